@@ -1,0 +1,1 @@
+"""The games: rules, dice and odds, as pure functions on immutable values."""

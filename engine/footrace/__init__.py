@@ -1,0 +1,1 @@
+"""The D&D 4e foot race."""

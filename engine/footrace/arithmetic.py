@@ -1,0 +1,61 @@
+"""The foot race's arithmetic, written once. Each function takes single rolls or NumPy arrays of them."""
+
+from typing import Any, TypeVar
+
+from engine.characters import Athlete
+
+N = TypeVar("N", int, Any)  # Any stands for an array, so that play need not import NumPy
+
+BASE_SPEED = 6
+PUSH_COST = 2
+TIRING_COST = 2
+ENDURANCE_DC = 10
+WINDED_AT = 5
+HURDLE_DC = 15
+USUAL_PUSH_WITHIN = 30
+
+
+def starting_penalty(athlete: Athlete) -> int:
+    return athlete.level // 2
+
+
+def speed_bonus(athlete: Athlete) -> int:
+    return 2 * (athlete.speed - BASE_SPEED)
+
+
+def move_bonus(athlete: Athlete) -> int:
+    return athlete.athletics + speed_bonus(athlete)
+
+
+def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:
+    return roll + modifier - penalty
+
+
+def yards_moved(total: N, *, pushing: bool, winded: bool, jog: int) -> N:
+    halves = 3 if pushing else 1 if winded else 2
+    return _at_least(_at_least(total, 0) * halves // 2, jog)
+
+
+def tires(endurance_total: N) -> Any:
+    return endurance_total < ENDURANCE_DC
+
+
+def is_winded(endurance_total: N) -> Any:
+    return endurance_total <= WINDED_AT
+
+
+def trips(total: N, dc: int | N) -> Any:
+    return total < dc
+
+
+def is_spent(bonus: int | N, penalty: N, jog: int) -> Any:
+    """Whether even a 20 would move them 0 yards, before any halving."""
+    return (bonus + 20 - penalty <= 0) & (jog == 0)
+
+
+def plan_pushes(distance: N, goal: int, push_within: int) -> Any:
+    return goal - distance <= push_within
+
+
+def _at_least(value: N, floor: int) -> N:
+    return value + (floor - value) * (value < floor)

@@ -1,0 +1,143 @@
+"""The foot race, behind the interface that both games share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
+from engine.characters import Athlete, Character
+from engine.dice import Dice
+from engine.errors import Refusal
+from engine.footrace import dials, field, file, hurdles, turn
+from engine.footrace.arithmetic import USUAL_PUSH_WITHIN, plan_pushes
+from engine.footrace.events import Ran, veil
+from engine.footrace.state import FootRace, Runner
+from engine.footrace.turn import PASS, PUSH
+from engine.race import Decision, Dial, Entrant, Events, Member, Option, Orders, Rules
+
+_STEADY = (Option(PASS, "Pass (steady pace)"),)
+_EITHER = (Option(PUSH, "Push"), *_STEADY)
+
+
+class FootRaceRules(Rules[FootRace]):
+    key = "footrace"
+    name = "foot race"
+    character = Athlete
+    scripted_rolls = ("athletics", "endurance", "acrobatics")
+
+    def read(self, data: Mapping[str, Any]) -> FootRace:
+        return file.read(data)
+
+    def apply(self, state: FootRace, action: Action, dice: Dice) -> tuple[FootRace, Events]:
+        match action:
+            case Start():
+                return turn.start(state)
+            case Step(choices):
+                return turn.step(state, choices, dice)
+            case Enter(Athlete() as athlete, temperament):
+                state, events = field.enter(state, athlete, field.PLANS[temperament])
+            case Withdraw(runner):
+                state, events = field.withdraw(state, runner)
+            case Substitute(runner, Athlete() as athlete):
+                state, events = field.substitute(state, runner, athlete)
+            case hurdles.DropHurdle(hurdle):
+                state, events = hurdles.drop(state, hurdle)
+            case hurdles.MoveHurdle(yard, to):
+                state, events = hurdles.move(state, yard, to)
+            case _:
+                raise Refusal("That belongs to a relay, and this is a foot race.")
+        state, following = turn.carry_on(state)
+        return state, (*events, *following)
+
+    def decisions(self, state: FootRace) -> tuple[Decision, ...]:
+        waiting = state.yet_to_run()
+        return tuple(_decision(state, r, due=r.round_start == waiting[0].round_start) for r in waiting)
+
+    def ordered(self, state: FootRace, decision: Decision, orders: Orders) -> str | None:
+        if orders.push_within is None:
+            return None
+        return PASS if decision.barred else _planned(state, state.runner(decision.runner), orders.push_within)
+
+    def roster(self, state: FootRace) -> tuple[Member, ...]:
+        return tuple(Member(r.id, r.athlete, r.id, r.status == "withdrawn") for r in state.runners)
+
+    def entrants(self, state: FootRace) -> tuple[Entrant, ...]:
+        return tuple(
+            Entrant(
+                id=runner.id,
+                name=runner.name,
+                status=runner.status,
+                progress=runner.distance,
+                finish=(runner.last_round, -runner.round_start, -runner.distance),
+            )
+            for runner in state.runners
+        )
+
+    def public(self, state: FootRace) -> FootRace:
+        if not any(hurdle.hidden or hurdle.secret_dc for hurdle in state.hurdles):
+            return state
+        return replace(state, hurdles=tuple(veil(hurdle) for hurdle in state.hurdles if not hurdle.hidden))
+
+    def dials(self, state: FootRace, target: str) -> tuple[Dial, ...]:
+        return dials.dials(state, target)
+
+    def turn_dial(self, state: FootRace, target: str, dial: str, value: int) -> tuple[FootRace, Events]:
+        return turn.carry_on(dials.turn_dial(state, target, dial, value))
+
+    def recast(self, state: FootRace, runner: str, character: Character) -> FootRace:
+        return replace(
+            state,
+            runners=tuple(replace(r, athlete=character) if r.id == runner else r for r in state.runners),
+        )
+
+    def ready_made(self, name: str) -> Athlete:
+        return Athlete(name=name, level=1, athletics=10, endurance=9, acrobatics=8)
+
+    def rematch(self, state: FootRace) -> FootRace:
+        return replace(
+            self.course(state), runners=tuple(Runner(r.id, r.athlete, r.push_within) for r in state.field)
+        )
+
+    def course(self, state: FootRace) -> FootRace:
+        as_set = tuple(hurdle for hurdle in state.hurdles if not hurdle.dropped)
+        return FootRace(title=state.title, goal=state.goal, jog=state.jog, hurdles=as_set)
+
+    def course_name(self, state: FootRace) -> str:
+        yards = ", ".join(str(hurdle.yard) for hurdle in self.public(state).hurdles if not hurdle.dropped)
+        parts = (f"{state.goal:,} yd", yards and f"hurdles at {yards}", state.jog and f"jog {state.jog}")
+        return " · ".join(str(part) for part in parts if part)
+
+    def report(self, history: Sequence[tuple[FootRace, Events]]) -> dict[str, Any]:
+        turns = [event for _, events in history for event in events if isinstance(event, Ran)]
+        return {
+            "runners": {
+                runner.name: {
+                    "status": runner.status,
+                    "distances": [ran.distance for ran in turns if ran.runner == runner.id],
+                    "penalties": [ran.penalty for ran in turns if ran.runner == runner.id],
+                }
+                for runner in history[-1][0].field
+            }
+        }
+
+
+def _decision(race: FootRace, runner: Runner, *, due: bool) -> Decision:
+    no_push = race.why_no_push(runner)
+    plan = USUAL_PUSH_WITHIN if runner.push_within is None else runner.push_within
+    return Decision(
+        moment=str(race.round),
+        runner=runner.id,
+        entrant=runner.id,
+        due=due,
+        options=_STEADY if no_push else _EITHER,
+        default=PASS if no_push else _planned(race, runner, plan),
+        advised=not no_push and runner.push_within is None,
+        automatic=bool(no_push),
+        barred={PUSH: f"{no_push}. You'll run at a steady pace."} if no_push else {},
+        rolls=FootRaceRules.scripted_rolls,
+    )
+
+
+def _planned(race: FootRace, runner: Runner, push_within: int) -> str:
+    return PUSH if plan_pushes(runner.distance, race.goal, push_within) else PASS

@@ -1,0 +1,62 @@
+"""Dropping, moving and clearing hurdles."""
+
+from msgspec.structs import replace
+
+from engine.actions import Action
+from engine.errors import Refusal
+from engine.footrace.events import HurdleChanged
+from engine.footrace.state import DCS, MOST_HURDLES, FootRace, Hurdle
+from engine.race import Events
+
+
+class DropHurdle(Action, frozen=True):
+    hurdle: Hurdle
+
+
+class MoveHurdle(Action, frozen=True):
+    yard: int
+    to: int | None  # None clears it
+
+
+def drop(race: FootRace, hurdle: Hurdle) -> tuple[FootRace, Events]:
+    hurdle = replace(hurdle, dropped=race.phase == "running")
+    return _place(race, hurdle), (HurdleChanged(new=hurdle),)
+
+
+def move(race: FootRace, yard: int, to: int | None) -> tuple[FootRace, Events]:
+    old = next((hurdle for hurdle in race.hurdles if hurdle.yard == yard), None)
+    if old is None:
+        yards = ", ".join(str(hurdle.yard) for hurdle in race.hurdles)
+        hint = f"There are hurdles at {yards}." if yards else "This course has none."
+        raise Refusal(f"There is no hurdle at {yard} yd. {hint}")
+    # Whoever has rolled for it does not roll again at its new yard.
+    moved = () if to is None else (to,)
+    runners = tuple(
+        replace(r, rolled_for=(*(y for y in r.rolled_for if y != yard), *moved))
+        if yard in r.rolled_for
+        else r
+        for r in race.runners
+    )
+    race = replace(race, runners=runners, hurdles=tuple(h for h in race.hurdles if h is not old))
+    if to is None:
+        return race, (HurdleChanged(old=old),)
+    new = replace(old, yard=to)
+    return _place(race, new), (HurdleChanged(old, new),)
+
+
+def _place(race: FootRace, hurdle: Hurdle) -> FootRace:
+    yard = hurdle.yard
+    last = min((runner.distance for runner in race.runners if runner.status == "running"), default=0)
+    if not 0 < yard < race.goal:
+        raise Refusal(
+            f"A hurdle goes between the start and the goal, from 1 to {race.goal - 1} yd, not at {yard}."
+        )
+    if any(other.yard == yard for other in race.hurdles):
+        raise Refusal(f"There is already a hurdle at {yard} yd. Choose another yard.")
+    if yard < last:
+        raise Refusal(f"Every runner is past {yard} yd. Put it at {last} yd or beyond.")
+    if len(race.hurdles) >= MOST_HURDLES:
+        raise Refusal(f"A course holds at most {MOST_HURDLES} hurdles. Clear one first.")
+    if not DCS[0] <= hurdle.dc <= DCS[1]:
+        raise Refusal(f"A DC is from {DCS[0]} to {DCS[1]}.")
+    return replace(race, hurdles=tuple(sorted((*race.hurdles, hurdle), key=lambda each: each.yard)))

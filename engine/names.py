@@ -1,0 +1,20 @@
+"""Names for runners whom nobody has named."""
+
+import itertools
+from collections.abc import Iterable
+
+from engine.reading import LONGEST_NAME
+
+NPC_NAMES = (
+    "Bramble", "Quill", "Juniper", "Flint", "Sorrel", "Pike", "Marrow", "Tansy", "Corvin", "Yarrow",
+    "Linnet", "Garnet", "Thistle", "Osprey", "Fennel", "Dunlin", "Rowan", "Cinder", "Teasel", "Merlin",
+    "Burdock", "Vetch", "Sable", "Plover",
+)  # fmt: skip
+
+
+def free_name(taken: Iterable[str], *wanted: str) -> str:
+    """The first of `wanted`, or of the NPC names, that is not taken. It is numbered if all are."""
+    used = {name.casefold() for name in taken}
+    names = wanted or NPC_NAMES
+    numbered = (f"{name[: LONGEST_NAME - 4].rstrip()} {n}" for n in itertools.count(2) for name in names)
+    return next(name for name in itertools.chain(names, numbered) if name.casefold() not in used)
