@@ -1,0 +1,5 @@
+"""Everything that the bot shows as a picture. Each function is pure, and draws only what is public."""
+
+from bot.board.pictures.track import draw_track
+
+__all__ = ["draw_track"]

@@ -1,0 +1,124 @@
+"""What a picture of the track shows, in terms that fit both games. Equal parts are drawn only once."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from bot.board.pictures.lettering import SMALLEST, fit, legible
+from bot.board.pictures.palette import KITS, Colour
+from bot.board.pictures.sprites import Pose, Sign
+from engine import games
+from engine.race import RaceState, Status
+
+WIDTH = 720
+MARGIN = 16
+NARROWEST_NAME = 130
+
+
+class Stretch(Struct, frozen=True):
+    """A part of the course on one kind of ground. Like every position, its ends are in course units."""
+
+    start: float
+    end: float
+    ground: str
+    label: str = ""
+
+
+class Marker(Struct, frozen=True):
+    at: float
+    sign: Sign
+
+
+class Zone(Struct, frozen=True):
+    start: float
+    end: float
+    sign: Sign
+
+
+class Course(Struct, frozen=True, kw_only=True):
+    start: float  # of the part in view
+    end: float
+    length: float
+    stretches: tuple[Stretch, ...]
+    marks: tuple[tuple[float, str], ...] = ()
+    markers: tuple[Marker, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    hills: tuple[tuple[float, float, float], ...] = ()  # the foot, the summit and the far foot
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """An entrant as every picture shows them."""
+
+    id: str
+    name: str
+    colour: Colour
+    status: Status
+    rank: int | None  # None while everyone is level
+    place: int | None
+
+
+class Lane(Struct, frozen=True, kw_only=True):
+    entry: Entry
+    at: float
+    score: str
+    pose: Pose
+    came_from: float | None = None
+    move: str = ""
+    pushed: bool = False
+    conditions: tuple[str, ...] = ()
+    markers: tuple[Marker, ...] = ()  # in this lane alone
+    holder: str = ""  # of the baton
+    caption: str = ""
+
+
+class Scene(Struct, frozen=True, kw_only=True):
+    title: str
+    stage: str
+    course: Course
+    lanes: tuple[Lane, ...]
+    key: tuple[tuple[Sign, str], ...] = ()
+
+
+def entries(state: RaceState) -> dict[str, Entry]:
+    """Everyone still in the race, in the order entered. A withdrawal changes nobody's colour."""
+    standings = games.standings(state)
+    standing = {entrant.id: entrant for entrant in standings}
+    level = len({entrant.progress for entrant in standings}) == 1
+    ranks: dict[int, int] = {}
+    for rank, entrant in enumerate(standings, 1):
+        if entrant.status in ("running", "spent") and not level:
+            ranks.setdefault(entrant.progress, rank)
+    entered = [(n, e.id) for n, e in enumerate(games.rules_of(state).entrants(state)) if e.id in standing]
+    names = _told_apart([standing[entrant].name for _, entrant in entered])
+    return {
+        entrant: Entry(
+            id=entrant,
+            name=name,
+            colour=KITS[number % len(KITS)],
+            status=standing[entrant].status,
+            rank=standing[entrant].place or ranks.get(standing[entrant].progress),
+            place=standing[entrant].place,
+        )
+        for (number, entrant), name in zip(entered, names, strict=True)
+    }
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """Adds the lane's number to names that would look alike once cut short."""
+    drawn = [legible(name, f"Lane {lane}") for lane, name in enumerate(names, 1)]
+    cut = [fit(name, SMALLEST, NARROWEST_NAME)[0] for name in drawn]
+    counts = Counter(cut)
+    return [name if counts[cut[n]] == 1 else f"{name} #{n + 1}" for n, name in enumerate(drawn)]
+
+
+def stage_of(state: RaceState) -> str:
+    over = "Ended early" if state.ended_early else "Result"
+    return {"lobby": "On your marks", "running": f"Round {state.round}", "over": over}[state.phase]
+
+
+def pose_of(entry: Entry, state: RaceState, running: Pose) -> Pose:
+    if entry.status == "finished":
+        return "cheer" if entry.place in (1, 2, 3) else "stand"
+    if entry.status != "running":
+        return "spent"
+    return "stand" if state.phase == "over" else running

@@ -1,0 +1,24 @@
+"""Races played through the real engine, for the pictures and the recap to tell."""
+
+from bot.board.history import Moment
+from engine import games
+from engine.actions import Start, Step
+from engine.dice import Seed, SeededDice
+from engine.names import NPC_NAMES
+
+
+def foot_race(names=NPC_NAMES[:4], skill=9, **keys):
+    numbers = {"level": 1, "athletics": skill, "endurance": skill - 2, "acrobatics": skill}
+    runners = [{"name": name, "push_within": 60, **numbers} for name in names]
+    return games.RULES["footrace"].read(
+        {"title": "Dash for the ferry", "goal": 100, "runners": runners} | keys
+    )
+
+
+def play(lobby, seed="1", dice=None):
+    dice = dice or SeededDice(Seed(seed))
+    history = [Moment(*games.apply(lobby, Start(), dice))]
+    while (state := history[-1].state).phase == "running":
+        choices = {decision.runner: decision.default for decision in games.due(state)}
+        history.append(Moment(*games.apply(state, Step(choices), dice)))
+    return history
