@@ -1,0 +1,1 @@
+"""The relay for 5e and Tales of the Valiant."""

@@ -1,0 +1,120 @@
+"""The relay's arithmetic, written once for play and for the odds. `natural` is the face of the d20."""
+
+from collections.abc import Sequence
+
+from engine.characters import Adventurer
+from engine.checks import Check
+from engine.relay.state import Leg, Obstacle, Order, Relay, Side, System, Team
+from engine.relay.tables import OPEN_TRACK, RIBBON_SEARCH
+
+DROPPED = -2
+FALSE_START = -1
+TUBE_DC = 15
+TUBE_REACH = 1
+PASSIVE_BASE = 10
+RELIEF_COST = 2
+CAUGHT_COST = 2
+MOST_LUCK = 5
+REROLL_COST = 3
+_BARD_STEPS: dict[System, tuple[int, ...]] = {"5e": (5, 10, 15), "tov": (5, 9, 14)}
+
+
+def best_check(character: Adventurer, checks: Sequence[Check]) -> tuple[Check, int]:
+    """The choice with the highest modifier, and that modifier."""
+    check = checks[0] if len(checks) == 1 else max(checks, key=character.modifier)
+    return check, character.modifier(check)
+
+
+def obstacle_faced(leg: Leg, *, searching: bool, dropped: Sequence[Obstacle], met: int) -> Obstacle:
+    if searching:
+        return RIBBON_SEARCH
+    if dropped:
+        return dropped[0]
+    return leg.obstacles[met] if met < len(leg.obstacles) else OPEN_TRACK
+
+
+def is_searching(race: Relay, team: Team) -> bool:
+    return race.baton == "ribbon" and not team.ribbon_found
+
+
+def next_obstacle(race: Relay, team: Team) -> Obstacle:
+    leg = race.legs[team.leg]
+    return obstacle_faced(leg, searching=is_searching(race, team), dropped=team.dropped, met=team.met)
+
+
+def progress_earned(natural: int, total: int, dc: int) -> int:
+    """The row of the Progress table. 0 is a failure."""
+    margin = total - dc
+    if natural == 20 or (natural != 1 and margin >= 10):
+        return 5
+    if natural == 1 or margin < 0:
+        return 0
+    return 3 if margin >= 5 else 2 if margin >= 1 else 1
+
+
+def progress_gained(earned: int, setback: int, *, prone: bool) -> int:
+    if earned == 0:
+        return -setback
+    return earned // 2 if prone else earned
+
+
+def exchange_result(natural: int, total: int, dc: int) -> int:
+    """The row of the exchange table: where the next leg starts, or DROPPED."""
+    margin = total - dc
+    if natural == 20 or (natural != 1 and margin >= 5):
+        return 2
+    if natural == 1 or margin <= -5:
+        return DROPPED
+    return 1 if margin >= 0 else -1
+
+
+def head_start(start: int, length: int) -> int:
+    return min(start, length - 1)
+
+
+def succeeds(total: int, dc: int) -> bool:
+    """For the tube's save and Sleight of Hand, where a natural 1 or 20 means nothing."""
+    return total >= dc
+
+
+def hits(natural: int, total: int, armour_class: int) -> bool:
+    return natural == 20 or (natural != 1 and total >= armour_class)
+
+
+def strike_bonus(character: Adventurer) -> int:
+    return character.proficiency + max(character.abilities["str"], character.abilities["dex"])
+
+
+def in_blast(total_progress: int, line: int) -> bool:
+    return abs(total_progress - line) <= TUBE_REACH
+
+
+def side_key(order: Order, side: Side, entered: int) -> tuple[int, ...]:
+    """The three keys sort teams, lowest first. `entered` is a team's place in the order of entry."""
+    return (side != ("pc" if order == "pcs-first" else "rival"), entered)
+
+
+def initiative_key(total: int, modifier: int, entered: int) -> tuple[int, ...]:
+    return (-total, -modifier, entered)
+
+
+def barker_key(total: int, modifier: int, entered: int, target: int) -> tuple[int, ...]:
+    if is_false_start(total, target):
+        return (1, total, -modifier, entered)
+    return (0, *initiative_key(total, modifier, entered))
+
+
+def is_false_start(total: int, target: int) -> bool:
+    return total > target
+
+
+def spell_cost(circle: int) -> int:
+    return circle + 1 if circle else 0
+
+
+def inspiration_die(bard_level: int, system: System) -> int:
+    return 6 + 2 * sum(bard_level >= level for level in _BARD_STEPS[system])
+
+
+def cheers_allowed(bard: Adventurer) -> int:
+    return max(1, bard.abilities["cha"])
