@@ -1,8 +1,20 @@
 """A foot race as a scene. Its course units are yards."""
 
 from bot.board.pictures.lettering import legible
-from bot.board.pictures.scene import Course, Entry, Lane, Marker, Scene, Stretch, entries, pose_of, stage_of
-from bot.board.pictures.sprites import Pose, Sign
+from bot.board.pictures.scene import (
+    Course,
+    Entry,
+    KeyLine,
+    Lane,
+    Marker,
+    Scene,
+    Stretch,
+    entries,
+    pose_of,
+    shortened,
+    stage_of,
+)
+from bot.board.pictures.sprites import Pose
 from engine.footrace.state import FootRace, Hurdle, Runner
 
 _MARK_STEPS = (2, 5, 10, 25, 50, 100, 250, 500)
@@ -34,11 +46,11 @@ def _marks(goal: int) -> tuple[tuple[float, str], ...]:
     return (*((yard, f"{yard:,}") for yard in clear_of_the_goal), (goal, f"{goal:,} yd"))
 
 
-def _key(race: FootRace) -> tuple[tuple[Sign, str], ...]:
+def _key(race: FootRace) -> tuple[KeyLine, ...]:
     """The named hurdles, those that someone has yet to reach first."""
     last = min((runner.distance for runner in race.field if runner.status == "running"), default=0)
     named = sorted((h for h in race.hurdles if h.name != _PLAIN), key=lambda hurdle: hurdle.yard < last)
-    return tuple(("obstacle", f"{h.yard:,} yd: {legible(h.name, _PLAIN)}") for h in named)
+    return shortened([KeyLine("obstacle", f"{h.yard:,} yd: {legible(h.name, _PLAIN)}") for h in named], 6)
 
 
 def _lane(race: FootRace, runner: Runner, entry: Entry) -> Lane:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.board.pictures.ground import CHEQUER, FINISH, TRACK_LEFT, ground, set_out, x_of
+from bot.board.pictures.ground import CHEQUER, FINISH, TRACK_LEFT, ground, x_of
 from bot.board.pictures.lettering import SMALLEST, ordinal, write
 from bot.board.pictures.palette import ALARM, AMBER, INK, MEDALS, MIST, NIGHT, PANEL, WHITE, indexed
 from bot.board.pictures.scene import MARGIN, WIDTH, Course, Lane
@@ -24,11 +24,13 @@ def lane_height(lanes: int) -> int:
 def draw_lane(course: Course, lane: Lane, height: int) -> Image.Image:
     image = Image.new("RGB", (WIDTH, height + (_CAPTION if lane.holder else 0)), NIGHT)
     image.paste(ground(course, height))
-    set_out(image, course, lane.markers, height)
     _name_plate(image, lane)
     if lane.holder:
-        room = WIDTH - TRACK_LEFT - MARGIN
-        write(image, (TRACK_LEFT + 8, height + _CAPTION // 2 - 1), lane.caption, 24, room=room)
+        image.paste(PANEL, (TRACK_LEFT, height, WIDTH, image.height - 2))
+        left, middle = TRACK_LEFT + (34 if lane.blocked else 4), height + _CAPTION // 2 - 1
+        if lane.blocked:
+            stamp(image, sign("obstacle", 26), (TRACK_LEFT + 15, middle - 1))
+        write(image, (left, middle), lane.caption, 24, room=WIDTH - left - 8)
     _trail(image, course, lane, height)
     _runner(image, course, lane, height)
     return indexed(image)
@@ -36,16 +38,16 @@ def draw_lane(course: Course, lane: Lane, height: int) -> Image.Image:
 
 def _name_plate(image: Image.Image, lane: Lane) -> None:
     entry, height, right = lane.entry, image.height, TRACK_LEFT - 10
-    image.paste(PANEL, (0, 2, TRACK_LEFT, height))
-    image.paste(entry.colour, (0, 2, 7, height))
+    image.paste(PANEL, (0, 0, TRACK_LEFT, height - 2))
+    image.paste(entry.colour, (0, 0, 7, height - 2))
     if height < _TWO_LINES:
         score = lane.score.removesuffix(" yd")
-        taken = write(image, (right, height / 2 + 1), score, SMALLEST, MIST, align="right")
-        write(image, (MARGIN, height / 2 + 1), entry.name, 24, room=right - MARGIN - taken - 8)
+        taken = write(image, (right, height / 2 - 1), score, SMALLEST, MIST, align="right")
+        write(image, (MARGIN, height / 2 - 1), entry.name, 24, room=right - MARGIN - taken - 10)
         return
     lines = 3 if lane.holder else 2
     spacing = min(32, (height - 4) // lines)
-    top = height / 2 + 1 - spacing * (lines - 1) / 2
+    top = height / 2 - 1 - spacing * (lines - 1) / 2
     bottom = top + spacing * (lines - 1)
     write(image, (MARGIN, top), entry.name, spacing - 1, room=right - MARGIN)
     if lane.holder:
@@ -72,12 +74,13 @@ def _runner(image: Image.Image, course: Course, lane: Lane, height: int) -> None
     home = entry.status == "finished"
     x = (FINISH + 2 * CHEQUER + WIDTH) / 2 if home else x_of(course, lane.at) - size * 0.36
     x = max(x, TRACK_LEFT + size * 0.4)
-    stamp(image, figure(lane.pose, entry.colour, size, bool(lane.holder)), (x, height - size / 2 - 2))
+    rise = (height - size) * 0.9 + size * 0.08 if lane.pose == "leap" else 2
+    stamp(image, figure(lane.pose, entry.colour, size, bool(lane.holder)), (x, height - size / 2 - rise))
 
     type_size = 24 if height >= _TWO_LINES else SMALLEST
     behind = [tag(lane.move, type_size, INK, WHITE)] if lane.move else []
     if lane.pushed:
-        behind = [tag(f"push {lane.move}", type_size, entry.colour)]
+        behind = [tag(f"push {lane.move}".strip(), type_size, entry.colour)]
     if entry.place:
         behind.append(tag(ordinal(entry.place), type_size, MEDALS.get(entry.place, WHITE)))
     ahead = [tag(word, type_size, AMBER if word == "winded" else ALARM) for word in lane.conditions]

@@ -1,5 +1,6 @@
-"""Setting one line of text in the bundled font."""
+"""Setting one line of text in the bundled fonts."""
 
+import itertools
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,33 +11,45 @@ from PIL import Image, ImageDraw, ImageFont
 from bot.board.pictures.palette import INK, WHITE, Colour
 
 SMALLEST = 22  # about 10 px on a phone
-_FONT = Path(__file__).parent / "fonts" / "RobotoCondensed-Bold.ttf"
+_FONTS = Path(__file__).parent / "fonts"
+_MAIN, _EAST_ASIAN = "RobotoCondensed-Bold.ttf", "MicroHei-Common.ttf"
 _NO_GLYPH = "\uffff"
 Align = Literal["left", "centre", "right"]
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_FONT, size, layout_engine=ImageFont.Layout.BASIC)
+def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_FONTS / face, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=4096)
-def _has_glyph(character: str) -> bool:
-    font = _font(SMALLEST)
-    return bytes(font.getmask(character)) != bytes(font.getmask(_NO_GLYPH))
+def _face(character: str) -> str | None:
+    """The font that has a glyph for it."""
+    for face in (_MAIN, _EAST_ASIAN):
+        font = _font(face, SMALLEST)
+        if bytes(font.getmask(character)) != bytes(font.getmask(_NO_GLYPH)):
+            return face
+    return None
+
+
+def _runs(text: str, size: int) -> list[tuple[ImageFont.FreeTypeFont, str]]:
+    return [(_font(face or _MAIN, size), "".join(run)) for face, run in itertools.groupby(text, _face)]
 
 
 @lru_cache(maxsize=1024)
 def legible(text: str, otherwise: str) -> str:
-    """`text` in characters that the font has."""
-    text = "".join(c if _has_glyph(c) else unicodedata.normalize("NFKC", c) for c in text)
-    kept = " ".join("".join(filter(_has_glyph, text)).split())
-    return kept if kept == text or any(map(str.isalnum, kept)) else otherwise
+    """`text` in characters that the fonts have. Emoji are left out, or named if there is nothing else."""
+    text = "".join(c if _face(c) else unicodedata.normalize("NFKC", c) for c in text)
+    kept = " ".join("".join(c if _face(c) else "·" * c.isalpha() for c in text).split())
+    if kept == text or any(map(str.isalpha, kept)):
+        return kept
+    emoji = [unicodedata.name(c).capitalize() for c in text if unicodedata.category(c) == "So"]
+    return " ".join((emoji[0] if emoji else otherwise, *filter(str.isdigit, kept.split())))
 
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, size: int) -> int:
-    return round(_font(size).getlength(text))
+    return round(sum(font.getlength(run) for font, run in _runs(text, size)))
 
 
 @lru_cache(maxsize=1024)
@@ -58,7 +71,11 @@ def _mask(text: str, size: int, outline: int) -> Image.Image:
     """One line, with its capitals centred. Accents that are piled higher than a line are cut off."""
     mask = Image.new("L", (width_of(text, size) + 8, size * 3 // 4 * 2))
     baseline = mask.height // 2 + round(size * 0.355)
-    ImageDraw.Draw(mask).text((4, baseline), text, 255, _font(size), "ls", stroke_width=outline)
+    draw, left = ImageDraw.Draw(mask), 4.0
+    for font, run in _runs(text, size):
+        bolder = 0 if font is _font(_MAIN, size) else 0.4
+        draw.text((left, baseline), run, 255, font, "ls", stroke_width=outline + bolder)
+        left += font.getlength(run)
     return mask
 
 
@@ -88,3 +105,10 @@ def write(
 def ordinal(number: int) -> str:
     suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
+
+
+def percent(chance: float) -> str:
+    """Never rounds a doubt away."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

@@ -43,7 +43,7 @@ def mix(colour: Colour, other: Colour, share: float) -> Colour:
 def _palette() -> Image.Image:
     """Every colour, and the blends that smooth edges need between those that meet."""
     brights = (*KITS, *MEDALS.values(), AMBER, ALARM)
-    colours = [INK, NIGHT, PANEL, RULE, MIST, WHITE]
+    colours = [NIGHT, INK, PANEL, RULE, MIST, WHITE]
     colours += [mix(NIGHT, MIST, step / 12) for step in range(1, 12)]
     colours += [mix(MIST, WHITE, step / 4) for step in range(1, 4)]
     colours += [mix(bright, NIGHT, step / 7) for bright in brights for step in range(7)]
@@ -59,9 +59,9 @@ def indexed(image: Image.Image) -> Image.Image:
     return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
 
 
-def stack(bands: list[Image.Image]) -> Image.Image:
+def stack(bands: list[Image.Image], height: int | None = None) -> Image.Image:
     """Indexed bands of one width, top to bottom."""
-    picture = Image.new("P", (bands[0].width, sum(band.height for band in bands)))
+    picture = Image.new("P", (bands[0].width, height or sum(band.height for band in bands)))
     picture.putpalette(_palette().getpalette() or ())
     top = 0
     for band in bands:

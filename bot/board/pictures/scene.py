@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from bot.board.history import ranks
 from bot.board.pictures.lettering import SMALLEST, fit, legible
 from bot.board.pictures.palette import KITS, Colour
 from bot.board.pictures.sprites import Pose, Sign
@@ -21,7 +22,7 @@ class Stretch(Struct, frozen=True):
     start: float
     end: float
     ground: str
-    label: str = ""
+    number: int = 0  # of a relay's leg
 
 
 class Marker(Struct, frozen=True):
@@ -40,6 +41,7 @@ class Course(Struct, frozen=True, kw_only=True):
     end: float
     length: float
     stretches: tuple[Stretch, ...]
+    note: str = ""
     marks: tuple[tuple[float, str], ...] = ()
     markers: tuple[Marker, ...] = ()
     zones: tuple[Zone, ...] = ()
@@ -66,9 +68,15 @@ class Lane(Struct, frozen=True, kw_only=True):
     move: str = ""
     pushed: bool = False
     conditions: tuple[str, ...] = ()
-    markers: tuple[Marker, ...] = ()  # in this lane alone
+    blocked: bool = False  # an obstacle comes next
     holder: str = ""  # of the baton
     caption: str = ""
+
+
+class KeyLine(Struct, frozen=True):
+    symbol: Sign | Stretch | None
+    text: str
+    detail: str = ""  # a line that has one takes the full width
 
 
 class Scene(Struct, frozen=True, kw_only=True):
@@ -76,18 +84,14 @@ class Scene(Struct, frozen=True, kw_only=True):
     stage: str
     course: Course
     lanes: tuple[Lane, ...]
-    key: tuple[tuple[Sign, str], ...] = ()
+    key: tuple[KeyLine, ...] = ()
 
 
 def entries(state: RaceState) -> dict[str, Entry]:
     """Everyone still in the race, in the order entered. A withdrawal changes nobody's colour."""
-    standings = games.standings(state)
-    standing = {entrant.id: entrant for entrant in standings}
-    level = len({entrant.progress for entrant in standings}) == 1
-    ranks: dict[int, int] = {}
-    for rank, entrant in enumerate(standings, 1):
-        if entrant.status in ("running", "spent") and not level:
-            ranks.setdefault(entrant.progress, rank)
+    standing = {entrant.id: entrant for entrant in games.standings(state)}
+    ranked = ranks(state)
+    level = set(ranked.values()) == {1}
     entered = [(n, e.id) for n, e in enumerate(games.rules_of(state).entrants(state)) if e.id in standing]
     names = _told_apart([standing[entrant].name for _, entrant in entered])
     return {
@@ -96,7 +100,7 @@ def entries(state: RaceState) -> dict[str, Entry]:
             name=name,
             colour=KITS[number % len(KITS)],
             status=standing[entrant].status,
-            rank=standing[entrant].place or ranks.get(standing[entrant].progress),
+            rank=standing[entrant].place if level else ranked.get(entrant),
             place=standing[entrant].place,
         )
         for (number, entrant), name in zip(entered, names, strict=True)
@@ -109,6 +113,12 @@ def _told_apart(names: list[str]) -> list[str]:
     cut = [fit(name, SMALLEST, NARROWEST_NAME)[0] for name in drawn]
     counts = Counter(cut)
     return [name if counts[cut[n]] == 1 else f"{name} #{n + 1}" for n, name in enumerate(drawn)]
+
+
+def shortened(key: list[KeyLine], most: int) -> tuple[KeyLine, ...]:
+    if len(key) <= most:
+        return tuple(key)
+    return (*key[: most - 1], KeyLine(None, f"and {len(key) - most + 1} more"))
 
 
 def stage_of(state: RaceState) -> str:

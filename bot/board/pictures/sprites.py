@@ -10,9 +10,9 @@ from bot.board.pictures.lettering import width_of, write
 from bot.board.pictures.palette import ALARM, AMBER, INK, MIST, WHITE, Colour
 
 Point = tuple[float, float]
-Pose = Literal["ready", "run", "pass", "land", "push", "fallen", "winded", "spent", "cheer", "stand"]
+Pose = Literal["ready", "run", "land", "fly", "leap", "push", "fallen", "winded", "spent", "cheer", "stand"]
 Sign = Literal["hurdle", "obstacle", "baton", "missile", "brawl", "summit"]
-STRIDE: tuple[Pose, ...] = ("run", "land", "pass")
+STRIDE: tuple[Pose, ...] = ("run", "land", "fly")
 
 _GRID = 100  # every drawing is laid out on a square of this side
 _ZOOM = 2
@@ -21,8 +21,9 @@ _ZOOM = 2
 _POSES: dict[Pose, tuple[int, ...]] = {
     "ready": (72, 27, 58, 40, 38, 58, 64, 58, 80, 60, 38, 36, 26, 48, 60, 70, 54, 91, 32, 77, 14, 91),
     "run": (67, 15, 58, 33, 46, 59, 70, 48, 85, 39, 39, 32, 28, 46, 68, 68, 64, 90, 35, 77, 13, 75),
-    "land": (66, 16, 58, 34, 48, 60, 66, 52, 82, 50, 41, 40, 39, 56, 62, 74, 56, 91, 41, 77, 21, 69),
-    "pass": (66, 14, 58, 32, 49, 58, 54, 50, 72, 52, 44, 42, 52, 54, 67, 68, 50, 78, 44, 76, 31, 91),
+    "land": (66, 17, 58, 35, 48, 60, 64, 53, 81, 50, 40, 39, 33, 55, 63, 73, 55, 91, 38, 77, 17, 68),
+    "fly": (68, 12, 59, 30, 47, 55, 73, 43, 88, 32, 39, 26, 24, 37, 70, 61, 78, 82, 31, 71, 11, 84),
+    "leap": (74, 19, 61, 34, 42, 55, 76, 42, 92, 40, 42, 26, 28, 35, 67, 59, 91, 62, 26, 68, 9, 56),
     "push": (79, 20, 65, 34, 44, 57, 74, 52, 90, 45, 45, 25, 30, 33, 68, 66, 58, 86, 29, 73, 9, 86),
     "fallen": (83, 66, 65, 74, 40, 80, 72, 90, 90, 91, 60, 90, 70, 91, 24, 90, 9, 76, 24, 74, 18, 54),
     "winded": (81, 41, 63, 38, 36, 50, 63, 55, 54, 68, 56, 54, 50, 68, 52, 70, 46, 91, 42, 72, 30, 91),
@@ -33,8 +34,10 @@ _POSES: dict[Pose, tuple[int, ...]] = {
 Stroke = tuple[Sequence[Point], float, Colour]
 _SIGNS: dict[Sign, tuple[Stroke, ...]] = {
     "hurdle": (
-        (((50, 30), (50, 92), (30, 92)), 7, WHITE),
-        (((41, 40), (59, 22)), 15, WHITE),
+        (((68, 20), (68, 72), (54, 72)), 6, MIST),
+        (((34, 42), (34, 93), (18, 93)), 7, MIST),
+        (((32, 43), (70, 19)), 17, WHITE),
+        (((48, 33), (54, 29)), 13, INK),
     ),
     "obstacle": (
         (((50, 16), (88, 86), (12, 86), (50, 16)), 13, AMBER),
@@ -54,7 +57,21 @@ _SIGNS: dict[Sign, tuple[Stroke, ...]] = {
         (((14, 60), (40, 86)), 9, ALARM),
         (((86, 60), (60, 86)), 9, ALARM),
     ),
-    "summit": ((((10, 86), (42, 22), (60, 58), (70, 46), (90, 86), (10, 86)), 11, MIST),),
+    "summit": (
+        (((30, 92), (30, 10)), 9, WHITE),
+        (((34, 14), (84, 34), (34, 54), (40, 26), (62, 34), (40, 42)), 12, WHITE),
+    ),
+}
+# The faint pattern of each kind of ground, as lines of x and y in turn.
+_MOTIFS = {
+    "sand": ((26, 92, 26, 10, 82, 30, 26, 50),),
+    "wood": ((50, 8, 82, 70, 18, 70, 50, 8), (50, 70, 50, 92)),
+    "water": ((8, 40, 29, 24, 50, 40, 71, 24, 92, 40), (8, 74, 29, 58, 50, 74, 71, 58, 92, 74)),
+    "jungle": ((44, 6, 56, 34, 44, 64, 54, 94), (56, 34, 84, 24), (44, 64, 16, 52)),
+    "sky": ((8, 50, 26, 34, 74, 34, 92, 50, 74, 66, 26, 66, 8, 50),),
+    "ley": ((50, 6, 61, 39, 94, 50, 61, 61, 50, 94, 39, 61, 6, 50, 39, 39, 50, 6),),
+    "stone": ((10, 82, 22, 40, 52, 22, 82, 42, 90, 82, 10, 82),),
+    "lava": ((30, 88, 16, 58, 34, 30, 44, 48, 58, 8, 84, 58, 70, 88, 30, 88),),
 }
 
 
@@ -86,6 +103,17 @@ def figure(pose: Pose, colour: Colour, size: int, baton: bool = False) -> Image.
 @lru_cache(maxsize=64)
 def sign(kind: Sign, size: int) -> Image.Image:
     return _sprite(_SIGNS[kind], size)
+
+
+@lru_cache(maxsize=16)
+def motif(ground: str, size: int) -> Image.Image | None:
+    """A mask, to be filled with a tint of the ground."""
+    if ground not in _MOTIFS:
+        return None
+    mask = Image.new("L", (_GRID, _GRID))
+    for line in _MOTIFS[ground]:
+        ImageDraw.Draw(mask).line(line, 255, 10, "curve")
+    return mask.resize((size, size), Image.Resampling.HAMMING)
 
 
 @lru_cache(maxsize=256)

@@ -4,18 +4,18 @@ from functools import lru_cache
 
 from PIL import Image
 
-from bot.board.pictures import footrace
+from bot.board.pictures import footrace, relay
 from bot.board.pictures.ground import FINISH, START, TRACK_LEFT, ground, ruler
 from bot.board.pictures.lanes import draw_lane, lane_height
 from bot.board.pictures.lettering import SMALLEST, write
-from bot.board.pictures.palette import AMBER, MIST, NIGHT, PANEL, indexed, png, stack
+from bot.board.pictures.palette import AMBER, GROUNDS, MIST, NIGHT, PANEL, WHITE, indexed, png, stack
 from bot.board.pictures.podium import draw_podium
-from bot.board.pictures.scene import MARGIN, WIDTH, Course, Scene
-from bot.board.pictures.sprites import Sign, sign, stamp
+from bot.board.pictures.scene import MARGIN, WIDTH, Course, KeyLine, Scene, Stretch
+from bot.board.pictures.sprites import sign, stamp, tag
 from engine import games
+from engine.footrace.state import FootRace
 
 _KEY_LINE = 32
-_MOST_IN_KEY = 6
 
 
 def draw_track(state: games.State) -> bytes:
@@ -28,8 +28,10 @@ def draw_track(state: games.State) -> bytes:
     return png(stack(bands))
 
 
-def scene_of(state: games.State) -> Scene:
-    return footrace.scene(games.public(state))
+def scene_of(state: games.State, *, whole: bool = False) -> Scene:
+    """The public view of a race. Unless `whole`, a long course shows only the part in play."""
+    state = games.public(state)
+    return footrace.scene(state) if isinstance(state, FootRace) else relay.scene(state, whole=whole)
 
 
 def track_bands(scene: Scene) -> list[Image.Image]:
@@ -55,15 +57,23 @@ def _open_lane(course: Course) -> Image.Image:
 
 
 @lru_cache(maxsize=32)
-def _key(key: tuple[tuple[Sign, str], ...]) -> Image.Image:
-    """What the signs on the course stand for, in two columns."""
-    if len(key) > _MOST_IN_KEY:
-        kept = _MOST_IN_KEY - 1
-        key = (*key[:kept], (key[kept][0], f"and {len(key) - kept} more"))
-    image = Image.new("RGB", (WIDTH, 14 + (len(key) + 1) // 2 * _KEY_LINE), NIGHT)
-    room = (WIDTH if len(key) == 1 else WIDTH // 2) - 2 * MARGIN - 24
-    for number, (kind, text) in enumerate(key):
-        left, middle = MARGIN + number % 2 * WIDTH // 2, 24 + number // 2 * _KEY_LINE
-        stamp(image, sign(kind, 26), (left + 12, middle - 1))
-        write(image, (left + 32, middle), text, SMALLEST + 2, room=room)
+def _key(key: tuple[KeyLine, ...]) -> Image.Image:
+    """What the legs and signs stand for. Short lines share a row."""
+    full = [[line] for line in key if line.detail]
+    short = [line for line in key if not line.detail]
+    rows = full + [short[n : n + 2] for n in range(0, len(short), 2)]
+    image = Image.new("RGB", (WIDTH, 14 + len(rows) * _KEY_LINE), NIGHT)
+    for number, row in enumerate(rows):
+        middle = 23 + number * _KEY_LINE
+        for column, line in enumerate(row):
+            left, right = column * WIDTH // 2 + 52, (column + 1) * WIDTH // len(row) - 8
+            if isinstance(line.symbol, Stretch):
+                leg = tag(str(line.symbol.number), SMALLEST, GROUNDS[line.symbol.ground], WHITE)
+                stamp(image, leg, (left - 23, middle))
+            elif line.symbol:
+                stamp(image, sign(line.symbol, 26), (left - 23, middle - 1))
+            room = (right - left) // 3 if line.detail else right - left
+            left += write(image, (left, middle), line.text, 24, room=room) + 10
+            if line.detail:
+                write(image, (left, middle), line.detail, SMALLEST, MIST, room=right - left)
     return indexed(image)

@@ -1,0 +1,85 @@
+"""The story of a race in a few plain lines. It reads only standings and chances, so it fits both games."""
+
+import itertools
+from collections.abc import Mapping
+
+from bot.board.history import History, contested, ranks, round_ends, round_of, swing
+from bot.board.pictures.lettering import ordinal, percent
+from engine import games
+
+_SMALLEST_SWING = 0.05
+Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
+Names = Mapping[str, str]
+
+
+def recap(history: History) -> list[str]:
+    """Lead changes, the best comeback and the biggest swing in the odds: whichever of them the race had."""
+    if len(history) < 2:
+        return []
+    final = history[-1].state
+    names = games.names(games.public(final))
+    rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
+    winners = games.winners(final)
+    lines = (_lead(rounds, names, winners), _comeback(rounds, names), _swing(contested(history), names))
+    return [line for line in lines if line]
+
+
+def _lead(rounds: Rounds, names: Names, winners: tuple[str, ...]) -> str:
+    """The lead is judged at the end of each round, and drawing level does not take it."""
+    takers: list[tuple[int, str]] = []
+    for number, ranked in rounds:
+        ahead = [entrant for entrant, rank in ranked.items() if rank == 1]
+        if len(ahead) == 1 and len(ranked) > 1 and not (takers and takers[-1][1] == ahead[0]):
+            takers.append((number, ahead[0]))
+    if not takers:
+        return ""
+    number, leader = takers[-1]
+    kept = winners == (leader,)
+    if len(takers) == 1:
+        if kept:
+            return f"{names[leader]} took the lead in round {number} and never gave it up."
+        return f"{names[leader]} took the lead in round {number}, and nobody got past."
+    times = {2: "once", 3: "twice"}.get(len(takers), f"{len(takers) - 1} times")
+    took = "took it for good" if kept else "was the last to take it,"
+    return f"The lead changed hands {times}. {names[leader]} {took} in round {number}."
+
+
+def _comeback(rounds: Rounds, names: Names) -> str:
+    """The most places regained. Between equal climbs, the one that ended higher, then the one begun later."""
+    climbs = [
+        (ranked[entrant] - final, -final, number, entrant)
+        for entrant, final in rounds[-1][1].items()
+        for number, ranked in rounds[:-1]
+        if ranked.get(entrant, 0) > final
+    ]
+    if not climbs:
+        return ""
+    gained, _, number, entrant = max(climbs)
+    final = rounds[-1][1][entrant]
+    return (
+        f"Best comeback: {names[entrant]}, from {ordinal(final + gained)} after round {number} "
+        f"to {ordinal(final)}."
+    )
+
+
+def _swing(history: History, names: Names) -> str:
+    known = [(index, moment.chances) for index, moment in enumerate(history) if moment.chances]
+    spans = [(start, end, old, new) for (start, old), (end, new) in itertools.pairwise(known)]
+    # A span of several steps is no single turn, so it is told only when nothing finer is known.
+    turns = [span for span in spans if span[1] - span[0] == 1] or spans
+    if not turns:
+        return ""
+    start, end, old, new = max(turns, key=lambda span: swing(span[2], span[3]))
+    if swing(old, new) < _SMALLEST_SWING:
+        return ""
+    # It is told of whoever moved, unless someone else's chance changed far more.
+    was = {entrant.id: entrant.progress for entrant in games.standings(history[start].state)}
+    moved = {e.id for e in games.standings(history[end].state) if e.progress != was.get(e.id)}
+    entrant = max((e for e in new if e in old), key=lambda e: abs(new[e] - old[e]) * (2 if e in moved else 1))
+    first, last = round_of(history, start + 1), round_of(history, end)
+    when = f"round {last}" if first == last else f"rounds {first} to {last}"
+    verb = "rose" if new[entrant] > old[entrant] else "fell"
+    return (
+        f"Biggest swing: in {when}, {names[entrant]}'s chance of winning {verb} "
+        f"from {percent(old[entrant])} to {percent(new[entrant])}."
+    )
