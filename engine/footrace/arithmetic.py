@@ -31,8 +31,8 @@ def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:
     return roll + modifier - penalty
 
 
-def yards_moved(total: N, *, pushing: bool, winded: bool, jog: int) -> N:
-    halves = 3 if pushing else 1 if winded else 2
+def yards_moved(total: N, *, pushing: N, winded: N, jog: int) -> N:
+    halves = 2 + pushing - winded  # never both: a winded runner cannot push
     return _at_least(_at_least(total, 0) * halves // 2, jog)
 
 
@@ -53,7 +53,7 @@ def is_spent(bonus: int | N, penalty: N, jog: int) -> Any:
     return (bonus + 20 - penalty <= 0) & (jog == 0)
 
 
-def plan_pushes(distance: N, goal: int, push_within: int) -> Any:
+def plan_pushes(distance: N, goal: int, push_within: int | N) -> Any:
     return goal - distance <= push_within
 
 

@@ -25,6 +25,11 @@ class Playbook(Protocol):
         """The best option, or None if this entrant or state is not covered."""
 
 
+class NoPlaybook(Struct, frozen=True):
+    def choose(self, state: RaceState, decision: Decision) -> str | None:
+        return None
+
+
 class Forecast(Struct, frozen=True, kw_only=True):
     chances: Mapping[str, Chance]  # by entrant, withdrawn ones left out
     rounds: float  # the round in which the whole race can be expected to end

@@ -1,0 +1,1 @@
+"""The odds of a foot race. docs/odds.md explains the method."""

@@ -1,0 +1,83 @@
+"""All that one runner's remaining race depends on, and how its results rank."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.footrace import arithmetic as rule
+from engine.footrace.arithmetic import N
+from engine.footrace.state import GOALS, FootRace, Runner
+from engine.race import LAST_ROUND
+
+_YARDS = 2 * GOALS[1]  # more than any distance, the run past the goal included
+
+
+class Ahead(NamedTuple):
+    """A hurdle that a runner has yet to roll for, with their modifier for it."""
+
+    yard: int
+    modifier: int
+    dc: int
+
+
+class Terms(NamedTuple):
+    """What stays the same for a runner from turn to turn."""
+
+    goal: int
+    jog: int
+    move_bonus: int
+    endurance: int
+
+
+class Prospect(NamedTuple):
+    """A runner before their next turn. Runners with equal prospects share one calculation."""
+
+    terms: Terms
+    hurdles: tuple[Ahead, ...]
+    round: int
+    round_start: int
+    distance: int
+    penalty: int
+    winded: bool
+    may_push: bool
+    push_within: int
+
+
+def terms_of(race: FootRace, runner: Runner) -> Terms:
+    return Terms(race.goal, race.jog, rule.move_bonus(runner.athlete), runner.athlete.endurance)
+
+
+def hurdles_of(race: FootRace, runner: Runner) -> tuple[Ahead, ...]:
+    return tuple(Ahead(h.yard, getattr(runner.athlete, h.skill), h.dc) for h in race.hurdles_ahead(runner))
+
+
+def prospects_of(race: FootRace) -> dict[str, Prospect]:
+    """By runner, for those with a turn left."""
+    return {runner.id: prospect for runner in race.field if (prospect := _prospect(race, runner))}
+
+
+def _prospect(race: FootRace, runner: Runner) -> Prospect | None:
+    has_run = runner.last_round >= race.round
+    if runner.status != "running" or race.round + has_run > LAST_ROUND:
+        return None
+    at_their_turn = replace(race, round=race.round + has_run)
+    return Prospect(
+        terms_of(race, runner),
+        hurdles_of(race, runner),
+        at_their_turn.round,
+        runner.distance if has_run else runner.round_start,
+        runner.distance,
+        runner.penalty,
+        runner.winded,
+        may_push=not at_their_turn.why_no_push(runner),
+        push_within=rule.USUAL_PUSH_WITHIN if runner.push_within is None else runner.push_within,
+    )
+
+
+def finish_rank(round_number: N, round_start: N, distance: N) -> N:
+    """`games.standings` as one number: by round, then the greater start, then the greater distance."""
+    return ((round_number + 1) * _YARDS - round_start) * _YARDS - distance
+
+
+def spent_rank(distance: N) -> N:
+    return finish_rank(LAST_ROUND + 1, 0, distance)
