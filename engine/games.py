@@ -13,12 +13,15 @@ from engine.footrace.game import FootRaceRules
 from engine.footrace.state import FootRace
 from engine.race import Decision, Entrant, Events, Member, RaceState, Rules
 from engine.reading import known_word
+from engine.relay.events import RelayEvent
+from engine.relay.game import RelayRules
+from engine.relay.state import Relay
 
-State = FootRace
-GameEvent = SharedEvent | FootRaceEvent
+State = FootRace | Relay
+GameEvent = SharedEvent | FootRaceEvent | RelayEvent
 S = TypeVar("S", bound=RaceState)
 
-GAMES: dict[type[RaceState], Rules[Any]] = {FootRace: FootRaceRules()}
+GAMES: dict[type[RaceState], Rules[Any]] = {FootRace: FootRaceRules(), Relay: RelayRules()}
 RULES = {rules.key: rules for rules in GAMES.values()}
 _WRONG_PHASE = {
     "lobby": "The race has not started yet. The GM starts it with Start.",

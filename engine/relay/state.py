@@ -13,6 +13,9 @@ from engine.errors import Refusal
 from engine.race import RaceState, Status
 
 USUAL_DC = 13
+USUAL_BARKER_TARGET = 20
+USUAL_ATTACK = 4
+USUAL_DAMAGE = Expression(1, 6, 2)
 WAND_CHARGES = 10
 DCS = (1, 60)
 LENGTHS = (1, 100)
@@ -52,8 +55,8 @@ class Zone(Struct, frozen=True, omit_defaults=True):
     kind: ZoneKind
     start: int  # Progress along the leg, both ends included
     end: int
-    attack: int = 4
-    damage: Expression = Expression(1, 6, 2)
+    attack: int = USUAL_ATTACK
+    damage: Expression = USUAL_DAMAGE
     dropped: bool = False  # mid-race
 
 
@@ -222,7 +225,7 @@ class Relay(RaceState, frozen=True, kw_only=True, tag="relay"):
     dc: int = USUAL_DC
     exchange_dc: int = USUAL_DC
     bad_exchange: BadExchange = "penalty"
-    barker_target: int = 20
+    barker_target: int = USUAL_BARKER_TARGET
     system: System = "5e"
     luck: bool = False
     spells: SpellPolicy = "allowed"

@@ -1,0 +1,98 @@
+"""What a relay asks of its runners."""
+
+from engine.race import Decision, Option, Orders
+from engine.relay import boosts, exchange, order, zones
+from engine.relay.exchange import RUNNING, STANDING
+from engine.relay.state import Attempt, Relay, Runner, Team
+from engine.relay.turn import ROLL, STRIKE
+
+# What follows these in a moment is the number of steps taken. A holder's moment is the round.
+SPENDING, EXCHANGING, PICKING = "b", "x", "p"
+_ROLL = (Option(ROLL, "Roll"),)
+_EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange"))
+_KEEP = Option(boosts.KEEP, "Keep the roll")
+
+
+def decisions(race: Relay) -> tuple[Decision, ...]:
+    waiting = [team for team in race.yet_to_go() if not race.at_line(team)]
+    if race.pending:
+        first = _spending(race, race.pending)
+    elif team := exchange.exchanging(race):
+        first = _exchanging(race, team)
+    elif len(teams := order.up_next(race)) == 1:
+        first = _rolling(race, teams[0], due=True)
+        waiting = [team for team in waiting if team is not teams[0]]
+    elif teams:
+        first = _picking(race, teams)
+    else:
+        return ()
+    return (first, *[_rolling(race, team, due=False) for team in waiting])
+
+
+def ordered(decision: Decision, orders: Orders) -> str | None:
+    if decision.moment.startswith(EXCHANGING):
+        return orders.exchange
+    return ROLL if orders.roll and decision.moment.isdigit() else None
+
+
+def _rolling(race: Relay, team: Team, *, due: bool) -> Decision:
+    rivals = zones.within_reach(race, team)
+    return Decision(
+        moment=str(race.round),
+        runner=team.holder.id,
+        entrant=team.id,
+        due=due,
+        options=(*_ROLL, *[Option(f"{STRIKE}{rival.id}", f"Strike {rival.holder.name}") for rival in rivals]),
+        default=ROLL,
+        rolls=_d20s(team.holder, "check"),
+    )
+
+
+def _exchanging(race: Relay, team: Team) -> Decision:
+    receiver = exchange.receiver_of(team)
+    return Decision(
+        moment=f"{EXCHANGING}{race.steps}",
+        runner=receiver.id,
+        entrant=team.id,
+        due=True,
+        options=_EXCHANGES,
+        default=team.plan or STANDING,
+        advised=team.plan is None,
+        prompt="Take the baton running, or standing?",
+        rolls=_d20s(receiver, "exchange"),
+    )
+
+
+def _picking(race: Relay, teams: list[Team]) -> Decision:
+    own = race.team_of(race.picker or "")
+    assert race.picker is not None and own is not None
+    return Decision(
+        moment=f"{PICKING}{race.steps}",
+        runner=race.picker,
+        entrant=own.id,
+        due=True,
+        options=tuple(Option(team.id, team.name) for team in teams),
+        default=order.usual_pick(race, teams).id,
+        menu=True,
+        prompt="Who goes next?",
+    )
+
+
+def _spending(race: Relay, attempt: Attempt) -> Decision:
+    options = boosts.offered(race, attempt)
+    return Decision(
+        moment=f"{SPENDING}{race.steps}",
+        runner=attempt.runner,
+        entrant=attempt.team,
+        due=True,
+        options=(*options, _KEEP),
+        default=boosts.usual_choice(attempt, options),
+        automatic=not options,
+        prompt="Spend anything on that roll?",
+    )
+
+
+def _d20s(runner: Runner, purpose: str) -> tuple[str, ...]:
+    if runner.advantage == runner.disadvantage:
+        return (purpose,)
+    return purpose, "advantage" if runner.advantage else "disadvantage"

@@ -1,0 +1,198 @@
+"""Forming teams: who joins which, their running order, and the NPCs who make up the numbers."""
+
+from msgspec.structs import replace
+
+from engine.actions import Enter, Temperament
+from engine.characters import Adventurer
+from engine.errors import Refusal
+from engine.events import Adjusted, Entered
+from engine.names import free_name
+from engine.race import free_id, require_unique
+from engine.reading import clean_name
+from engine.relay.course import largest_team
+from engine.relay.events import LinedUp
+from engine.relay.play import Play, RelayAction, require_range
+from engine.relay.state import MOST_RUNNERS, MOST_TEAMS, Exchange, Relay, Runner, Side, Team
+
+PLANS: dict[Temperament, Exchange | None] = {"best": None, "cautious": "standing", "reckless": "running"}
+TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
+MOST_LANES = 200
+
+
+class AddRivals(RelayAction, frozen=True):
+    """A whole team of ready-made NPCs, as large as the largest."""
+
+    adjusts = True
+    temperament: Temperament = "best"
+
+    def perform(self, play: Play) -> None:
+        size = _full_size(play.race)
+        _fill(play, new_team(play, None, "rival", PLANS[self.temperament]), size)
+
+
+class SetTeam(RelayAction, frozen=True):
+    """Renames a team, or puts it on the other side."""
+
+    team: str
+    name: str | None = None
+    side: Side | None = None
+
+    def perform(self, play: Play) -> None:
+        team = play.race.team(self.team)
+        name, side = team.name if self.name is None else clean_name(self.name), self.side or team.side
+        require_unique(name, (other.name for other in play.race.field if other is not team))
+        play.set_team(team, name=name, side=side)
+        for dial, old, new in (("name", team.name, name), ("side", team.side, side)):
+            if old != new:
+                play.tell(Adjusted(team.id, dial, old, new))
+
+
+class TakePlace(RelayAction, frozen=True):
+    """Moves a runner within their team's running order, or to another team."""
+
+    phases = ("lobby",)
+    runner: str
+    place: int | None = None  # from 0; None is wherever they are sure of a leg
+    team: str | None = None  # an id or a name, which may be a new one
+
+    def performer(self) -> str:
+        return self.runner
+
+    def perform(self, play: Play) -> None:
+        runner, old = play.race.member(self.runner), play.race.team_of(self.runner)
+        if old is None:
+            raise Refusal(f"{runner.name} is only watching. Join a team first.")
+        others = tuple(each for each in old.squad if each is not runner)
+        old = play.set_team(old, runners=others)
+        team = find_team(play.race, self.team) if self.team else old
+        if team is None or team.id != old.id:
+            play.set_team(old, status="running" if others else "withdrawn")
+            team = team or new_team(play, self.team, "pc")
+        team = play.set_team(team, runners=team.squad, holding=0)
+        if self.place is not None:
+            require_range("A place in the running order", self.place + 1, (1, len(team.runners) + 1))
+        team = _insert(play, team, runner, self.place)
+        play.tell(LinedUp(team.id, tuple(each.id for each in team.runners)))
+
+
+def ready_made(name: str) -> Adventurer:
+    return Adventurer(
+        name=name,
+        abilities={"str": 3, "dex": 3, "con": 2, "int": 0, "wis": 2, "cha": 1},
+        skills=("athletics", "acrobatics", "insight", "perception"),
+        saves=("str", "con"),
+    )
+
+
+def present(race: Relay) -> list[str]:
+    """The names in use."""
+    return [member.name for member in race.everyone if not member.withdrawn]
+
+
+def new_member(race: Relay, character: Adventurer, *, npc: bool = True) -> Runner:
+    require_unique(character.name, present(race))
+    if len(race.everyone) >= MOST_LANES:
+        raise Refusal(f"{MOST_LANES} characters have been through this race, which is the limit.")
+    return Runner(free_id("r", (member.id for member in race.everyone)), character, npc)
+
+
+def new_team(play: Play, name: str | None, side: Side, plan: Exchange | None = None) -> Team:
+    race = play.race
+    require_room_for_a_team(race)
+    taken = [team.name for team in race.field]
+    name = free_name(taken, *TEAM_NAMES) if name is None else clean_name(name)
+    require_unique(name, taken)
+    team = Team(free_id("t", (team.id for team in race.teams)), name, side, plan)
+    play.set(teams=(*race.teams, team))
+    return team
+
+
+def require_room_for_a_team(race: Relay) -> None:
+    if len(race.field) >= MOST_TEAMS:
+        raise Refusal(f"The race is full: it holds at most {MOST_TEAMS} teams.")
+
+
+def require_room_for_a_runner(team: Team) -> None:
+    if len(team.squad) >= MOST_RUNNERS:
+        raise Refusal(f"{team.name} is full: a team holds at most {MOST_RUNNERS} runners.")
+
+
+def find_team(race: Relay, id_or_name: str) -> Team | None:
+    name = clean_name(id_or_name).casefold()
+    by_id = (team for team in race.field if team.id == id_or_name)
+    return next(by_id, None) or next((team for team in race.field if team.name.casefold() == name), None)
+
+
+def join(play: Play, entry: Enter, character: Adventurer) -> None:
+    race = play.race
+    side: Side = "rival" if entry.npc else "pc"
+    runner = new_member(race, character, npc=entry.npc)
+    if entry.team:
+        team = find_team(race, entry.team)
+    else:
+        open_teams = [t for t in race.running() if t.side == side and len(t.squad) < MOST_RUNNERS]
+        with_room = [t for t in open_teams if _has_free_leg(race, t)]
+        with_room += [t for t in open_teams if not entry.npc and _npc_to_displace(race, t)]
+        team = with_room[0] if with_room else None
+    team = team or new_team(play, entry.team or None, side)
+    if team.status in ("finished", "disqualified"):
+        raise Refusal(f"The race is over for {team.name}. Join another team, or name a new one.")
+    if entry.temperament != "best":
+        team = replace(team, plan=PLANS[entry.temperament])
+    _insert(play, team, runner, None)
+    play.tell(Entered(runner.id))
+
+
+def add_runner(play: Play, team: Team, character: Adventurer) -> Team:
+    """An NPC, at the end of the running order."""
+    runner = new_member(play.race, character)
+    play.tell(Entered(runner.id))
+    return _insert(play, team, runner, len(team.runners))
+
+
+def fill_empty_places(play: Play) -> None:
+    size = _full_size(play.race)
+    for team in play.race.field:
+        _fill(play, team, size)
+
+
+def _full_size(race: Relay) -> int:
+    return min(largest_team(race), len(race.legs))
+
+
+def _fill(play: Play, team: Team, size: int) -> None:
+    while len(team.squad) < size:
+        team = add_runner(play, team, ready_made(free_name(present(play.race))))
+
+
+def _insert(play: Play, team: Team, runner: Runner, index: int | None) -> Team:
+    require_room_for_a_runner(team)
+    race = play.race
+    index = _index_for(race, team, runner) if index is None else index
+    holding = team.holding + (race.phase == "running" and bool(team.runners) and index <= team.holding)
+    return play.set_team(
+        team, runners=(*team.runners[:index], runner, *team.runners[index:]), holding=holding
+    )
+
+
+def _index_for(race: Relay, team: Team, runner: Runner) -> int:
+    """After everyone who has yet to run, unless a player would have no leg there."""
+    if _has_free_leg(race, team):
+        return len(team.runners)
+    if runner.npc:
+        return team.holding or len(team.runners)
+    if npc := _npc_to_displace(race, team):
+        return team.runners.index(npc)
+    raise Refusal(f"Every leg has a runner from {team.name} already. Join another team, or name a new one.")
+
+
+def _has_free_leg(race: Relay, team: Team) -> bool:
+    if race.leg_each and race.phase == "lobby":
+        return True
+    return sum(runner.fit for runner in team.runners[team.holding :]) < len(race.legs) - team.leg
+
+
+def _npc_to_displace(race: Relay, team: Team) -> Runner | None:
+    """The NPC due to run last, if no player would be pushed off the end by someone taking their place."""
+    upcoming = team.rotation()[race.phase == "running" : len(race.legs) - team.leg]
+    return upcoming[-1] if upcoming and upcoming[-1].npc else None
