@@ -1,12 +1,19 @@
 """A race as it unfolded: what the chart, the replay and the recap are made from."""
 
 import bisect
+import heapq
+import itertools
+import time
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine import games
+from engine.odds import forecast
 from engine.race import Events, RaceState
+
+FORECAST_SECONDS = 1.0  # of processor time, for a whole history
 
 
 class Moment(Struct, frozen=True):
@@ -30,9 +37,10 @@ def round_ends(history: History) -> list[int]:
 
 
 def contested(history: History) -> History:
-    """The history up to the moment at which first place was decided."""
+    """The history up to the moment at which first place was decided, or to just before it was called off."""
     decided = bisect.bisect_left(history, True, key=lambda moment: bool(games.winners(moment.state)))
-    return history[: decided + 1]
+    called_off = decided == len(history) > 1 and history[-1].state.phase == "over"
+    return history[:-1] if called_off else history[: decided + 1]
 
 
 def ranks(state: RaceState) -> dict[str, int]:
@@ -48,3 +56,41 @@ def ranks(state: RaceState) -> dict[str, int]:
 def swing(before: Mapping[str, float], after: Mapping[str, float]) -> float:
     """The most that anyone's chance moved."""
     return max((abs(after[entrant] - before[entrant]) for entrant in after.keys() & before), default=0)
+
+
+def with_chances(history: History, seconds: float = FORECAST_SECONDS) -> list[Moment]:
+    """Fills in missing chances until the time is spent: first in wide gaps, and where the odds moved most."""
+    deadline = time.thread_time() + seconds
+    moments = list(history)
+    if not moments:
+        return moments
+    last = len(contested(moments)) - 1
+    if winners := games.winners(moments[last].state):
+        settled = {e.id: float(e.id in winners) for e in games.standings(moments[last].state)}
+        moments[last:] = [replace(moment, chances=settled) for moment in moments[last:]]
+    gaps: list[tuple[float, int, int]] = []
+
+    def fill(index: int) -> None:
+        if moments[index].chances is None:
+            moments[index] = replace(moments[index], chances=_chances(moments[index].state))
+
+    def queue(start: int, end: int) -> None:
+        if end - start > 1:
+            moved = swing(moments[start].chances or {}, moments[end].chances or {})
+            heapq.heappush(gaps, (-moved - 2 * (end - start) / last, start, end))
+
+    fill(0)
+    fill(last)
+    for start, end in itertools.pairwise(n for n in range(last + 1) if moments[n].chances is not None):
+        queue(start, end)
+    while gaps and time.thread_time() < deadline:
+        _, start, end = heapq.heappop(gaps)
+        middle = (start + end) // 2
+        fill(middle)
+        queue(start, middle)
+        queue(middle, end)
+    return moments
+
+
+def _chances(state: games.State) -> dict[str, float]:
+    return {entrant: chance.first for entrant, chance in forecast(games.public(state)).chances.items()}

@@ -65,11 +65,9 @@ def _comeback(rounds: Rounds, names: Names) -> str:
 def _swing(history: History, names: Names) -> str:
     known = [(index, moment.chances) for index, moment in enumerate(history) if moment.chances]
     spans = [(start, end, old, new) for (start, old), (end, new) in itertools.pairwise(known)]
-    # A span of several steps is no single turn, so it is told only when nothing finer is known.
-    turns = [span for span in spans if span[1] - span[0] == 1] or spans
-    if not turns:
+    if not spans:
         return ""
-    start, end, old, new = max(turns, key=lambda span: swing(span[2], span[3]))
+    start, end, old, new = max(spans, key=lambda span: swing(span[2], span[3]))
     if swing(old, new) < _SMALLEST_SWING:
         return ""
     # It is told of whoever moved, unless someone else's chance changed far more.

@@ -59,7 +59,7 @@ def _name_plate(image: Image.Image, lane: Lane) -> None:
 
 def _trail(image: Image.Image, course: Course, lane: Lane, height: int) -> None:
     """The ground covered by the last move."""
-    if lane.came_from is None:
+    if lane.came_from is None or lane.came_from == lane.at:
         return
     left, right = sorted((x_of(course, lane.came_from), x_of(course, lane.at)))
     thickness = 6 if height >= _TWO_LINES else 4
@@ -70,9 +70,10 @@ def _trail(image: Image.Image, course: Course, lane: Lane, height: int) -> None:
 
 def _runner(image: Image.Image, course: Course, lane: Lane, height: int) -> None:
     entry, size = lane.entry, min(height - 4, 60)
-    # A runner's chest is at their position, and a finisher stands beyond the line.
+    # A runner's chest is at their position, but a holder stands over it, to be seen on the right leg.
+    setback = size * (0 if lane.holder and lane.at > 0 else 0.36)
     home = entry.status == "finished"
-    x = (FINISH + 2 * CHEQUER + WIDTH) / 2 if home else x_of(course, lane.at) - size * 0.36
+    x = (FINISH + 2 * CHEQUER + WIDTH) / 2 if home else x_of(course, lane.at) - setback
     x = max(x, TRACK_LEFT + size * 0.4)
     rise = (height - size) * 0.9 + size * 0.08 if lane.pose == "leap" else 2
     stamp(image, figure(lane.pose, entry.colour, size, bool(lane.holder)), (x, height - size / 2 - rise))

@@ -64,7 +64,7 @@ def _in_play(race: Relay) -> range:
 def _key(race: Relay, course: Course, view: range) -> tuple[KeyLine, ...]:
     roomy = len(view) <= _LEGS_IN_VIEW
     tracks = [
-        KeyLine(course.stretches[n], legible(leg.track, "Track") or "Track", _listed(leg) if roomy else "")
+        KeyLine(course.stretches[n], legible(leg.track, "") or f"Leg {n + 1}", _listed(leg) if roomy else "")
         for n, leg in enumerate(race.legs)
         if n in view
     ]
@@ -107,8 +107,14 @@ def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
         conditions=("prone",) if prone else (),
         blocked=blocked,
         holder=legible(team.holder.name, f"Runner {team.holding + 1}") if team.squad else "Nobody yet",
-        caption=_next(race, team) if running and team.squad else "",
+        caption=_next(race, team) if running and team.squad else _ending(team),
     )
+
+
+def _ending(team: Team) -> str:
+    if team.status == "finished":
+        return f"Finished in round {team.finish[0]}"
+    return "" if team.status == "running" else f"Out on leg {team.leg + 1}"
 
 
 def _next(race: Relay, team: Team) -> str:

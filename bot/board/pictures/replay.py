@@ -15,7 +15,7 @@ from bot.board.pictures.scene import WIDTH, Course, Lane, Scene
 from bot.board.pictures.sprites import STRIDE
 from bot.board.pictures.track import heading, scene_of, track_bands
 
-_MOST_FRAMES = 200
+_MOST_FRAMES = 160
 _MOST_PIXELS = 100_000_000  # over all frames, which bounds the time
 _FRAMES_A_ROUND = 10
 _LEAP = 40  # pixels

@@ -22,3 +22,12 @@ def play(lobby, seed="1", dice=None):
         choices = {decision.runner: decision.default for decision in games.due(state)}
         history.append(Moment(*games.apply(state, Step(choices), dice)))
     return history
+
+
+def relay(teams=("Harbour Hares", "Iron Stags", "Moth Lanterns"), **keys):
+    numbers = {"abilities": dict.fromkeys(("str", "dex", "con", "wis", "cha"), 3), "hp": 200}
+    field = [
+        {"name": team, "runners": [{"name": name, **numbers} for name in NPC_NAMES[3 * n : 3 * n + 3]]}
+        for n, team in enumerate(teams)
+    ]
+    return games.RULES["relay"].read({"title": "Midsummer relay", "teams": field} | keys)

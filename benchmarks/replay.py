@@ -1,0 +1,135 @@
+"""The replay and the board's picture, beside a plain use of Pillow at the same size and number of frames.
+
+Each figure comes from a fresh process, so caches start empty. Time is processor time, and memory is the
+most that the process grew.
+"""
+
+import io
+import multiprocessing
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
+
+import psutil
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.board.history import History, Moment
+from bot.board.pictures import draw_replay, draw_track
+from engine import games
+from engine.actions import Start, Step
+from engine.dice import Seed, SeededDice
+from engine.names import NPC_NAMES
+
+UPLOAD_LIMIT = 10 * 2**20
+
+
+class Cost(NamedTuple):
+    seconds: float
+    grown: int
+    file: bytes
+
+
+def run(quick: bool) -> dict[str, object]:
+    races = {
+        "usual": _foot_race(4, goal=100, skill=10),
+        "ten_times": _foot_race(8, goal=850, skill=20),
+        "largest": _foot_race(24, goal=2000, skill=-5, jog=6),
+    }
+    repeats = 1 if quick else 3
+    return {name: _figures(_played(lobby), repeats) for name, lobby in races.items()}
+
+
+def _foot_race(runners: int, skill: int, **course: int) -> games.State:
+    numbers = {"level": 1, "athletics": skill, "endurance": skill, "acrobatics": skill}
+    field = [{"name": name, **numbers} for name in NPC_NAMES[:runners]]
+    lobby: games.State = games.RULES["footrace"].read({**course, "runners": field})
+    return lobby
+
+
+def _played(lobby: games.State) -> History:
+    dice = SeededDice(Seed("benchmark"))
+    history = [Moment(*games.apply(lobby, Start(), dice))]
+    while (state := history[-1].state).phase == "running":
+        step = Step({decision.runner: decision.default for decision in games.due(state)})
+        history.append(Moment(*games.apply(state, step, dice)))
+    return history
+
+
+def _figures(history: History, repeats: int) -> dict[str, object]:
+    lanes = len(games.standings(history[-1].state))
+    replay = _cost(partial(draw_replay, history, UPLOAD_LIMIT), repeats)
+    animation: Any = Image.open(io.BytesIO(replay.file))
+    plain = _cost(partial(_plain_replay, animation.size, lanes, animation.n_frames), repeats)
+    states = [moment.state for moment in history[:-1][:100]]
+    track = _cost(partial(_tracks, states), repeats)
+    plain_track = _cost(partial(_plain_tracks, animation.size, lanes, len(states)), repeats)
+    return {
+        "lanes": lanes,
+        "rounds": history[-1].state.round,
+        "steps": len(history),
+        "replay_frames": animation.n_frames,
+        "replay_kb": round(len(replay.file) / 1024),
+        "replay_seconds": round(replay.seconds, 3),
+        "replay_time_ratio": round(replay.seconds / plain.seconds, 3),
+        "replay_peak_mb": round(replay.grown / 2**20, 1),
+        "replay_memory_ratio": round(replay.grown / plain.grown, 3),
+        "track_kb": round(len(track.file) / 1024),
+        "track_ms": round(1000 * track.seconds / len(states), 2),
+        "track_time_ratio": round(track.seconds / plain_track.seconds, 3),
+    }
+
+
+def _cost(job: Callable[[], bytes], repeats: int) -> Cost:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+        return min(pool.map(_measure, [job] * repeats))
+
+
+def _measure(job: Callable[[], bytes]) -> Cost:
+    process, done = psutil.Process(), threading.Event()
+    sizes = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(0.005):
+            sizes.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    started = time.thread_time()
+    file = job()
+    seconds = time.thread_time() - started
+    done.set()
+    return Cost(seconds, max(*sizes, process.memory_info().rss) - sizes[0], file)
+
+
+def _tracks(states: Sequence[games.State]) -> bytes:
+    for state in states:
+        file = draw_track(state)
+    return file
+
+
+def _plain_frames(size: tuple[int, int], lanes: int, count: int) -> Iterator[Image.Image]:
+    """A rectangle, a name and a moving dot for each lane."""
+    font, (width, height) = ImageFont.load_default(24), size
+    for frame in range(count):
+        image = Image.new("RGB", size, "navy")
+        draw = ImageDraw.Draw(image)
+        for lane, name in enumerate(NPC_NAMES[:lanes]):
+            top, bottom = height * lane / lanes, height * (lane + 1) / lanes
+            draw.rectangle((200, top, width, bottom), "brown", "white")
+            draw.text((10, top), name, "white", font)
+            draw.circle((220 + (width - 240) * frame / count, (top + bottom) / 2), 14, "gold")
+        yield image
+
+
+def _plain_tracks(size: tuple[int, int], lanes: int, count: int) -> bytes:
+    for image in _plain_frames(size, lanes, count):
+        image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def _plain_replay(size: tuple[int, int], lanes: int, count: int) -> bytes:
+    frames = _plain_frames(size, lanes, count)
+    next(frames).save(file := io.BytesIO(), "GIF", save_all=True, append_images=frames, duration=70)
+    return file.getvalue()
