@@ -1,0 +1,93 @@
+"""Saves from the D&D 4e Character Builder, which store their totals."""
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from bot.sheets.characters import ATHLETE_SKILLS, athlete
+from bot.sheets.sheet import Notes, Sheet, named, not_a_character
+from engine.characters import LEVELS, MODIFIERS
+from engine.errors import BadInput
+from engine.reading import whole_number
+
+DEEPEST = 100
+CHUNK = 64 * 1024
+STATS = ("level", "speed", *ATHLETE_SKILLS)
+DETAILS = ["d20character", "charactersheet", "details"]
+STAT = ["d20character", "charactersheet", "statblock", "stat"]
+
+
+class _Save:
+    """Keeps the few values that a race needs as the parser passes them, and builds no tree."""
+
+    def __init__(self) -> None:
+        self.details: dict[str, list[str]] = {"name": [], "level": []}
+        self.stats: dict[str, str] = {}
+        self.conditional: list[tuple[str, str]] = []
+        self._path: list[str] = []
+        self._value = ""
+        self._stat = ""
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition("}")[2].casefold()
+        if not self._path and tag != DETAILS[0]:
+            raise not_a_character("a web page" if tag == "html" else f"XML of another kind, {named(tag)}")
+        if len(self._path) >= DEEPEST:
+            raise not_a_character("XML that is nested too deeply to be a character")
+        self._path.append(tag)
+        if self._path == STAT:
+            self._value, self._stat = attributes.get("value", ""), ""
+        elif self._path[:-1] != STAT:
+            return
+        name = attributes.get("name", "").strip().casefold()
+        if tag in ("stat", "alias") and name in STATS:
+            self._stat = name
+            self.stats.setdefault(name, self._value)
+        elif self._stat and attributes.get("conditional"):
+            self.conditional.append((self._stat, attributes["conditional"]))
+
+    def end(self, tag: str) -> None:
+        self._path.pop()
+
+    def data(self, text: str) -> None:
+        if len(self._path) == 4 and self._path[:3] == DETAILS and self._path[3] in self.details:
+            self.details[self._path[3]].append(text)
+
+
+def read_builder(text: str) -> Sheet:
+    save = _parse(text)
+    save.stats["level"] = "".join(save.details["level"]).strip() or save.stats.get("level", "")
+    numbers = {stat: _total(save, stat) for stat in STATS}
+    notes = Notes()
+    for stat, condition in save.conditional:
+        notes.leave_out(f"{stat.title()}: a bonus that only applies {named(condition)}.")
+    name = "".join(save.details["name"])
+    character = athlete(name, numbers.pop("level"), numbers.pop("speed"), numbers, notes)
+    return Sheet("4e Character Builder", (notes.on(character),))
+
+
+def _parse(text: str) -> _Save:
+    save = _Save()
+    parser = DefusedXMLParser(target=save)
+    try:
+        # In pieces, because the parser finishes a piece before it lets a refusal out.
+        for start in range(0, len(text), CHUNK):
+            parser.feed(text[start : start + CHUNK])
+        parser.close()
+    except DefusedXmlException:
+        raise not_a_character("XML that declares entities, which no character file does") from None
+    except ParseError as error:
+        where = f"at line {error.position[0]}"
+        raise not_a_character(f"XML that is cut short or damaged {where}. Save it again") from None
+    return save
+
+
+def _total(save: _Save, stat: str) -> int:
+    if not save.stats.get(stat):
+        raise BadInput(
+            f"This Character Builder save has no total for {stat.title()}. "
+            "Finish the character in the Builder and save it again."
+        )
+    try:
+        return whole_number(save.stats[stat], *(LEVELS if stat == "level" else MODIFIERS))
+    except BadInput as error:
+        raise BadInput(f"{stat.title()}: {error}") from None

@@ -1,0 +1,112 @@
+"""From a sheet's numbers to a checked character."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from bot.sheets.sheet import Notes, plain
+from engine.characters import ARMOUR_CLASSES, BARD_LEVELS, HIT_POINTS, SPEEDS, Adventurer, Athlete
+from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
+from engine.reading import LONGEST_NAME, checked
+
+ATHLETE_SKILLS = ("athletics", "endurance", "acrobatics")
+KEPT_CHECKS = (
+    *(Check(ability, skill) for skill, ability in SKILLS.items()),
+    Check("con", "athletics"),
+    *(Check(ability, save=save) for save in (True, False) for ability in ABILITIES),
+)
+
+
+class FifthEdition(Protocol):
+    """A 5e or Tales of the Valiant sheet, totalled as its own program would."""
+
+    modifiers: dict[str, int]
+    proficiency: int
+
+    def training(self, check: Check) -> float:
+        """How many times proficiency counts in this skill or save."""
+
+    def total(self, check: Check) -> float: ...
+
+    def initiative(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What the support rules use. None stands for a number that the file does not give."""
+
+    ac: float | None
+    hp: float | None
+    bard_level: int
+
+
+def score_modifier(score: float) -> int:
+    return math.floor((score - 10) / 2)
+
+
+def proficiency_at(level: float) -> int:
+    return math.floor((max(level, 1) + 7) / 4)
+
+
+def share(proficiency: int, training: float, round_up: bool = False) -> int:
+    return (math.ceil if round_up else math.floor)(proficiency * training)
+
+
+def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes) -> Athlete:
+    keys = {"name": _name(name, notes), "level": level, "speed": _within("Speed", speed, SPEEDS, notes)}
+    return checked(Athlete, keys | {skill: math.floor(total) for skill, total in skills.items()})
+
+
+def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> Adventurer:
+    """Keeps a total only where abilities and training do not give it, so that later edits take effect."""
+    training = {skill: sheet.training(Check(ability, skill)) for skill, ability in SKILLS.items()}
+    initiative = math.floor(sheet.initiative())
+    keys = {
+        "name": _name(name, notes),
+        "abilities": sheet.modifiers,
+        "proficiency": sheet.proficiency,
+        "skills": [skill for skill in SKILLS if 1 <= training[skill] < 2],
+        "expertise": [skill for skill in SKILLS if training[skill] >= 2],
+        "saves": [ability for ability in ABILITIES if sheet.training(Check(ability, save=True)) >= 1],
+        "initiative": None if initiative == sheet.modifiers["dex"] else initiative,
+        **extra_keys(extras, notes),
+    }
+    derived = checked(Adventurer, keys)
+    totals = {check: math.floor(sheet.total(check)) for check in checks_by_key().values()}
+    differing = [check for check, total in totals.items() if total != derived.modifier(check)]
+    if unusual := next((check for check in differing if check not in KEPT_CHECKS), None):
+        notes.leave_out(f"A skill with an unusual ability, such as {unusual}, gets no extra bonuses.")
+    kept = {check.key: totals[check] for check in KEPT_CHECKS if check in differing}
+    return checked(Adventurer, keys | {"totals": kept})
+
+
+def extra_keys(extras: Extras, notes: Notes) -> dict[str, int]:
+    keys = {"bard_level": _within("Bard level", extras.bard_level, BARD_LEVELS, notes)}
+    for key, label, number, limits in (
+        ("ac", "AC", extras.ac, ARMOUR_CLASSES),
+        ("hp", "Hit points", extras.hp, HIT_POINTS),
+    ):
+        if number:
+            keys[key] = _within(label, number, limits, notes)
+        else:
+            notes.doubt(f"{label}: not in the file, so {getattr(Adventurer, key)} is used in combat zones.")
+    return keys
+
+
+def _within(label: str, number: float, limits: tuple[int, int], notes: Notes) -> int:
+    whole = math.floor(number)
+    nearest = min(max(whole, limits[0]), limits[1])
+    if nearest != whole:
+        notes.doubt(f"{label}: the file gives {whole:,}, and the nearest that a race allows is {nearest:,}.")
+    return nearest
+
+
+def _name(text: str, notes: Notes) -> str:
+    name = " ".join(text.split())
+    if not plain(name[:LONGEST_NAME]).strip():
+        notes.doubt("The character has no name in the file.")
+        return "Unnamed"
+    if len(name) > LONGEST_NAME:
+        notes.leave_out(f"The name is cut to {LONGEST_NAME} characters.")
+    return name[:LONGEST_NAME]

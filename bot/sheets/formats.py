@@ -1,0 +1,77 @@
+"""Telling a file's format from what is in it."""
+
+import json
+
+from bot.sheets.beyond import is_beyond, read_beyond
+from bot.sheets.builder import read_builder
+from bot.sheets.foundry import is_foundry, read_foundry
+from bot.sheets.party import read_party
+from bot.sheets.sheet import Sheet, not_a_character, require_party_size
+from bot.sheets.tree import Node
+from engine.errors import BadInput
+from engine.reading import decode
+
+LARGEST_SHEET = 8 * 1024 * 1024
+WRAPPERS = ("actor", "character", "data")
+SIGNATURES = {
+    b"%PDF": "a PDF, whose numbers cannot be read",
+    b"PK\x03\x04": "a spreadsheet workbook or a zip archive. Save a workbook as CSV, or unpack an archive",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file. Save a workbook as CSV",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"RIFF": "a picture or a recording",
+    b"{\\rtf": "a rich text document. Save it as plain text",
+}
+
+
+def require_sheet_size(size: int) -> None:
+    if size > LARGEST_SHEET:
+        raise BadInput(
+            f"A character file is at most {LARGEST_SHEET // 1024**2} MB, and this one is larger. "
+            "Export one character on its own."
+        )
+
+
+def read_sheet(data: bytes) -> Sheet:
+    require_sheet_size(len(data))
+    for signature, what in SIGNATURES.items():
+        if data.startswith(signature):
+            raise not_a_character(what)
+    try:
+        text = decode(data)
+    except BadInput:
+        raise not_a_character("not a text file") from None
+    opening = text.lstrip()[:1]
+    if not opening:
+        raise not_a_character("an empty file")
+    if opening == "<":
+        return read_builder(text.lstrip())
+    return _read_json(text) if opening in "{[" else read_party(text)
+
+
+def _read_json(text: str) -> Sheet:
+    try:
+        # Copying from a browser can break lines inside strings, which `strict` would refuse.
+        value = json.loads(text, strict=False)
+    except RecursionError:
+        raise not_a_character("JSON that is nested too deeply to be a character") from None
+    except ValueError as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise not_a_character(f"JSON that is cut short or damaged{where}. Export it again") from None
+    documents = value if isinstance(value, list) and value else [value]
+    require_party_size(len(documents))
+    sheets = [_read_document(Node(document)) for document in documents]
+    formats = ", ".join(dict.fromkeys(sheet.format for sheet in sheets))
+    return Sheet(formats, tuple(imported for sheet in sheets for imported in sheet.characters))
+
+
+def _read_document(document: Node) -> Sheet:
+    for node in (document, *(document[wrapper] for wrapper in WRAPPERS)):
+        if is_beyond(node):
+            return read_beyond(node)
+        if is_foundry(node):
+            return read_foundry(node)
+    if document["success"].value is False:
+        raise not_a_character("an error from D&D Beyond. Make the character public and save its JSON again")
+    raise not_a_character("JSON, but not a character that we know")

@@ -1,0 +1,132 @@
+"""An actor's stored values, with its effects applied as each is asked for."""
+
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from bot.sheets.foundry.effects import Change
+from bot.sheets.foundry.formula import DICE, LARGEST_RESULT, evaluate
+from bot.sheets.sheet import Notes, named
+from bot.sheets.tree import Node
+
+OPERATIONS: dict[str, Callable[[float, float], float]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "downgrade": min,
+    "upgrade": max,
+    "override": lambda _, new: new,
+}
+
+
+def system_of(document: Node) -> Node:
+    """Before Foundry 10 this was called `data`."""
+    return document["system"] or document["data"]
+
+
+def hit_die_gain(choice: Node, sides: int) -> float:
+    if choice.value in ("max", "avg"):
+        return sides if choice.value == "max" else sides // 2 + 1
+    return choice.number()
+
+
+class Actor:
+    def __init__(self, document: Node, changes: Iterable[Change], notes: Notes) -> None:
+        self.document = document
+        self.name = document["name"].text()
+        self.is_npc = document["type"].text().casefold() == "npc"
+        self.system = system_of(document)
+        self.notes = notes
+        self.variables: dict[str, float] = {}
+        """What an @name in a formula stands for. A reader adds to it as it goes."""
+        self._changes: defaultdict[str, list[Change]] = defaultdict(list)
+        for change in sorted(changes, key=lambda change: change.priority):
+            self._changes[change.key].append(change)
+        self._asked: set[str] = set()
+        self._numbers: dict[str, float] = {}
+        self._texts: dict[str, str] = {}
+
+    def items(self, kind: str) -> list[Node]:
+        return [item for item in self.document["items"].each() if item["type"].value == kind]
+
+    def changes(self, key: str) -> list[Change]:
+        """The changes in force, lowest priority first."""
+        self._asked.add(key)
+        changes = self._changes.get(key, [])
+        for change in changes:
+            if change.idle:
+                self.notes.leave_out(f"{change.source} is not applied: {change.idle}.")
+        return [change for change in changes if not change.idle]
+
+    def number(self, key: str, default: float = 0) -> float:
+        """A number or a formula, as effects leave it."""
+        if key not in self._numbers:
+            stored = self.system[key]
+            self._numbers[key] = self.changed(key, self.formula(stored, key) if stored.given else default)
+        return self._numbers[key]
+
+    def score(self, key: str) -> float:
+        if not self.system[key].given:
+            self.notes.doubt(f"{key}: not in the file, so a score of 10 is used.")
+        return self.changed(key, self.system[key].number(10))
+
+    def changed(self, key: str, number: float) -> float:
+        for change in self.changes(key):
+            operation = OPERATIONS.get(change.mode)
+            amount = self.worked_out(change.value, change.source) if operation else None
+            if operation and amount is not None:
+                number = min(max(operation(number, amount), -LARGEST_RESULT), LARGEST_RESULT)
+            elif not operation:
+                self.cannot_follow(change)
+        return number
+
+    def optional(self, key: str) -> float | None:
+        return self.number(key) if self.system[key].given or self.changes(key) else None
+
+    def text(self, key: str, default: str = "") -> str:
+        if key not in self._texts:
+            texts = [self.system[key], *(change.value for change in self.changes(key))]
+            self._texts[key] = texts[-1].text().strip()
+        return self._texts[key] or default
+
+    def flag(self, key: str) -> bool:
+        values = [self.document[key], *(change.value for change in self.changes(key))]
+        return bool(values[-1]) and values[-1].value not in ("false", "0")
+
+    def formula(self, node: Node, source: str) -> float:
+        return self.worked_out(node, source) or 0
+
+    def worked_out(self, node: Node, source: str) -> float | None:
+        if not isinstance(node.value, str):
+            return node.number()
+        number = evaluate(node.value, self.variables)
+        if number is None:
+            self.notes.doubt(f"{source}: {named(node.value)} cannot be worked out, and is not counted.")
+        elif DICE.search(node.value):
+            self.notes.leave_out(f"{source}: the dice in {named(node.value)} are not counted.")
+        return number
+
+    def hit_points(self, gains: list[float], level_key: str, con_key: str) -> float | None:
+        """From each level's hit die, as both 5e systems add them up."""
+        if not gains:
+            return None
+        level, con = self.variables[level_key], self.variables[con_key]
+        if len(gains) != level:
+            self.notes.doubt("Hit points have not been chosen for every level.")
+        bonus = self.number("attributes.hp.bonuses.level") * level + self.number(
+            "attributes.hp.bonuses.overall"
+        )
+        return sum(max(gain + con, 1) for gain in gains) + bonus
+
+    def cannot_follow(self, change: Change) -> None:
+        self.notes.doubt(f"{change.source} changes {named(change.key)} in a way that is not counted.")
+
+    def note_other_changes(self, totals: str, rolls: str | None = None) -> None:
+        """Reports the effects on keys that nobody asked for, if they match one of these patterns."""
+        for key in [key for key in self._changes if key not in self._asked]:
+            for change in (change for change in self._changes[key] if not change.idle):
+                if rolls and re.match(rolls, key):
+                    self.notes.leave_out(f"{change.source}: advantage, rerolls and the like are not applied.")
+                elif re.match(totals, key):
+                    self.cannot_follow(change)

@@ -1,0 +1,114 @@
+"""A row of a 5e or Tales of the Valiant party."""
+
+import re
+from collections.abc import Callable
+from statistics import median
+
+from bot.sheets.characters import KEPT_CHECKS, Extras, extra_keys, proficiency_at, score_modifier
+from bot.sheets.party.table import Cell, Row
+from bot.sheets.sheet import Notes
+from engine import characters as limits
+from engine.characters import Adventurer
+from engine.checks import ABILITIES, SKILLS, read_ability
+from engine.errors import BadInput
+from engine.reading import changed, checked, known_word
+
+SCORES = (1, 30)
+HIGHEST_USUAL_MODIFIER = 5
+HIGHEST_MODIFIER = 10
+LONGEST_LIST = 500
+BOTH = re.compile(r"(\d{1,2}) ?\(([+−–-]?\d{1,2})\)")
+
+
+def read_adventurer(row: Row, notes: Notes) -> Adventurer:
+    def number(key: str, between: tuple[int, int]) -> int | None:
+        return row.cells[key].whole(between) if key in row.cells else None
+
+    totals = {check: number(check.key, limits.MODIFIERS) for check in KEPT_CHECKS}
+    proficiency, level = number("proficiency", limits.PROFICIENCIES), number("level", limits.LEVELS)
+    if proficiency is None and level is None:
+        notes.doubt("Proficiency: not in the file, so +2 is used.")
+    abilities, initiative = _abilities(row, notes), number("initiative", limits.MODIFIERS)
+    bard_level = number("bard_level", limits.BARD_LEVELS) or 0
+    extras = Extras(number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level)
+    keys = {
+        "name": row.required("name").text,
+        "abilities": abilities,
+        "proficiency": proficiency_at(level or 1) if proficiency is None else proficiency,
+        "skills": _words(row.cells.get("skills"), _read_skill),
+        "expertise": _words(row.cells.get("expertise"), _read_skill),
+        "saves": _words(row.cells.get("saves"), read_ability),
+        "initiative": None if initiative == abilities.get("dex", 0) else initiative,
+    }
+    derived = checked(Adventurer, keys | extra_keys(extras, notes))
+    kept = {
+        check.key: total for check, total in totals.items() if total not in (None, derived.modifier(check))
+    }
+    return changed(derived, totals=kept)
+
+
+def _read_skill(word: str) -> str:
+    return known_word("skill", word, SKILLS)
+
+
+def _words(cell: Cell | None, read: Callable[[str], str]) -> list[str]:
+    if cell is None:
+        return []
+    if len(cell.text) > LONGEST_LIST:
+        raise cell.refusal("This list is too long. Name each once.")
+    text = re.sub(
+        r"sleight\s+of\s+hand|animal\s+handling", lambda name: "_".join(name[0].split()), cell.text.lower()
+    )
+    try:
+        return list(dict.fromkeys(read(word) for word in re.findall(r"[\w-]+", text) if word != "and"))
+    except BadInput as error:
+        raise cell.refusal(str(error)) from None
+
+
+def _abilities(row: Row, notes: Notes) -> dict[str, int]:
+    cells = {ability: _without_score(row.cells[ability]) for ability in ABILITIES if ability in row.cells}
+    if missing := [ability.upper() for ability in ABILITIES if ability not in cells]:
+        notes.doubt(f"{', '.join(missing)}: not in the file, so +0 is used.")
+    modifiers = {}
+    for stated in dict.fromkeys(cell.unit for cell in cells.values()):
+        alike = {ability: cell for ability, cell in cells.items() if cell.unit == stated}
+        are_scores = _are_scores(list(alike.values()), stated)
+        for ability, cell in alike.items():
+            number = cell.whole(SCORES if are_scores else limits.ABILITY_MODIFIERS)
+            modifiers[ability] = score_modifier(number) if are_scores else number
+            if not are_scores and number > HIGHEST_USUAL_MODIFIER + 2 and not _is_signed(cell):
+                notes.doubt(f"{ability.upper()} {number} is read as a modifier, not a score.")
+    return modifiers
+
+
+def _without_score(cell: Cell) -> Cell:
+    """A stat block's `16 (+3)` as its modifier."""
+    both = BOTH.fullmatch(cell.text)
+    if not both:
+        return cell
+    modifier = cell._replace(text=both[2]).whole(limits.ABILITY_MODIFIERS)
+    if modifier != score_modifier(int(both[1])):
+        raise cell.refusal(f"A score of {both[1]} does not give {modifier:+}. Keep the right one.")
+    return Cell(cell.heading, "modifier", f"{modifier:+}")
+
+
+def _is_signed(cell: Cell) -> bool:
+    return not cell.text[0].isdigit() or cell.whole(limits.MODIFIERS) == 0
+
+
+def _are_scores(cells: list[Cell], stated: str) -> bool:
+    """Tells scores from modifiers by their signs and sizes, and refuses what could be either."""
+    signed = any(map(_is_signed, cells))
+    numbers = [cell.whole(limits.MODIFIERS) for cell in cells]
+    bare = [number for cell, number in zip(cells, numbers, strict=True) if not _is_signed(cell)]
+    like_scores = not signed and median(numbers) > HIGHEST_USUAL_MODIFIER and max(numbers) >= HIGHEST_MODIFIER
+    like_modifiers = max(bare, default=0) <= (HIGHEST_MODIFIER - 1 if signed else HIGHEST_USUAL_MODIFIER)
+    if stated == "modifier" and like_scores:
+        advice = 'These look like scores. Head the columns like "STR score", or write modifiers like +3.'
+    elif stated == "score" and like_modifiers:
+        advice = 'These look like modifiers. Head the columns like "STR modifier".'
+    elif not stated and not like_scores and not like_modifiers:
+        advice = 'These could be scores or modifiers. Head the columns like "STR score" or "STR modifier".'
+    else:
+        return stated == "score" or (not stated and like_scores)
+    raise BadInput(f"abilities: {advice}")

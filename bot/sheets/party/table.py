@@ -1,0 +1,146 @@
+"""Finding the party in a CSV file, as spreadsheets and people really save it."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.sheets.party.columns import FOOT_RACE, RELAY, Column, column, nearest_key
+from bot.sheets.sheet import MOST_CHARACTERS, named, not_a_character, plain, require_party_size
+from engine.checks import ABILITIES
+from engine.errors import BadInput
+from engine.reading import whole_number
+
+SEPARATORS = ",;\t|"
+MOST_TITLE_ROWS = 30
+MOST_COLUMNS = 200
+MOST_ROWS = 100_000
+BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "none", "null")
+SUMMARIES = ("total", "totals", "sum", "average")
+
+Line = tuple[int, list[str]]
+
+
+class Cell(NamedTuple):
+    heading: str
+    unit: str
+    text: str
+
+    def whole(self, limits: tuple[int, int]) -> int:
+        try:
+            return whole_number(re.sub(r"[.,]0{1,2}$", "", self.text), *limits)
+        except BadInput as error:
+            raise self.refusal(str(error)) from None
+
+    def refusal(self, cause: str) -> BadInput:
+        return BadInput(f"{self.heading}: {cause}")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: dict[str, Cell]
+    """By column, without the blank ones."""
+
+    def required(self, key: str) -> Cell:
+        if key not in self.cells:
+            raise BadInput(f"{key.title()}: This cell is empty. Fill it in.")
+        return self.cells[key]
+
+
+@dataclass(frozen=True)
+class Table:
+    is_foot_race: bool
+    rows: list[Row]
+    left_out: list[str]
+
+
+def read_table(text: str) -> Table:
+    headings, lines = _find_headings(text)
+    found = {index: known for index, heading in enumerate(headings) if (known := column(heading))}
+    is_foot_race = _is_foot_race({known.key for known in found.values()})
+    columns = {
+        index: known for index, known in found.items() if known.key in (FOOT_RACE if is_foot_race else RELAY)
+    }
+    left_out = _check_columns(headings, columns, is_foot_race)
+    rows: list[Row] = []
+    for number, texts in lines:
+        if texts == headings:
+            continue
+        if len(texts) > len(headings):
+            raise BadInput(f"Row {number} has more cells than there are headings. Put a list in quotes.")
+        cells = {
+            known.key: Cell(plain(headings[index]), known.unit, texts[index])
+            for index, known in columns.items()
+            if index < len(texts)
+            and texts[index].casefold() not in (("",) if known.key == "name" else BLANKS)
+        }
+        label = next(filter(None, texts))
+        if len(cells) < 2 or label.casefold().rstrip(":") in SUMMARIES:
+            left_out.append(f"Row {number}, {named(label)}, is not a character.")
+        else:
+            rows.append(Row(number, cells))
+        require_party_size(max(len(rows), len(left_out) - MOST_CHARACTERS))
+    if not rows:
+        raise BadInput("This party has headings but no characters. Give each character a row.")
+    return Table(is_foot_race, rows, left_out)
+
+
+def _find_headings(text: str) -> tuple[list[str], Iterator[Line]]:
+    for separator in SEPARATORS:
+        lines = _lines(text, separator)
+        try:
+            for _, texts in itertools.islice(lines, MOST_TITLE_ROWS):
+                if len(texts) <= MOST_COLUMNS and len({column(text) for text in texts} - {None}) >= 3:
+                    return texts, lines
+        except BadInput:
+            continue
+    raise not_a_character("text with no row of headings that we know, such as Name, Level and Athletics")
+
+
+def _lines(text: str, separator: str) -> Iterator[Line]:
+    """The rows that hold anything, each with its number in a spreadsheet."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, start=1):
+            if number > MOST_ROWS:
+                raise BadInput(f"A party has at most {MOST_ROWS:,} rows, empty ones included.")
+            if any(cells) and any(texts := [_unguarded(cell.strip()) for cell in cells]):
+                last = max(index for index, cell in enumerate(texts) if cell)
+                yield number, texts[: last + 1]
+    except csv.Error:
+        raise BadInput(
+            f"The CSV is damaged near line {reader.line_num}. Look for an unclosed quote."
+        ) from None
+
+
+def _unguarded(text: str) -> str:
+    """A spreadsheet keeps a plus sign only behind an apostrophe or in a formula."""
+    guarded = re.fullmatch(r"""(?:'|="?)([+-]?\d+)"?""", text)
+    return guarded[1] if guarded else text
+
+
+def _is_foot_race(keys: set[str]) -> bool:
+    return "endurance" in keys or ("speed" in keys and not keys & set(ABILITIES))
+
+
+def _check_columns(headings: list[str], columns: dict[int, Column], is_foot_race: bool) -> list[str]:
+    """Refuses a missing, doubled or misspelt column, and says which others are left out."""
+    keys = [known.key for known in columns.values()]
+    wanted = FOOT_RACE if is_foot_race else RELAY
+    others = [heading for index, heading in enumerate(headings) if heading and index not in columns]
+    for heading in others:
+        if (key := nearest_key(heading)) in wanted and key not in keys:
+            raise BadInput(f'Unknown column {named(heading)}. Did you mean "{key}"? Rename it or remove it.')
+    for key in keys:
+        if keys.count(key) > 1:
+            raise BadInput(f'The column "{key}" is given twice. Keep one.')
+    required = [key for key in FOOT_RACE if key != "speed"] if is_foot_race else ["name"]
+    if missing := [key.title() for key in required if key not in keys]:
+        raise BadInput(
+            f"This party has no column for {' or '.join(missing)}. Add it, as in our CSV template."
+        )
+    return [f"The column {named(heading)} is not used." for heading in others]

@@ -1,0 +1,39 @@
+"""A character's numbers, for people and for scripts."""
+
+from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
+from engine.characters import Athlete, Character
+from engine.checks import ABILITIES, Check, checks_by_key
+
+RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
+
+
+def describe(character: Character) -> list[str]:
+    """A few plain lines, without the name."""
+    if isinstance(character, Athlete):
+        return [
+            f"Level {character.level}, speed {character.speed} squares",
+            ", ".join(f"{skill.title()} {getattr(character, skill):+}" for skill in ATHLETE_SKILLS),
+        ]
+    skills = [checks_by_key()[key] for key in (*RELAY_SKILLS, "con_athletics")]
+    saves = [Check(ability, save=True) for ability in ABILITIES]
+    bard = f", bard level {character.bard_level}" if character.bard_level else ""
+    return [
+        ", ".join(f"{ability.upper()} {modifier:+}" for ability, modifier in character.abilities.items()),
+        ", ".join(f"{_label(check)} {character.modifier(check):+}" for check in skills),
+        "Saves: " + ", ".join(f"{save.ability.upper()} {character.modifier(save):+}" for save in saves),
+        f"Initiative {character.initiative_modifier:+}, proficiency {character.proficiency:+}, "
+        f"AC {character.ac}, HP {character.hp}{bard}",
+    ]
+
+
+def _label(check: Check) -> str:
+    return str(check).partition("(")[2].rstrip(")") if check.key == check.skill else str(check)
+
+
+def runner_keys(character: Character) -> dict[str, object]:
+    """The character as a race file's runner, with every total spelled out."""
+    if isinstance(character, Athlete):
+        return dict(vars(character))
+    initiative = {"initiative": character.initiative_modifier}
+    totals = {check.key: character.modifier(check) for check in KEPT_CHECKS}
+    return vars(character) | initiative | {"totals": totals | character.totals | initiative}
