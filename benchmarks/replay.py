@@ -5,6 +5,7 @@ most that the process grew.
 """
 
 import io
+import itertools
 import multiprocessing
 import threading
 import time
@@ -22,6 +23,7 @@ from engine import games
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.names import NPC_NAMES
+from engine.relay.tables import TRACKS
 
 UPLOAD_LIMIT = 10 * 2**20
 
@@ -37,6 +39,8 @@ def run(quick: bool) -> dict[str, object]:
         "usual": _foot_race(4, goal=100, skill=10),
         "ten_times": _foot_race(8, goal=850, skill=20),
         "largest": _foot_race(24, goal=2000, skill=-5, jog=6),
+        "usual_relay": _relay(3, legs=4),
+        "largest_relay": _relay(8, legs=20),
     }
     repeats = 1 if quick else 3
     return {name: _figures(_played(lobby), repeats) for name, lobby in races.items()}
@@ -46,6 +50,16 @@ def _foot_race(runners: int, skill: int, **course: int) -> games.State:
     numbers = {"level": 1, "athletics": skill, "endurance": skill, "acrobatics": skill}
     field = [{"name": name, **numbers} for name in NPC_NAMES[:runners]]
     lobby: games.State = games.RULES["footrace"].read({**course, "runners": field})
+    return lobby
+
+
+def _relay(teams: int, legs: int) -> games.State:
+    field = [
+        {"name": name, "runners": [{"name": f"{name} {n}", "abilities": {"str": 5}} for n in range(4)]}
+        for name in NPC_NAMES[:teams]
+    ]
+    course = [{"progress": 8, "track": track} for track in itertools.islice(itertools.cycle(TRACKS), legs)]
+    lobby: games.State = games.RULES["relay"].read({"legs": course, "teams": field})
     return lobby
 
 

@@ -26,19 +26,17 @@ def draw_podium(entries: Sequence[Entry]) -> Image.Image:
 def draw_result(entries: Sequence[Entry], height: int) -> Image.Image:
     """The podium under confetti, and below it as many of the rest of the field as there is room for."""
     image = Image.new("RGB", (WIDTH, height), NIGHT)
-    on_steps = any(entry.place for entry in entries)
-    above = PODIUM_HEIGHT if on_steps else 0
     rest = sorted((e for e in entries if e.place not in _STEPS), key=lambda e: e.rank or len(entries) + 1)
-    rows = min((len(rest) + 1) // 2, (height - above) // _ROW)
-    spacing = min(_ROW + 12, (height - above) // max(rows, 1))
-    top = above + (height - above - rows * spacing) // 2
-    if on_steps:
-        _confetti(image, top - 110)
-        _steps(image, entries, top - 12)
+    rows = min((len(rest) + 1) // 2, (height - PODIUM_HEIGHT) // _ROW)
+    spacing = min(_ROW + 12, (height - PODIUM_HEIGHT) // max(rows, 1))
+    top = PODIUM_HEIGHT + (height - PODIUM_HEIGHT - rows * spacing) // 2
+    _confetti(image, top - 110)
+    _steps(image, entries, top - 12)
     for number, entry in enumerate(rest[: 2 * rows]):
         left = 22 + number // rows * WIDTH // 2 if len(rest) > 1 else WIDTH // 2 - 110
         middle = top + (number % rows + 0.5) * spacing - 2
-        write(image, (left + 54, middle), ordinal(entry.rank) if entry.rank else "–", 26, MIST, align="right")
+        place = ordinal(entry.place) if entry.place else "–"
+        write(image, (left + 54, middle), place, 26, MIST, align="right")
         write(image, (left + 68, middle), entry.name, 28, entry.colour, room=WIDTH // 2 - 110)
     return indexed(image)
 

@@ -31,7 +31,9 @@ def draw_replay(history: History, limit_bytes: int) -> bytes:
     final = scene_of(history[-1].state, whole=True)
     title = heading(final.title, final.stage)
     height = max(sum(band.height for band in track_bands(final)), title.height + PODIUM_HEIGHT)
-    result = stack([title, draw_result([lane.entry for lane in final.lanes], height - title.height)])
+    # A race called off before anyone had a place ends as it stood.
+    bands = [title, draw_result(final.entries, height - title.height)] if final.placed else track_bands(final)
+    result = stack(bands, height)
     most = min(_MOST_FRAMES, _MOST_PIXELS // (WIDTH * height))
     for share, shrink in _ECONOMIES:
         scenes = _scenes(history, final, int(most * share))

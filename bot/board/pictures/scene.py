@@ -86,6 +86,14 @@ class Scene(Struct, frozen=True, kw_only=True):
     lanes: tuple[Lane, ...]
     key: tuple[KeyLine, ...] = ()
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [lane.entry for lane in self.lanes]
+
+    @property
+    def placed(self) -> bool:
+        return any(entry.place for entry in self.entries)
+
 
 def entries(state: RaceState) -> dict[str, Entry]:
     """Everyone still in the race, in the order entered. A withdrawal changes nobody's colour."""

@@ -22,9 +22,8 @@ def draw_track(state: games.State) -> bytes:
     """A PNG of a race in any phase, with a podium once it is over."""
     scene = scene_of(state)
     bands = track_bands(scene)
-    entries = [lane.entry for lane in scene.lanes]
-    if state.phase == "over" and any(entry.place for entry in entries):
-        bands.insert(1, draw_podium(entries))
+    if state.phase == "over" and scene.placed:
+        bands.insert(1, draw_podium(scene.entries))
     return png(stack(bands))
 
 
