@@ -38,10 +38,10 @@ def run(quick: bool) -> dict[str, object]:
     races = {
         "usual": _foot_race(4, goal=100, skill=10),
         "ten_times": _foot_race(8, goal=850, skill=20),
-        "largest": _foot_race(24, goal=2000, skill=-5, jog=6),
         "usual_relay": _relay(3, legs=4),
-        "largest_relay": _relay(8, legs=20),
     }
+    if not quick:
+        races |= {"largest": _foot_race(24, goal=2000, skill=-5, jog=6), "largest_relay": _relay(8, legs=20)}
     repeats = 1 if quick else 3
     return {name: _figures(_played(lobby), repeats) for name, lobby in races.items()}
 
