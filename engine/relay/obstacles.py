@@ -23,6 +23,7 @@ class DropObstacle(RelayAction, frozen=True):
     """Makes an obstacle the next that one team faces, or every team."""
 
     phases = ("running",)
+    warns = True
     obstacle: Obstacle
     team: str | None = None
 

@@ -1,0 +1,119 @@
+"""Hypothesis strategies for relays, and for anything that a GM or a player might try in one."""
+
+from hypothesis import strategies as st
+
+from engine import games
+from engine.actions import COURSE, Adjust, Enter, Step, Substitute, Withdraw
+from engine.characters import Adventurer
+from engine.checks import ABILITIES
+from engine.dice import Expression
+from engine.errors import Refusal
+from engine.relay import course, obstacles, pits, support, tables, teams, zones
+from engine.relay.field import Watch
+from engine.relay.file import read
+from engine.relay.state import Effect, Obstacle, Zone
+
+NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook", "Ash", "Reed", "Heath", "Gorse", "Ling", "Rush")
+_SHEETS = st.fixed_dictionaries(
+    {
+        "abilities": st.fixed_dictionaries(dict.fromkeys(ABILITIES, st.integers(0, 5))),
+        "hp": st.integers(1, 20),
+        "bard_level": st.sampled_from((0, 1, 9)),
+    }
+)
+_SECRECY = {"dc": st.integers(5, 16), "hidden": st.booleans(), "secret_dc": st.booleans()}
+_LISTED = st.fixed_dictionaries(
+    {"name": st.sampled_from(list(tables.OBSTACLES))}, optional={"setback": st.integers(0, 2), **_SECRECY}
+)
+_LEGS = st.fixed_dictionaries(
+    {"progress": st.integers(1, 6), "obstacles": st.lists(_LISTED, max_size=2)},
+    optional={"zones": st.sampled_from(([{"kind": "brawl"}], [{"kind": "missile"}]))},
+)
+characters = st.builds(lambda name, sheet: Adventurer(name=name, **sheet), st.sampled_from(NAMES), _SHEETS)
+effects = st.one_of(
+    st.builds(Effect, st.sampled_from(("advantage", "disadvantage", "prone", "skip"))),
+    st.builds(Effect, st.just("progress"), st.integers(-3, 6)),
+    st.just(Effect("bonus-die", 4)),
+)
+made_up = st.builds(
+    lambda row, **keys: Obstacle(row.name, row.checks, **keys),
+    st.sampled_from((obstacles.ROLLED, *tables.OBSTACLES.values())),
+    setback=st.integers(0, 2),
+    **_SECRECY,
+)
+
+
+@st.composite
+def relays(draw):
+    """A lobby with a short course and one to three teams."""
+    names = iter(NAMES)
+    field = [
+        {
+            "name": f"Team {number}",
+            "side": draw(st.sampled_from(("pc", "rival"))),
+            "runners": [{"name": next(names), **s} for s in draw(st.lists(_SHEETS, min_size=1, max_size=3))],
+        }
+        for number in range(draw(st.integers(1, 3)))
+    ]
+    settings = {
+        name: draw(st.sampled_from(rows)) for name, rows in course.SETTINGS.items() if name != "scheme"
+    }
+    legs = draw(st.lists(_LEGS, min_size=1, max_size=4))
+    return read({**settings, "dc": draw(st.integers(5, 14)), "legs": legs, "teams": field})
+
+
+def steps(race):
+    """A Step with any of the options on offer."""
+    options = {d.runner: st.sampled_from([option.id for option in d.options]) for d in games.due(race)}
+    return st.builds(Step, st.fixed_dictionaries(options))
+
+
+@st.composite
+def adjustments(draw, race):
+    target = draw(st.sampled_from([COURSE, *games.members(race), *(team.id for team in race.field)]))
+    try:
+        dial = draw(st.sampled_from(games.rules_of(race).dials(race, target)[:9]))
+    except Refusal:
+        return Adjust(target, "progress", "0")
+    low = max(dial.low, -3)
+    return Adjust(target, dial.name, str(draw(st.integers(low, max(low, min(dial.high, 12))))))
+
+
+@st.composite
+def acts(draw, race):
+    """Any action but Start, Step and End. The rules may well refuse it."""
+    member = st.sampled_from([*games.members(race)] or ["r1"])
+    team = st.sampled_from([each.id for each in race.field] or ["t1"])
+    leg, small = st.integers(0, len(race.legs) - 1), st.integers(0, 3)
+    spell = st.sampled_from([each.id for each in race.declared] or [0])
+    pit = st.sampled_from([each.id for each in race.pits] or [0])
+    rule = st.sampled_from([(name, row) for name, rows in course.SETTINGS.items() for row in rows])
+    zone = st.builds(
+        Zone, st.sampled_from(("missile", "brawl")), small, small, damage=st.just(Expression(2, 6))
+    )
+    kinds = (
+        (lambda adjust: adjust, adjustments(race)),
+        (Enter, characters, st.just("best"), st.none() | team, st.booleans()),
+        (Withdraw, member | team),
+        (Substitute, member, characters),
+        (Watch, characters),
+        (teams.AddRivals,),
+        (teams.TakePlace, member, st.none() | small, st.none() | team),
+        (lambda pair: course.SetRule(*pair), rule),
+        (course.SetLegs, st.none() | st.integers(1, 4)),
+        (course.EditLeg, leg, st.integers(1, 8)),
+        (obstacles.DropObstacle, made_up, st.none() | team),
+        (obstacles.ClearDrop, small),
+        (obstacles.ListObstacle, leg, made_up, st.none() | small),
+        (obstacles.MoveObstacle, leg, small, st.none() | leg),
+        (zones.AddZone, leg, zone),
+        (zones.ClearZones, leg),
+        (support.Cheer, member, member),
+        (support.Cast, member, st.just("Gust"), small, member),
+        (support.RuleOnSpell, spell, st.none() | effects),
+        (pits.OpenPit, effects),
+        (pits.EnterPit, pit, team, st.none() | member),
+        (pits.Fight, pit, st.none() | member),
+    )
+    make, *arguments = kinds[draw(st.integers(0, len(kinds) - 1))]
+    return make(*map(draw, arguments))
