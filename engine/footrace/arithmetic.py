@@ -31,9 +31,10 @@ def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:
     return roll + modifier - penalty
 
 
-def yards_moved(total: N, *, pushing: N, winded: N, jog: int) -> N:
-    halves = 2 + pushing - winded  # never both: a winded runner cannot push
-    return _at_least(_at_least(total, 0) * halves // 2, jog)
+def yards_moved(total: N, *, pushing: bool | N, winded: bool | N, jog: int) -> N:
+    halves: N = 2 + pushing - winded  # never both: a winded runner cannot push
+    yards: N = _at_least(_at_least(total, 0) * halves // 2, jog)
+    return yards
 
 
 def tires(endurance_total: N) -> Any:

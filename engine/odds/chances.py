@@ -10,8 +10,10 @@ from engine.forecast import Chance, Forecast, NoPlaybook
 from engine.forecast.budget import BOARD, PRECISE
 from engine.forecast.game import GameOdds
 from engine.race import RaceState
+from engine.relay.odds.game import RelayOdds
+from engine.relay.state import Relay
 
-ODDS: dict[type[RaceState], GameOdds[Any]] = {FootRace: FootRaceOdds()}
+ODDS: dict[type[RaceState], GameOdds[Any]] = {FootRace: FootRaceOdds(), Relay: RelayOdds()}
 
 
 def forecast(

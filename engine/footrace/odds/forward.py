@@ -23,14 +23,20 @@ def by_plan(track: Track) -> Policy:
 
 
 def run(
-    track: Track, policy: Policy, budget: Budget, negligible: float, opening: bool | None = None
+    track: Track,
+    policy: Policy,
+    budget: Budget,
+    negligible: float,
+    *,
+    opening: bool | None = None,
+    until: int = LAST_ROUND,
 ) -> Results:
-    """`opening` overrules the policy on the next turn: True to push, False to pass."""
+    """`opening` overrules the policy on the next turn. Whoever is running after round `until` is spent."""
     prospect = track.prospect
     spread = _Spread(track, negligible)
     last_rounds = np.zeros(LAST_ROUND + 1)
     running = 1.0
-    for round_number in range(prospect.round, LAST_ROUND + 1):
+    for round_number in range(prospect.round, until + 1):
         budget.spend(spread.work())
         pushes = policy(round_number)
         if round_number == prospect.round and opening is not None:
@@ -41,7 +47,7 @@ def run(
             break
     else:
         spread.retire(spread.chances)
-        last_rounds[LAST_ROUND] += running
+        last_rounds[until] += running
     stalls = np.flatnonzero(spread.spent)[::-1]
     return Results(
         np.concatenate([*spread.finish_ranks, spent_rank(track.yards[stalls])]),

@@ -53,14 +53,14 @@ class FootRaceOdds:
 
     def pace(self, lobby: FootRace) -> Pace:
         # A long course is allowed the rounds that trained athletes would need, up to a point.
-        return Pace(brisk=min(max(lobby.goal / 13, 12), 20), drags_after=min(max(lobby.goal / 10, 20), 40))
+        return Pace(brisk=min(max(lobby.goal / 13, 12), 20), drags_after=min(max(lobby.goal / 8, 20), 40))
 
     def remedies(self, lobby: FootRace) -> Sequence[Sequence[Fix]]:
         goals = [goal for goal in _GOALS if goal < lobby.goal]
         jog = max(lobby.jog, _BRISK_JOG)
         return (
-            [Fix(f"Shorten to {goal} yd", (("goal", goal),)) for goal in goals],
             [Fix(f"Always jog {yards} yd", (("jog", yards),)) for yards in _JOGS if yards > lobby.jog],
+            [Fix(f"Shorten to {goal} yd", (("goal", goal),)) for goal in goals],
             [
                 Fix(f"Shorten to {goal} yd, jog {jog}", (("goal", goal), ("jog", jog)))
                 for goal in goals

@@ -24,7 +24,7 @@ class Table(NamedTuple):
 
     @property
     def opens_with_a_push(self) -> bool:
-        return _bit(self.rounds[0][2], 0)
+        return self.prospect.may_push and _bit(self.rounds[0][2], 0)
 
     def pushes(self, race: FootRace, runner: Runner) -> bool | None:
         start, ahead = self.prospect, hurdles_of(race, runner)

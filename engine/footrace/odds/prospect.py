@@ -76,8 +76,15 @@ def _prospect(race: FootRace, runner: Runner) -> Prospect | None:
 
 def finish_rank(round_number: N, round_start: N, distance: N) -> N:
     """`games.standings` as one number: by round, then the greater start, then the greater distance."""
-    return ((round_number + 1) * _YARDS - round_start) * _YARDS - distance
+    rank: N = ((round_number + 1) * _YARDS - round_start) * _YARDS - distance
+    return rank
+
+
+def round_of(rank: int) -> int:
+    """The round of a finish with this rank. For a spent runner's it is past the last."""
+    return rank // _YARDS**2
 
 
 def spent_rank(distance: N) -> N:
-    return finish_rank(LAST_ROUND + 1, 0, distance)
+    rank: N = finish_rank(LAST_ROUND + 1, 0, distance)
+    return rank

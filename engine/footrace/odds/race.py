@@ -9,14 +9,14 @@ from engine import games
 from engine.footrace import turn
 from engine.footrace.odds import backward, forward
 from engine.footrace.odds.playbook import FootRacePlaybook, Table
-from engine.footrace.odds.prospect import Prospect, finish_rank, prospects_of, spent_rank
+from engine.footrace.odds.prospect import Prospect, finish_rank, prospects_of, round_of, spent_rank
 from engine.footrace.odds.sampled import Trial, sample, sample_plans
 from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace, Runner
 from engine.forecast import Chance, Forecast
 from engine.forecast.budget import Budget, Effort, OverBudgetError
 from engine.forecast.field import Field, Results, ending_in, expected_rounds
-from engine.race import Decision
+from engine.race import LAST_ROUND, Decision
 
 
 def forecast(race: FootRace, autopilot: Collection[str], advise: Collection[str], effort: Effort) -> Forecast:
@@ -46,7 +46,7 @@ class _Odds:
         self._lanes = {runner.id: lane for lane, runner in enumerate(race.field)}
         self._prospects = prospects_of(race)
         self._best: dict[Prospect, Table] = {}
-        self._played: dict[Trial, Results] = {}  # under the best play
+        self._flown: dict[Prospect, Results] = {}  # under the best play
         self._track: Track | None = None
         self._room = effort.most_results
         self.samples: int | None = None
@@ -74,8 +74,9 @@ class _Odds:
             if runner.id in self._prospects:
                 with suppress(OverBudgetError):
                     table = self._best_play(runner.id, budget)
-                    self.results[runner.id] = self._keep(self._play(table, None, budget))
-                    self.tables[runner.id] = table
+                    if table.prospect not in self._flown:
+                        self._flown[table.prospect] = self._keep(self._play(table, budget))
+                    self.results[runner.id], self.tables[runner.id] = self._flown[table.prospect], table
         if any(self.tables.values()):
             self._field = Field(list(self.results.values()))
 
@@ -103,13 +104,18 @@ class _Odds:
         return advice | self._weigh_by_sampling(to_sample)
 
     def _weigh(self, decision: Decision, budget: Budget) -> dict[str, float]:
-        table = self.tables[decision.entrant]
+        runner, table = decision.entrant, self.tables[decision.entrant]
         if table is None:
             raise OverBudgetError
-        return {
-            option.id: self._first(decision.entrant, self._play(table, option.id == turn.PUSH, budget))
-            for option in decision.options
-        }
+        # Once a rival has surely finished, nothing that follows can be first.
+        hopeless = self._planned.hopeless_from(self._lanes[runner], self._effort.negligible)
+        until = min(round_of(hopeless), LAST_ROUND)
+        flown, chances = self._flown.get(table.prospect), {}
+        for option in decision.options:
+            pushing = option.id == turn.PUSH
+            same = flown if pushing == table.opens_with_a_push else None
+            chances[option.id] = self._first(runner, same or self._play(table, budget, pushing, until))
+        return chances
 
     def _weigh_by_sampling(self, decisions: list[Decision]) -> dict[str, dict[str, float]]:
         trials: list[Trial] = [
@@ -130,19 +136,12 @@ class _Odds:
             self._best[prospect] = backward.best_play(track, self._planned.worth(self._lanes[runner]), budget)
         return self._best[prospect]
 
-    def _play(self, table: Table, opening: bool | None, budget: Budget) -> Results:
-        """The results of the best play. Only those with the table's own opening are worth remembering."""
-        prospect = table.prospect
-        if opening == (prospect.may_push and table.opens_with_a_push):
-            opening = None
-        if (prospect, opening) in self._played:
-            return self._played[prospect, opening]
-        track = self._lay(prospect, budget)
-        results = forward.run(
-            track, backward.by_table(track, table), budget, self._effort.negligible, opening
-        )
-        self._played[prospect, opening] = results
-        return results
+    def _play(
+        self, table: Table, budget: Budget, opening: bool | None = None, until: int = LAST_ROUND
+    ) -> Results:
+        track = self._lay(table.prospect, budget)
+        policy = backward.by_table(track, table)
+        return forward.run(track, policy, budget, self._effort.negligible, opening=opening, until=until)
 
     def _lay(self, prospect: Prospect, budget: Budget) -> Track:
         """Only the latest track is kept, as one with many hurdles takes megabytes."""

@@ -56,7 +56,7 @@ class Track:
         goal, hurdles = self.prospect.terms.goal, [hurdle.yard for hurdle in self.prospect.hurdles]
         starts, ends = [self.prospect.distance, *hurdles], [*hurdles, goal - 1]
         lengths = [end - start + 1 for start, end in zip(starts, ends, strict=True)]
-        width: int = min(2 * isqrt(self.reach) + 4, -(-sum(lengths) // len(lengths)))
+        width: int = min(2 * isqrt(self.reach), -(-sum(lengths) // len(lengths)))
         self.width = width
         tiles = [
             (stretch, yard)
@@ -143,7 +143,7 @@ class Track:
         """What turns the ranks of `finishes` into this round's. The GM may have moved the runner in it."""
         prospect = self.prospect
         moved_back = prospect.round_start - prospect.distance if round_number == prospect.round else 0
-        return finish_rank(round_number, moved_back, 0) - finish_rank(0, 0, 0)
+        return int(finish_rank(round_number, moved_back, 0) - finish_rank(0, 0, 0))
 
     def hurdles_met(self, first_tile: int, end_tile: int) -> slice:
         return slice(self.stretches[first_tile], self._stretch_reached[end_tile - 1, -1])

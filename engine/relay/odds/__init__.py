@@ -1,0 +1,1 @@
+"""The odds of a relay. docs/odds.md explains the method."""

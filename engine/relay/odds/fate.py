@@ -1,0 +1,78 @@
+"""Two ways to meet a roll for many teams at once: follow every outcome, or draw one."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.forecast.budget import SAMPLING_SEED, Budget
+from engine.forecast.field import Ints
+from engine.relay.odds.rolls import Spread
+
+Rows = NDArray[Any]  # one record for each team in each imagined race: see `Model.record`
+_WORK_PER_BRANCH = 1500  # to find it, and then to follow it through every round
+
+
+class Outcomes:
+    """A table of each key's outcomes, filled in as keys are met."""
+
+    def __init__(self, spread_of: Callable[[int], Spread]) -> None:
+        self._spread_of = spread_of
+        self._keys = np.array([-1])  # sorted
+        self._numbers = np.zeros(1, int)  # of each key, in the order met
+        self.firsts = np.zeros(1, int)  # where each number's outcomes begin
+        self.results, self.chances, self.bounds = np.zeros(0, int), np.zeros(0), np.zeros(0)
+
+    def numbers(self, keys: Ints) -> Ints:
+        found = self._keys.searchsorted(keys)
+        if (new := self._keys.take(found, mode="clip") != keys).any():
+            self._learn(sorted(set(keys[new].tolist())))
+            found = self._keys.searchsorted(keys)
+        return self._numbers.take(found)
+
+    def _learn(self, keys: list[int]) -> None:
+        spreads = [self._spread_of(key) for key in keys]
+        numbers = np.arange(len(keys)) + len(self.firsts) - 1
+        chances = [np.array(list(spread.values())) for spread in spreads]
+        # A number plus a draw from [0, 1) falls short of the bound of the outcome that it picks.
+        bounds = [n + np.append(each.cumsum()[:-1], 1) for n, each in zip(numbers, chances, strict=True)]
+        self.firsts = np.append(self.firsts, self.firsts[-1] + np.cumsum([len(each) for each in spreads]))
+        self.results = np.concatenate([self.results, *(list(spread) for spread in spreads)])
+        self.chances, self.bounds = (
+            np.concatenate([self.chances, *chances]),
+            np.concatenate([self.bounds, *bounds]),
+        )
+        known = np.append(self._keys, keys)
+        order = known.argsort()
+        self._keys, self._numbers = known[order], np.append(self._numbers, numbers)[order]
+
+
+class Fate(Protocol):
+    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
+        """The rows that follow, and the result for each."""
+
+
+class EveryOutcome:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
+        numbers = outcomes.numbers(keys)
+        ends = outcomes.firsts[numbers + 1]
+        counts = ends - outcomes.firsts[numbers]
+        total = int(counts.sum())
+        self._budget.spend(_WORK_PER_BRANCH * (total - len(rows)))
+        picks = np.arange(total) + (ends - counts.cumsum()).repeat(counts)
+        rows = rows.repeat(counts)
+        rows["chance"] *= outcomes.chances[picks]
+        return rows, outcomes.results[picks]
+
+
+class OneOutcome:
+    def __init__(self) -> None:
+        self.dice = np.random.default_rng(SAMPLING_SEED)
+
+    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
+        draws = outcomes.numbers(keys) + self.dice.random(len(keys), np.float32)
+        return rows, outcomes.results.take(outcomes.bounds.searchsorted(draws, "right"))

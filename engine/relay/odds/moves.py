@@ -1,0 +1,202 @@
+"""A turn and an exchange, for many rows at once. The exact odds and the sampled ones both move by these."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.forecast.field import Bools, Ints
+from engine.relay import arithmetic as rule
+from engine.relay.odds import rolls
+from engine.relay.odds.fate import Fate, Rows
+from engine.relay.odds.model import (
+    ATTACK_AC,
+    ATTACK_HP,
+    ATTACK_ZONE,
+    DISQUALIFIED,
+    FINISHED,
+    OPEN,
+    RUNNING,
+    SEARCH,
+    SPENT,
+    Model,
+)
+from engine.relay.odds.rolls import KIT, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM
+
+Move = Callable[[Rows], Rows]
+_head_start = np.frompyfunc(rule.head_start, 2, 1)
+
+
+class Moves:
+    """Each method may change the rows that it is given, and returns those that follow in any order."""
+
+    def __init__(self, model: Model, fate: Fate) -> None:
+        self.model, self._fate = model, fate
+
+    def at_line(self, rows: Rows) -> Bools:
+        return np.asarray(
+            (rows["status"] == RUNNING) & (rows["progress"] >= self.model.lengths.take(rows["leg"]))
+        )
+
+    def take_turn(self, rows: Rows) -> Rows:
+        rows = self._check(rows)
+        if self.model.zones:
+            rows = some(rows, self._zone_of(rows) > 0, self._come_under_attack)
+        return some(rows, self.at_line(rows), self._cross_line)
+
+    def _check(self, rows: Rows) -> Rows:
+        model, team, leg = self.model, rows["team"], rows["leg"]
+        searching = rows["found"] == 0
+        dropped = ~searching & (rows["dropped"] < model.dropped.take(team))
+        listed = ~(searching | dropped) & (rows["met"] < model.listed.take(leg))
+        facing = np.where(
+            listed, model.first_listed.take(leg) + rows["met"], OPEN + searching * (SEARCH - OPEN)
+        )
+        if dropped.any():
+            facing = np.where(dropped, model.first_dropped.take(team) + rows["dropped"], facing)
+            rows["dropped"] += dropped
+        rows["met"] += listed
+        rows["facing"] = facing
+
+        kit, cell = _held(rows, "kit"), (team, rows["holder"], facing)
+        situation = kit + MARGIN.pack(model.margins[cell])
+        if model.race.luck:
+            situation += rolls.EARNS_LUCK.pack(model.earns_luck[cell])
+        if (spendable := rolls.SPENDABLE.read(kit) > 0).any():
+            room = np.minimum(model.lengths.take(leg) - rows["progress"], rolls.MOST_ROOM)
+            setback = (model.setbacks.take(facing) > 0) * PRONE.read(kit).astype(int)
+            situation += spendable * (
+                ROOM.pack(room) + rolls.SEARCHING.pack(1) * searching + rolls.SETBACK.pack(setback)
+            )
+
+        rows, results = self._fate.roll(rows, model.d20s, situation)
+        earned, prone = OUTCOME.read(results), PRONE.read(results)
+        moved = rows["progress"] + model.gains[rows["facing"], prone, earned]
+        rows["progress"] = np.minimum(moved, model.lengths.take(rows["leg"]))
+        rows["found"] |= earned > 0
+        _set_held(rows, "kit", KIT.read(results) - PRONE.pack(prone))
+        return rows
+
+    def _zone_of(self, rows: Rows) -> Ints:
+        return np.asarray(self.model.zone_at[rows["leg"], np.maximum(rows["progress"], 0)])
+
+    def _come_under_attack(self, rows: Rows) -> Rows:
+        armour = self.model.armour[rows["team"], rows["holder"]]
+        attack = (
+            ATTACK_ZONE.pack(self._zone_of(rows)) + ATTACK_AC.pack(armour) + ATTACK_HP.pack(_held(rows, "hp"))
+        )
+        rows, left = self._fate.roll(rows, self.model.attacks, attack)
+        _set_held(rows, "hp", left)
+        return some(rows, left == 0, self._relieve)
+
+    def _relieve(self, rows: Rows) -> Rows:
+        anyone = rows["hp"].any(axis=1)
+        rows["holder"] = _receiver(rows)
+        rows["progress"] -= rule.RELIEF_COST * anyone
+        rows["status"] = np.where(anyone, RUNNING, SPENT)
+        return rows
+
+    def _cross_line(self, rows: Rows) -> Rows:
+        home = rows["leg"] == len(self.model.lengths) - 1
+        rows["status"] = np.where(home, FINISHED, RUNNING)
+        rows["met"] = rows["found"] = 0
+        return some(rows, ~home & (_receiver(rows) == rows["holder"]), self.stand)
+
+    def stand(self, rows: Rows) -> Rows:
+        """A standing exchange, or none at all for a runner who keeps the baton."""
+        rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
+        return self._forget_passer(self._begin_leg(rows, np.zeros(len(rows), int)))
+
+    def run(self, rows: Rows) -> Rows:
+        """A running exchange."""
+        model, race = self.model, self.model.race
+        rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
+        room = np.minimum(model.lengths.take(rows["leg"] + 1), rolls.MOST_ROOM)
+        rows, start = self._roll(rows, rolls.EXCHANGE, model.exchange_margins, room)
+        dropped = start == rule.DROPPED
+        rows = self._begin_leg(rows, start)
+        if race.bad_exchange == "disqualify":
+            rows["status"] = np.where(dropped, DISQUALIFIED, RUNNING)
+        if race.baton == "tube":
+            rows["blasted"] = dropped
+            rows = some(rows, dropped, self._drop_tube)
+        return self._forget_passer(rows)
+
+    def _drop_tube(self, rows: Rows) -> Rows:
+        rows["holder"], rows["passer"] = rows["passer"].copy(), rows["holder"].copy()
+        rows = self.save(rows, matters=False)
+        rows["holder"], rows["passer"] = rows["passer"].copy(), rows["holder"].copy()
+        return self.save(rows, matters=True)
+
+    def save(self, rows: Rows, *, matters: bool) -> Rows:
+        """The holder's save against the tube."""
+        rows, made = self._roll(rows, rolls.SAVE, self.model.tube_margins, np.full(len(rows), int(matters)))
+        _set_held(rows, "kit", _held(rows, "kit") | PRONE.pack((1 - made) * matters))
+        return rows
+
+    def _roll(self, rows: Rows, purpose: int, margins: Ints, room: Ints) -> tuple[Rows, Ints]:
+        kit = _held(rows, "kit")
+        situation = kit + MARGIN.pack(margins[rows["team"], rows["holder"]]) + PURPOSE.pack(purpose)
+        situation += ROOM.pack(room) * (rolls.SPENDABLE.read(kit) > 0)
+        situation += rolls.EARNS_LUCK.pack(self.model.race.luck and purpose == rolls.SAVE)
+        rows, results = self._fate.roll(rows, self.model.d20s, situation)
+        _set_held(rows, "kit", KIT.read(results))
+        return rows, OUTCOME.read(results)
+
+    def _begin_leg(self, rows: Rows, start: Ints) -> Rows:
+        model = self.model
+        rows["leg"] += 1
+        rows["progress"] = _head_start(start + rows["carried"], model.lengths.take(rows["leg"]))
+        rows["met"] = rows["carried"] = 0
+        rows["found"] = model.race.baton != "ribbon"
+        if rows["skips"].any():
+            for field, ahead in (
+                ("dropped", model.dropped[rows["team"]]),
+                ("met", model.listed[rows["leg"]]),
+            ):
+                skipped = np.minimum(rows["skips"], ahead - rows[field])
+                rows[field] += skipped
+                rows["skips"] -= skipped
+        return rows
+
+    def _forget_passer(self, rows: Rows) -> Rows:
+        """A runner who will not run again can no longer tell one state from another."""
+        if not self.model.zones:
+            done = np.flatnonzero(len(self.model.lengths) - rows["leg"] < (rows["hp"] > 0).sum(axis=1))
+            rows["kit"][done, rows["passer"][done]] = 0
+        return rows
+
+
+def some(rows: Rows, which: Bools, move: Move) -> Rows:
+    """`rows`, with some of them put through `move`."""
+    chosen = np.flatnonzero(which)
+    if not len(chosen):
+        return rows
+    moved = move(rows.take(chosen))
+    if len(moved) > len(chosen):
+        return joined(rows.compress(~which), moved)
+    as_bytes(rows)[chosen] = as_bytes(moved)
+    return rows
+
+
+def as_bytes(rows: Rows) -> Rows:
+    """NumPy copies plain bytes many times faster than records."""
+    return rows.view(f"V{rows.itemsize}")
+
+
+def joined(*parts: Rows) -> Rows:
+    return np.concatenate([as_bytes(part) for part in parts]).view(parts[0].dtype)
+
+
+def _held(rows: Rows, field: str) -> Ints:
+    return np.asarray(rows[field][np.arange(len(rows)), rows["holder"]], int)
+
+
+def _set_held(rows: Rows, field: str, values: Ints) -> None:
+    rows[field][np.arange(len(rows)), rows["holder"]] = values
+
+
+def _receiver(rows: Rows) -> Ints:
+    """The next fit runner after the holder, who is the holder if there is no other."""
+    size = rows["hp"].shape[1]
+    wait = (np.arange(size) - rows["holder"][:, None] - 1) % size
+    return np.asarray(np.where(rows["hp"] > 0, wait, size).argmin(axis=1))

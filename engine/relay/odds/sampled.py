@@ -1,0 +1,184 @@
+"""Many imagined relays at once, for teams that can affect each other or whose states are too many to list."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dice import D20
+from engine.forecast.field import Bools, Ints
+from engine.race import LAST_ROUND
+from engine.relay import arithmetic as rule
+from engine.relay import order
+from engine.relay.odds import ranks
+from engine.relay.odds.chain import Policy
+from engine.relay.odds.fate import OneOutcome, Rows
+from engine.relay.odds.model import DISQUALIFIED, FINISHED, OPEN, RUNNING, SEARCH, Model
+from engine.relay.odds.moves import Moves, as_bytes, joined, some
+from engine.relay.odds.start import Starts
+
+FEWEST_SAMPLES, MOST_SAMPLES = 200, 40_000
+_WORK_PER_TURN = 350
+_LAST = np.iinfo(np.int64).max
+_in_blast = np.frompyfunc(rule.in_blast, 2, 1)
+
+
+class Sample(NamedTuple):
+    ranks: Ints  # by race and team
+    rounds: float
+
+    def first(self) -> Bools:
+        return np.asarray(
+            (self.ranks == self.ranks.min(axis=1, keepdims=True)) & (self.ranks != ranks.NO_PLACE)
+        )
+
+
+def sample(model: Model, starts: Starts, policy: Policy, work: float, last_round: int = LAST_ROUND) -> Sample:
+    turns = np.minimum(_rough_turns(model), last_round + 1 - model.race.round).sum()
+    affordable = int(work / _WORK_PER_TURN / turns) // 100 * 100
+    races = _Races(model, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES))
+    return races.run(last_round)
+
+
+def _rough_turns(model: Model) -> Ints:
+    """By team, a generous guess at the turns that are left."""
+    faces = range(1, D20 + 1)
+    turns = []
+    for number, team in enumerate(model.teams):
+        margins = model.margins[number, : len(team.runners), OPEN].tolist()
+        paces = [sum(rule.progress_earned(face, face + each, 0) for face in faces) / D20 for each in margins]
+        ahead = model.lengths[team.leg :].sum() - team.progress + model.setbacks.sum() / 2
+        searches = D20 / np.clip(D20 + 1 + model.margins[number, : len(team.runners), SEARCH], 1, D20)
+        per_leg = 1 + searches.mean() * (model.race.baton == "ribbon") / 2
+        legs = len(model.lengths) - team.leg
+        turns.append(
+            ahead * np.mean(1 / np.array(paces)) + model.listed[team.leg :].sum() / 2 + legs * per_leg
+        )
+    return np.ceil(turns).astype(int)
+
+
+class _Races:
+    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int) -> None:
+        self._model, self._policy, self._slots = model, policy, ranks.Slots(model)
+        self._fate = OneOutcome()
+        self._moves, self._round = Moves(model, self._fate), model.race.round
+        self._shape = count, len(model.teams)
+        self._picks = picks = self._fate.dice.choice(len(starts), count, p=[chance for chance, _ in starts])
+        self._starts = [race for _, race in starts]
+        rows = joined(*map(model.rows, self._starts))
+        self._rows = rows.take((picks[:, None] * self._shape[1] + np.arange(self._shape[1])).ravel())
+        self._rows["origin"] = np.arange(len(self._rows))
+        self._ranks = np.array([[ranks.settled_rank(r, team) for team in r.field] for r in self._starts])[
+            picks
+        ]
+        self._barked: Ints | None = None
+        self._sides = np.array([team.side == "pc" for team in model.teams])
+
+    def run(self, last_round: int) -> Sample:
+        race, rows, teams = self._model.race, self._rows, self._shape[1]
+        last_rounds = np.full(self._shape[0], self._round)
+        for team in range(teams):
+            self._play(team + teams * np.flatnonzero(self._moves.at_line(rows[team::teams])), turn=False)
+        waiting = np.array([[t.last_round < self._round for t in r.field] for r in self._starts])[self._picks]
+        slots = np.broadcast_to(self._slots.now, self._shape)
+        waiting &= self._still_running() & ~self._exchanged()
+        self._find_pickers()
+        while True:
+            if race.order == "popcorn" or race.baton == "tube":
+                self._take_turns_in_order(waiting, slots)
+            else:
+                self._take_turns(np.flatnonzero(waiting), slots[waiting])
+            waiting = self._still_running()
+            if self._round >= last_round or not waiting.any():
+                break
+            self._round += 1
+            last_rounds += waiting.any(axis=1)
+            slots = self._order_round()
+        status = rows["status"].reshape(self._shape)
+        spent = ranks.spent_rank(self._model.totals(rows)).reshape(self._shape)
+        stopped = np.where(status == DISQUALIFIED, ranks.NO_PLACE, spent)
+        return Sample(np.where(status == FINISHED, self._ranks, stopped), float(last_rounds.mean()))
+
+    def _still_running(self) -> Bools:
+        return np.asarray(self._rows["status"] == RUNNING).reshape(self._shape)
+
+    def _exchanged(self) -> Bools:
+        """A team that began at a line has had its turn, however it got there."""
+        return np.array([[race.at_line(team) for team in race.field] for race in self._starts])[self._picks]
+
+    def _find_pickers(self) -> None:
+        """For popcorn order: the team that went last, and the one known to be next. -1 is none."""
+        race, ids = self._model.race, [team.id for team in self._model.teams]
+        last = race.team_of(race.picker or "")
+        called = [team for team in order.up_next(race) if not race.at_line(team)]
+        self._last = np.full(self._shape[0], ids.index(last.id) if last and last.id in ids else -1)
+        self._called = ids.index(called[0].id) if race.order == "popcorn" and len(called) == 1 else -1
+
+    def _order_round(self) -> Ints:
+        if self._barked is not None:
+            return self._barked
+        teams = np.arange(self._shape[1])
+        if self._model.race.order == "popcorn":
+            return np.broadcast_to(teams, self._shape)
+        faces = self._fate.dice.integers(D20, size=self._shape)
+        slots: Ints = self._slots.later[teams, self._rows["holder"].reshape(self._shape), faces]
+        if self._slots.barking:
+            self._barked = slots
+            self._rows["progress"] += rule.FALSE_START * self._slots.false_starts[teams, faces].ravel()
+        return slots
+
+    def _take_turns_in_order(self, waiting: Bools, slots: Ints) -> None:
+        teams = self._shape[1]
+        for slot in range(teams):
+            races = np.flatnonzero(waiting.any(axis=1))
+            if not len(races):
+                return
+            keys = (
+                self._popcorn_keys(races, slots[races])
+                if self._model.race.order == "popcorn"
+                else slots[races]
+            )
+            chosen = np.where(waiting[races], keys, _LAST).argmin(axis=1)
+            waiting[races, chosen], self._last[races] = False, chosen
+            self._take_turns(races * teams + chosen, slot)
+
+    def _popcorn_keys(self, races: Ints, slots: Ints) -> Ints:
+        """`order.usual_pick` as one number: never their own team by choice, their own side, the hindmost."""
+        teams, last = np.arange(self._shape[1]), self._last[races, None]
+        called, self._called = self._called, -1
+        if called >= 0:
+            return np.broadcast_to(teams != called, slots.shape).astype(int)
+        totals = self._model.totals(self._rows).reshape(self._shape)[races]
+        keys = (((teams == last) * 2 + (self._sides != self._sides[last])) << 40) + (totals << 10) + slots
+        if (last < 0).any():
+            return np.where(last < 0, self._fate.dice.integers(1 << 40, size=slots.shape), keys)
+        return np.asarray(keys)
+
+    def _take_turns(self, cells: Ints, slots: Ints | int) -> None:
+        self._ranks.put(cells, ranks.finish_rank(self._round, slots))
+        self._play(cells, turn=True)
+
+    def _play(self, cells: Ints, *, turn: bool) -> None:
+        if not len(cells):
+            return
+        moves, rows = self._moves, self._rows.take(cells)
+        rows = moves.take_turn(rows) if turn else rows
+        rows = some(rows, moves.at_line(rows), self._exchange)
+        blasts = rows.compress(rows["blasted"] > 0)
+        rows["blasted"] = 0
+        as_bytes(self._rows)[cells] = as_bytes(rows)
+        if len(blasts):
+            self._blast(blasts)
+
+    def _exchange(self, rows: Rows) -> Rows:
+        running = self._policy[self._round, rows["team"], rows["leg"]]
+        return some(some(rows, running, self._moves.run), ~running, self._moves.stand)
+
+    def _blast(self, droppers: Rows) -> None:
+        """The tube catches every other holder near the line that these teams have just crossed."""
+        model, teams = self._model, self._shape[1]
+        cells = (droppers["origin"] - droppers["team"])[:, None] + np.arange(teams)
+        others = self._rows.take(cells)
+        near = _in_blast(model.totals(others), model.leg_starts[droppers["leg"], None]).astype(bool)
+        caught = cells[near & (others["status"] == RUNNING) & (cells != droppers["origin"][:, None])]
+        if len(caught):
+            as_bytes(self._rows)[caught] = as_bytes(self._moves.save(self._rows.take(caught), matters=True))
