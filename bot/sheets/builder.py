@@ -59,7 +59,7 @@ def read_builder(text: str) -> Sheet:
     numbers = {stat: _total(save, stat) for stat in STATS}
     notes = Notes()
     for stat, condition in save.conditional:
-        notes.leave_out(f"{stat.title()}: a bonus that only applies {named(condition)}.")
+        notes.leave_out(f"A bonus to {stat} has a condition: {named(condition)}.")
     name = "".join(save.details["name"])
     character = athlete(name, numbers.pop("level"), numbers.pop("speed"), numbers, notes)
     return Sheet("4e Character Builder", (notes.on(character),))

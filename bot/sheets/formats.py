@@ -1,17 +1,20 @@
 """Telling a file's format from what is in it."""
 
 import json
+import re
 
 from bot.sheets.beyond import is_beyond, read_beyond
 from bot.sheets.builder import read_builder
 from bot.sheets.foundry import is_foundry, read_foundry
 from bot.sheets.party import read_party
-from bot.sheets.sheet import Sheet, not_a_character, require_party_size
-from bot.sheets.tree import Node
+from bot.sheets.sheet import Sheet, not_a_character
+from bot.sheets.tree import TOO_MANY_ENTRIES, Node
 from engine.errors import BadInput
 from engine.reading import decode
 
 LARGEST_SHEET = 8 * 1024 * 1024
+MOST_BRACKETS = 500_000
+OPENING = 2000
 WRAPPERS = ("actor", "character", "data")
 SIGNATURES = {
     b"%PDF": "a PDF, whose numbers cannot be read",
@@ -22,6 +25,10 @@ SIGNATURES = {
     b"GIF8": "a picture",
     b"RIFF": "a picture or a recording",
     b"{\\rtf": "a rich text document. Save it as plain text",
+}
+LOOKALIKES = {
+    r'^\{\s*"': "JSON with other text before it. Remove everything outside the curly brackets",
+    r"^rules *=": "a race file, which starts a race",
 }
 
 
@@ -42,15 +49,22 @@ def read_sheet(data: bytes) -> Sheet:
         text = decode(data)
     except BadInput:
         raise not_a_character("not a text file") from None
-    opening = text.lstrip()[:1]
+    opening = text.lstrip()[:OPENING]
     if not opening:
         raise not_a_character("an empty file")
-    if opening == "<":
+    if opening.startswith("<"):
         return read_builder(text.lstrip())
-    return _read_json(text) if opening in "{[" else read_party(text)
+    if re.match(r"\{|\[\s*[^\sA-Za-z]", opening):
+        return _read_json(text)
+    for pattern, what in LOOKALIKES.items():
+        if re.search(pattern, opening, re.MULTILINE | re.IGNORECASE):
+            raise not_a_character(what)
+    return read_party(text)
 
 
 def _read_json(text: str) -> Sheet:
+    if text.count("{") + text.count("[") > MOST_BRACKETS:
+        raise not_a_character(TOO_MANY_ENTRIES)
     try:
         # Copying from a browser can break lines inside strings, which `strict` would refuse.
         value = json.loads(text, strict=False)
@@ -59,11 +73,7 @@ def _read_json(text: str) -> Sheet:
     except ValueError as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise not_a_character(f"JSON that is cut short or damaged{where}. Export it again") from None
-    documents = value if isinstance(value, list) and value else [value]
-    require_party_size(len(documents))
-    sheets = [_read_document(Node(document)) for document in documents]
-    formats = ", ".join(dict.fromkeys(sheet.format for sheet in sheets))
-    return Sheet(formats, tuple(imported for sheet in sheets for imported in sheet.characters))
+    return _read_document(Node(value))
 
 
 def _read_document(document: Node) -> Sheet:

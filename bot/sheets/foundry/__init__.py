@@ -23,7 +23,7 @@ class GameSystem(NamedTuple):
 
 SYSTEMS = {
     "dnd4e": GameSystem("D&D 4e", ("Player Character", "NPC"), read_dnd4e, (0, 9)),
-    "dnd5e": GameSystem("D&D 5e", ("character", "npc"), read_dnd5e, (5,)),
+    "dnd5e": GameSystem("D&D 5e", ("character", "npc"), read_dnd5e, (6,)),
     "black-flag": GameSystem("Tales of the Valiant", ("pc", "npc"), read_black_flag, (2,)),
 }
 

@@ -1,15 +1,17 @@
 """An actor's stored values, with its effects applied as each is asked for."""
 
+import json
 import operator
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from bot.sheets.foundry.effects import Change
+from bot.sheets.foundry.effects import CONDITIONAL, Change
 from bot.sheets.foundry.formula import DICE, LARGEST_RESULT, evaluate
-from bot.sheets.sheet import Notes, named
+from bot.sheets.sheet import Notes, named, not_a_character
 from bot.sheets.tree import Node
 
+MOST_RULES = 200
 OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -23,12 +25,6 @@ OPERATIONS: dict[str, Callable[[float, float], float]] = {
 def system_of(document: Node) -> Node:
     """Before Foundry 10 this was called `data`."""
     return document["system"] or document["data"]
-
-
-def hit_die_gain(choice: Node, sides: int) -> float:
-    if choice.value in ("max", "avg"):
-        return sides if choice.value == "max" else sides // 2 + 1
-    return choice.number()
 
 
 class Actor:
@@ -56,7 +52,8 @@ class Actor:
         changes = self._changes.get(key, [])
         for change in changes:
             if change.idle:
-                self.notes.leave_out(f"{change.source} is not applied: {change.idle}.")
+                note = self.notes.doubt if change.idle == CONDITIONAL else self.notes.leave_out
+                note(f"{change.source} is not applied: {change.idle}.")
         return [change for change in changes if not change.idle]
 
     def number(self, key: str, default: float = 0) -> float:
@@ -65,6 +62,15 @@ class Actor:
             stored = self.system[key]
             self._numbers[key] = self.changed(key, self.formula(stored, key) if stored.given else default)
         return self._numbers[key]
+
+    def moved(self, old_key: str, key: str) -> float:
+        """A bonus whose field was renamed. Effects may still use the old name."""
+        if old_key not in self._numbers:
+            stored = self.system[key] if self.system[key].given else self.system[old_key]
+            self._numbers[old_key] = self.changed(
+                key, self.changed(old_key, self.formula(stored, stored.path[1:]))
+            )
+        return self._numbers[old_key]
 
     def score(self, key: str) -> float:
         if not self.system[key].given:
@@ -107,17 +113,21 @@ class Actor:
             self.notes.leave_out(f"{source}: the dice in {named(node.value)} are not counted.")
         return number
 
-    def hit_points(self, gains: list[float], level_key: str, con_key: str) -> float | None:
-        """From each level's hit die, as both 5e systems add them up."""
-        if not gains:
-            return None
-        level, con = self.variables[level_key], self.variables[con_key]
-        if len(gains) != level:
-            self.notes.doubt("Hit points have not been chosen for every level.")
-        bonus = self.number("attributes.hp.bonuses.level") * level + self.number(
-            "attributes.hp.bonuses.overall"
-        )
-        return sum(max(gain + con, 1) for gain in gains) + bonus
+    def rules(self, key: str) -> list[tuple[str, Node]]:
+        """A stored list with the entries that effects add to it as JSON, and where each comes from."""
+        stored, changes = self.system[key].each(), self.changes(key)
+        if len(stored) + len(changes) > MOST_RULES:
+            raise not_a_character(f"an actor with more than {MOST_RULES} entries in {key}")
+        rules = [(key, rule) for rule in stored]
+        for change in changes:
+            value = change.value.value
+            try:
+                rules.append(
+                    (change.source, Node(json.loads(value) if isinstance(value, str) else value, key))
+                )
+            except (ValueError, RecursionError):
+                self.cannot_follow(change)
+        return rules
 
     def cannot_follow(self, change: Change) -> None:
         self.notes.doubt(f"{change.source} changes {named(change.key)} in a way that is not counted.")
@@ -125,7 +135,7 @@ class Actor:
     def note_other_changes(self, totals: str, rolls: str | None = None) -> None:
         """Reports the effects on keys that nobody asked for, if they match one of these patterns."""
         for key in [key for key in self._changes if key not in self._asked]:
-            for change in (change for change in self._changes[key] if not change.idle):
+            for change in (change for change in self._changes[key] if change.idle in ("", CONDITIONAL)):
                 if rolls and re.match(rolls, key):
                     self.notes.leave_out(f"{change.source}: advantage, rerolls and the like are not applied.")
                 elif re.match(totals, key):

@@ -3,15 +3,16 @@
 import math
 import re
 
-from bot.sheets.foundry.actor import Actor, hit_die_gain
-from bot.sheets.foundry.black_flag_bonuses import Bonuses, listed
+from bot.sheets.foundry.actor import Actor
+from bot.sheets.foundry.black_flag_bonuses import Bonuses
 from bot.sheets.foundry.black_flag_progression import choices
+from bot.sheets.foundry.defences import best_armour, hit_die_gain, total_hit_points
 from bot.sheets.tree import Node
 from engine.checks import ABILITY_NAMES
 
 EQUIPPABLE = ("armor", "weapon", "gear", "tool", "container", "consumable", "sundry", "ammunition")
 ABILITY_LIMITS = {"medium": (-math.inf, 2), "heavy": (0, 0)}
-ARMOUR_FORMULAS = {
+ARMOUR_FORMULAS: dict[str, dict[str, object]] = {
     "unarmored": {"formula": "10 + @abilities.dexterity.mod", "armored": False},
     "armored": {"formula": "@attributes.ac.armor + @attributes.ac.clamped.dexterity", "armored": True},
     "natural": {"formula": "@attributes.ac.flat"},
@@ -47,14 +48,8 @@ def armour_class(actor: Actor, bonuses: Bonuses) -> float | None:
     facts = {"armored": bool(armour), "shielded": bool(shield)}
     stored = actor.system["attributes.ac.baseFormulas"]
     names = [name.text() for name in stored.each()] if stored.given else list(ARMOUR_FORMULAS)
-    formulas = [("AC", Node(rule)) for name, rule in ARMOUR_FORMULAS.items() if name in names]
-    bases = [
-        actor.formula(rule["formula"], source)
-        for source, rule in (*formulas, *listed(actor, "attributes.ac.formulas"))
-        if all(rule[fact].value in (None, value) for fact, value in facts.items())
-    ]
+    base = best_armour(actor, (rule for name, rule in ARMOUR_FORMULAS.items() if name in names), facts)
     bonus = bonuses.total({"type": "armor-class", "armor.type.category": _category(armour), **facts})
-    base = max(bases, default=actor.variables["attributes.ac.flat"])
     return base + (_armour_value(actor, shield, 2) if shield else 0) + bonus
 
 
@@ -87,7 +82,8 @@ def hit_points(actor: Actor) -> float | None:
         if advancement["type"].value == "hitPoints"
         for gain in choices(actor.document, item, advancement)["granted"].each()
     ]
-    return actor.hit_points(gains, "progression.level", "abilities.constitution.mod")
+    level, con = actor.variables["progression.level"], actor.variables["abilities.constitution.mod"]
+    return total_hit_points(actor, gains, level, con)
 
 
 def _rolled(gain: Node) -> Node:

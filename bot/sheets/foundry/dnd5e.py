@@ -25,9 +25,12 @@ DIE_FLAGS = {"reliableTalent": "Reliable Talent", "halflingLucky": "Halfling luc
 BONUS_ITEMS = ("aura of protection", "cloak of protection", "ring of protection", "stone of good luck")
 TOTALS = (
     r"abilities\.\w+\.(?!max|dc)|skills\.\w+\.(?!.*passive)|bonuses\.abilities|rolls\.ability"
-    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max)"
+    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max)|(check|save|d20)$"
 )
-ROLLS = r"(abilities|skills|attributes\.init)\.(\w+\.){0,2}roll\.(mode|min|max)|flags\.dnd5e\.initiativeAdv"
+ROLLS = (
+    r"(abilities|skills|attributes\.init)\.(\w+\.){0,2}roll\.(mode|min|max)"
+    r"|rolls\.ability\.\w+\.(mode|min|max)|flags\.dnd5e\.initiativeAdv"
+)
 
 
 def read_dnd5e(document: Node, notes: Notes) -> Adventurer:
@@ -89,24 +92,34 @@ class _Sheet:
         return self.actor.number(f"skills.{CODES[check.skill]}.value") if check.skill else 0
 
     def total(self, check: Check) -> float:
-        number, training = self.actor.number, self.training(check)
+        training = self.training(check)
         if check.save:
-            bonus = number(f"abilities.{check.ability}.bonuses.save") + number("bonuses.abilities.save")
+            bonus = self._ability_bonus(check.ability, "save") + self._general_bonus("save")
             return self.modifiers[check.ability] + share(self.proficiency, training) + bonus
         if not check.skill:
             return self._check(check.ability, 0)
         key = f"skills.{CODES[check.skill]}"
         ability = self._ability(key, check.ability) if check.key == check.skill else check.ability
-        bonus = number(f"{key}.bonuses.check") + number("bonuses.abilities.skill")
+        bonus = self.actor.moved(f"{key}.bonuses.check", f"{key}.roll.bonus") + self._general_bonus("skill")
         return self._check(ability, training, is_skill=True) + bonus
 
     def initiative(self) -> float:
         actor, alert = self.actor, "initiativeAlert" in self.flags
-        bonus = actor.number("attributes.init.bonus") + (5 if alert and not self.modern else 0)
+        bonus = actor.moved("attributes.init.bonus", "attributes.init.roll.bonus")
         # Before version 2.1, the bonus was typed into `value`.
         if not isinstance(actor.system["attributes.init.bonus"].value, str):
             bonus += actor.number("attributes.init.value")
+        if alert and not self.modern:
+            bonus += 5
         return self._check(self._ability("attributes.init", "dex"), int(alert and self.modern)) + bonus
+
+    def _ability_bonus(self, ability: str, kind: str) -> float:
+        return self.actor.moved(
+            f"abilities.{ability}.bonuses.{kind}", f"abilities.{ability}.{kind}.roll.bonus"
+        )
+
+    def _general_bonus(self, kind: str) -> float:
+        return self.actor.moved(f"bonuses.abilities.{kind}", f"rolls.ability.{kind}.bonus")
 
     def _ability(self, key: str, usual: str) -> str:
         ability = self.actor.text(f"{key}.ability", usual)
@@ -122,8 +135,8 @@ class _Sheet:
                 trained = share(self.proficiency, 0.5, round_up=True)
             elif "jackOfAllTrades" in self.flags and (is_skill or not self.modern):
                 trained = share(self.proficiency, 0.5)
-        bonuses = (f"abilities.{ability}.bonuses.check", "bonuses.abilities.check")
-        return self.modifiers[ability] + trained + sum(map(self.actor.number, bonuses))
+        bonus = self._ability_bonus(ability, "check") + self._general_bonus("check")
+        return self.modifiers[ability] + trained + bonus
 
 
 def _note_the_rest(actor: Actor, flags: set[str]) -> None:

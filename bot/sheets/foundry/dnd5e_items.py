@@ -2,18 +2,27 @@
 
 from collections import Counter
 
-from bot.sheets.foundry.actor import Actor, hit_die_gain, system_of
+from bot.sheets.foundry.actor import Actor, system_of
+from bot.sheets.foundry.defences import best_armour, hit_die_gain, total_hit_points
+from bot.sheets.foundry.effects import enchantment_changes
 from bot.sheets.sheet import named
 from bot.sheets.tree import Node
 
 BODY_ARMOUR = ("light", "medium", "heavy", "natural")
-ARMOUR_FORMULAS = {
-    "default": "@attributes.ac.armor + @attributes.ac.dex",
-    "mage": "13 + @abilities.dex.mod",
-    "draconic": "13 + @abilities.dex.mod",
-    "unarmoredMonk": "10 + @abilities.dex.mod + @abilities.wis.mod",
-    "unarmoredBarb": "10 + @abilities.dex.mod + @abilities.con.mod",
-    "unarmoredBard": "10 + @abilities.dex.mod + @abilities.cha.mod",
+ARMOUR_FORMULAS: dict[str, dict[str, object]] = {
+    "default": {"formula": "@attributes.ac.armor + @attributes.ac.dex"},
+    "natural": {"formula": "@attributes.ac.flat"},
+    "armored": {"formula": "@attributes.ac.armor + @attributes.ac.dex", "armored": True},
+    "unarmored": {"formula": "10 + @abilities.dex.mod", "armored": False},
+    "mage": {"formula": "13 + @abilities.dex.mod", "armored": False},
+    "draconic": {"formula": "13 + @abilities.dex.mod", "armored": False},
+    "unarmoredMonk": {
+        "formula": "10 + @abilities.dex.mod + @abilities.wis.mod",
+        "armored": False,
+        "shielded": False,
+    },
+    "unarmoredBarb": {"formula": "10 + @abilities.dex.mod + @abilities.con.mod", "armored": False},
+    "unarmoredBard": {"formula": "10 + @abilities.dex.mod + @abilities.cha.mod", "armored": False},
 }
 
 
@@ -40,61 +49,72 @@ def class_levels(actor: Actor) -> dict[str, int]:
 
 
 def armour_class(actor: Actor) -> float | None:
-    stored = actor.system["attributes.ac"]
-    if stored["value"]:
+    stored, method = actor.system["attributes.ac"], actor.text("attributes.ac.calc")
+    if stored["value"] and not stored["calc"]:
         return actor.number("attributes.ac.value")
-    method = actor.text("attributes.ac.calc", "default")
-    if method == "flat":
-        return actor.number("attributes.ac.flat")
-    base = actor.number("attributes.ac.flat") if method == "natural" else _armour_formula(actor, method)
+    if method == "flat" or actor.number("attributes.ac.override"):
+        return actor.number("attributes.ac.override") or actor.number("attributes.ac.flat")
+    armour, shield = _worn(actor, BODY_ARMOUR), _worn(actor, ("shield",))
+    _name_variables(actor, armour)
+    if stored["calcs"].given:
+        # Since version 6 an actor has several ways to work out AC, and uses the best.
+        ways = [*stored["calcs"].each(), *(change.value for change in actor.changes("attributes.ac.calcs"))]
+        formulas = [_formula(actor, way) for way in sorted({method, *(way.text() for way in ways)} - {""})]
+        base = best_armour(actor, formulas, {"armored": bool(armour), "shielded": bool(shield)})
+    else:
+        base = actor.formula(Node(_formula(actor, method or "default")["formula"]), "AC")
     if not base:
         return None
-    shield = _worn(actor, ("shield",))
-    total = base + (_armour_value(actor, shield) if shield else 0) + actor.changed("attributes.ac.bonus", 0)
+    total = base + _armour_value(actor, shield) + actor.changed("attributes.ac.bonus", 0)
     return max(total, actor.changed("attributes.ac.min", 0))
 
 
-def _armour_formula(actor: Actor, method: str) -> float | None:
-    value, dex = 10.0, actor.variables["abilities.dex.mod"]
-    if armour := _worn(actor, BODY_ARMOUR):
-        value = _armour_value(actor, armour)
-        dex = 0 if _kind(armour) == "heavy" else min(dex, armour["armor.dex"].number(dex))
-    value = actor.changed("attributes.ac.armor", value)
-    actor.variables |= {"attributes.ac.armor": value, "attributes.ac.base": value, "attributes.ac.dex": dex}
-    formula = actor.text("attributes.ac.formula") if method == "custom" else ARMOUR_FORMULAS.get(method)
-    if formula is None:
+def _formula(actor: Actor, method: str) -> dict[str, object]:
+    if method == "custom":
+        return {"formula": actor.text("attributes.ac.formula")}
+    if method not in ARMOUR_FORMULAS:
         actor.notes.doubt(
             f"AC is worked out as {named(method)}, which we do not know. Armour and DEX are used."
         )
-    return actor.worked_out(Node(formula or ARMOUR_FORMULAS["default"]), "AC")
+    return ARMOUR_FORMULAS.get(method, ARMOUR_FORMULAS["default"])
 
 
-def _kind(system: Node) -> str:
-    return system["type.value"].text() or system["armor.type"].text()
+def _name_variables(actor: Actor, armour: Node) -> None:
+    dex = actor.variables["abilities.dex.mod"]
+    dex = 0 if _kind(armour) == "heavy" else min(dex, system_of(armour)["armor.dex"].number(dex))
+    value = actor.changed("attributes.ac.armor", _armour_value(actor, armour) or 10)
+    numbers = {
+        "armor": value,
+        "base": value,
+        "dex": dex,
+        "clamped.dex": dex,
+        "flat": actor.number("attributes.ac.flat"),
+    }
+    actor.variables |= {f"attributes.ac.{name}": number for name, number in numbers.items()}
 
 
-def _worn(actor: Actor, kinds: tuple[str, ...]) -> Node | None:
-    worn = [item for item in actor.items("equipment") if system_of(item)["equipped"]]
-    item = next((item for item in worn if _kind(system_of(item)) in kinds), None)
-    if item is None:
-        return None
-    for effect in item["effects"].each():
-        keys = [change["key"].text() for change in (effect["changes"] or effect["system.changes"]).each()]
-        if not effect["disabled"] and any(key.startswith("system.armor") for key in keys):
-            actor.notes.doubt(f"AC does not count the enchantment on {named(item['name'].text())}.")
-    return system_of(item)
+def _kind(item: Node) -> str:
+    return system_of(item)["type.value"].text() or system_of(item)["armor.type"].text()
 
 
-def _armour_value(actor: Actor, system: Node) -> float:
-    magic = 0 if _lacks_attunement(system) else actor.formula(system["armor.magicalBonus"], "AC")
-    return system["armor.value"].number() + magic
+def _worn(actor: Actor, kinds: tuple[str, ...]) -> Node:
+    worn = (item for item in actor.items("equipment") if system_of(item)["equipped"])
+    return next((item for item in worn if _kind(item) in kinds), Node(None))
+
+
+def _armour_value(actor: Actor, item: Node) -> float:
+    enchanted = Actor(item, enchantment_changes(item), actor.notes)
+    magic = 0 if _lacks_attunement(enchanted.system) else enchanted.number("armor.magicalBonus")
+    return enchanted.number("armor.value") + magic
 
 
 def hit_points(actor: Actor) -> float | None:
     if actor.system["attributes.hp.max"].given:
         return actor.number("attributes.hp.max")
     gains = [gain for item in actor.items("class") for gain in _hit_dice(system_of(item))]
-    return actor.hit_points(gains, "details.level", "abilities.con.mod")
+    return total_hit_points(
+        actor, gains, actor.variables["details.level"], actor.variables["abilities.con.mod"]
+    )
 
 
 def _hit_dice(system: Node) -> list[float]:

@@ -8,6 +8,7 @@ from bot.sheets.sheet import named
 from bot.sheets.tree import Node
 
 MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
+CONDITIONAL = "it depends on a condition that we cannot test"
 DURATIONS = ("duration.seconds", "duration.rounds", "duration.turns", "duration.value")
 
 Suppression = Callable[[Node, Node], str]
@@ -48,10 +49,20 @@ def effect_changes(actor: Node, suppression: Suppression) -> Iterator[Change]:
             yield from _changes(effect, item["name"].text(), suppression(item, effect))
 
 
+def enchantment_changes(item: Node) -> Iterator[Change]:
+    """An enchantment is on an item if it came from elsewhere. Otherwise the item only offers it."""
+    for effect in item["effects"].each():
+        origin = effect["origin"].text()
+        if effect["type"].value == "enchantment" and origin and not origin.endswith(item["_id"].text("none")):
+            yield from _changes(effect, item["name"].text(), "")
+
+
 def _changes(effect: Node, source: str, idle: str) -> Iterator[Change]:
     idle = "it is switched off" if effect["disabled"] else idle
     for change in _listed(effect):
-        yield read_change(change, named(source), idle)
+        conditions = (effect["system.conditions"], change["conditions"])
+        is_conditional = any(condition and condition.value not in ("{}", "[]") for condition in conditions)
+        yield read_change(change, named(source), idle or (CONDITIONAL if is_conditional else ""))
 
 
 def _listed(effect: Node) -> list[Node]:

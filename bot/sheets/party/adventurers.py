@@ -15,7 +15,8 @@ from engine.reading import changed, checked, known_word
 
 SCORES = (1, 30)
 HIGHEST_USUAL_MODIFIER = 5
-HIGHEST_MODIFIER = 10
+LOWEST_USUAL_SCORE = 8
+AVERAGE_SCORE = 10
 LONGEST_LIST = 500
 BOTH = re.compile(r"(\d{1,2}) ?\(([+−–-]?\d{1,2})\)")
 
@@ -76,7 +77,7 @@ def _abilities(row: Row, notes: Notes) -> dict[str, int]:
         for ability, cell in alike.items():
             number = cell.whole(SCORES if are_scores else limits.ABILITY_MODIFIERS)
             modifiers[ability] = score_modifier(number) if are_scores else number
-            if not are_scores and number > HIGHEST_USUAL_MODIFIER + 2 and not _is_signed(cell):
+            if not are_scores and number >= LOWEST_USUAL_SCORE and not _is_signed(cell):
                 notes.doubt(f"{ability.upper()} {number} is read as a modifier, not a score.")
     return modifiers
 
@@ -93,16 +94,16 @@ def _without_score(cell: Cell) -> Cell:
 
 
 def _is_signed(cell: Cell) -> bool:
-    return not cell.text[0].isdigit() or cell.whole(limits.MODIFIERS) == 0
+    return cell.text.startswith("+") or cell.whole(limits.ABILITY_MODIFIERS) <= 0
 
 
 def _are_scores(cells: list[Cell], stated: str) -> bool:
     """Tells scores from modifiers by their signs and sizes, and refuses what could be either."""
     signed = any(map(_is_signed, cells))
-    numbers = [cell.whole(limits.MODIFIERS) for cell in cells]
+    numbers = [cell.whole(limits.ABILITY_MODIFIERS) for cell in cells]
     bare = [number for cell, number in zip(cells, numbers, strict=True) if not _is_signed(cell)]
-    like_scores = not signed and median(numbers) > HIGHEST_USUAL_MODIFIER and max(numbers) >= HIGHEST_MODIFIER
-    like_modifiers = max(bare, default=0) <= (HIGHEST_MODIFIER - 1 if signed else HIGHEST_USUAL_MODIFIER)
+    like_scores = not signed and median(numbers) > HIGHEST_USUAL_MODIFIER and max(numbers) >= AVERAGE_SCORE
+    like_modifiers = max(bare, default=0) <= (AVERAGE_SCORE - 1 if signed else HIGHEST_USUAL_MODIFIER)
     if stated == "modifier" and like_scores:
         advice = 'These look like scores. Head the columns like "STR score", or write modifiers like +3.'
     elif stated == "score" and like_modifiers:

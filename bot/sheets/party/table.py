@@ -31,7 +31,7 @@ class Cell(NamedTuple):
 
     def whole(self, limits: tuple[int, int]) -> int:
         try:
-            return whole_number(re.sub(r"[.,]0{1,2}$", "", self.text), *limits)
+            return whole_number(_unformatted(self.text), *limits)
         except BadInput as error:
             raise self.refusal(str(error)) from None
 
@@ -121,6 +121,13 @@ def _unguarded(text: str) -> str:
     """A spreadsheet keeps a plus sign only behind an apostrophe or in a formula."""
     guarded = re.fullmatch(r"""(?:'|="?)([+-]?\d+)"?""", text)
     return guarded[1] if guarded else text
+
+
+def _unformatted(text: str) -> str | float:
+    """A number as a spreadsheet's cell format may dress it: 4.00, 4E+00, or (1) and 1- for −1."""
+    text = re.sub(r"^\((\d+)\)$|^(\d+)-$", r"-\1\2", text)
+    is_decimal = re.fullmatch(r"[+-]?\d{1,4}([.,]\d{1,2})?(E[+-]\d\d)?", text, re.IGNORECASE)
+    return float(text.replace(",", ".")) if is_decimal and not text.lstrip("+-").isdigit() else text
 
 
 def _is_foot_race(keys: set[str]) -> bool:
