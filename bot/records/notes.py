@@ -1,0 +1,77 @@
+"""Things that happen at the table rather than on the track. They go in the log, and undo leaves them."""
+
+from typing import Literal
+
+from engine.events import Event
+from engine.games import GameEvent
+
+PauseReason = Literal["gm", "idle", "undo"]
+
+
+class Opened(Event, frozen=True):
+    pass
+
+
+class Paused(Event, frozen=True):
+    reason: PauseReason
+
+
+class Resumed(Event, frozen=True):
+    pass
+
+
+class Undone(Event, frozen=True):
+    round: int  # to which the race went back
+    reopened: bool = False  # the choices that were made are open again, though their dice have been seen
+    reseeded: bool = False
+
+
+class TimedOut(Event, frozen=True):
+    runners: tuple[str, ...]
+
+
+class Prompted(Event, frozen=True):
+    """The GM chose for these runners, or had autopilot choose."""
+
+    runners: tuple[str, ...]
+    by_autopilot: bool = False
+
+
+class Seated(Event, frozen=True):
+    """A player took control of a runner, or gave it up."""
+
+    runner: str
+    taken: bool = True
+
+
+class Cohosted(Event, frozen=True):
+    added: bool = True
+
+
+class TookOver(Event, frozen=True):
+    pass
+
+
+class Configured(Event, frozen=True):
+    option: str
+    value: str
+
+
+class Abandoned(Event, frozen=True):
+    pass
+
+
+Note = (
+    Opened
+    | Paused
+    | Resumed
+    | Undone
+    | TimedOut
+    | Prompted
+    | Seated
+    | Cohosted
+    | TookOver
+    | Configured
+    | Abandoned
+)
+LoggedEvent = GameEvent | Note

@@ -1,0 +1,165 @@
+"""A race at the table: the game, and the people, choices and clocks around it.
+
+Fields at their default are left out of storage, so a default is part of the stored format.
+"""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.records.notes import LoggedEvent, PauseReason
+from engine import games
+from engine.dice import Seed
+from engine.games import State
+from engine.race import Decision, Orders
+
+Pace = Literal["live", "post", "manual"]
+NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
+MISSES_TO_AUTOPILOT = 2
+
+
+class Actor(Struct, frozen=True):
+    """Whoever used a control. `request` identifies that use, so that one delivered twice counts once."""
+
+    id: int
+    guild_id: int
+    moderator: bool = False
+    request: int = 0
+
+
+class Options(Struct, frozen=True, omit_defaults=True):
+    pace: Pace = "live"
+    odds: bool = True
+    bets: bool = False
+    real_dice: bool = False
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    option: str | None = None  # None leaves it to autopilot
+    rolls: Mapping[str, tuple[int, ...]] = {}  # typed d20s, by purpose
+    kept: bool = False  # through an undo: its dice have been seen, so the player cannot change it
+
+    def fits(self, decision: Decision) -> bool:
+        return self.option is None or any(option.id == self.option for option in decision.options)
+
+
+class Habit(Struct, frozen=True, omit_defaults=True):
+    """How one player's turns are taken when they do not click."""
+
+    orders: Orders = Orders()
+    autopilot: bool = False
+    missed: int = 0  # deadlines running
+    missed_round: int = 0  # autopilot covers the rest of this round
+
+    @property
+    def away(self) -> bool:
+        return self.autopilot or self.missed >= MISSES_TO_AUTOPILOT
+
+
+class Wait(Struct, frozen=True, omit_defaults=True):
+    """The clock on a turn, or on a whole round. Times are Unix seconds."""
+
+    key: str
+    since: float
+    deadline: float
+    reminded: bool = False
+    expired: bool = False
+
+    @property
+    def next_bell(self) -> float:
+        return self.deadline if self.reminded else (self.since + self.deadline) / 2
+
+
+class Bet(Struct, frozen=True, omit_defaults=True):
+    user: int
+    entrant: str
+    stake: int
+    pays: int  # on an outright win, the stake included
+    placed: int  # the number of the log's last entry at the time
+    outcome: Literal["open", "won", "lost", "refunded"] = "open"
+    returned: int = 0
+
+
+class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: int
+    guild_id: int
+    channel_id: int
+    game: State
+    seeds: tuple[Seed, ...]
+    options: Options = Options()
+    version: int = 0  # moves with every save
+    logged: int = 0  # the number of the log's last entry
+    last_act: int = 0  # the number of the last entry that changed the game other than by a turn
+    requests: tuple[int, ...] = ()  # the latest ones applied
+
+    gm: int
+    cohosts: tuple[int, ...] = ()
+    seats: Mapping[str, int] = {}  # who controls each runner; the rest are NPCs
+    insiders: tuple[int, ...] = ()  # everyone who has ever held a seat or the GM's powers
+    people: tuple[int, ...] = ()  # everyone whose id is anywhere in this race or its log
+    habits: Mapping[int, Habit] = {}
+    choices: Mapping[str, Choice] = {}  # secret until used, by decision id
+
+    paused: PauseReason | None = None
+    wait: Wait | None = None
+    hold_until: float = 0  # keeps a round that asks nobody at a readable pace
+    wake_at: float | None = None
+    active_at: float = 0
+    used_this_round: bool = False
+    missed_this_round: bool = False
+    silent_rounds: int = 0
+
+    # Each page is one message in the channel. Stories hold only what players may know.
+    page: int = 0
+    page_asked: bool = False
+    story: tuple[LoggedEvent, ...] = ()
+    last_story: tuple[LoggedEvent, ...] = ()
+
+    bets: tuple[Bet, ...] = ()
+    betting_closed: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.game.phase == "over"
+
+    def is_gm(self, user: int) -> bool:
+        return user == self.gm or user in self.cohosts
+
+    def runners_of(self, user: int) -> list[str]:
+        return [runner for runner, seated in self.seats.items() if seated == user]
+
+    def habit(self, user: int) -> Habit:
+        return self.habits.get(user, _NO_HABIT)
+
+    def player(self, runner: str) -> int | None:
+        """Whoever is making this runner's choices in person."""
+        user = self.seats.get(runner)
+        return None if user is None or self.habit(user).away else user
+
+    def standing_choice(self, decision: Decision) -> Choice | None:
+        """How a decision would be settled now, or None if that takes a person."""
+        made = self.choices.get(decision.id)
+        if made and made.fits(decision):
+            return made
+        user = self.seats.get(decision.runner)
+        if user is None:
+            return _AUTOPILOT
+        habit = self.habit(user)
+        if ordered := games.rules_of(self.game).ordered(self.game, decision, habit.orders):
+            return Choice(ordered)
+        out_of_time = habit.missed_round == self.game.round or bool(self.wait and self.wait.expired)
+        if habit.away or out_of_time or (decision.automatic and not self.options.real_dice):
+            return _AUTOPILOT
+        return None
+
+    def awaited(self) -> list[Decision]:
+        """The decisions that the clock is running on: the turn's, or in play by post the whole round's."""
+        whole_round = self.options.pace == "post"
+        return [
+            d for d in games.decisions(self.game) if (d.due or whole_round) and not self.standing_choice(d)
+        ]
+
+
+_NO_HABIT = Habit()
+_AUTOPILOT = Choice()

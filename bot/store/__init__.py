@@ -1,0 +1,1 @@
+"""Everything that is saved, in SQLite or PostgreSQL, through SQLAlchemy Core."""

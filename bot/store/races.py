@@ -1,0 +1,157 @@
+"""Races and their logs."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, bindparam, func, insert, select, true, update
+from sqlalchemy.exc import IntegrityError
+
+from bot.records.log import Entry
+from bot.records.race import Race
+from bot.store.codec import FORMAT, pack, unpack
+from bot.store.database import Database
+from bot.store.derived import rewrite_derived
+from bot.store.schema import entries, races
+
+RESULT_PAGE = -1
+_SAVE = update(races).where(races.c.id == bindparam("race"), races.c.version == bindparam("seen"))
+_APPEND = insert(entries)
+
+
+class Conflict(Exception):
+    """Another writer got there first: the race has moved on, or the channel already holds one."""
+
+
+class Posted(NamedTuple):
+    """The message that shows a page of a race."""
+
+    message: int | None = None
+    page: int | None = None
+
+
+class LiveRace(NamedTuple):
+    id: int
+    channel_id: int
+    active_at: float
+
+
+class RaceStore:
+    """`owned` picks out the races whose timers and boards are this process's to look after."""
+
+    def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
+        self._database = database
+        self._owned = true() if owned is None else owned
+
+    async def create(self, race: Race, log: Sequence[Entry]) -> None:
+        place = {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
+        async with self._database.transaction() as connection:
+            try:
+                await connection.execute(insert(races), place | race_row(race))
+            except IntegrityError:
+                raise Conflict from None
+            await connection.execute(_APPEND, [entry_row(race.id, entry) for entry in log])
+            await rewrite_derived(connection, None, race)
+
+    async def save(
+        self, before: Race, after: Race, log: Sequence[Entry], undo_from: int | None = None
+    ) -> None:
+        """One transaction, on condition that the stored race is still `before`."""
+        row = race_row(after) | {"race": before.id, "seen": before.version}
+        appended = [entry_row(after.id, entry) for entry in log]
+        async with self._database.transaction() as connection:
+            try:
+                if not (await connection.execute(_SAVE, row)).rowcount:
+                    raise Conflict
+            except IntegrityError:
+                raise Conflict from None
+            if undo_from is not None:
+                taken_back = (
+                    entries.c.race_id == after.id,
+                    entries.c.number >= undo_from,
+                    entries.c.undoable,
+                )
+                await connection.execute(update(entries).where(*taken_back).values(undone=True))
+            if appended:
+                await connection.execute(_APPEND, appended)
+            await rewrite_derived(connection, before, after)
+
+    async def load(self, race_id: int) -> Race | None:
+        rows = await self._database.rows(select(races.c.snapshot).where(races.c.id == race_id))
+        return unpack(Race, rows[0].snapshot) if rows else None
+
+    async def live_in_guild(self, guild_id: int) -> list[LiveRace]:
+        query = select(races.c.id, races.c.channel_id, races.c.active_at)
+        rows = await self._database.rows(query.where(races.c.guild_id == guild_id, races.c.live))
+        return [LiveRace(*row) for row in rows]
+
+    async def latest_in_channel(self, guild_id: int, channel_id: int) -> int | None:
+        """The channel's live race, or failing that its last. Only the last can be reopened."""
+        here = (races.c.guild_id == guild_id, races.c.channel_id == channel_id)
+        rows = await self._database.rows(select(func.max(races.c.id)).where(*here))
+        race_id: int | None = rows[0][0]
+        return race_id
+
+    async def log(self, race_id: int) -> list[Entry]:
+        return await self._entries(
+            select(entries).where(entries.c.race_id == race_id).order_by(entries.c.number)
+        )
+
+    async def steps(self, race_id: int, most: int | None = None) -> list[Entry]:
+        """The entries that stand and could be undone, latest first."""
+        standing = select(entries).where(entries.c.race_id == race_id, entries.c.undoable, ~entries.c.undone)
+        return await self._entries(standing.order_by(entries.c.number.desc()).limit(most))
+
+    async def _entries(self, query: Any) -> list[Entry]:
+        rows = await self._database.rows(query)
+        return await asyncio.to_thread(
+            lambda: [replace(unpack(Entry, r.body), undone=r.undone) for r in rows]
+        )
+
+    async def due(self, now: float) -> list[int]:
+        query = select(races.c.id).where(races.c.wake_at <= now, self._owned).order_by(races.c.wake_at)
+        return [row.id for row in await self._database.rows(query)]
+
+    async def next_wake(self, after: float) -> float | None:
+        query = select(races.c.wake_at).where(races.c.wake_at > after, self._owned)
+        rows = await self._database.rows(query.order_by(races.c.wake_at).limit(1))
+        return rows[0].wake_at if rows else None
+
+    async def posted(self, race_id: int) -> Posted:
+        query = select(races.c.board_message, races.c.board_page).where(races.c.id == race_id)
+        rows = await self._database.rows(query)
+        return Posted(*rows[0]) if rows else Posted()
+
+    async def mark_posted(self, race_id: int, posted: Posted) -> None:
+        values = {"board_message": posted.message, "board_page": posted.page}
+        async with self._database.transaction() as connection:
+            await connection.execute(update(races).where(races.c.id == race_id), values)
+
+    async def unannounced(self) -> list[int]:
+        """Races whose current page never reached its channel."""
+        behind = races.c.board_page.is_distinct_from(races.c.page)
+        return [row.id for row in await self._database.rows(select(races.c.id).where(behind, self._owned))]
+
+
+def race_row(race: Race) -> dict[str, Any]:
+    return {
+        "live": not race.over,
+        "version": race.version,
+        "page": RESULT_PAGE if race.over else race.page,
+        "wake_at": race.wake_at,
+        "active_at": race.active_at,
+        "format": FORMAT,
+        "snapshot": pack(race),
+    }
+
+
+def entry_row(race_id: int, entry: Entry) -> dict[str, Any]:
+    return {
+        "race_id": race_id,
+        "number": entry.number,
+        "undoable": entry.kind != "note",
+        "undone": entry.undone,
+        "format": FORMAT,
+        "body": pack(entry),
+    }
