@@ -16,6 +16,8 @@ class Action(Struct, frozen=True):
     phases: ClassVar[tuple[Phase, ...]] = ("lobby", "running")
     # True of a change to the terms of the race, as opposed to a move within them.
     adjusts: ClassVar[bool] = False
+    # True of a change to the course that those who chose early should hear of, unless it is hidden.
+    warns: ClassVar[bool] = False
 
     def performer(self) -> str | None:
         """The runner whose player may do this. With None it is the GM's alone."""

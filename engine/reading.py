@@ -1,6 +1,7 @@
 """Reading what people type and upload into checked values, with errors that name the key and the cause."""
 
 import dataclasses
+import json
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -43,6 +44,18 @@ def decode(data: bytes) -> str:
     if best is None:
         raise BadInput("This is not a text file. Save it as UTF-8 text and try again.")
     return str(best)
+
+
+def read_json(data: bytes, largest: int) -> Any:
+    if len(data) > largest:
+        raise BadInput(f"This file is over the limit of {largest // 2**20} MB.")
+    text = decode(data)
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise BadInput("Its brackets are nested too deeply.") from None
+    except ValueError as error:
+        raise BadInput(f"This is not valid JSON, or it is cut short: {error}.") from None
 
 
 def fold(word: str) -> str:

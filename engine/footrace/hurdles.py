@@ -10,10 +10,12 @@ from engine.race import Events
 
 
 class DropHurdle(Action, frozen=True):
+    warns = True
     hurdle: Hurdle
 
 
 class MoveHurdle(Action, frozen=True):
+    warns = True
     yard: int
     to: int | None  # None clears it
 

@@ -1,6 +1,6 @@
 """A foot race at one moment."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,13 +15,14 @@ JOGS = (0, 100)
 DCS = (1, 60)
 MOST_RUNNERS = 24
 MOST_HURDLES = 100
-SKILLS = ("acrobatics", "athletics", "endurance")
+Skill = Literal["acrobatics", "athletics", "endurance"]
+SKILLS: tuple[Skill, ...] = get_args(Skill)
 
 
 class Hurdle(Struct, frozen=True, omit_defaults=True):
     yard: int
     name: str = "Hurdle"
-    skill: Literal["acrobatics", "athletics", "endurance"] = "acrobatics"
+    skill: Skill = "acrobatics"
     dc: int = HURDLE_DC
     hidden: bool = False
     secret_dc: bool = False

@@ -1,0 +1,45 @@
+"""Who may do what. Every change to a race passes through one of these checks."""
+
+from bot.records.race import Actor, Race
+from engine import games
+from engine.actions import Action
+from engine.errors import Refusal
+
+
+def require_gm(race: Race, actor: Actor) -> None:
+    if not race.is_gm(actor.id):
+        way_out = "With Manage Server you can /gm takeover first." if actor.moderator else "Ask them to."
+        raise Refusal(f"Only this race's GM and co-hosts can do that. {way_out}")
+
+
+def require_gm_or_moderator(race: Race, actor: Actor) -> None:
+    if not (race.is_gm(actor.id) or actor.moderator):
+        raise Refusal("Only this race's GM, its co-hosts and members with Manage Server can do that.")
+
+
+def require_moderator(actor: Actor) -> None:
+    if not actor.moderator:
+        raise Refusal("Only members with the Manage Server permission can do that.")
+
+
+def require_runners(race: Race, actor: Actor) -> list[str]:
+    """The runners that the actor controls, of which there must be one."""
+    if runners := race.runners_of(actor.id):
+        return runners
+    way_out = "Tap Join first." if race.game.phase == "lobby" else "The GM can add you with /gm add."
+    raise Refusal(f"You have no runner in this race. {way_out}")
+
+
+def require_performer(race: Race, actor: Actor, action: Action) -> None:
+    """Allows the GM, and the player of the runner whose action it is."""
+    runner = action.performer()
+    if runner is None or race.seats.get(runner) != actor.id:
+        require_gm(race, actor)
+
+
+def require_live(race: Race) -> None:
+    games.require_phase(race.game, Action)
+
+
+def takes_part(race: Race, user: int) -> bool:
+    return race.is_gm(user) or user in race.seats.values()

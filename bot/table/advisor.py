@@ -1,0 +1,107 @@
+"""Odds and autopilot's tables, worked out by the workers and remembered with the state they were made for."""
+
+import asyncio
+import logging
+from typing import NamedTuple
+
+from bot.recent import Recent
+from bot.records.race import Race
+from bot.workers import Workers
+from engine import games, odds
+from engine.forecast import CourseCheck, Forecast
+from engine.games import State
+from engine.race import Decision
+
+log = logging.getLogger(__name__)
+
+# An NPC's turn waits this long for a table, and behind this much of a backlog, before making do without.
+TABLE_SECONDS = 10
+TABLE_LOAD = 3
+
+
+class _Question(NamedTuple):
+    state: State
+    autopilot: frozenset[str]
+
+
+class _Answer(NamedTuple):
+    question: _Question
+    check: CourseCheck
+    last_act: int
+
+
+class Advisor:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._answers: Recent[_Answer] = Recent()
+
+    def known(self, race: Race) -> CourseCheck | None:
+        """The odds for the race exactly as it stands, if they are at hand."""
+        answer = self._answers.get(race.id)
+        if answer and answer.question.state == games.public(race.game) and answer.question == _question(race):
+            return answer.check
+        return None
+
+    async def outlook(self, race: Race) -> CourseCheck:
+        """The odds as players may see them, and in a lobby the course check."""
+        return self.known(race) or await self._work_out(race, _piloted(race))
+
+    async def advice(self, race: Race, entrant: str) -> Forecast:
+        """A private forecast with advice for one entrant."""
+        return await self._workers.run(odds.forecast, *_question(race), frozenset({entrant}))
+
+    async def prepare(self, race: Race) -> None:
+        """Works out a table for the turn that is due, unless the workers are swamped."""
+        made = ((decision, race.standing_choice(decision)) for decision in games.due(race.game))
+        due = [decision for decision, choice in made if decision.advised and choice and not choice.option]
+        if all(self.best(race, decision) for decision in due):
+            return
+        try:
+            async with asyncio.timeout(TABLE_SECONDS):
+                await self._work_out(race, _piloted(race) | {decision.entrant for decision in due})
+        except Exception:
+            log.exception("Race %s: no table for autopilot, which makes do without", race.id)
+
+    def best(self, race: Race, decision: Decision) -> str | None:
+        """Autopilot's choice from a table made this round, since the GM last changed anything."""
+        if self._workers.load >= TABLE_LOAD:
+            return self.good_enough(race, decision)
+        answer = self._answers.get(race.id)
+        if answer and (answer.question.state.round, answer.last_act) == (race.game.round, race.last_act):
+            return self._look_up(race, decision)
+        return None
+
+    def good_enough(self, race: Race, decision: Decision) -> str:
+        """Autopilot's choice from a table of any age, or by rule of thumb."""
+        return self._look_up(race, decision) or decision.default
+
+    def forget(self, race_id: int) -> None:
+        self._answers.drop(race_id)
+
+    def _look_up(self, race: Race, decision: Decision) -> str | None:
+        answer = self._answers.get(race.id)
+        option = answer and answer.check.forecast.playbook.choose(games.public(race.game), decision)
+        return next((each.id for each in decision.options if each.id == option), None)
+
+    async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
+        question = _question(race)
+        if race.game.phase == "lobby":
+            check = await self._workers.run(odds.check_course, *question)
+        else:
+            check = CourseCheck(await self._workers.run(odds.forecast, *question, advise))
+        self._answers.put(race.id, _Answer(question, check, race.last_act))
+        return check
+
+
+def _question(race: Race) -> _Question:
+    """Only what every player can see: no secret choice and no standing order."""
+    members = games.members(race.game).values()
+    played = {member.entrant for member in members if race.player(member.id)}
+    return _Question(games.public(race.game), _piloted(race) - played)
+
+
+def _piloted(race: Race) -> frozenset[str]:
+    """The entrants for whom autopilot makes at least some choices."""
+    return frozenset(
+        m.entrant for m in games.members(race.game).values() if m.entrant and not race.player(m.id)
+    )

@@ -1,0 +1,133 @@
+"""A change to one race, built up in memory and then saved whole or not at all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from bot.records.log import Entry
+from bot.records.race import NOBODY, Actor, Choice, Race
+from engine import games
+from engine.actions import Action, Start, Step
+from engine.dice import Dice, QueuedDice, SeededDice
+from engine.events import Event, RoundBegan, Started
+from engine.race import Decision, Events
+
+LONGEST_STORY = 80
+# Rounds that ask nothing of anyone share a message until it holds this many events.
+FULL_PAGE = 12
+
+
+class Ping(NamedTuple):
+    reason: Literal["reminder", "obstacle", "takeover"]
+    users: tuple[int, ...]
+
+
+class Draft:
+    """`race` is the race as changed so far. The functions that take a Draft check who may call them."""
+
+    def __init__(
+        self, race: Race, actor: Actor | None, now: float, chances: Mapping[str, float] | None = None
+    ) -> None:
+        self.before = self.race = race
+        self.actor = actor or Actor(NOBODY, race.guild_id)
+        self.now = now
+        self.entries: list[Entry] = []
+        self.pings: list[Ping] = []
+        self.undo_from: int | None = None
+        self._chances = chances
+
+    @property
+    def public(self) -> bool:
+        """Whether players can tell that anything has happened."""
+        return any(event.veiled() for entry in self.entries for event in entry.events)
+
+    def set(self, **changes: Any) -> None:
+        self.race = replace(self.race, **changes)
+
+    def set_habit(self, user: int, **changes: Any) -> None:
+        self.set(habits={**self.race.habits, user: replace(self.race.habit(user), **changes)})
+
+    def admit(self, user: int, *, insider: bool = False) -> None:
+        race = self.race
+        if user not in race.people:
+            self.set(people=(*race.people, user))
+        if insider and user not in race.insiders:
+            self.set(insiders=(*race.insiders, user))
+
+    def apply(self, action: Action) -> Events:
+        """Applies an action other than a turn. Runners who leave lose their seats."""
+        game, events = games.apply(self.race.game, action, SeededDice(*self.race.seeds))
+        present = games.members(game)
+        kept = {runner: user for runner, user in self.race.seats.items() if runner in present}
+        self.set(game=game, seats=kept, last_act=self.race.logged + 1)
+        self._log("act", events, told=isinstance(action, Start) or game.phase != "lobby")
+        return events
+
+    def take_turn(self, settled: Sequence[tuple[Decision, Choice]]) -> None:
+        """Applies one step, given a choice for each due decision."""
+        race = self.race
+        dice: Dice = SeededDice(*race.seeds)
+        if typed := {(d.runner, use): rolls for d, made in settled for use, rolls in made.rolls.items()}:
+            dice = QueuedDice(typed, "manual", dice)
+        game, events = games.apply(race.game, Step({d.runner: str(made.option) for d, made in settled}), dice)
+        used = {decision.id for decision, _ in settled}
+        self.set(game=game, choices={key: made for key, made in race.choices.items() if key not in used})
+        asked = race.options.real_dice
+        self._log("turn", events, {d.id: made for d, made in settled if asked or not d.automatic})
+
+    def seat(self, runner: str, user: int | None) -> None:
+        """Gives a runner to a player, or with None to autopilot, as part of the entry just logged."""
+        seats = {each: seated for each, seated in self.race.seats.items() if each != runner}
+        if user is not None:
+            seats[runner] = user
+            self.admit(user, insider=True)
+        self.set(seats=seats)
+        self.entries[-1] = replace(self.entries[-1], seats=seats)
+
+    def note(self, event: Event, *, undoable: bool = False) -> None:
+        self._log("act" if undoable else "note", (event,), told=self.race.game.phase != "lobby")
+
+    def turn_page(self) -> None:
+        race = self.race
+        # A second turn within one change extends the record, as no message ever showed the page between.
+        earlier = race.last_story if race.page != self.before.page else ()
+        self.set(page=self.before.page + 1, page_asked=False, last_story=(*earlier, *race.story), story=())
+
+    def _log(
+        self,
+        kind: Literal["turn", "act", "note"],
+        events: Any,
+        choices: Mapping[str, Choice] | None = None,
+        *,
+        told: bool = True,
+    ) -> None:
+        race = self.race
+        self.set(logged=race.logged + 1)
+        self.entries.append(
+            Entry(
+                number=race.logged + 1,
+                kind=kind,
+                at=self.now,
+                actor=NOBODY if kind == "turn" else self.actor.id,
+                events=events,
+                game=race.game,
+                seats=race.seats,
+                choices=choices or {},
+                chances_before=None if kind == "note" else self._chances,
+            )
+        )
+        if kind != "note":
+            self._chances = None
+        if told:
+            self._tell(events)
+
+    def _tell(self, events: Iterable[Event]) -> None:
+        for event in filter(None, (event.veiled() for event in events)):
+            race = self.race
+            full = race.page_asked or len(race.story) >= FULL_PAGE
+            if isinstance(event, RoundBegan) and full:
+                self.turn_page()
+            self.set(story=(*self.race.story[1 - LONGEST_STORY :], event))
+            if isinstance(event, Started):
+                self.turn_page()

@@ -1,0 +1,118 @@
+"""What the GM does at the table, besides the game's own actions."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.records.notes import Abandoned, Cohosted, Configured, Paused, Prompted, TookOver
+from bot.records.race import Choice
+from bot.table import access, bets, playing
+from bot.table.draft import Draft, Ping
+from engine import games
+from engine.actions import End, Step, Substitute
+from engine.characters import Character
+from engine.errors import Refusal
+from engine.race import Option
+from engine.reading import fold
+
+MOST_COHOSTS = 10
+
+
+def choose_for(draft: Draft, runner: str, option: str) -> Option:
+    race = draft.race
+    access.require_gm(race, draft.actor)
+    games.require_phase(race.game, Step)
+    decision = next((d for d in games.decisions(race.game) if d.runner == runner), None)
+    if decision is None:
+        raise Refusal(f"{games.names(race.game)[runner]} has nothing to choose right now.")
+    named = (each.id for each in decision.options if fold(option) in (fold(each.id), fold(each.label)))
+    chosen = decision.option(next(named, option.casefold()))
+    draft.set(choices={**race.choices, decision.id: Choice(chosen.id)})
+    draft.note(Prompted((runner,)))
+    return chosen
+
+
+def hurry(draft: Draft) -> None:
+    """Has autopilot settle whatever the next turn is waiting for."""
+    race = draft.race
+    access.require_gm(race, draft.actor)
+    games.require_phase(race.game, Step)
+    if race.paused:
+        raise Refusal("The race is paused. /gm resume carries on.")
+    waiting = [decision for decision in games.due(race.game) if not race.standing_choice(decision)]
+    draft.set(choices={**race.choices, **{decision.id: Choice() for decision in waiting}}, hold_until=0)
+    if waiting:
+        draft.note(Prompted(tuple(decision.runner for decision in waiting), by_autopilot=True))
+
+
+def substitute(draft: Draft, runner: str, character: Character, user: int | None) -> None:
+    """Puts another character in a lane, played by `user` or else by autopilot."""
+    playing.act(draft, Substitute(runner, character))
+    if user is None:
+        draft.seat(runner, None)
+    else:
+        playing.seat(draft, runner, user)
+    if draft.race.seats.get(runner) != draft.before.seats.get(runner):
+        theirs = {decision.id for decision in games.decisions(draft.race.game) if decision.runner == runner}
+        draft.set(choices={key: made for key, made in draft.race.choices.items() if key not in theirs})
+
+
+def pause(draft: Draft) -> None:
+    access.require_gm_or_moderator(draft.race, draft.actor)
+    games.require_phase(draft.race.game, Step)
+    if draft.race.paused == "gm":
+        raise Refusal("The race is already paused.")
+    draft.set(paused="gm")
+    draft.note(Paused("gm"))
+
+
+def end(draft: Draft) -> None:
+    access.require_gm_or_moderator(draft.race, draft.actor)
+    draft.apply(End())
+
+
+def abandon(draft: Draft) -> None:
+    access.require_live(draft.race)
+    draft.note(Abandoned())
+    draft.apply(End())
+
+
+def cohost(draft: Draft, user: int, *, added: bool) -> None:
+    race = draft.race
+    access.require_gm(race, draft.actor)
+    access.require_live(race)
+    if user == race.gm:
+        raise Refusal("They are this race's GM.")
+    if added == (user in race.cohosts):
+        raise Refusal("They are already a co-host." if added else "They are not a co-host.")
+    if added and len(race.cohosts) >= MOST_COHOSTS:
+        raise Refusal(f"A race has at most {MOST_COHOSTS} co-hosts. Remove one first.")
+    draft.set(
+        cohosts=(*race.cohosts, user) if added else tuple(each for each in race.cohosts if each != user)
+    )
+    draft.admit(user, insider=True)
+    draft.note(Cohosted(added))
+
+
+def take_over(draft: Draft) -> None:
+    race, user = draft.race, draft.actor.id
+    access.require_moderator(draft.actor)
+    access.require_live(race)
+    if user == race.gm:
+        raise Refusal("You are already this race's GM.")
+    draft.set(gm=user, cohosts=tuple(each for each in race.cohosts if each != user))
+    draft.admit(user, insider=True)
+    draft.note(TookOver())
+    draft.pings.append(Ping("takeover", (race.gm,)))
+
+
+def configure(draft: Draft, **changes: Any) -> None:
+    race = draft.race
+    access.require_gm(race, draft.actor)
+    access.require_live(race)
+    options = replace(race.options, **changes)
+    bets.require_odds(options)
+    draft.set(options=options, wait=race.wait if options.pace == race.options.pace else None)
+    for option, value in changes.items():
+        if value != getattr(race.options, option):
+            draft.note(Configured(option, {True: "on", False: "off"}.get(value, value)))

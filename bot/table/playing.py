@@ -1,0 +1,156 @@
+"""What players do at the table."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.records.notes import Resumed, Seated
+from bot.records.race import Actor, Choice, Race
+from bot.table import access, bets
+from bot.table.draft import Draft, Ping
+from engine import games
+from engine.actions import Action, Start, Step, Substitute, Withdraw
+from engine.characters import Character
+from engine.errors import Refusal
+from engine.events import Entered
+from engine.race import Decision, Events, Option, Orders
+
+
+class TurnOver(Refusal):
+    """A click for a decision that is no longer open."""
+
+
+class Chosen(NamedTuple):
+    decision: Decision
+    option: Option
+
+
+def act(draft: Draft, action: Action) -> Events:
+    """Any action but a turn: the GM's, or one that names the actor's own runner as its performer."""
+    access.require_performer(draft.race, draft.actor, action)
+    return carry_out(draft, action)
+
+
+def carry_out(draft: Draft, action: Action) -> Events:
+    """Applies an action that has been allowed, with what it means for bets and early choices."""
+    before = draft.race
+    events = draft.apply(action)
+    if action.adjusts or (before.game.phase == "lobby" and not isinstance(action, Start)):
+        bets.refund_open(draft)
+    if action.warns and any(event.veiled() for event in events):
+        changeable = {key for key, made in before.choices.items() if not made.kept}
+        early = (before.seats.get(d.runner) for d in games.decisions(before.game) if d.id in changeable)
+        if users := tuple(dict.fromkeys(filter(None, early))):
+            draft.pings.append(Ping("obstacle", users))
+    return events
+
+
+def join(draft: Draft, action: Action, user: int | None = None) -> str:
+    """Applies an action that enters one member, and seats the actor on them, or the GM's `user`."""
+    race = draft.race
+    if user is not None:
+        access.require_gm(race, draft.actor)
+    elif action.adjusts and race.game.phase == "running":
+        raise Refusal("The race has started. The GM can add you with /gm add.")
+    runner = next(event.runner for event in carry_out(draft, action) if isinstance(event, Entered))
+    seat(draft, runner, user or draft.actor.id)
+    return runner
+
+
+def seat(draft: Draft, runner: str, user: int) -> None:
+    """One person plays for one entrant, so that they never choose against themselves."""
+    members = games.members(draft.race.game)
+    for held in (members[each] for each in draft.race.runners_of(user) if each != runner):
+        if None not in (held.entrant, members[runner].entrant) and held.entrant != members[runner].entrant:
+            who = "You are" if user == draft.actor.id else "They are"
+            raise Refusal(f"{who} already in this race as {held.name}.")
+    draft.seat(runner, user)
+
+
+def coach(draft: Draft, runner: str) -> None:
+    """Takes over all the choices of an NPC."""
+    access.require_live(draft.race)
+    member = games.members(draft.race.game).get(runner)
+    if member is None:
+        raise Refusal("That runner is not in this race.")
+    if runner in draft.race.seats:
+        raise Refusal(f"{member.name} already has a player. Choose an NPC.")
+    draft.note(Seated(runner), undoable=True)
+    seat(draft, runner, draft.actor.id)
+
+
+def leave(draft: Draft) -> None:
+    """In the lobby the actor's runners leave with them. Mid-race they run on as NPCs."""
+    access.require_live(draft.race)
+    for runner in access.require_runners(draft.race, draft.actor):
+        if draft.race.game.phase == "lobby":
+            carry_out(draft, Withdraw(runner))
+        else:
+            draft.note(Seated(runner, taken=False), undoable=True)
+            draft.seat(runner, None)
+
+
+def change_character(draft: Draft, character: Character) -> None:
+    runner = access.require_runners(draft.race, draft.actor)[0]
+    if draft.race.game.phase == "running":
+        raise Refusal("The race has started, so only the GM can change your numbers, with /gm adjust.")
+    carry_out(draft, Substitute(runner, character))
+
+
+def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decision:
+    """The actor's decision at `moment`, or their next one."""
+    games.require_phase(race.game, Step)
+    runners = access.require_runners(race, actor)
+    decisions = games.decisions(race.game)
+    own = [d for d in decisions if d.runner in runners and moment in (None, d.moment)]
+    if own:
+        return own[0]
+    entrant = games.members(race.game)[runners[0]].entrant
+    if any(each.id == entrant and each.status != "running" for each in games.standings(race.game)):
+        raise Refusal("Your race is run, so you have no turn to take.")
+    if moment is None or any(decision.moment == moment for decision in decisions):
+        raise TurnOver(
+            "You have nothing to choose right now: your turn has been taken, or this one is another's."
+        )
+    raise TurnOver("That turn is over, and this click changed nothing. Use the latest board.")
+
+
+def choose(
+    draft: Draft, moment: str | None, option: str, rolls: Mapping[str, tuple[int, ...]] | None = None
+) -> Chosen:
+    """Stores a choice, in secret. It can be changed until the turn is taken."""
+    decision = open_decision(draft.race, draft.actor, moment)
+    if rolls and not draft.race.options.real_dice:
+        raise Refusal("This race does not use real dice any more. Tap your choice again.")
+    earlier = draft.race.choices.get(decision.id)
+    if earlier and earlier.kept and earlier.fits(decision):
+        raise Refusal(
+            "The undo kept the choice that was made for this turn. The GM can change it with /gm act."
+        )
+    chosen = Chosen(decision, decision.option(option))
+    draft.set(choices={**draft.race.choices, decision.id: Choice(option, rolls or {})}, page_asked=True)
+    if draft.race.paused == "idle":
+        resume(draft)
+    return chosen
+
+
+def set_autopilot(draft: Draft, on: bool) -> None:
+    access.require_live(draft.race)
+    access.require_runners(draft.race, draft.actor)
+    draft.set_habit(draft.actor.id, autopilot=on, orders=Orders())
+
+
+def set_orders(draft: Draft, orders: Orders) -> None:
+    set_autopilot(draft, on=False)
+    draft.set_habit(draft.actor.id, orders=orders)
+
+
+def resume(draft: Draft) -> None:
+    """Anyone who takes part can end a pause for silence. Any other is the GM's to end."""
+    race = draft.race
+    if not (race.paused == "idle" and access.takes_part(race, draft.actor.id)):
+        access.require_gm(race, draft.actor)
+    access.require_live(race)
+    if not race.paused:
+        raise Refusal("The race is not paused.")
+    draft.set(paused=None, silent_rounds=0)
+    draft.note(Resumed())

@@ -1,0 +1,232 @@
+"""The one way to change a race: under its lock, checked, carried as far as it will go, and saved."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Generic, NamedTuple, TypeVar, cast
+from weakref import WeakValueDictionary
+
+from bot.recent import Recent
+from bot.records.notes import Opened
+from bot.records.race import Actor, Options, Race
+from bot.settings import Settings
+from bot.store.races import Conflict, RaceStore
+from bot.table import bets, hosting, pace
+from bot.table.advisor import Advisor
+from bot.table.alarm import Alarm, Clock
+from bot.table.draft import Draft, Ping
+from bot.table.undo import new_seed
+from engine.errors import Refusal
+from engine.games import State
+from engine.race import Decision
+
+T = TypeVar("T")
+
+REQUESTS_REMEMBERED = 16
+ABANDONED_AFTER_DAYS = 14
+NO_SUCH_RACE = "That race is no longer here. Start one with /race new or /relay new."
+CHANNEL_TAKEN = (
+    "This channel already has a race. /race board shows it, and its GM or a moderator can /gm end it. "
+    "Or start yours in a thread."
+)
+
+
+class Repeated(Refusal):
+    """A request that was delivered twice, and has counted once."""
+
+
+class Change(NamedTuple, Generic[T]):
+    """A saved change, and what the function that made it returned."""
+
+    race: Race
+    public: bool
+    pings: tuple[Ping, ...]
+    result: T
+
+
+class Table:
+    def __init__(self, store: RaceStore, advisor: Advisor, clock: Clock, settings: Settings) -> None:
+        self.store = store
+        self.advisor = advisor
+        self.clock = clock
+        self.alarm = Alarm(store, clock, self._wake)
+        # Hears of the changes that nobody asked for. Whoever asks for one announces it.
+        self.on_change: Callable[[Change[None]], None] = lambda change: None
+        self._settings = settings
+        self._races: Recent[Race] = Recent()
+        self._present: Recent[set[int]] = Recent()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._up_since = clock.now()
+
+    def start(self) -> None:
+        """Starts the timers. Call it again whenever players may have been unable to reach the bot."""
+        self._up_since = self.clock.now()
+        self.alarm.start()
+
+    def lock(self, key: int) -> asyncio.Lock:
+        """The lock of a race, a server or a user. Discord's ids are unique across all three."""
+        return self._locks.setdefault(key, asyncio.Lock())
+
+    async def race(self, race_id: int, actor: Actor | None = None) -> Race:
+        """The race as last saved. Looking counts as being at the table."""
+        race = self._races.get(race_id)
+        if race is None:
+            async with self.lock(race_id):
+                race = await self._load(race_id)
+        if actor:
+            self._greet(race, actor)
+        return race
+
+    async def race_in(self, channel_id: int, actor: Actor) -> Race:
+        race_id = await self.store.latest_in_channel(actor.guild_id, channel_id)
+        if race_id is None:
+            raise Refusal("There is no race in this channel. Start one with /race new or /relay new.")
+        return await self.race(race_id, actor)
+
+    async def create(
+        self,
+        actor: Actor,
+        channel_id: int,
+        game: State,
+        options: Options,
+        seats: Mapping[str, int] | None = None,
+    ) -> Race:
+        """Opens a lobby, with the actor as its GM. The request's id becomes the race's."""
+        bets.require_odds(options)
+        now = self.clock.now()
+        race = Race(
+            id=actor.request,
+            guild_id=actor.guild_id,
+            channel_id=channel_id,
+            game=game,
+            seeds=(new_seed(),),
+            options=options,
+            gm=actor.id,
+            seats=seats or {},
+            active_at=now,
+        )
+        draft = Draft(race, actor, now)
+        for user in (actor.id, *race.seats.values()):
+            draft.admit(user, insider=True)
+        draft.note(Opened(), undoable=True)
+        async with self.lock(actor.guild_id):
+            await self._make_room(race)
+            try:
+                await self.store.create(draft.race, draft.entries)
+            except Conflict:
+                raise Refusal(CHANNEL_TAKEN) from None
+        return self._races.put(race.id, draft.race)
+
+    async def change(
+        self,
+        race_id: int,
+        actor: Actor | None,
+        edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
+        pilot: pace.Pilot | None = None,
+    ) -> Change[T]:
+        """Runs `edit` on a draft and saves the outcome. If it raises, nothing has changed."""
+        async with self.lock(race_id):
+            try:
+                return await self._change(race_id, actor, edit, pilot or self.advisor.best)
+            except Conflict:  # another process has had the race, so ours was out of date
+                pass
+            try:
+                return await self._change(race_id, actor, edit, pilot or self.advisor.best)
+            except Conflict:
+                raise Refusal("Something else changed this race or channel just then. Try again.") from None
+
+    def evict(self, race_id: int) -> None:
+        self._races.drop(race_id)
+        self._present.drop(race_id)
+        self.advisor.forget(race_id)
+
+    async def _change(
+        self,
+        race_id: int,
+        actor: Actor | None,
+        edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
+        pilot: pace.Pilot,
+    ) -> Change[T]:
+        race = await self._load(race_id)
+        draft = Draft(race, actor, self.clock.now(), self._chances(race))
+        if actor:
+            self._greet(race, actor)
+            if actor.request in race.requests:
+                raise Repeated("That has already been counted.")
+            draft.set(requests=(*race.requests[1 - REQUESTS_REMEMBERED :], actor.request))
+            draft.admit(actor.id)
+        present = set(self._present.get(race_id) or ())
+        pace.note_presence(draft, present)
+        result = edit(draft)
+        if inspect.isawaitable(result):
+            result = await result
+        pace.advance(draft, pilot, self._settings.round_seconds)
+        bets.settle(draft)
+        if draft.race != race:
+            await self._save(draft)
+        (self._present.get(race_id) or set()).difference_update(present)
+        if draft.race.wake_at is not None:
+            self.alarm.expect(race_id, draft.race.wake_at)
+        return Change(draft.race, draft.public, tuple(draft.pings), cast(T, result))
+
+    async def _save(self, draft: Draft) -> None:
+        draft.set(version=draft.before.version + 1)
+        race = draft.race
+        try:
+            await self.store.save(draft.before, race, draft.entries, draft.undo_from)
+        except BaseException:
+            self._races.drop(race.id)  # only the store knows whether that was saved
+            raise
+        if race.over:
+            self.evict(race.id)
+        else:
+            self._races.put(race.id, race)
+
+    async def _load(self, race_id: int) -> Race:
+        race = self._races.get(race_id) or await self.store.load(race_id)
+        if race is None:
+            raise Refusal(NO_SUCH_RACE)
+        return race if race.over else self._races.put(race_id, race)
+
+    def _greet(self, race: Race, actor: Actor) -> None:
+        if actor.guild_id != race.guild_id:
+            raise Refusal(NO_SUCH_RACE)
+        if not race.over:
+            (self._present.get(race.id) or self._present.put(race.id, set())).add(actor.id)
+
+    def _chances(self, race: Race) -> dict[str, float] | None:
+        known = self.advisor.known(race) if race.options.odds else None
+        return (
+            {entrant: round(c.first, 4) for entrant, c in known.forecast.chances.items()} if known else None
+        )
+
+    async def _make_room(self, race: Race) -> None:
+        """Ends any abandoned race that is in the way of a new one."""
+        live = await self.store.live_in_guild(race.guild_id)
+        if any(other.id == race.id for other in live):
+            raise Repeated("That race has already been opened.")
+        limit = self._settings.races_per_server
+        rivals = [other for other in live if other.channel_id == race.channel_id]
+        if not rivals and len(live) < limit:
+            return
+        oldest = min(rivals or live, key=lambda other: other.active_at)
+        if race.active_at - oldest.active_at < ABANDONED_AFTER_DAYS * 24 * 60 * 60:
+            crowded = (
+                f"This server already has {limit} races going, which is the limit. End one with /gm end."
+            )
+            raise Refusal(CHANNEL_TAKEN if rivals else crowded)
+        self.on_change(await self.change(oldest.id, None, hosting.abandon))
+
+    async def _wake(self, race_id: int) -> None:
+        race = await self.race(race_id)
+        if race.wake_at is None or race.wake_at > self.clock.now():
+            return
+        await self.advisor.prepare(race)
+
+        def pilot(latest: Race, decision: Decision) -> str | None:
+            prepared = (latest.game, latest.wait) == (race.game, race.wait)
+            return (self.advisor.good_enough if prepared else self.advisor.best)(latest, decision)
+
+        self.on_change(
+            await self.change(race_id, None, lambda draft: pace.ring(draft, self._up_since), pilot)
+        )
