@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
-from bot.board.pictures.lettering import ordinal, percent
+from bot.board.text import ordinal, percent
 from engine import games
 
 _SMALLEST_SWING = 0.05

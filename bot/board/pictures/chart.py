@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from bot.board.history import History, contested, round_of
-from bot.board.pictures.lettering import percent, write
+from bot.board.pictures.lettering import write
 from bot.board.pictures.palette import KITS, MIST, NIGHT, PANEL, RULE, Colour, indexed, mix, png, stack
 from bot.board.pictures.scene import MARGIN, WIDTH, Entry
 from bot.board.pictures.sprites import Point
 from bot.board.pictures.track import heading, scene_of
+from bot.board.text import percent
 
 _HEIGHT = 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 456, 24, 340

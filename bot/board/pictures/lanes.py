@@ -5,10 +5,11 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.board.pictures.ground import CHEQUER, FINISH, TRACK_LEFT, ground, x_of
-from bot.board.pictures.lettering import SMALLEST, ordinal, write
+from bot.board.pictures.lettering import SMALLEST, write
 from bot.board.pictures.palette import ALARM, AMBER, INK, MEDALS, MIST, NIGHT, PANEL, WHITE, indexed
 from bot.board.pictures.scene import MARGIN, WIDTH, Course, Lane
 from bot.board.pictures.sprites import figure, sign, stamp, tag
+from bot.board.text import ordinal
 
 _TWO_LINES = 58  # the least height at which the score goes under the name
 _CAPTION = 34

@@ -100,15 +100,3 @@ def write(
         image.paste(INK, corner, _mask(text, size, 2))
     image.paste(colour, corner, mask)
     return width
-
-
-def ordinal(number: int) -> str:
-    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
-
-
-def percent(chance: float) -> str:
-    """Never rounds a doubt away."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from bot.board.pictures.lettering import ordinal, width_of, write
+from bot.board.pictures.lettering import width_of, write
 from bot.board.pictures.palette import INK, KITS, MEDALS, MIST, NIGHT, indexed, mix
 from bot.board.pictures.scene import MARGIN, WIDTH, Entry
 from bot.board.pictures.sprites import figure, stamp
+from bot.board.text import ordinal
 
 PODIUM_HEIGHT = 252
 _STEP_WIDTH = 224

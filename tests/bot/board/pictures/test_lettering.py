@@ -1,6 +1,7 @@
 import pytest
 
-from bot.board.pictures.lettering import SMALLEST, fit, legible, ordinal, percent, width_of
+from bot.board.pictures.lettering import SMALLEST, fit, legible, width_of
+from bot.board.text import ordinal, percent
 
 
 @pytest.mark.parametrize(

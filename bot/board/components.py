@@ -1,0 +1,112 @@
+"""Discord's message components, as the JSON that it takes.
+
+A control's id is its handler's name and arguments, so no control needs anything kept in memory.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from bot.board.text import clip
+
+Component = dict[str, Any]
+
+MESSAGE_TEXT = 4000
+BUTTONS_IN_ROW = 5
+MENU_OPTIONS = 25
+
+
+class Style(IntEnum):
+    PRIMARY = 1
+    PLAIN = 2
+    GO = 3
+    DANGER = 4
+
+
+class Item(NamedTuple):
+    """One line of a menu. Labels are plain text."""
+
+    value: str
+    label: str
+    description: str = ""
+    chosen: bool = False
+
+
+class Form(NamedTuple):
+    """A modal. It holds at most five fields."""
+
+    title: str
+    control: str
+    fields: Sequence[Component]
+
+    def payload(self) -> Component:
+        return {"title": clip(self.title, 45), "custom_id": self.control, "components": list(self.fields)}
+
+
+def control_id(name: str, *args: object) -> str:
+    return ":".join(map(str, (name, *args)))
+
+
+def text(markdown: str) -> Component:
+    return {"type": 10, "content": markdown}
+
+
+def card(children: Iterable[Component], colour: int | None = None) -> Component:
+    return {"type": 17, "accent_color": colour, "components": list(children)}
+
+
+def divider() -> Component:
+    return {"type": 14}
+
+
+def picture(filename: str, description: str) -> Component:
+    return {"type": 12, "items": [{"media": {"url": f"attachment://{filename}"}, "description": description}]}
+
+
+def attached(filename: str) -> Component:
+    return {"type": 13, "file": {"url": f"attachment://{filename}"}}
+
+
+def button(label: str, control: str, style: Style = Style.PLAIN) -> Component:
+    return {"type": 2, "style": int(style), "label": clip(label, 80), "custom_id": control}
+
+
+def rows(*buttons: Component) -> list[Component]:
+    return [
+        {"type": 1, "components": list(buttons[first : first + BUTTONS_IN_ROW])}
+        for first in range(0, len(buttons), BUTTONS_IN_ROW)
+    ]
+
+
+def select(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
+    options = [
+        {"value": item.value, "label": clip(item.label, 100), "default": item.chosen}
+        | ({"description": clip(item.description, 100)} if item.description else {})
+        for item in items
+    ][:MENU_OPTIONS]
+    sizes = {"min_values": least, "max_values": min(most, len(options))}
+    return {
+        "type": 3,
+        "custom_id": control,
+        "placeholder": clip(placeholder, 150),
+        "options": options,
+    } | sizes
+
+
+def menu(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
+    """A select, in the row that a message needs around it."""
+    return {"type": 1, "components": [select(control, placeholder, items, most, least)]}
+
+
+def labelled(label: str, child: Component, hint: str = "") -> Component:
+    described = {"description": clip(hint, 100)} if hint else {}
+    return {"type": 18, "label": clip(label, 45), "component": child} | described
+
+
+def field(
+    key: str, label: str, value: object = "", hint: str = "", *, required: bool = True, longest: int = 100
+) -> Component:
+    """A text input for a Form."""
+    style = 1 if longest <= 100 else 2
+    box = {"type": 4, "custom_id": key, "style": style, "required": required, "max_length": longest}
+    return labelled(label, box | ({"value": str(value)[:longest]} if value != "" else {}), hint)

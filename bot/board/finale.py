@@ -1,0 +1,42 @@
+"""What is made from a race's whole history. These run in a worker."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.board.history import Moment, with_chances
+from bot.board.pictures import draw_chart, draw_replay, draw_track
+from bot.board.recap import recap
+from bot.records.log import Entry
+from engine.events import Started
+
+
+class Finale(NamedTuple):
+    recap: list[str]
+    podium: bytes | None
+    replay: bytes | None
+
+
+def history_of(steps: Sequence[Entry], *, odds: bool) -> list[Moment]:
+    """The race from its start, given the steps that stand, latest first."""
+    history = []
+    chances = None
+    for entry in steps:
+        history.append(Moment(entry.game, entry.events, chances if odds else None))
+        chances = entry.chances_before
+        if Started() in entry.events:
+            history.reverse()
+            return list(with_chances(history)) if odds else history
+    return []
+
+
+def chart(steps: Sequence[Entry]) -> bytes:
+    return draw_chart(history_of(steps, odds=True))
+
+
+def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int) -> Finale:
+    """With an `upload_limit` of 0, it has no pictures."""
+    history = history_of(steps, odds=odds)
+    if not upload_limit:
+        return Finale(recap(history), None, None)
+    podium = draw_track(history[-1].state)
+    return Finale(recap(history), podium, draw_replay(history, upload_limit - len(podium)))

@@ -1,0 +1,109 @@
+"""Events as plain sentences, for the board, the log, the export and the terminal."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from bot.board.footrace import FootRacePresenter
+from bot.board.presenter import Names, Presenter
+from bot.board.text import listed, number
+from bot.records import notes
+from bot.records.log import Entry
+from engine import events, games
+from engine.events import Event
+from engine.footrace.state import FootRace
+from engine.race import RaceState, S
+
+PRESENTERS: dict[type[RaceState], Presenter[Any]] = {FootRace: FootRacePresenter()}
+PAUSED = {
+    "gm": "The race is paused.",
+    "idle": "The race is paused, as nobody has answered for two rounds.",
+    "undo": "The race is paused, so that the GM can make changes before it replays.",
+}
+
+
+def presenter_of(state: S) -> Presenter[S]:
+    return PRESENTERS[type(state)]
+
+
+def narrate(state: RaceState, happened: Iterable[Event], names: Names, *, brief: bool = False) -> list[str]:
+    lines = []
+    for event in happened:
+        line = _shared(event, names) or _note(event, names)
+        lines += [line] if line else presenter_of(state).narrate(event, names, brief=brief)
+    return lines
+
+
+def public_events(entry: Entry) -> list[Event]:
+    return [event for event in (each.veiled() for each in entry.events) if event]
+
+
+def tell(entry: Entry, *, secrets: bool = False, brief: bool = False) -> list[str]:
+    happened = entry.events if secrets else public_events(entry)
+    return narrate(entry.game, happened, games.names(entry.game), brief=brief)
+
+
+def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
+    for entry in log:
+        yield from (f"(undone) {line}" if entry.undone else line for line in tell(entry, secrets=secrets))
+
+
+def _shared(event: Event, names: Names) -> str | None:
+    match event:
+        case events.Started():
+            return "The race starts."
+        case events.RoundBegan(round_number):
+            return f"— Round {round_number} —"
+        case events.Entered(runner):
+            return f"{names[runner]} joins."
+        case events.Withdrew(runner):
+            return f"{names[runner]} leaves the race."
+        case events.Substituted(runner):
+            return f"{names[runner]} comes in as a substitute."
+        case events.Adjusted(target, dial, old, new):
+            return f"The GM adjusts {names[target]}: {dial} from {number(old)} to {number(new)}."
+        case events.Finished(entrant):
+            return f"🏁 {names[entrant]} crosses the line."
+        case events.Spent(entrant):
+            return f"{names[entrant]} can go no farther."
+        case events.Won(winners):
+            return announce_winners(names[entrant] for entrant in winners)
+        case events.Ended(early):
+            return "The race is ended here." if early else "The race is over."
+    return None
+
+
+def announce_winners(names: Iterable[str]) -> str:
+    first, *others = names
+    return f"🏆 A dead heat: {listed([first, *others])} share first place!" if others else f"🏆 {first} wins!"
+
+
+def _note(event: Event, names: Names) -> str | None:
+    match event:
+        case notes.Opened():
+            return "The lobby opens."
+        case notes.Paused(reason):
+            return f"⏸️ {PAUSED[reason]}"
+        case notes.Resumed():
+            return "The race resumes."
+        case notes.Undone(round_number, reopened, reseeded):
+            back_to = f"round {round_number}" if round_number else "the lobby"
+            choices = " The choices are open again, and their dice have been seen." if reopened else ""
+            return (
+                f"↩️ The GM undoes back to {back_to}.{choices}{' A fresh seed serves new rolls.' * reseeded}"
+            )
+        case notes.TimedOut(runners):
+            return f"⏰ Time is up. Autopilot goes for {listed(names[runner] for runner in runners)}."
+        case notes.Prompted(runners, by_autopilot):
+            who = "has autopilot go" if by_autopilot else "chooses"
+            return f"The GM {who} for {listed(names[runner] for runner in runners)}."
+        case notes.Seated(runner, taken):
+            return f"A player takes over {names[runner]}." if taken else f"{names[runner]} runs on as an NPC."
+        case notes.Cohosted(added):
+            return f"The GM {'adds' if added else 'removes'} a co-host."
+        case notes.TookOver():
+            return "A moderator takes over as GM."
+        case notes.Configured(option, value):
+            return f"The GM sets {option.replace('_', ' ')} to {value}."
+        case notes.Abandoned():
+            return "Nobody has played for two weeks, so this race makes way for another."
+    return None

@@ -1,0 +1,41 @@
+"""Files named on the command line."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from engine.errors import BadInput, Refusal
+from engine.games import State, standings
+from engine.racefile import LARGEST_RACE_FILE, read_race
+
+T = TypeVar("T")
+
+RaceFile = Annotated[Path, typer.Argument(metavar="RACE.toml", help="A race file.", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name on whatever goes wrong with it."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. Check the path.") from None
+    except Refusal as refusal:
+        raise BadInput(f"{path}: {refusal}") from None
+
+
+def load(path: Path, reader: Callable[[bytes], T], largest: int) -> T:
+    """Hands `reader` at most one byte over `largest`, which is enough for it to refuse the size."""
+    with naming(path), path.open("rb") as file:
+        return reader(file.read(largest + 1))
+
+
+def load_race(path: Path) -> State:
+    state = load(path, read_race, LARGEST_RACE_FILE)
+    if not standings(state):
+        raise BadInput(f"{path}: Nobody is in this race. Add [[runners]], or [[teams]] to a relay.")
+    return state

@@ -1,0 +1,54 @@
+"""homestretch, homestretch run and homestretch demo"""
+
+import asyncio
+import logging
+from typing import Annotated
+
+import typer
+
+from engine.errors import BadInput
+
+TOKEN_STEPS = """\
+To get one:
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. On its Bot page, choose Reset Token and copy the token.
+  3. Copy .env.example to .env in this folder, and paste the token after DISCORD_TOKEN=
+  4. Run `homestretch doctor`, which checks it and prints the link that invites the bot."""
+
+
+def default(context: typer.Context) -> None:
+    """Races for tabletop groups, in Discord. With no command: run, or demo if there is no token."""
+    if context.invoked_subcommand:
+        return
+    from bot.settings import load_settings
+
+    if load_settings().discord_token:
+        run()
+    else:
+        print(
+            "DISCORD_TOKEN is not set, so this is the practice table. `homestretch run` says how to get one."
+        )
+        demo()
+
+
+def run() -> None:
+    """Connect to Discord."""
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    if not settings.discord_token:
+        raise BadInput(f"DISCORD_TOKEN is not set. {TOKEN_STEPS}")
+    from bot.app import serve
+
+    logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # At DEBUG these print whole payloads, which hold tokens and seeds.
+    for library in ("discord", "aiosqlite", "alembic"):
+        logging.getLogger(library).setLevel(logging.WARNING)
+    asyncio.run(serve(settings))
+
+
+def demo(
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Open the practice table: the real bot on an offline Discord, in your browser."""
+    raise NotImplementedError

@@ -1,0 +1,86 @@
+"""homestretch play"""
+
+import json
+import secrets
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.board import export
+from bot.board.story import log_lines
+from bot.board.text import listed, ordinal
+from bot.cli.files import AsJson, RaceFile, load, load_race, naming
+from bot.cli.script import LARGEST_SCRIPT, Script
+from bot.records.log import Entry
+from engine import games
+from engine.actions import Action, Start, Step
+from engine.dice import Dice, Seed, SeededDice
+from engine.forecast import Playbook
+from engine.games import State
+from engine.race import Decision
+
+
+def play(
+    race_file: RaceFile,
+    seed: Annotated[str | None, typer.Option(help="Any text. The same seed gives the same race.")] = None,
+    script_file: Annotated[Path | None, typer.Option("--script", help="A JSON file of d20 results.")] = None,
+    export_file: Annotated[Path | None, typer.Option("--export", help="Write the race here as JSON.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a race in the terminal."""
+    lobby = load_race(race_file)
+    secret = Seed(secrets.token_hex(32) if seed is None else seed)
+    seeded = SeededDice(secret)
+    script = (
+        load(script_file, lambda data: Script(data, lobby, seeded), LARGEST_SCRIPT) if script_file else None
+    )
+    with naming(script_file) if script_file else nullcontext():
+        log = run_race(lobby, script.dice if script else seeded, script)
+    final = log[-1].game
+    if export_file:
+        with naming(export_file):
+            export_file.write_bytes(export.as_json(final, [secret], log))
+    if as_json:
+        report = games.rules_of(final).report([(entry.game, entry.events) for entry in log])
+        print(json.dumps({"places": export.place_names(final), **report, "seed": secret.secret}))
+        return
+    print(final.title, *log_lines(log), "", sep="\n")
+    for place in games.places(final):
+        print(f"{ordinal(place[0].place or 0)}  {listed(entrant.name for entrant in place)}")
+    print(f"Seed: {secret.secret}")
+
+
+def run_race(state: State, dice: Dice, script: Script | None = None) -> list[Entry]:
+    autopilot = _Autopilot()
+    log: list[Entry] = []
+    action: Action = Start()
+    while state.phase != "over":
+        state, events = games.apply(state, action, dice)
+        log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state))  # type: ignore[arg-type]
+        action = Step(
+            {
+                decision.runner: (script and script.choice(decision, state.round))
+                or autopilot.choose(state, decision)
+                for decision in games.due(state)
+            }
+        )
+    return log
+
+
+class _Autopilot:
+    """Works out a table once a round, and only if someone needs one."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Playbook] = {}
+
+    def choose(self, state: State, decision: Decision) -> str:
+        if not decision.advised:
+            return decision.default
+        if state.round not in self._tables:
+            from engine.odds import forecast  # NumPy is slow to import
+
+            everyone = frozenset(entrant.id for entrant in games.standings(state))
+            self._tables = {state.round: forecast(state, everyone).playbook}
+        return self._tables[state.round].choose(state, decision) or decision.default

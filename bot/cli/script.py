@@ -1,0 +1,64 @@
+"""Dice scripts: the d20s, and a foot race's pushes, given in advance."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic.dataclasses import dataclass
+
+from engine import games
+from engine.dice import D20, Dice, Die, Key, QueuedDice
+from engine.errors import BadInput
+from engine.footrace.state import FootRace
+from engine.footrace.turn import PASS, PUSH
+from engine.games import State
+from engine.race import Decision
+from engine.reading import LAZY, Typed, between, checked, known_keys, read_json, whole_number
+
+LARGEST_SCRIPT = 4 * 1024 * 1024
+
+
+class RanOut(BadInput):
+    """The race needs a roll that the script does not give."""
+
+
+@dataclass(frozen=True, config=LAZY)
+class _File(Typed):
+    runners: dict[str, dict[str, tuple[Annotated[int, between(1, 100_000)], ...]]]
+
+
+class Script:
+    """Its `dice` take from `otherwise` only the rolls that a script cannot give."""
+
+    def __init__(self, data: bytes, state: State, otherwise: Dice) -> None:
+        self._names = games.names(state)
+        self._purposes = games.rules_of(state).scripted_rolls
+        self._otherwise = otherwise
+        self._queues: dict[tuple[str, str], tuple[int, ...]] = {}
+        lanes = {member.name: member.id for member in games.members(state).values()}
+        given = checked(_File, read_json(data, LARGEST_SCRIPT)).runners
+        for name, queues in known_keys(given, lanes, "runner").items():
+            self._add(lanes[name], queues, pushes=isinstance(state, FootRace))
+        self.dice: Dice = QueuedDice(self._queues, "script", self)
+
+    def _add(self, lane: str, queues: Mapping[str, Any], *, pushes: bool) -> None:
+        at = f"runners.{self._names[lane]}"
+        try:
+            for purpose, queue in known_keys(queues, (*self._purposes, *[PUSH] * pushes)).items():
+                at = f"runners.{self._names[lane]}.{purpose}"
+                faces = queue if purpose == PUSH else tuple(whole_number(roll, 1, D20) for roll in queue)
+                self._queues[lane, purpose] = faces
+        except BadInput as error:
+            raise BadInput(f"{at}: {error}") from None
+
+    def roll(self, key: Key, sides: int = D20) -> Die:
+        """A roll that no queue had."""
+        if key.purpose in self._purposes:
+            at = f"runners.{self._names[key.lane]}.{key.purpose}"
+            raise RanOut(f"{at}: The script runs out of rolls in round {key.round}. Add more.")
+        return self._otherwise.roll(key, sides)
+
+    def choice(self, decision: Decision, round_number: int) -> str | None:
+        rounds = self._queues.get((decision.runner, PUSH))
+        if rounds is None:
+            return None
+        return PUSH if round_number in rounds and PUSH not in decision.barred else PASS

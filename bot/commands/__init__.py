@@ -1,0 +1,8 @@
+"""Slash commands and controls: each reads its options, calls the table and shows the result.
+
+Importing a module registers its commands.
+"""
+
+from bot.commands import footrace, gm, lobby, odds, opening, playing, viewing
+
+__all__ = ["footrace", "gm", "lobby", "odds", "opening", "playing", "viewing"]

@@ -1,0 +1,5 @@
+"""The /gm commands. The table checks the GM's powers on each; those that show secrets check first."""
+
+from bot.commands.gm import course, field, table, undo
+
+__all__ = ["course", "field", "table", "undo"]

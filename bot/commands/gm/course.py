@@ -1,0 +1,100 @@
+"""The GM changes the course, and any number."""
+
+from collections.abc import Sequence
+
+from discord.app_commands import Range
+
+from bot.board import components as ui
+from bot.board.components import Item
+from bot.board.story import presenter_of
+from bot.board.text import escape, fit
+from bot.commands import lookup
+from bot.commands.call import Call
+from bot.commands.desk import ObstacleRequest
+from bot.commands.desks import desk_of
+from bot.commands.routing import gm_group, slash
+from engine import games
+from engine.actions import Adjust
+
+
+async def _obstacle_names(call: Call) -> Sequence[str]:
+    return desk_of((await call.race()).game).obstacle_names
+
+
+async def _obstacle_skills(call: Call) -> Sequence[str]:
+    return desk_of((await call.race()).game).obstacle_skills
+
+
+@slash(gm_group, "obstacle", name=_obstacle_names, skill=_obstacle_skills, team=lookup.entrants)
+async def obstacle(
+    call: Call,
+    yard: int | None = None,
+    name: Range[str, 1, 80] | None = None,
+    skill: Range[str, 1, 100] | None = None,
+    dc: Range[int, 1, 60] | None = None,
+    hidden: bool = False,
+    secret_dc: bool = False,
+    team: str | None = None,
+    setback: Range[int, 0, 100] | None = None,
+) -> None:
+    """Drop an obstacle on the course.
+
+    Args:
+        yard: Foot race: where the hurdle stands
+        name: What it is called. Relay: a listed one, your own, or none to roll one
+        skill: What it tests
+        dc: The default is 15 in a foot race, and the race's DC in a relay
+        hidden: Players learn of it only at its first roll
+        secret_dc: Players see their roll and the outcome, but not the DC
+        team: Relay: the team that it falls on. The default is all
+        setback: Relay: Progress lost on a failure
+    """
+    game = (await call.race_as_gm()).game
+    request = ObstacleRequest(yard, name, skill, dc, hidden, secret_dc, team, setback)
+    await call.act(desk_of(game).drop(game, request), f"The obstacle is in place{', and hidden' * hidden}.")
+
+
+async def _obstacles(call: Call) -> list[Item]:
+    game = (await call.race_as_gm()).game
+    return desk_of(game).obstacles(game)
+
+
+@slash(gm_group, "move", obstacle=_obstacles)
+async def move(call: Call, obstacle: str, to: int | None = None) -> None:
+    """Move an obstacle, or clear it.
+
+    Args:
+        obstacle: Which one
+        to: Its new yard, or in a relay its new leg. Leave this out to clear it
+    """
+    game = (await call.race_as_gm()).game
+    await call.act(desk_of(game).move(game, obstacle, to), "It is cleared." if to is None else "It is moved.")
+
+
+@slash(gm_group, "secrets")
+async def secrets(call: Call) -> None:
+    """See the whole course privately, with its hidden obstacles and secret DCs."""
+    game = (await call.race_as_gm()).game
+    lines = [escape(line) for line in presenter_of(game).course(game, secrets=True)]
+    await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
+
+
+async def _dials(call: Call) -> list[Item]:
+    game = (await call.race_as_gm()).game
+    target = lookup.find("runner", call.interaction.namespace.target or "", lookup.target_ids(game))
+    dials = games.rules_of(game).dials(game, target)
+    return [Item(dial.name, f"{dial.name} (now {dial.show(dial.value)})") for dial in dials]
+
+
+@slash(gm_group, "adjust", target=lookup.targets, what=_dials)
+async def adjust(call: Call, target: str, what: str, value: str) -> None:
+    """Set any number or condition. It shows in the log.
+
+    Args:
+        target: A runner, a team or the course
+        what: The number or condition
+        value: Its new value: a number, or yes or no
+    """
+    targets = lookup.target_ids((await call.race_as_gm()).game)
+    found = lookup.find("runner", target, {"course": targets["(the course)"], **targets})
+    await call.act(Adjust(found, what, value), "It is adjusted.")

@@ -1,0 +1,121 @@
+"""Joining, leaving and starting."""
+
+import discord
+
+from bot.board.components import Form, control_id
+from bot.commands import lookup
+from bot.commands.call import Call
+from bot.commands.desks import desk_of
+from bot.commands.routing import control, race_group, slash
+from bot.records.race import Race
+from bot.table import access, playing
+from bot.table.draft import Draft
+from engine import games, odds
+from engine.actions import COURSE, Adjust, Enter, Start
+from engine.characters import Character
+from engine.errors import BadInput, Refusal
+from engine.names import free_name
+from engine.reading import changed, clean_name
+
+
+async def character_for(call: Call, race: Race, user: discord.User | discord.Member) -> Character:
+    """The character with which a person enters a race."""
+    try:
+        name = clean_name(user.display_name)
+    except BadInput:
+        name = "Runner"
+    return games.rules_of(race.game).ready_made(name)
+
+
+def entering(race: Race, character: Character, team: str | None) -> Enter:
+    """A player's entry. Two players can share a name, so it is numbered if need be."""
+    name = free_name(lookup.runner_ids(race.game), character.name)
+    return Enter(changed(character, name=name), team=team, npc=False)
+
+
+@slash(race_group, "join")
+@control("join")
+async def join(call: Call, team: str | None = None) -> None:
+    """Join this channel's race.
+
+    Args:
+        team: In a relay, the team to join, or a name for a new one
+    """
+    character = await character_for(call, await call.race(), call.interaction.user)
+    team = next(iter(call.picked), team)
+
+    def enter(draft: Draft) -> str:
+        members = games.members(draft.race.game)
+        for runner in draft.race.runners_of(call.actor.id):
+            if members[runner].entrant:
+                raise Refusal(
+                    f"You are already in this race as {members[runner].name}. Leave first to change."
+                )
+        return playing.join(draft, entering(draft.race, character, team))
+
+    await call.change(enter, lambda change: f"You are in as {games.names(change.race.game)[change.result]}.")
+
+
+@slash(race_group, "leave")
+@control("leave")
+async def leave(call: Call) -> None:
+    """Leave this channel's race. Once it has started, your runner carries on as an NPC."""
+    await call.change(playing.leave, "You have left the race.")
+
+
+@slash(race_group, "start")
+@control("start")
+async def start(call: Call) -> None:
+    """Start the race (GM)."""
+    await call.act(Start(), "They're off!")
+
+
+@control("rival")
+async def add_rival(call: Call) -> None:
+    race = await call.race_as_gm()
+    games.require_phase(race.game, Start)
+    # A second tap waits for the first, so that it sees that rival's name and strength.
+    async with call.table.lock(race.channel_id):
+        rival = await call.services.workers.run(odds.even_rival, (await call.race()).game)
+        change = await call.save(lambda draft: playing.act(draft, rival))
+    await call.announce(change, lambda: call.reply.confirm("A rival has joined."))
+
+
+@control("fix")
+async def fix_course(call: Call, *settings: str) -> None:
+    def adjust(draft: Draft) -> None:
+        access.require_gm(draft.race, call.actor)
+        games.require_phase(draft.race.game, Start)
+        for dial, value in zip(settings[::2], settings[1::2], strict=True):
+            playing.act(draft, Adjust(COURSE, dial, value))
+
+    await call.change(adjust, "The course is changed.")
+
+
+@control("numbers")
+async def ask_numbers(call: Call) -> None:
+    race = await call.race()
+    games.require_phase(race.game, Start)
+    own = race.runners_of(call.actor.id)
+    character = (
+        games.members(race.game)[own[0]].character
+        if own
+        else await character_for(call, race, call.interaction.user)
+    )
+    await call.reply.ask(
+        Form("Your numbers", control_id("numbered", race.id), desk_of(race.game).form(character))
+    )
+
+
+@control("numbered")
+async def take_numbers(call: Call) -> None:
+    """Changes the caller's runner, or joins with these numbers."""
+    character = desk_of((await call.race()).game).read_form(call.typed)
+
+    def enter(draft: Draft) -> None:
+        if draft.race.runners_of(call.actor.id):
+            playing.change_character(draft, character)
+        else:
+            playing.join(draft, Enter(character, npc=False))
+
+    await call.change(enter, f"You are in as {character.name}.")

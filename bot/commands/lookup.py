@@ -1,0 +1,49 @@
+"""From the names that people type or pick to the ids of a race."""
+
+from collections.abc import Mapping
+
+from bot.commands.call import Call
+from engine import games
+from engine.actions import COURSE
+from engine.games import State
+from engine.reading import known_word
+
+
+def find(kind: str, typed: str, ids: Mapping[str, str]) -> str:
+    """The id for a name, given the ids by name."""
+    return ids.get(typed) or ids[known_word(kind, typed, ids)]
+
+
+def runner_ids(state: State) -> dict[str, str]:
+    return {member.name: member.id for member in games.members(state).values()}
+
+
+def entrant_ids(state: State) -> dict[str, str]:
+    return {entrant.name: entrant.id for entrant in games.standings(state)}
+
+
+def participant_ids(state: State) -> dict[str, str]:
+    """Runners and teams."""
+    runners = runner_ids(state)
+    teams = {name: key for name, key in entrant_ids(state).items() if key not in runners.values()}
+    return {f"{name} (team)" if name in runners else name: key for name, key in teams.items()} | runners
+
+
+def target_ids(state: State) -> dict[str, str]:
+    return participant_ids(state) | {"(the course)": COURSE}
+
+
+async def runners(call: Call) -> list[str]:
+    return list(runner_ids((await call.race()).game))
+
+
+async def entrants(call: Call) -> list[str]:
+    return list(entrant_ids((await call.race()).game))
+
+
+async def participants(call: Call) -> list[str]:
+    return list(participant_ids((await call.race()).game))
+
+
+async def targets(call: Call) -> list[str]:
+    return list(target_ids((await call.race()).game))

@@ -1,0 +1,81 @@
+"""The odds in full, and a runner's private advice."""
+
+from bot.board import components as ui
+from bot.board.finale import chart
+from bot.board.text import clip, escape, percent
+from bot.commands.call import Call
+from bot.commands.routing import control, race_group, slash
+from bot.records.race import Race
+from bot.table import access
+from engine import games
+from engine.errors import Refusal
+from engine.forecast import Forecast
+
+CHART_FILE = "odds.png"
+ASSUMPTIONS = (
+    "People are taken to follow the usual plan (in a foot race, pushing within 30 yards of the goal), "
+    "and autopilot to play its best. Nothing secret goes into these."
+)
+
+
+async def _race_with_odds(call: Call) -> Race:
+    race = await call.race()
+    if not race.options.odds:
+        raise Refusal("The GM has turned odds off for this race.")
+    if not games.standings(race.game):
+        raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
+    call.services.workers.require_time()
+    return race
+
+
+def _method(forecast: Forecast) -> str:
+    method = f"Estimated from {forecast.samples:,} races." if forecast.samples else "Exact."
+    return f"-# {method} {ASSUMPTIONS}"
+
+
+@slash(race_group, "odds")
+async def show_odds(call: Call) -> None:
+    """See everyone's chances, and how they have moved."""
+    race = await _race_with_odds(call)
+    forecast = (await call.table.advisor.outlook(race)).forecast
+    lines = [f"### {escape(race.game.title)} · odds"]
+    for entrant in sorted(games.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
+        chance = forecast.chances[entrant.id]
+        figures = f"win {percent(chance.first)} · finish {percent(chance.finish)}"
+        lines.append(f"**{escape(clip(entrant.name, 40))}** · {escape(figures)}")
+    parts = [ui.text("\n".join([*lines, _method(forecast)]))]
+    files = {}
+    if race.game.round and call.interaction.app_permissions.attach_files:
+        files[CHART_FILE] = await call.services.workers.run(chart, await call.table.store.steps(race.id))
+        parts.append(ui.picture(CHART_FILE, "How each entrant's chance of winning has moved."))
+    await call.reply.show(parts, files)
+
+
+@control("advice")
+async def advise(call: Call) -> None:
+    race = await _race_with_odds(call)
+    access.require_live(race)
+    runners = access.require_runners(race, call.actor)
+    members = games.members(race.game)
+    entrant = next((members[runner].entrant for runner in runners if members[runner].entrant), None)
+    if entrant is None:
+        raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
+    forecast = await call.table.advisor.advice(race, entrant)
+    lines = [
+        f"You have a {percent(forecast.chances[entrant].first)} chance to win, and no choice to weigh now."
+    ]
+    for decision in games.decisions(race.game):
+        chances = forecast.advice.get(decision.id, {})
+        if decision.runner in runners and len(chances) > 1:
+            shown = (
+                f"{decision.option(option).label}: {_finely(each)} to win."
+                for option, each in chances.items()
+            )
+            lines = [*shown, "Each assumes that you play your best from then on."]
+            break
+    await call.reply.show([ui.text("\n".join([*map(escape, lines), _method(forecast)]))])
+
+
+def _finely(chance: float) -> str:
+    """Close calls are the ones that people ask about."""
+    return f"{abs(chance):.1%}"

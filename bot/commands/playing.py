@@ -1,0 +1,105 @@
+"""A runner's choices: by button, with real dice, or left to autopilot."""
+
+from typing import Literal
+
+from discord.app_commands import Range
+
+from bot.board.components import Form, control_id, field
+from bot.commands.call import Call
+from bot.commands.routing import control, gm_group, race_group, slash
+from bot.table import playing
+from bot.table.playing import Chosen
+from bot.table.service import Change
+from engine.dice import D20
+from engine.errors import BadInput, Refusal
+from engine.race import Orders
+from engine.reading import whole_number
+
+AUTOPILOT = {
+    True: "Autopilot is on, and makes your best play each turn. Tap Autopilot again to take over.",
+    False: "Autopilot is off. Your turns are yours again.",
+}
+
+
+@control("choose")
+async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
+    option = ":".join(option_parts) or call.picked[0]
+    race = await call.race()
+    try:
+        if race.options.real_dice and (decision := playing.open_decision(race, call.actor, moment)).rolls:
+            hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
+            fields = [
+                field(purpose, f"{purpose.title()} d20", "", hint, required=False)
+                for purpose in decision.rolls
+            ]
+            rolled = control_id("rolled", race.id, decision.moment, option)
+            await call.reply.ask(Form(decision.option(option).label, rolled, fields))
+        else:
+            await call.change(lambda draft: playing.choose(draft, moment, option), _confirmation)
+    except playing.TurnOver:
+        call.services.boards.refresh(race.id)  # the board that they tapped may have missed an update
+        raise
+
+
+@control("rolled")
+async def choose_with_rolls(call: Call, moment: str, *option_parts: str) -> None:
+    rolls = {purpose: _d20s(purpose, text) for purpose, text in call.typed.items() if text.strip()}
+    await call.change(
+        lambda draft: playing.choose(draft, moment, ":".join(option_parts), rolls), _confirmation
+    )
+
+
+def _d20s(purpose: str, text: str) -> tuple[int, ...]:
+    try:
+        return tuple(whole_number(word, 1, D20) for word in text.replace(",", " ").split())
+    except BadInput as error:
+        raise BadInput(f"{purpose.title()}: {error} Type the die itself, without modifiers.") from None
+
+
+def _confirmation(change: Change[Chosen]) -> str:
+    decision, option = change.result
+    if decision.id not in change.race.choices:
+        return f"{option.label}: your turn is taken. See the board."
+    return f"{option.label}: noted. Only you can see this, and you can change it until your turn comes."
+
+
+@control("autopilot")
+async def toggle_autopilot(call: Call) -> None:
+    # Read before this tap counts as being back, so that an absent player's tap turns it off.
+    on = not (await call.race()).habit(call.actor.id).away
+    await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
+
+
+@slash(race_group, "autopilot")
+async def autopilot(
+    call: Call,
+    mode: Literal["on", "off"] | None = None,
+    push_within: Range[int, 0, 2000] | None = None,
+    auto_roll: bool = False,
+    exchange: Literal["standing", "running"] | None = None,
+) -> None:
+    """Have your turns taken for you: by best play, or by a private standing order.
+
+    Args:
+        mode: on: best play (the default). off: cancels autopilot and standing orders
+        push_within: Foot race order: push when this many yards or fewer from the goal
+        auto_roll: Relay order: roll for you when you hold the baton
+        exchange: Relay order: how you receive the baton
+    """
+    orders = Orders(push_within, auto_roll, exchange)
+    if orders == Orders():
+        on = mode != "off"
+        await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
+        return
+    if mode == "off":
+        raise Refusal("Give a standing order, or mode:off to cancel one, but not both.")
+
+    done = "Your standing order is set, and is private. /race autopilot mode:off cancels it."
+    await call.change(lambda draft: playing.set_orders(draft, orders), done)
+
+
+@slash(gm_group, "resume")
+@control("resume")
+async def resume(call: Call) -> None:
+    """Carry on after a pause."""
+    await call.change(playing.resume, "The race carries on.")

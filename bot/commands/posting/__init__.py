@@ -1,0 +1,1 @@
+"""Puts boards in channels, through one queue per race."""

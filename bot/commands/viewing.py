@@ -1,0 +1,111 @@
+"""Looking at a race: its board, log, export and rules."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Literal
+
+from bot.board import components as ui
+from bot.board import export as exporting
+from bot.board.help import HELP_PAGE
+from bot.board.layout import COURSE_TEXT
+from bot.board.story import PRESENTERS, log_lines, presenter_of
+from bot.board.text import escape, fit, length
+from bot.commands.call import Call
+from bot.commands.routing import control, race_group, slash
+from engine import games
+from engine.errors import Refusal
+
+LOG_PAGE = 3000
+
+
+@slash(race_group, "board")
+async def board(call: Call) -> None:
+    """Post the board again, at the bottom of the channel."""
+    race = await call.race()
+    await call.post_board(race)
+    state = games.public(race.game)
+    course = [escape(line) for line in presenter_of(state).course(state)]
+    if sum(map(length, course)) > COURSE_TEXT // 2:
+        await call.reply.show([ui.text(fit(course, ui.MESSAGE_TEXT, "…"))])
+
+
+@slash(race_group, "log")
+@control("log")
+async def show_log(call: Call, page: int | None = None) -> None:
+    """Read every roll of this channel's race, privately.
+
+    Args:
+        page: The page to open at. The default is the last
+    """
+    race = await call.race()
+    entries = await call.table.store.log(race.id)
+    pages = await asyncio.to_thread(_paged, log_lines(entries, secrets=race.is_gm(call.actor.id)))
+    at = len(pages) if page is None else min(max(int(page), 1), len(pages))
+    turns = [(label, to) for label, to in (("Earlier", at - 1), ("Later", at + 1)) if 1 <= to <= len(pages)]
+    await call.reply.replace(
+        [
+            ui.text(f"{pages[at - 1]}\n-# {escape(race.game.title)} · page {at} of {len(pages)}"),
+            *ui.rows(*(ui.button(label, ui.control_id("log", race.id, to)) for label, to in turns)),
+        ]
+    )
+
+
+def _paged(lines: Iterable[str]) -> list[str]:
+    pages: list[list[str]] = [[]]
+    room = LOG_PAGE
+    for line in map(escape, lines):
+        if length(line) >= room and pages[-1]:
+            pages.append([])
+            room = LOG_PAGE
+        pages[-1].append(line)
+        room -= length(line) + 1
+    return [fit(page, LOG_PAGE, "…") for page in pages]
+
+
+@slash(race_group, "export")
+@control("export")
+async def export(call: Call) -> None:
+    """Download this channel's race as a readable log, and as JSON whose dice can be checked."""
+    race = await call.race()
+    if not call.interaction.app_permissions.attach_files:
+        raise Refusal(
+            "I lack the Attach Files permission here. Ask a server manager for it, or use /race log."
+        )
+    entries = await call.table.store.log(race.id)
+    writers = {"race.json": exporting.as_json, "race.txt": exporting.as_text}
+    files = {
+        name: await asyncio.to_thread(write, race.game, race.seeds, entries)
+        for name, write in writers.items()
+    }
+    if sum(map(len, files.values())) > call.interaction.filesize_limit:
+        raise Refusal(
+            "This race's export is over the server's upload limit. /race log still shows all of it."
+        )
+    note = (
+        "Check the dice with `homestretch verify race.json`."
+        if race.over
+        else "The seed is added at the end."
+    )
+    await call.reply.show([ui.text(note), *map(ui.attached, files)], files)
+
+
+@slash(race_group, "rules")
+async def rules(call: Call, game: Literal["footrace", "relay"] | None = None) -> None:
+    """Read the rules, privately.
+
+    Args:
+        game: The default is this channel's game
+    """
+    if game is None:
+        try:
+            key = games.rules_of((await call.race()).game).key
+        except Refusal:
+            key = "footrace"
+    pages = {games.GAMES[kind].key: presenter.rules_page for kind, presenter in PRESENTERS.items()}
+    await call.reply.show([ui.text(pages[game or key])])
+
+
+@slash(race_group, "help")
+async def show_help(call: Call) -> None:
+    """How to start a race, and what every command does."""
+    await call.reply.show([ui.text(HELP_PAGE)])

@@ -1,0 +1,45 @@
+import itertools
+import logging
+
+import pytest
+import simcord
+
+from bot.settings import sqlite_url
+from tests.support.payloads import check_request
+from tests.support.room import Room, settings_for
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return sqlite_url(tmp_path / "homestretch.sqlite3")
+
+
+@pytest.fixture
+def settings(database_url):
+    return settings_for(database_url)
+
+
+@pytest.fixture
+def fixed_seeds(monkeypatch):
+    """Each new seed differs from the last, and every run of a test has the same ones."""
+    numbers = itertools.count(1)
+    monkeypatch.setattr("bot.table.undo.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
+
+
+@pytest.fixture
+async def room(settings, fixed_seeds, caplog):
+    """Afterwards, checks every payload that was sent, and that no error was logged and left in `caplog`."""
+    room = Room(settings)
+    room.env = simcord.Env(room.new_bot(), settle_timeout=60)
+    try:
+        await room.env.start()
+        room.furnish()
+        yield room
+    finally:
+        await room.env.shutdown()
+        await room.bot.release()
+    room.env.raise_errors()
+    for request in room.env.http_requests:
+        check_request(request)
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert [record.getMessage() for record in errors] == []
