@@ -6,14 +6,14 @@ import sys
 
 import typer
 
-from bot.cli import doctor, hosting, odds, play, sheet, verify
+from bot.cli import demo, doctor, hosting, odds, play, sheet, verify
 from engine.errors import Refusal
 
 BAD_INPUT = 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(hosting.default)
-for command in (hosting.run, hosting.demo, doctor.doctor, play.play, odds.odds, sheet.sheet, verify.verify):
+for command in (hosting.run, demo.demo, doctor.doctor, play.play, odds.odds, sheet.sheet, verify.verify):
     app.command()(command)
 
 

@@ -1,11 +1,11 @@
-"""homestretch, homestretch run and homestretch demo"""
+"""homestretch and homestretch run"""
 
 import asyncio
 import logging
-from typing import Annotated
 
 import typer
 
+from bot.cli.demo import demo
 from engine.errors import BadInput
 
 TOKEN_STEPS = """\
@@ -45,10 +45,3 @@ def run() -> None:
     for library in ("discord", "aiosqlite", "alembic"):
         logging.getLogger(library).setLevel(logging.WARNING)
     asyncio.run(serve(settings))
-
-
-def demo(
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-) -> None:
-    """Open the practice table: the real bot on an offline Discord, in your browser."""
-    raise NotImplementedError
