@@ -94,7 +94,7 @@ def _find_headings(text: str) -> tuple[list[str], Iterator[Line]]:
         lines = _lines(text, separator)
         try:
             for _, texts in itertools.islice(lines, MOST_TITLE_ROWS):
-                if len(texts) <= MOST_COLUMNS and len({column(text) for text in texts} - {None}) >= 3:
+                if len({column(text) for text in texts} - {None}) >= 3:
                     return texts, lines
         except BadInput:
             continue
@@ -108,7 +108,9 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
         for number, cells in enumerate(reader, start=1):
             if number > MOST_ROWS:
                 raise BadInput(f"A party has at most {MOST_ROWS:,} rows, empty ones included.")
-            if any(cells) and any(texts := [_unguarded(cell.strip()) for cell in cells]):
+            if any(cells[MOST_COLUMNS:]):
+                raise BadInput(f"Row {number} has more than {MOST_COLUMNS} columns. Remove those not needed.")
+            if any(cells) and any(texts := [_unguarded(cell.strip()) for cell in cells[:MOST_COLUMNS]]):
                 last = max(index for index, cell in enumerate(texts) if cell)
                 yield number, texts[: last + 1]
     except csv.Error:
