@@ -1,6 +1,62 @@
 """homestretch doctor"""
 
+import asyncio
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.hosting import NO_TOKEN, start_logging
+from engine.errors import Refusal
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
 
 def doctor() -> None:
     """Check the token, the database and its migrations, and print the invite link."""
-    raise NotImplementedError
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    start_logging("CRITICAL")
+    if not all([asyncio.run(_check_database(settings)), asyncio.run(_check_token(settings))]):
+        raise typer.Exit(1)
+
+
+async def _check_database(settings: "Settings") -> bool:
+    from bot.store.database import Database, StoreError
+    from bot.store.migrate import migrate
+
+    try:
+        database = Database(settings.database_url)
+    except Refusal as refusal:
+        return _report("Database", str(refusal), ok=False)
+    try:
+        revision = await migrate(database)
+    except StoreError as error:
+        return _report("Database", f"{database.place} cannot be used: {error}.", ok=False)
+    finally:
+        await database.close()
+    _report("Database", database.place)
+    return _report("Migrations", f"up to date (schema {revision})")
+
+
+async def _check_token(settings: "Settings") -> bool:
+    if not settings.discord_token:
+        return _report("Token", NO_TOKEN, ok=False)
+    from bot.cli import login
+
+    try:
+        application = await login.look_up(settings.discord_token.get_secret_value())
+    except (Refusal, login.Unreachable) as error:
+        return _report("Token", str(error), ok=False)
+    _report("Token", f"belongs to {application.name}")
+    obstacles = list(login.obstacles(application))
+    for obstacle in obstacles:
+        _report("Application", obstacle, ok=False)
+    print(f"\nOpen this link to add the bot to your server:\n{login.invite_link(application)}")
+    return not obstacles
+
+
+def _report(subject: str, finding: str, *, ok: bool = True) -> bool:
+    print(f"{'ok     ' if ok else 'PROBLEM'} {subject}: {finding}")
+    return ok

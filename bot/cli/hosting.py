@@ -8,8 +8,8 @@ import typer
 from bot.cli.demo import demo
 from engine.errors import BadInput
 
-TOKEN_STEPS = """\
-To get one:
+NO_TOKEN = """\
+DISCORD_TOKEN is not set. To get one:
   1. Open https://discord.com/developers/applications and choose New Application.
   2. On its Bot page, choose Reset Token and copy the token.
   3. Copy .env.example to .env in this folder, and paste the token after DISCORD_TOKEN=
@@ -37,11 +37,15 @@ def run() -> None:
 
     settings = load_settings()
     if not settings.discord_token:
-        raise BadInput(f"DISCORD_TOKEN is not set. {TOKEN_STEPS}")
+        raise BadInput(NO_TOKEN)
     from bot.app import serve
 
-    logging.basicConfig(level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    # At DEBUG these print whole payloads, which hold tokens and seeds.
-    for library in ("discord", "aiosqlite", "alembic"):
-        logging.getLogger(library).setLevel(logging.WARNING)
+    start_logging(settings.log_level)
     asyncio.run(serve(settings))
+
+
+def start_logging(level: str) -> None:
+    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # Below WARNING these print whole payloads, which hold tokens and seeds.
+    for library in ("discord", "aiosqlite", "alembic", "sqlalchemy"):
+        logging.getLogger(library).setLevel(max(logging.WARNING, logging.root.level))

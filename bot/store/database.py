@@ -43,6 +43,14 @@ class Database:
         if self.file:
             event.listen(self.engine.sync_engine, "connect", _make_durable)
 
+    @property
+    def place(self) -> str:
+        """Where the database is, without a password or options."""
+        if self.file:
+            return str(self.file.absolute())
+        url = self.url
+        return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
         try:

@@ -1,0 +1,70 @@
+"""Signing in to Discord, and what to tell the host when that fails."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from engine.errors import BadInput
+
+PATIENCE_SECONDS = 8
+AUTHENTICATION_FAILED = 4004
+TOO_FEW_SHARDS = (4010, 4011)
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+WRONG_TOKEN = (
+    "Discord does not accept DISCORD_TOKEN. Open https://discord.com/developers/applications, choose your "
+    "application, then Bot, then Reset Token, and paste the new token into .env. "
+    "The client secret and the public key are not the token."
+)
+
+
+class Unreachable(Exception):
+    """Discord is out of reach, which may pass by itself."""
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns a failure to connect into a sentence. None quotes the error, which may hold a request."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise BadInput(WRONG_TOKEN) from None
+    except discord.ConnectionClosed as closed:
+        if closed.code == AUTHENTICATION_FAILED:
+            raise BadInput(WRONG_TOKEN) from None
+        if closed.code in TOO_FEW_SHARDS:
+            raise BadInput("Discord refused these shards. Raise SHARD_COUNT, or leave it empty.") from None
+        raise Unreachable(f"Discord closed the connection with code {closed.code}. Start again.") from None
+    except discord.HTTPException as error:
+        raise Unreachable(
+            f"Discord answered with error {error.status}. See https://discordstatus.com, and try again later."
+        ) from None
+    except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound):
+        raise Unreachable(
+            "Discord cannot be reached. Check this machine's internet connection and firewall, and try again."
+        ) from None
+
+
+async def look_up(token: str) -> discord.AppInfo:
+    """The token's application. The bot does not come online."""
+    with explained():
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            await asyncio.wait_for(client.login(token), PATIENCE_SECONDS)
+            assert client.application
+            return client.application
+
+
+def obstacles(application: discord.AppInfo) -> Iterator[str]:
+    """Settings in the developer portal that would keep the bot from working."""
+    if application.interactions_endpoint_url:
+        yield "Clear Interactions Endpoint URL on its General Information page, or no command will arrive."
+    if application.bot_require_code_grant:
+        yield "Turn off Requires OAuth2 Code Grant on its Bot page, or the invite link will fail."
+
+
+def invite_link(application: discord.AppInfo) -> str:
+    return discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
