@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.board.footrace import FootRacePresenter
 from bot.board.presenter import Names, Presenter
+from bot.board.relay.presenter import RelayPresenter
 from bot.board.text import listed, number
 from bot.records import notes
 from bot.records.log import Entry
@@ -12,8 +13,9 @@ from engine import events, games
 from engine.events import Event
 from engine.footrace.state import FootRace
 from engine.race import RaceState, S
+from engine.relay.state import Relay
 
-PRESENTERS: dict[type[RaceState], Presenter[Any]] = {FootRace: FootRacePresenter()}
+PRESENTERS: dict[type[RaceState], Presenter[Any]] = {FootRace: FootRacePresenter(), Relay: RelayPresenter()}
 PAUSED = {
     "gm": "The race is paused.",
     "idle": "The race is paused, as nobody has answered for two rounds.",

@@ -4,5 +4,6 @@ Importing a module registers its commands.
 """
 
 from bot.commands import footrace, gm, lobby, odds, opening, playing, viewing
+from bot.commands.relay import commands as relay
 
-__all__ = ["footrace", "gm", "lobby", "odds", "opening", "playing", "viewing"]
+__all__ = ["footrace", "gm", "lobby", "odds", "opening", "playing", "relay", "viewing"]

@@ -80,6 +80,8 @@ class EditLeg(RelayAction, frozen=True):
         for field, text in (("track", self.track), ("distance", self.distance)):
             if text is not None:
                 set_leg(play, self.leg, **{field: text.strip() and clean_name(text)})
+        if play.race.legs[self.leg] == old:
+            raise Refusal("That leaves the leg as it was.")
         for field in ("progress", "track", "distance"):
             was, now = (str(getattr(leg, field) or "none") for leg in (old, play.race.legs[self.leg]))
             if was != now:

@@ -47,7 +47,7 @@ def obstacle_of(keys: ObstacleKeys) -> Obstacle:
         try:
             base = tables.listed_obstacle(keys.name)
         except BadInput as error:
-            raise BadInput(f"{error} To make one up, give it a check as well.") from None
+            raise BadInput(f"{error} To make one up, say which check it takes.") from None
     return replace(base, dc=keys.dc, setback=keys.setback, hidden=keys.hidden, secret_dc=keys.secret_dc)
 
 

@@ -102,7 +102,7 @@ class RelayRules(Rules[Relay]):
     def rematch(self, state: Relay) -> Relay:
         state = field.tidied(state)
         rested = tuple(Team(t.id, t.name, t.side, t.plan, _rested(t.runners)) for t in state.teams)
-        return fitted(replace(_course(state), teams=rested, bystanders=_rested(state.bystanders)))
+        return fitted(replace(_course(state), teams=rested))
 
     def course(self, state: Relay) -> Relay:
         return fitted(_course(state))

@@ -26,7 +26,7 @@ class Cheer(RelayAction, frozen=True):
     def perform(self, play: Play) -> None:
         bard, runner = awake(play.race, self.bard), play.race.member(self.runner)
         if not bard.character.bard_level:
-            raise Refusal(f"{bard.name} is not a bard. Give them a bard level first.")
+            raise Refusal(f"{bard.name} is not a bard. The GM can set a bard_level with /gm adjust.")
         if runner is bard:
             raise Refusal("A bard cannot inspire themselves. Cheer for another runner.")
         team_in_the_running(play.race, runner.id)

@@ -41,7 +41,8 @@ class SetTeam(RelayAction, frozen=True):
         team = play.race.team(self.team)
         name, side = team.name if self.name is None else clean_name(self.name), self.side or team.side
         require_unique(name, (other.name for other in play.race.field if other is not team))
-        play.set_team(team, name=name, side=side)
+        if play.set_team(team, name=name, side=side) == team:
+            raise Refusal("That leaves the team as it was.")
         for dial, old, new in (("name", team.name, name), ("side", team.side, side)):
             if old != new:
                 play.tell(Adjusted(team.id, dial, old, new))

@@ -1,0 +1,1 @@
+"""The relay in words and controls."""

@@ -1,0 +1,1 @@
+"""The commands and controls that belong to the relay alone."""
