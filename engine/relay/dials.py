@@ -41,6 +41,7 @@ def dials(race: Relay, target: str) -> tuple[Dial, ...]:
             Dial("barker_target", race.barker_target, *BARKER_TARGETS),
             Dial("luck", race.luck),
             Dial("fill", race.fill),
+            Dial("longest_leg", max(leg.progress for leg in race.legs), *LENGTHS),
             *(Dial(f"{_LEG}{n}", leg.progress, *LENGTHS) for n, leg in enumerate(race.legs, 1)),
         )
     if any(team.id == target for team in race.teams):
@@ -91,6 +92,11 @@ def _member_dials(race: Relay, member: Runner) -> tuple[Dial, ...]:
 def turn_dial(play: Play, target: str, dial: str, value: int) -> None:
     if target == COURSE and dial.startswith(_LEG):
         course.set_length(play, int(dial.removeprefix(_LEG)) - 1, value)
+    elif target == COURSE and dial == "longest_leg":
+        longest = max(leg.progress for leg in play.race.legs)
+        for number, leg in enumerate(play.race.legs):
+            if leg.progress > value or leg.progress == longest:
+                course.set_length(play, number, value)
     elif target == COURSE:
         play.set(**{dial: value})
     elif any(team.id == target for team in play.race.teams):

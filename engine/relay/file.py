@@ -88,7 +88,7 @@ class _Team(Typed):
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
 class _File(Typed):
-    title: Name = "Relay"
+    title: Name = "Baton run"
     order: Annotated[state.Order, one_of("order", SETTINGS["order"])] = "round-based"
     baton: Annotated[state.Baton, one_of("baton", SETTINGS["baton"])] = "stick"
     dc: DC = USUAL_DC

@@ -87,6 +87,11 @@ def test_every_dial_reads_back_what_it_was_set_to():
             assert {dial.name: dial.value for dial in rules.dials(track.race, target)}[name] == high
 
 
+def test_one_dial_shortens_every_leg_that_is_longer():
+    track = Track(legs=legs(4, 8, 12)).adjust(COURSE, longest_leg=6)
+    assert [leg.progress for leg in track.race.legs] == [4, 6, 6]
+
+
 def test_a_step_opens_the_round_that_an_adjustment_ended():
     track = Track(teams=[team("Foxes", "Wren"), team("Bears", "Tarn")]).step(check=2).adjust("r2", hp=0)
     assert games.decisions(track.race) == ()
