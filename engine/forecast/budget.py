@@ -30,9 +30,7 @@ class Effort(Struct, frozen=True, kw_only=True):
     most_results: int  # held in memory at once, across the field
 
 
-BOARD = Effort(
-    negligible=2e-7, plans=3.5e8, autopilot=4.5e8, advice=3e8, sampling=3e8, most_results=1_500_000
-)
+BOARD = Effort(negligible=1e-7, plans=3.5e8, autopilot=6e8, advice=3e8, sampling=3e8, most_results=1_500_000)
 PRECISE = Effort(
     negligible=1e-13, plans=1e10, autopilot=2e10, advice=1e10, sampling=5e9, most_results=10_000_000
 )

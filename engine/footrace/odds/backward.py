@@ -121,6 +121,9 @@ def _most_turns(track: Track) -> int:
     free, winded = lasting = np.zeros((2, track.levels + 2, len(_TILTS)))
     lasting[:, : track.levels] = 1
     limit, bound = LAST_ROUND - prospect.round + 1, np.exp(enough)
+    if prospect.terms.jog:  # each turn gains at least the jog, or puts a hurdle behind them
+        jogged = -(-(prospect.terms.goal - prospect.distance) // prospect.terms.jog)
+        limit = min(limit, jogged + len(prospect.hurdles))
     for turns in range(1, limit):
         if prospect.terms.jog:
             lasting[:, track.levels :] = lasting[:, track.levels - 1, None]

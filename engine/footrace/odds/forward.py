@@ -13,6 +13,7 @@ from engine.race import LAST_ROUND
 
 Policy = Callable[[int], Bools]  # for a round: whether to push, by level and spot
 FREE, TRIPPED = STEADY, PUSHING  # with WINDED, the conditions in which a runner begins a turn
+_SHORT_RACE = 25  # turns
 
 
 def by_plan(track: Track) -> Policy:
@@ -41,6 +42,8 @@ def run(
         pushes = policy(round_number)
         if round_number == prospect.round and opening is not None:
             pushes = np.array([[opening]]).repeat(track.width, axis=1)
+        # What is dropped adds up, so a long race drops less each round.
+        spread.negligible = negligible * min(1, _SHORT_RACE / (round_number - prospect.round + 1)) ** 2
         left = spread.take_turn(round_number, pushes)
         last_rounds[round_number], running = max(running - left, 0), left
         if not left:

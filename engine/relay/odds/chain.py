@@ -145,7 +145,7 @@ class Chain:
         )
 
     def _forward(self, starts: Ints, policy: Policy, negligible: float) -> tuple[Floats, Floats, Floats]:
-        """The chances of a finish by round, team and holder, a stop by state, and an end by round and team."""
+        """The chance of a finish by round, team and holder, a stop by state, an end by round and team."""
         size, teams, squad = len(self.states), len(self.model.teams), self.model.squad_size
         team_of = self.states["team"].astype(int)
         ending_teams = team_of[self._ends]

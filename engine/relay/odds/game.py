@@ -93,13 +93,9 @@ class RelayOdds:
 
 
 def _estimate(race: Relay, work: float, last_round: int = LAST_ROUND) -> Sample:
-    """Leaves out the tube's blast and popcorn's picks, which change little and take the most work."""
-    race = replace(
-        race,
-        baton="stick" if race.baton == "tube" else race.baton,
-        order="round-based" if race.order == "popcorn" else race.order,
+    return sample(
+        Model(race), [(1, race)], whole_race.plans_of(race), work, apart=True, last_round=last_round
     )
-    return sample(Model(race), [(1, race)], whole_race.plans_of(race), work, last_round)
 
 
 def _tweaked(character: Adventurer, tweak: int) -> Adventurer:

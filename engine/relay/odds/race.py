@@ -96,7 +96,7 @@ class _Odds:
         return chances, expected_rounds([each.last_rounds for each in results]), None
 
     def roughly(self, policy: Policy) -> tuple[list[Chance], float, int]:
-        races = sample(self.model, self._starts, policy, self._effort.sampling)
+        races = sample(self.model, self._starts, policy, self._effort.sampling, apart=False)
         first = races.first()
         alone = first.sum(axis=1, keepdims=True) == 1
         shares = (
@@ -118,7 +118,7 @@ class _Odds:
                 results = self._chain.results(policy, self._effort.negligible)[team]
                 chances[option.id] = sum(Field(self._planned).first_place(team, _placed(results)))
             else:
-                races = sample(self.model, self._starts, policy, self._effort.sampling / 3)
+                races = sample(self.model, self._starts, policy, self._effort.sampling / 3, apart=True)
                 chances[option.id] = float(races.first()[:, team].mean())
         return chances
 

@@ -32,10 +32,13 @@ class Sample(NamedTuple):
         )
 
 
-def sample(model: Model, starts: Starts, policy: Policy, work: float, last_round: int = LAST_ROUND) -> Sample:
+def sample(
+    model: Model, starts: Starts, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND
+) -> Sample:
+    """`apart` is much quicker: no tube catches a rival, and popcorn order is a random one."""
     turns = np.minimum(_rough_turns(model), last_round + 1 - model.race.round).sum()
     affordable = int(work / _WORK_PER_TURN / turns) // 100 * 100
-    races = _Races(model, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES))
+    races = _Races(model, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES), apart)
     return races.run(last_round)
 
 
@@ -57,7 +60,9 @@ def _rough_turns(model: Model) -> Ints:
 
 
 class _Races:
-    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int) -> None:
+    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int, apart: bool) -> None:
+        self._popcorn = model.race.order == "popcorn" and not apart
+        self._blasting = model.race.baton == "tube" and not apart
         self._model, self._policy, self._slots = model, policy, ranks.Slots(model)
         self._fate = OneOutcome()
         self._moves, self._round = Moves(model, self._fate), model.race.round
@@ -74,7 +79,7 @@ class _Races:
         self._sides = np.array([team.side == "pc" for team in model.teams])
 
     def run(self, last_round: int) -> Sample:
-        race, rows, teams = self._model.race, self._rows, self._shape[1]
+        rows, teams = self._rows, self._shape[1]
         last_rounds = np.full(self._shape[0], self._round)
         for team in range(teams):
             self._play(team + teams * np.flatnonzero(self._moves.at_line(rows[team::teams])), turn=False)
@@ -83,7 +88,7 @@ class _Races:
         waiting &= self._still_running() & ~self._exchanged()
         self._find_pickers()
         while True:
-            if race.order == "popcorn" or race.baton == "tube":
+            if self._popcorn or self._blasting:
                 self._take_turns_in_order(waiting, slots)
             else:
                 self._take_turns(np.flatnonzero(waiting), slots[waiting])
@@ -117,7 +122,7 @@ class _Races:
         if self._barked is not None:
             return self._barked
         teams = np.arange(self._shape[1])
-        if self._model.race.order == "popcorn":
+        if self._popcorn:
             return np.broadcast_to(teams, self._shape)
         faces = self._fate.dice.integers(D20, size=self._shape)
         slots: Ints = self._slots.later[teams, self._rows["holder"].reshape(self._shape), faces]
@@ -132,11 +137,7 @@ class _Races:
             races = np.flatnonzero(waiting.any(axis=1))
             if not len(races):
                 return
-            keys = (
-                self._popcorn_keys(races, slots[races])
-                if self._model.race.order == "popcorn"
-                else slots[races]
-            )
+            keys = self._popcorn_keys(races, slots[races]) if self._popcorn else slots[races]
             chosen = np.where(waiting[races], keys, _LAST).argmin(axis=1)
             waiting[races, chosen], self._last[races] = False, chosen
             self._take_turns(races * teams + chosen, slot)
@@ -166,7 +167,7 @@ class _Races:
         blasts = rows.compress(rows["blasted"] > 0)
         rows["blasted"] = 0
         as_bytes(self._rows)[cells] = as_bytes(rows)
-        if len(blasts):
+        if self._blasting and len(blasts):
             self._blast(blasts)
 
     def _exchange(self, rows: Rows) -> Rows:

@@ -1,0 +1,170 @@
+"""The odds: one runner against icepool, a whole board against drawing it, and the worst of a sweep."""
+
+import io
+import os
+import pickle
+import time
+import tracemalloc
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from typing import Any, TypeVar
+
+from PIL import Image, ImageDraw
+
+from benchmarks import _odds_icepool as with_icepool
+from benchmarks import _odds_races as races
+from engine import games, odds
+from engine.footrace import turn
+from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
+from engine.footrace.odds import forward
+from engine.footrace.odds.prospect import finish_rank, prospects_of, spent_rank
+from engine.footrace.odds.track import Track
+from engine.footrace.state import FootRace
+from engine.forecast.budget import PRECISE, Budget
+from engine.forecast.field import Results
+from engine.race import RaceState
+
+T = TypeVar("T")
+
+# Athletics and Endurance. The first is the headline; a runner who seldom tires has far fewer states.
+RUNNERS = {"+9/+7": (9, 7), "+5/+5": (5, 5), "+10/+9": (10, 9)}
+BOARD = [(8 + lane % 4, 6 + lane // 2, 8) for lane in range(8)]
+WORST = 5
+
+
+def run(quick: bool) -> dict[str, object]:
+    """In a fresh process, as BLAS fixes its number of threads on loading. The bot's workers use one."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_measure, quick).result()
+
+
+def _measure(quick: bool) -> dict[str, object]:
+    goals = (100,) if quick else (100, 200)
+    runners = {name: {goal: _one_runner(goal, *each) for goal in goals} for name, each in RUNNERS.items()}
+    headline = next(iter(runners.values())).values()
+    figures: dict[str, object] = {
+        "times_faster_than_icepool": min(each["times_faster"] for each in headline),
+        "times_faster_than_memoised_icepool": min(each["times_faster_than_memoised"] for each in headline),
+        **_whole_board(),
+        "one_runner": runners,
+    }
+    return figures if quick else figures | {"sweep": _sweep()}
+
+
+def _timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+    """The least CPU time, in milliseconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        answer = work()
+        times.append(time.process_time() - start)
+    return round(1000 * min(times), 2), answer
+
+
+def _one_runner(goal: int, athletics: int, endurance: int) -> dict[str, float]:
+    race, _ = turn.start(races.footrace(goal, [(athletics, endurance, 0)]))
+    ours, results = _timed(partial(_exact_results, race), 20)
+    theirs = partial(with_icepool.results, goal, athletics, endurance, USUAL_PUSH_WITHIN, PRECISE.negligible)
+    (plain, outcomes), (memoised, same) = (_timed(partial(theirs, memoised=each)) for each in (False, True))
+    assert outcomes == same
+    assert _disagreement(results, outcomes) < 1e-9, "the odds and icepool disagree"
+    return {
+        "ms": ours,
+        "icepool_ms": plain,
+        "memoised_icepool_ms": memoised,
+        "times_faster": round(plain / ours),
+        "times_faster_than_memoised": round(memoised / ours),
+    }
+
+
+def _exact_results(race: FootRace) -> Results:
+    """Builds every table afresh: the foot race's odds keep nothing between calls."""
+    track = Track(prospects_of(race)["r1"])
+    return forward.run(track, forward.by_plan(track), Budget(PRECISE.plans), PRECISE.negligible)
+
+
+def _disagreement(results: Results, outcomes: with_icepool.Outcomes) -> float:
+    """The differences between the chances of every result, added up."""
+    gaps = defaultdict[int, float](float)
+    for rank, chance in zip(results.ranks.tolist(), results.chances.tolist(), strict=True):
+        gaps[rank] += chance
+    for outcome, chance in outcomes.items():
+        gaps[spent_rank(*outcome) if len(outcome) == 1 else finish_rank(*outcome)] -= chance
+    return sum(map(abs, gaps.values()))
+
+
+def _whole_board() -> dict[str, object]:
+    """Eight different runners at 200 yards, at the start of round 2, all on autopilot and all advised."""
+    race = races.at_first_choice(races.footrace(200, BOARD))
+    everyone = _everyone(race)
+    drawing, _ = _timed(_draw_track, 20)
+    board, forecast = _timed(partial(odds.forecast, race, everyone, everyone), 10)
+    assert forecast.samples is None and len(forecast.advice) == len(BOARD)
+    return {
+        "board_ratio_to_pillow": round(board / drawing, 1),
+        "board_ms": board,
+        "board_chances_alone_ms": _timed(partial(odds.forecast, race), 10)[0],
+        "pillow_ms": drawing,
+        "playbook_bytes": len(pickle.dumps(forecast.playbook)),
+    }
+
+
+def _draw_track() -> None:
+    image = Image.new("RGB", (1000, 520), "darkgreen")
+    draw = ImageDraw.Draw(image)
+    for lane in range(len(BOARD)):
+        top, left = 20 + 60 * lane, 150 + 90 * lane
+        draw.rectangle((20, top, 980, top + 56), fill="sienna", outline="white")
+        draw.ellipse((left, top + 8, left + 40, top + 48), fill="gold")
+        draw.text((30, top + 22), f"Runner {lane}")
+    image.save(io.BytesIO(), "PNG")
+
+
+def _sweep() -> dict[str, object]:
+    """Everyone is on autopilot and one is advised. Memory is traced in a second run, as tracing is slow."""
+    cases: list[dict[str, Any]] = []
+    for name, lobby in races.sweep():
+        race, everyone = races.at_first_choice(lobby), _everyone(lobby)
+        advised = frozenset([d.entrant for d in games.due(race) if d.advised][:1])
+        board = partial(odds.forecast, race, everyone, advised)
+        milliseconds, forecast = _timed(board)
+        cases.append(
+            {
+                "race": name,
+                "forecast_ms": milliseconds,
+                "samples": forecast.samples,
+                "megabytes": _peak_megabytes(board),
+                "playbook_bytes": len(pickle.dumps(forecast.playbook)),
+                "course_check_ms": _timed(partial(odds.check_course, lobby, everyone))[0],
+                "even_rival_ms": _timed(partial(odds.even_rival, lobby))[0],
+            }
+        )
+    samples = [case["samples"] for case in cases if case["samples"]]
+    figures: dict[str, object] = {
+        "races": len(cases),
+        "sampled": len(samples),
+        "fewest_samples": min(samples),
+    }
+    for key in ("forecast_ms", "megabytes", "playbook_bytes", "course_check_ms", "even_rival_ms"):
+        ranked = sorted(((case[key], case["race"]) for case in cases), reverse=True)
+        figures[key] = {
+            "median": ranked[len(ranked) // 2][0],
+            "worst": {race: n for n, race in ranked[:WORST]},
+        }
+    return figures
+
+
+def _peak_megabytes(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return round(peak / 1e6)
+
+
+def _everyone(race: RaceState) -> frozenset[str]:
+    return frozenset(entrant.id for entrant in games.standings(race))
