@@ -4,6 +4,8 @@ import asyncio
 import hashlib
 import json
 import logging
+from collections.abc import Awaitable, Sequence
+from importlib.metadata import version
 from typing import Any
 
 import discord
@@ -12,11 +14,14 @@ from discord import app_commands
 from bot.commands import routing
 from bot.commands.posting.queue import Boards
 from bot.commands.services import Services
+from bot.outages import Outages, WatchedStore
 from bot.settings import Settings
+from bot.stopping import Door, stop_signals
 from bot.store.database import Database
+from bot.store.errors import StoreError
 from bot.store.marks import read_mark, write_mark
 from bot.store.migrate import migrate
-from bot.store.races import RaceStore
+from bot.store.shards import on_shards
 from bot.table.advisor import Advisor
 from bot.table.alarm import Clock
 from bot.table.service import Table
@@ -25,6 +30,10 @@ from bot.workers import Workers
 log = logging.getLogger(__name__)
 
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+LOGIN_SECONDS = 60
+# Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
+FINISH_CLICKS_SECONDS = 15
+FINISH_BOARDS_SECONDS = 8
 
 
 def discord_clock() -> Clock:
@@ -34,45 +43,92 @@ def discord_clock() -> Clock:
     )
 
 
+class _Tree(app_commands.CommandTree["Homestretch"]):
+    async def interaction_check(self, interaction: discord.Interaction["Homestretch"]) -> bool:
+        return await self.client.door.admit(interaction)
+
+
 class Homestretch(discord.AutoShardedClient):
     def __init__(self, settings: Settings, clock: Clock | None = None, **options: Any) -> None:
+        shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            **options,
+            **shards | options,
         )
-        self.tree = app_commands.CommandTree(self)
+        self.door = Door()
+        self.tree = _Tree(self)
         for group in routing.GROUPS:
             self.tree.add_command(group)
         database, workers = Database(settings.database_url), Workers(settings.worker_processes)
-        table = Table(RaceStore(database), Advisor(workers), clock or discord_clock(), settings)
+        owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
+        store = WatchedStore(database, owned)
+        table = Table(store, Advisor(workers), clock or discord_clock(), settings)
         self.services = Services(table, Boards(self, table, workers), workers, database)
+        self._outages = Outages(self.services, store)
+        self._migrated = False
+        self._stopping: asyncio.Task[None] | None = None
         table.on_change = self.services.boards.announce
 
+    async def prepare_database(self) -> None:
+        if not self._migrated:
+            database = self.services.database
+            log.info("Database: %s (schema %s)", database.place, await migrate(database))
+            self._migrated = True
+
     async def setup_hook(self) -> None:
-        await migrate(self.services.database)
-        await self._sync_commands()
+        await self.prepare_database()
+        if 0 in self._own_shards():  # commands are global, so one process speaks for all
+            await self._sync_commands()
+        self.services.database.on_failure = self._outages.database_failed
 
     async def on_ready(self) -> None:
-        log.info("Ready as %s in %s servers", self.user, len(self.guilds))
-        self.services.table.start()
-        await self.services.boards.catch_up()
+        shards = self._own_shards()
+        log.info(
+            "Ready as %s in %s servers, on shards %s-%s of %s",
+            *(self.user, len(self.guilds), shards[0], shards[-1], self.shard_count),
+        )
+        if not self.guilds and len(shards) == self.shard_count:
+            log.info("The bot is in no server yet. `homestretch doctor` prints the link that invites it")
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        await self._outages.shard_up(shard_id, self._own_shards())
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        await self._outages.shard_down(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
-        if interaction.type in CONTROL_INTERACTIONS:
+        if interaction.type in CONTROL_INTERACTIONS and await self.door.admit(interaction):
             await routing.route(interaction)
 
     async def close(self) -> None:
-        await self.services.table.alarm.stop()
-        await self.services.boards.stop()
-        await super().close()
-        await self.release()
+        self._stopping = self._stopping or asyncio.create_task(self._stop())
+        await asyncio.shield(self._stopping)
 
     async def release(self) -> None:
         """Lets go of the workers and the database."""
         self.services.workers.close()
         await self.services.database.close()
+
+    async def _stop(self) -> None:
+        """The gateway stays open to the last, so that a late click is told to try again."""
+        clicks = asyncio.gather(self.door.shut(), self._outages.stop())
+        await _finish("clicks", clicks, FINISH_CLICKS_SECONDS)
+        await _finish("boards", self.services.boards.stop(), FINISH_BOARDS_SECONDS)
+        await _finish("answers", self.door.shut(), 1)
+        await super().close()
+        try:
+            if self._migrated:
+                await self.services.database.keep_in_place()
+        except StoreError as error:
+            log.error("The database's file is gone, and could not be written back: %s", error)
+        await self.release()
+
+    def _own_shards(self) -> Sequence[int]:
+        return self.shard_ids or range(self.shard_count or 1)
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, as Discord limits how often commands are created."""
@@ -84,7 +140,36 @@ class Homestretch(discord.AutoShardedClient):
             log.info("Sent the slash commands to Discord")
 
 
+async def _finish(what: str, work: Awaitable[object], seconds: float) -> None:
+    try:
+        await asyncio.wait_for(work, seconds)
+    except TimeoutError:
+        log.warning("Gave up on some %s after %s s. Whatever was saved is safe", what, seconds)
+
+
 async def serve(settings: Settings) -> None:
-    assert settings.discord_token
-    async with Homestretch(settings) as bot:
-        await bot.start(settings.discord_token.get_secret_value())
+    """Runs the bot until it is told to stop, or cannot go on."""
+    log.info("Starting Homestretch %s", version("homestretch"))
+    with stop_signals() as stop:
+        async with Homestretch(settings) as bot:
+            running = asyncio.create_task(_connect(bot, settings.token))
+            told = asyncio.create_task(stop.wait())
+            try:
+                await asyncio.wait((running, told), return_when=asyncio.FIRST_COMPLETED)
+                if running.done():
+                    running.result()
+                log.info("Stopping, once the clicks under way are answered")
+            finally:
+                # Cancelling leaves connected shards reading, and keeps any more from being started.
+                running.cancel()
+                told.cancel()
+                await asyncio.wait((running,))
+                await bot.close()
+    log.info("Stopped")
+
+
+async def _connect(bot: Homestretch, token: str) -> None:
+    bot.services.database.claim()
+    await bot.prepare_database()
+    await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
+    await bot.connect()

@@ -1,14 +1,17 @@
 """Settings, from the environment or a .env file. .env.example explains each."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.errors import BadInput
+
+MOST_SHARDS = 100_000
 
 
 def default_database_url() -> str:
@@ -30,6 +33,37 @@ class Settings(BaseSettings):
     races_per_server: int = Field(default=50, ge=1)
     round_seconds: float = Field(default=4, ge=0)
     worker_processes: int = Field(default_factory=lambda: min(max((os.cpu_count() or 2) - 1, 2), 8), ge=0)
+    shard_count: int | None = Field(default=None, ge=1, le=MOST_SHARDS)
+    shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = None
+
+    @property
+    def token(self) -> str:
+        return (
+            self.discord_token.get_secret_value().strip().removeprefix("Bot ") if self.discord_token else ""
+        )
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _read_range(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        match = re.fullmatch(r"(\d{1,5})(?:\s*[-–]\s*(\d{1,5}))?", value.strip())
+        if not match or not (ids := range(int(match[1]), int(match[2] or match[1]) + 1)):
+            raise ValueError("Write one shard, such as 4, or a range, such as 0-3")
+        return tuple(ids)
+
+    @field_validator("shard_ids")
+    @classmethod
+    def _fit_the_count(cls, ids: tuple[int, ...] | None, info: ValidationInfo) -> tuple[int, ...] | None:
+        if ids is None:
+            return None
+        if not (count := info.data.get("shard_count")):
+            raise ValueError("It needs SHARD_COUNT, the number of shards in all processes together")
+        if max(ids) >= count:
+            raise ValueError(f"With SHARD_COUNT={count}, shards run from 0 to {count - 1}")
+        if not info.data.get("database_url", "").strip().lower().startswith("postgres"):
+            raise ValueError("Several processes need a shared PostgreSQL in DATABASE_URL, not a SQLite file")
+        return ids
 
 
 def load_settings() -> Settings:
@@ -37,7 +71,12 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         # Without the values, which may be secrets.
-        causes = (f"{'.'.join(map(str, each['loc'])).upper()}: {each['msg']}." for each in error.errors())
+        causes = (
+            f"{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        )
         raise BadInput(f"{' '.join(causes)} Correct it in .env or the environment.") from None
     except UnicodeError:
         raise BadInput(".env is not saved as UTF-8. Save it again with that encoding.") from None
+    except OSError as error:
+        raise BadInput(f".env cannot be read: {error.strerror}.") from None

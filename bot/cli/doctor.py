@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.hosting import NO_TOKEN, start_logging
+from bot.cli.hosting import NO_TOKEN
+from bot.cli.logs import start_logging
 from engine.errors import Refusal
 
 if TYPE_CHECKING:
@@ -41,12 +42,12 @@ async def _check_database(settings: "Settings") -> bool:
 
 
 async def _check_token(settings: "Settings") -> bool:
-    if not settings.discord_token:
+    if not settings.token:
         return _report("Token", NO_TOKEN, ok=False)
     from bot.cli import login
 
     try:
-        application = await login.look_up(settings.discord_token.get_secret_value())
+        application = await login.look_up(settings.token)
     except (Refusal, login.Unreachable) as error:
         return _report("Token", str(error), ok=False)
     _report("Token", f"belongs to {application.name}")

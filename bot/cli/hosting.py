@@ -1,11 +1,13 @@
 """homestretch and homestretch run"""
 
 import asyncio
-import logging
 
 import typer
 
 from bot.cli.demo import demo
+from bot.cli.failure import fail
+from bot.cli.logs import start_logging
+from bot.store.errors import StoreError
 from engine.errors import BadInput
 
 NO_TOKEN = """\
@@ -22,7 +24,7 @@ def default(context: typer.Context) -> None:
         return
     from bot.settings import load_settings
 
-    if load_settings().discord_token:
+    if load_settings().token:
         run()
     else:
         print(
@@ -36,16 +38,17 @@ def run() -> None:
     from bot.settings import load_settings
 
     settings = load_settings()
-    if not settings.discord_token:
+    if not settings.token:
         raise BadInput(NO_TOKEN)
+    start_logging(settings.log_level, settings.token)
     from bot.app import serve
+    from bot.cli import login
+    from bot.store.database import place_of, read_url
 
-    start_logging(settings.log_level)
-    asyncio.run(serve(settings))
-
-
-def start_logging(level: str) -> None:
-    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    # Below WARNING these print whole payloads, which hold tokens and seeds.
-    for library in ("discord", "aiosqlite", "alembic", "sqlalchemy"):
-        logging.getLogger(library).setLevel(max(logging.WARNING, logging.root.level))
+    try:
+        with login.explained(settings.token):
+            asyncio.run(serve(settings))
+    except login.Unreachable as error:
+        fail(str(error), error)
+    except StoreError as error:
+        fail(f"The database at {place_of(read_url(settings.database_url))} cannot be used: {error}.", error)

@@ -27,8 +27,10 @@ class Unreachable(Exception):
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def explained(token: str) -> Iterator[None]:
     """Turns a failure to connect into a sentence. None quotes the error, which may hold a request."""
+    if not (token.isascii() and token.isprintable()):
+        raise BadInput(WRONG_TOKEN)
     try:
         yield
     except discord.LoginFailure:
@@ -43,7 +45,7 @@ def explained() -> Iterator[None]:
         raise Unreachable(
             f"Discord answered with error {error.status}. See https://discordstatus.com, and try again later."
         ) from None
-    except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound):
+    except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
         raise Unreachable(
             "Discord cannot be reached. Check this machine's internet connection and firewall, and try again."
         ) from None
@@ -51,7 +53,7 @@ def explained() -> Iterator[None]:
 
 async def look_up(token: str) -> discord.AppInfo:
     """The token's application. The bot does not come online."""
-    with explained():
+    with explained(token):
         async with discord.Client(intents=discord.Intents.none()) as client:
             await asyncio.wait_for(client.login(token), PATIENCE_SECONDS)
             assert client.application

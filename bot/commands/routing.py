@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.board.components import MENU_OPTIONS, Item
 from bot.board.text import clip
 from bot.commands.call import Call
-from bot.store.database import StoreError
+from bot.store.errors import StoreError, Uncertain
 from engine.errors import Refusal
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
@@ -110,6 +110,11 @@ async def _guarded(call: Call, work: Awaitable[None]) -> None:
 def _apology(error: Exception, *, saved: bool) -> str:
     if saved:
         return "That was saved and it counts, but I couldn't show it. /race board shows the race."
+    if isinstance(error, Uncertain):
+        return (
+            "My database failed while saving that, so I can't tell whether it counted. "
+            "Look again in a moment before you repeat it: /race board shows the race."
+        )
     if isinstance(error, StoreError):
         return "I can't use my database right now, so that did not count. Try again in a moment."
     return "Something went wrong on my side, and nothing was changed. Try again, or tell whoever hosts me."

@@ -1,6 +1,7 @@
 """Small facts that the bot keeps about itself, such as which commands Discord already has."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.store.database import Database
 from bot.store.schema import marks
@@ -12,6 +13,6 @@ async def read_mark(database: Database, key: str) -> str | None:
 
 
 async def write_mark(database: Database, key: str, value: str) -> None:
+    new = (sqlite.insert(marks) if database.file else postgresql.insert(marks)).values(key=key, value=value)
     async with database.transaction() as connection:
-        await connection.execute(delete(marks).where(marks.c.key == key))
-        await connection.execute(insert(marks), {"key": key, "value": value})
+        await connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": value}))

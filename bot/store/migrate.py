@@ -1,36 +1,67 @@
-"""Brings a database up to this release's schema."""
+"""Brings a database up to this release's schema, and refuses one that is ahead of it."""
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import Database, StoreError
+from bot.store.codec import FORMAT
+from bot.store.database import Database
+from bot.store.errors import Unsuitable
+from bot.store.schema import entries, metadata
+
+MIGRATION_LOCK = int.from_bytes(b"homestr", "big")
 
 
 async def migrate(database: Database) -> str:
     """Creates or upgrades the schema, all or nothing, and returns its revision."""
-    if database.file:
-        try:
-            database.file.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"its folder cannot be made: {error.strerror}") from error
-    async with database.transaction() as connection:
-        if database.file:  # sqlite3 would not begin a transaction for a change of schema
-            await connection.exec_driver_sql("BEGIN IMMEDIATE")
-        return await connection.run_sync(_upgrade)
+    async with database.transaction(long=True) as connection:
+        revision = await upgrade(database, connection)
+    await _require_known_formats(database)
+    return revision
 
 
-def _upgrade(connection: Connection) -> str:
+async def upgrade(database: Database, connection: AsyncConnection) -> str:
+    """Begins a transaction with the migrations. Of two processes, the second waits and finds them done."""
+    if database.file:  # sqlite3 would not begin a transaction for a change of schema
+        await connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    return await connection.run_sync(_upgrade, database)
+
+
+def _upgrade(connection: Connection, database: Database) -> str:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "migrations:.")
     scripts = ScriptDirectory.from_config(config)
+    head = str(scripts.get_current_head())
     found = MigrationContext.configure(connection).get_current_revision()
-    if found and found not in {script.revision for script in scripts.walk_revisions()}:
-        raise StoreError(
-            f"it was written by a newer release of Homestretch (schema {found}). "
-            "Upgrade Homestretch, or restore a backup made by this release"
-        )
+    if found == head:
+        return head
+    if found is None:
+        if database.file and inspect(connection).get_table_names():
+            raise Unsuitable("it holds another program's data")
+    elif found in {script.revision for script in scripts.walk_revisions()}:
+        database.claim()  # an older release may be running on it
+    else:
+        raise _too_new(f"schema {found}")
     command.upgrade(config, "head")
-    return str(scripts.get_current_head())
+    return head
+
+
+async def _require_known_formats(database: Database) -> None:
+    # The log is most of the database, and an entry is never newer than its race.
+    packed = [table for table in metadata.sorted_tables if "format" in table.c and table is not entries]
+    async with database.transaction(long=True) as connection:
+        for table in packed:
+            if (newest := await connection.scalar(select(func.max(table.c.format))) or 0) > FORMAT:
+                raise _too_new(f"row format {newest}")
+
+
+def _too_new(evidence: str) -> Unsuitable:
+    return Unsuitable(
+        f"it was written by a newer release of Homestretch ({evidence}). "
+        "Upgrade Homestretch, or restore a backup made by this release"
+    )

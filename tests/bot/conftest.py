@@ -5,13 +5,23 @@ import pytest
 import simcord
 
 from bot.settings import sqlite_url
+from tests.support import postgres
 from tests.support.payloads import check_request
 from tests.support.room import Room, settings_for
 
 
 @pytest.fixture
-def database_url(tmp_path):
+def database_url(request, tmp_path):
+    """A new, empty database: on the server that TEST_POSTGRES_URL names, or else in SQLite."""
+    if postgres.SERVER:
+        return request.getfixturevalue("postgres_url")
     return sqlite_url(tmp_path / "homestretch.sqlite3")
+
+
+@pytest.fixture
+def postgres_url():
+    with postgres.new_database() as url:
+        yield url
 
 
 @pytest.fixture

@@ -1,0 +1,110 @@
+"""homestretch backup, restore and move-to-postgres"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.failure import fail
+from engine.errors import BadInput
+
+if TYPE_CHECKING:
+    from bot.store.database import Database
+
+
+def backup(
+    to: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE_OR_FOLDER]", help="By default, a dated file beside the database."),
+    ] = None,
+) -> None:
+    """Copy the database to a new file. It is safe while the bot runs."""
+    from bot.store.backup import back_up
+    from bot.store.sqlite_file import unused_name
+
+    _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
+    target = to or file.parent / "backups"
+    if target.is_dir() or not (target.suffix or target.exists()):
+        target = unused_name(target / file.name, "backup")
+    with _or_else("No backup was made"):
+        races = back_up(file, target)
+    print(f"Backed up and checked {_races(races)}: {target.absolute()}")
+
+
+def restore(
+    backup_file: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file from `homestretch backup`.")],
+) -> None:
+    """Go back to a backup. Stop the bot first. The present database is kept under another name."""
+    from bot.store import backup
+
+    database, file = _sqlite("Restore into an empty database with: pg_restore --dbname=NAME homestretch.dump")
+    if backup_file.resolve() == file:
+        raise BadInput(f"{backup_file} is the database itself. Name a backup of it.")
+    try:
+        with _or_else(f"Nothing was restored to {file}"):
+            database.claim()
+            races, aside = asyncio.run(backup.restore(backup_file, file))
+    finally:
+        asyncio.run(database.close())
+    print(f"Restored {_races(races)} to {file}")
+    if aside:
+        print(f"The database that was there is now {aside}")
+
+
+def move_to_postgres(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="The SQLite file, if not in the default place.")
+    ] = None,
+) -> None:
+    """Copy a SQLite database, whole, into the empty PostgreSQL database that DATABASE_URL names."""
+    from bot.settings import default_database_url, load_settings, sqlite_url
+    from bot.store.database import Database
+    from bot.store.move import move
+
+    source = Database(sqlite_url(file) if file else default_database_url())
+    target = Database(load_settings().database_url)
+    if target.file:
+        raise BadInput("First set DATABASE_URL in .env to postgresql://user:password@host/name.")
+    if not Path(source.place).is_file():
+        raise BadInput(f"There is no database at {source.place}. Name the SQLite file to move.")
+
+    async def move_and_close() -> dict[str, int]:
+        try:
+            return await move(source, target)
+        finally:
+            await source.close()
+            await target.close()
+
+    with _or_else(f"Nothing was moved from {source.place} to {target.place}"):
+        rows = asyncio.run(move_and_close())
+    print(f"Copied and verified {_races(rows['races'])} ({sum(rows.values()):,} rows) into {target.place}")
+    print(f"{source.place} is no longer used. Delete it once you are happy with the move.")
+
+
+def _sqlite(instead: str) -> tuple["Database", Path]:
+    from bot.settings import load_settings
+    from bot.store.database import Database
+
+    database = Database(load_settings().database_url)
+    if not database.file:
+        raise BadInput(f"This database is PostgreSQL, which has its own tools. {instead}")
+    return database, database.file
+
+
+@contextmanager
+def _or_else(outcome: str) -> Iterator[None]:
+    from bot.store.errors import StoreError, Uncertain
+
+    try:
+        yield
+    except Uncertain as error:
+        fail(f"The database failed while saving, so all or none of it is done: {error}. Try again.", error)
+    except StoreError as error:
+        fail(f"{outcome}: {error}.", error)
+
+
+def _races(count: int) -> str:
+    return f"{count:,} race{'' if count == 1 else 's'}"

@@ -1,0 +1,70 @@
+"""Backing up and restoring a SQLite database. Neither ever overwrites or deletes one."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bot.settings import sqlite_url
+from bot.store.database import Database
+from bot.store.errors import StoreError, Unsuitable, cause_of
+from bot.store.migrate import migrate
+from bot.store.sqlite_file import LOGS, beside, copy_database, put_in_place, set_aside, unused_name
+
+
+def back_up(source: Path, target: Path) -> int:
+    """Copies the database as of one moment, whether or not a bot is writing to it. Returns its races."""
+    with _draft_of(target) as draft:
+        races = _checked_copy(source, draft)
+        if target.exists():
+            raise Unsuitable(f"{target} already exists. Choose a new name")
+        put_in_place(draft, target)
+    return races
+
+
+async def restore(backup: Path, path: Path) -> tuple[int, Path | None]:
+    """Puts a copy of `backup` at `path`. Returns its races, and the new name of what was there."""
+    with _draft_of(path) as draft:
+        races = _checked_copy(backup, draft)
+        copy = Database(sqlite_url(draft))
+        try:
+            await migrate(copy)
+        finally:
+            await copy.close()
+        aside = set_aside(path, "before-restore")
+        put_in_place(draft, path)
+    return races, aside
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """A name to work under, so that a copy that is cut short is never taken for a whole one."""
+    draft = unused_name(path, "unfinished")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+        finally:
+            for suffix in ("", ".lock", *LOGS):
+                beside(draft, suffix).unlink(missing_ok=True)
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(cause_of(error)) from error
+
+
+def _checked_copy(source: Path, target: Path) -> int:
+    if not source.is_file():
+        raise Unsuitable(f"there is no file at {source}")
+    try:
+        with closing(sqlite3.connect(source)) as original:
+            copy_database(original, target)
+        with closing(sqlite3.connect(target)) as copy:
+            tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
+            if not tables >= {"alembic_version", "races"}:
+                raise Unsuitable(f"{source} is not a Homestretch database")
+            if copy.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+                raise Unsuitable(f"{source} is damaged")
+            return int(copy.execute("SELECT count(*) FROM races").fetchone()[0])
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            raise Unsuitable(f"{source} is damaged, or is not a database") from None
+        raise

@@ -1,0 +1,20 @@
+"""The ways the database fails."""
+
+
+class StoreError(Exception):
+    """The database could not be read or written. Nothing was saved, unless this is `Uncertain`."""
+
+
+class Uncertain(StoreError):
+    """It failed during a commit, so the change was saved whole or not at all, and nobody knows which."""
+
+
+class Unsuitable(StoreError):
+    """Trying again will not help: the host has to act."""
+
+
+def cause_of(error: Exception) -> str:
+    cause = getattr(error, "orig", None) or error
+    if isinstance(cause, TimeoutError):
+        return "it did not answer in time"
+    return str(cause).partition("\n")[0].rstrip(".")  # later lines may quote rows
