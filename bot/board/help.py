@@ -10,6 +10,7 @@ Tap your choice on the board. You can choose early, in secret, and change it unt
 `/race autopilot` takes your turns while you are away, or sets a standing order.
 `/race board` brings the board back down. `/race log` has every roll, and `/race odds` every chance.
 `/character new` and `/character import` save a character for Join to use.
+`/race bet` is for spectators, if the GM has turned bets on.
 `/relay coach`, `/relay cheer` and `/relay cast` are for those without a baton.
 ### The GM
 `/gm obstacle` drops one, and `/gm move` moves or clears it. `/gm secrets` shows what is hidden.
@@ -17,5 +18,7 @@ Tap your choice on the board. You can choose early, in secret, and change it unt
 `/gm act` chooses for a runner, and `/gm next` has autopilot take the turn.
 `/gm adjust` changes any number, and `/gm undo` takes back any number of steps.
 `/gm settings`, `/gm cohost`, `/gm pause`, `/gm resume` and `/gm end` run the table.
+`/gm import` adds NPCs from a file, and `/course save` keeps the course for another day.
 ### Afterwards
-`/race rematch`, `/race standings` and `/race export`. `/race rules` explains either game."""
+`/race rematch`, `/race standings` and `/race export`. `/race rules` explains either game.
+`/data delete-mine` deletes what the bot holds about you."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.board import components as ui
+from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.controls import controls
 from bot.board.presenter import Names
@@ -146,6 +147,7 @@ def _status(
 ) -> list[str]:
     winners = [names[entrant.id] for entrant in standings if entrant.place == 1]
     lines = [f"**{escape(clip(announce_winners(winners), 150))}**"] if winners else []
+    lines += outcome_lines(race)
     if state.phase == "lobby":
         lines += _lobby_status(race, extras.outlook)
     elif state.phase == "over":

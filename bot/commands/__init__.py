@@ -3,7 +3,34 @@
 Importing a module registers its commands.
 """
 
-from bot.commands import footrace, gm, lobby, odds, opening, playing, viewing
-from bot.commands.relay import commands as relay
+from bot.commands import (
+    betting,
+    characters,
+    courses,
+    footrace,
+    gm,
+    leaving,
+    lobby,
+    odds,
+    opening,
+    playing,
+    relay,
+    standings,
+    viewing,
+)
 
-__all__ = ["footrace", "gm", "lobby", "odds", "opening", "playing", "relay", "viewing"]
+__all__ = [
+    "betting",
+    "characters",
+    "courses",
+    "footrace",
+    "gm",
+    "leaving",
+    "lobby",
+    "odds",
+    "opening",
+    "playing",
+    "relay",
+    "standings",
+    "viewing",
+]

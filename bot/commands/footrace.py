@@ -8,7 +8,7 @@ import discord
 from discord.app_commands import Range
 
 from bot.board.components import Component, Item, field
-from bot.commands import opening, playing
+from bot.commands import courses, opening, playing
 from bot.commands.call import Call
 from bot.commands.desk import Desk, ObstacleRequest
 from bot.commands.routing import race_group, slash
@@ -71,10 +71,11 @@ def _numbers(text: str) -> list[str]:
     return re.findall(r"[^\s,;/]+", text)
 
 
-@slash(race_group, "new")
+@slash(race_group, "new", course=courses.names_for("footrace"))
 async def new(
     call: Call,
     preset: Literal["sprint", "hurdles", "200 yards"] | None = None,
+    course: Range[str, 1, 80] | None = None,
     goal: Range[int, 10, 2000] | None = None,
     hurdles: Range[str, 1, 1000] | None = None,
     title: Range[str, 1, 80] | None = None,
@@ -89,6 +90,7 @@ async def new(
 
     Args:
         preset: A ready-made course. The default is a 100-yard sprint
+        course: A course saved on this server
         goal: The distance in yards
         hurdles: The yards at which hurdles stand, such as 30, 60
         title: The race's name
@@ -101,9 +103,12 @@ async def new(
     """
     given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "title": title, "jog": jog}
     chosen = {key: value for key, value in given.items() if value is not None}
-    if file and (preset or chosen):
+    if file and (preset or course or chosen):
         raise BadInput("A race file sets the whole course. Give the file or the course options, not both.")
-    game = await opening.read_race_file(file) if file else _course(preset, chosen)
+    if course:
+        game = await courses.lobby_for(call, course, title, altered=bool(preset or chosen.keys() - {"title"}))
+    else:
+        game = await opening.read_race_file(file) if file else _course(preset, chosen)
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 

@@ -5,6 +5,7 @@ import discord
 from bot.board.components import Form, control_id
 from bot.commands import lookup
 from bot.commands.call import Call
+from bot.commands.characters import shelf
 from bot.commands.desks import desk_of
 from bot.commands.routing import control, race_group, slash
 from bot.records.race import Race
@@ -13,18 +14,14 @@ from bot.table.draft import Draft
 from engine import games, odds
 from engine.actions import COURSE, Adjust, Enter, Start
 from engine.characters import Character
-from engine.errors import BadInput, Refusal
+from engine.errors import Refusal
 from engine.names import free_name
-from engine.reading import changed, clean_name
+from engine.reading import changed
 
 
 async def character_for(call: Call, race: Race, user: discord.User | discord.Member) -> Character:
     """The character with which a person enters a race."""
-    try:
-        name = clean_name(user.display_name)
-    except BadInput:
-        name = "Runner"
-    return games.rules_of(race.game).ready_made(name)
+    return await shelf.last_used(call, user, games.rules_of(race.game).key)
 
 
 def entering(race: Race, character: Character, team: str | None) -> Enter:
@@ -33,15 +30,18 @@ def entering(race: Race, character: Character, team: str | None) -> Enter:
     return Enter(changed(character, name=name), team=team, npc=False)
 
 
-@slash(race_group, "join")
+@slash(race_group, "join", character=shelf.fitting)
 @control("join")
-async def join(call: Call, team: str | None = None) -> None:
+async def join(call: Call, character: str | None = None, team: str | None = None) -> None:
     """Join this channel's race.
 
     Args:
+        character: One of your saved characters. The default is the one that you used last
         team: In a relay, the team to join, or a name for a new one
     """
-    character = await character_for(call, await call.race(), call.interaction.user)
+    race = await call.race()
+    saved = await shelf.named(call, character, games.rules_of(race.game).key) if character else None
+    chosen = saved.character if saved else await character_for(call, race, call.interaction.user)
     team = next(iter(call.picked), team)
 
     def enter(draft: Draft) -> str:
@@ -51,9 +51,11 @@ async def join(call: Call, team: str | None = None) -> None:
                 raise Refusal(
                     f"You are already in this race as {members[runner].name}. Leave first to change."
                 )
-        return playing.join(draft, entering(draft.race, character, team))
+        return playing.join(draft, entering(draft.race, chosen, team))
 
     await call.change(enter, lambda change: f"You are in as {games.names(change.race.game)[change.result]}.")
+    if saved:
+        await shelf.mark_used(call, saved)
 
 
 @slash(race_group, "leave")
@@ -119,3 +121,7 @@ async def take_numbers(call: Call) -> None:
             playing.join(draft, Enter(character, npc=False))
 
     await call.change(enter, f"You are in as {character.name}.")
+    try:
+        await shelf.keep(call, character)
+    except Refusal as refusal:
+        await call.reply.tell(f"Those numbers count for this race, but are not saved for the next. {refusal}")

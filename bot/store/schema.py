@@ -82,7 +82,9 @@ results = Table(
     Column("entrants", Integer, nullable=False),
     Column("place", Integer),
     Column("rounds", Integer),  # null unless they finished
-    Index("results_by_guild", "guild_id"),
+    # Each holds every column that its half of the standings reads.
+    Index("results_by_member", "guild_id", "user_id", "rules", "entrants", "place"),
+    Index("results_by_course", "guild_id", "rules", "course", "rounds", "race_id"),
 )
 
 stakes = Table(
@@ -102,9 +104,12 @@ characters = Table(
     _id("user_id"),
     Column("rules", Text, nullable=False),
     Column("used_at", Double, nullable=False),
+    Column("upload", BigInteger),  # the import that it came in, until that is confirmed
+    Column("review", LargeBinary),  # and what its preview says of it
     Column("format", Integer, nullable=False),
     Column("body", LargeBinary, nullable=False),
     Index("characters_by_user", "user_id"),
+    Index("characters_by_upload", "upload"),
 )
 
 courses = Table(

@@ -1,6 +1,7 @@
 """Spectators' bets, in play points, against the bank. A balance is the allowance plus every bet's net."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,12 +9,24 @@ from bot.records.race import Bet, Options, Race
 from bot.table.draft import Draft
 from engine import games
 from engine.errors import Refusal
-from engine.forecast import Chance
+from engine.forecast import Chance, Forecast
 
 ALLOWANCE = 1000
 LONGEST_ODDS = 100
+LARGEST_STAKE = 1_000_000
 MOST_BETS = 200
 MOST_BETS_EACH = 10
+PRICED_STAKE = 100
+_ROUNDING = 1e-6
+
+
+class Quote(NamedTuple):
+    entrant: str
+    name: str
+    price: int  # what a stake of 100 returns on an outright win
+
+    def pays(self, stake: int) -> int:
+        return stake * self.price // PRICED_STAKE
 
 
 def require_odds(options: Options) -> None:
@@ -24,33 +37,48 @@ def require_odds(options: Options) -> None:
 def require_open(race: Race, user: int) -> None:
     if not race.options.bets:
         raise Refusal("Betting is off for this race. The GM can turn it on with /gm settings.")
-    if race.over or games.winners(race.game):
+    if games.winners(race.game):
         raise Refusal("Betting has closed: first place is decided.")
+    if race.over:
+        raise Refusal("Betting has closed: the race is over.")
     if race.betting_closed:
-        raise Refusal("Betting closed when the GM undid a step, as some dice have been seen.")
+        raise Refusal(
+            "Betting has closed for this race, as the GM undid a step or someone in it deleted their data."
+        )
     if user in race.insiders:
         raise Refusal(
             "Only spectators can bet: not runners, coaches, or anyone who has held the GM's powers."
         )
+    if not games.standings(race.game):
+        raise Refusal("Nobody is in the race yet, so there is nobody to back.")
 
 
-def payout(stake: int, chance: Chance) -> int:
-    """A fair price, counting a shared first as half a win."""
-    return max(stake, int(stake / max(chance.win + chance.tie / 2, 1 / LONGEST_ODDS)))
+def price(chance: Chance) -> int:
+    """Fair, counting a shared first as half a win, and rounded down."""
+    return int(PRICED_STAKE / max(chance.win + chance.tie / 2, 1 / LONGEST_ODDS) + _ROUNDING)
 
 
-def place(draft: Draft, entrant: str, stake: int, chance: Chance, balance: int) -> Bet:
+def quotes(race: Race, forecast: Forecast) -> list[Quote]:
+    """For everyone who can still win, the favourite first."""
+    chances = ((entrant, forecast.chances[entrant.id]) for entrant in games.standings(race.game))
+    offered = (
+        Quote(entrant.id, entrant.name, price(chance)) for entrant, chance in chances if chance.first > 0
+    )
+    return sorted(offered, key=lambda quote: quote.price)
+
+
+def place(draft: Draft, quote: Quote, stake: int, balance: int) -> Bet:
     race, user = draft.race, draft.actor.id
     require_open(race, user)
-    if chance.first <= 0:
-        raise Refusal("They can no longer win. Back someone else.")
-    if not 1 <= stake <= balance:
-        way_out = f"Stake from 1 to {balance:,}." if balance > 0 else "You have nothing to stake."
+    if not 1 <= stake <= (most := min(balance, LARGEST_STAKE)):
+        way_out = f"Stake from 1 to {most:,}." if balance > 0 else "You have nothing to stake."
         raise Refusal(f"You have {balance:,} points on this server. {way_out}")
-    if len(race.bets) >= MOST_BETS or sum(bet.user == user for bet in race.bets) >= MOST_BETS_EACH:
+    standing = [bet for bet in race.bets if bet.outcome != "refunded"]
+    if len(standing) >= MOST_BETS or sum(bet.user == user for bet in standing) >= MOST_BETS_EACH:
         raise Refusal(f"A race takes at most {MOST_BETS} bets, and {MOST_BETS_EACH} from one person.")
-    bet = Bet(user, entrant, stake, payout(stake, chance), race.logged)
-    draft.set(bets=(*race.bets, bet))
+    bet = Bet(user, quote.entrant, stake, quote.pays(stake), race.logged)
+    # A refunded bet has moved no points, so it can make way.
+    draft.set(bets=(*(race.bets if len(race.bets) < MOST_BETS else standing), bet))
     return bet
 
 
@@ -59,6 +87,7 @@ def settle(draft: Draft) -> None:
     race = draft.race
     if not any(bet.outcome == "open" for bet in race.bets):
         return
+    _require_no_way_out(draft)
     _refund(draft, lambda bet: bet.outcome == "open" and bet.user in race.insiders)
     if winners := games.winners(race.game):
         draft.set(bets=tuple(_decided(bet, winners) for bet in draft.race.bets))
@@ -78,6 +107,14 @@ def rewind(draft: Draft, first_undone: int) -> None:
         )
         draft.set(bets=tuple(reopened))
     _refund(draft, lambda bet: bet.placed >= first_undone)
+
+
+def _require_no_way_out(draft: Draft) -> None:
+    """Taking part refunds a person's bets, so they may not use it to get out of one that is losing."""
+    race, user = draft.race, draft.actor.id
+    sat_down = race.runners_of(user) and user not in draft.before.insiders
+    if sat_down and race.game.round and any(bet.user == user and bet.outcome == "open" for bet in race.bets):
+        raise Refusal("You have a bet on this race, so you can't take part in it unless the GM adds you.")
 
 
 def _decided(bet: Bet, winners: tuple[str, ...]) -> Bet:

@@ -69,7 +69,8 @@ def upgrade() -> None:
         sa.Column("place", sa.Integer),
         sa.Column("rounds", sa.Integer),
     )
-    op.create_index("results_by_guild", "results", ["guild_id"])
+    op.create_index("results_by_member", "results", ["guild_id", "user_id", "rules", "entrants", "place"])
+    op.create_index("results_by_course", "results", ["guild_id", "rules", "course", "rounds", "race_id"])
 
     op.create_table("stakes", _id("race_id", key=True), _id("user_id", key=True), _id("guild_id"), _id("net"))
     op.create_index("stakes_by_member", "stakes", ["guild_id", "user_id"])
@@ -80,9 +81,12 @@ def upgrade() -> None:
         _id("user_id"),
         _text("rules"),
         sa.Column("used_at", sa.Double, nullable=False),
+        sa.Column("upload", sa.BigInteger),
+        sa.Column("review", sa.LargeBinary),
         *_packed("body"),
     )
     op.create_index("characters_by_user", "characters", ["user_id"])
+    op.create_index("characters_by_upload", "characters", ["upload"])
 
     op.create_table(
         "courses",

@@ -1,11 +1,9 @@
 """/relay new."""
 
-from typing import Literal
-
 import discord
 from discord.app_commands import Range
 
-from bot.commands import opening
+from bot.commands import courses, opening
 from bot.commands.call import Call
 from bot.commands.relay.common import relay_group
 from bot.commands.routing import slash
@@ -20,10 +18,10 @@ from engine.relay.file import read
 from engine.relay.state import Baton, Order, Relay, Scheme, SpellPolicy, System
 
 
-@slash(relay_group, "new")
+@slash(relay_group, "new", course=courses.names_for("relay", *courses.BUILT_IN))
 async def new(
     call: Call,
-    course: Literal["default", "rolled"] | None = None,
+    course: Range[str, 1, 80] | None = None,
     legs: Range[int, 1, 20] | None = None,
     progress: Scheme | None = None,
     order: Order | None = None,
@@ -41,7 +39,7 @@ async def new(
     """Open a lobby for a 5e or Tales of the Valiant relay, with you as its GM.
 
     Args:
-        course: rolled: roll on the tables for all that you do not choose
+        course: A course saved on this server. Or rolled: roll on the tables for all that you do not choose
         legs: How many. The default is one for each runner of the largest team
         progress: Each leg's length. equal: 8 (default). ceremonial: 12. doubling: 1, 2, 4, 8. hill: 20
         order: Who goes first each round. The default is round-based initiative
@@ -56,14 +54,19 @@ async def new(
         bets: Let spectators bet play points (default: no)
         real_dice: Players roll their own dice and type the results (default: no)
     """
+    course = course and course.casefold()
+    saved = None if course in courses.BUILT_IN else course
     keys = {key: value for key, value in {"title": title, "dc": dc}.items() if value is not None}
     rules = {"scheme": progress, "order": order, "baton": baton, "system": system, "spells": spells}
     steps: list[Action] = [RollCourse(("legs", "scheme", "order", "baton"))] * (course == "rolled")
     steps += [SetRule(name, value) for name, value in rules.items() if value] + [SetLegs(legs)] * bool(legs)
     steps += [RollCourse(("tracks", "obstacles"))] * (course == "rolled")
-    if file and (keys or steps):
+    if file and (saved or keys or steps):
         raise BadInput("A race file sets the whole course. Give the file or the course options, not both.")
-    game = await opening.read_race_file(file) if file else _built(read(keys), steps)
+    if saved:
+        game = await courses.lobby_for(call, saved, title, altered=bool(dc or steps))
+    else:
+        game = await opening.read_race_file(file) if file else _built(read(keys), steps)
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 

@@ -1,0 +1,5 @@
+"""A player's own characters: saved, imported, and taken into races."""
+
+from bot.commands.characters import imports, saved
+
+__all__ = ["imports", "saved"]

@@ -1,0 +1,172 @@
+"""Importing a file: read in a worker, previewed, corrected, and only then saved or put in a race."""
+
+from collections.abc import Sequence
+
+import discord
+from msgspec.structs import replace
+
+from bot.board import components as ui
+from bot.board.components import Form, control_id
+from bot.board.text import listed
+from bot.commands import lookup
+from bot.commands.call import Call
+from bot.commands.characters.preview import preview
+from bot.commands.characters.saved import character_group
+from bot.commands.characters.shelf import game_name, shelf_of
+from bot.commands.desks import DESKS
+from bot.commands.routing import control, gm_group, slash
+from bot.sheets import Sheet, read_sheet, require_sheet_size, templates
+from bot.store.characters import Destination, Pending, Review, game_of, identity
+from bot.table import access, playing
+from bot.table.draft import Draft
+from bot.table.service import Change
+from engine import games
+from engine.actions import Enter, Temperament
+from engine.errors import BadInput, Refusal
+from engine.names import free_name
+from engine.reading import changed, clean_name
+
+GONE = (
+    "That import is finished, or was replaced by a later one, or is over an hour old. Import the file again."
+)
+
+
+@slash(character_group, "import")
+async def import_own(call: Call, file: discord.Attachment) -> None:
+    """Read a character from a file, check it, and save it for Join to use.
+
+    Args:
+        file: From the 4e Character Builder, Foundry VTT or D&D Beyond, or a CSV from /character template
+    """
+    await _hold(call, await _read(call, file), None)
+
+
+@slash(gm_group, "import", team=lookup.entrants)
+async def import_npcs(
+    call: Call, file: discord.Attachment, temperament: Temperament = "best", team: str | None = None
+) -> None:
+    """Add NPCs from a character file, or a whole party from a CSV.
+
+    Args:
+        file: From the 4e Character Builder, Foundry VTT or D&D Beyond, or a CSV from /character template
+        temperament: best: plays the odds (the default). cautious or reckless: a fixed habit
+        team: Relay: the team that they join, or a name for a new one
+    """
+    race = await call.race_as_gm()
+    access.require_live(race)
+    destination = Destination(race.id, temperament, team and clean_name(team))
+    sheet = await _read(call, file)
+    rules, first = games.rules_of(race.game), sheet.characters[0].character
+    if game_of(first) != rules.key:
+        raise BadInput(f"{file.filename} holds numbers for a {game_name(first)}, and this is a {rules.name}.")
+    await _hold(call, sheet, destination)
+
+
+@slash(character_group, "template")
+async def template(call: Call) -> None:
+    """Download the spreadsheets for importing a whole party."""
+    if not call.interaction.app_permissions.attach_files:
+        raise Refusal("I lack the Attach Files permission here. Ask a server manager for it.")
+    files = templates()
+    note = "Fill in one character a row, save it as CSV, and give it to `/character import` or `/gm import`."
+    await call.reply.show([ui.text(note), *map(ui.attached, files)], files)
+
+
+async def _read(call: Call, file: discord.Attachment) -> Sheet:
+    call.services.workers.require_time()
+    try:
+        require_sheet_size(file.size)
+        return await call.services.workers.run(read_sheet, await file.read())
+    except Refusal as refusal:
+        raise BadInput(f"{file.filename}: {refusal}") from None
+    except discord.HTTPException:
+        raise Refusal(f"Discord would not give me {file.filename}. Upload it again.") from None
+
+
+async def _hold(call: Call, sheet: Sheet, destination: Destination | None) -> None:
+    read = [
+        (each.character, Review(sheet.format, each.left_out, each.doubts, destination))
+        for each in sheet.characters
+    ]
+    async with call.table.lock(call.actor.id):
+        await shelf_of(call).hold(call.actor.request, read, call.table.clock.now())
+    await show_page(call, str(call.actor.request))
+
+
+async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pending]:
+    """The caller's own: all of an import's characters, or those with these ids."""
+    pending = await shelf_of(call).pending(int(upload), call.table.clock.now())
+    if found := [each for each in pending if not ids or str(each.id) in ids]:
+        return found
+    raise Refusal(GONE)
+
+
+@control("import-page", race=False)
+async def show_page(call: Call, upload: str, showing: str = "0", news: str = "") -> None:
+    pending = await _pending(call, upload)
+    saved = {identity(each.character) for each in await shelf_of(call).saved()}
+    await call.reply.replace(preview(int(upload), pending, saved, int(showing), news))
+
+
+@control("import-correct", race=False)
+async def ask_correction(call: Call, upload: str, *ids: str) -> None:
+    pending_id, character, _ = (await _pending(call, upload, ids or call.picked))[0]
+    fields = DESKS[game_of(character)].form(character)
+    await call.reply.ask(Form(character.name, control_id("import-corrected", upload, pending_id), fields))
+
+
+@control("import-corrected", race=False)
+async def take_correction(call: Call, upload: str, pending_id: str) -> None:
+    async with call.table.lock(call.actor.id):
+        old = (await _pending(call, upload, [pending_id]))[0]
+        character = DESKS[game_of(old.character)].read_form(call.typed)
+        others = (each for each in await _pending(call, upload) if each.id != old.id)
+        if any(identity(each.character) == identity(character) for each in others):
+            raise BadInput(
+                f"This import already has a character named {character.name}. Choose another name."
+            )
+        await shelf_of(call).correct(Pending(old.id, character, replace(old.review, corrected=True)))
+    await show_page(call, upload, pending_id)
+
+
+@control("import-cancel", race=False)
+async def cancel(call: Call, upload: str) -> None:
+    async with call.table.lock(call.actor.id):
+        await shelf_of(call).delete([each.id for each in await _pending(call, upload)])
+    await call.reply.confirm("The import is cancelled.")
+
+
+@control("import-confirm", race=False)
+@control("import-some", race=False)
+async def confirm(call: Call, upload: str) -> None:
+    """Takes the characters that were picked, or all of them. Any others stay on offer."""
+    change = None
+    async with call.table.lock(call.actor.id):
+        taken = await _pending(call, upload, call.picked)
+        more = len(await _pending(call, upload)) > len(taken)
+        if destination := taken[0].review.destination:
+            change = await _enter(call, taken, destination)
+            news = f"Added {listed(change.result)}."
+        else:
+            await shelf_of(call).save([each.character for each in taken], call.table.clock.now())
+            names = [each.character.name for each in taken]
+            news = f"Saved {listed(names)}. Join will use {names[0]}."
+        await shelf_of(call).delete([each.id for each in taken])
+
+    async def answer() -> None:
+        await (show_page(call, upload, news=news) if more else call.reply.confirm(news))
+
+    await (call.announce(change, answer) if change else answer())
+
+
+async def _enter(call: Call, npcs: Sequence[Pending], destination: Destination) -> Change[list[str]]:
+    def enter(draft: Draft) -> list[str]:
+        names = []
+        for npc in npcs:
+            names.append(free_name(lookup.runner_ids(draft.race.game), npc.character.name))
+            character = changed(npc.character, name=names[-1])
+            playing.act(draft, Enter(character, destination.temperament, destination.team))
+        return names
+
+    call.race_id = destination.race_id
+    return await call.save(enter)

@@ -1,0 +1,87 @@
+"""What an import read, left out and doubts, in pages that fit a message."""
+
+from collections.abc import Collection, Sequence
+
+from bot.board import components as ui
+from bot.board.components import Component, Item, Style, control_id
+from bot.board.text import clip, escape, fit, length
+from bot.commands.characters.saved import numbers
+from bot.store.characters import Pending, identity
+
+PAGE_TEXT = 3200
+CHARACTERS_ON_A_PAGE = 10
+
+
+def preview(
+    upload: int,
+    pending: Sequence[Pending],
+    saved: Collection[tuple[str, str]],
+    showing: int = 0,
+    news: str = "",
+) -> list[Component]:
+    """The page that holds the character whose id is `showing`. `saved` are the identities of those saved."""
+    texts = {each.id: _described(each, replaces=identity(each.character) in saved) for each in pending}
+    pages = _paged(pending, texts)
+    at = next((n for n, page in enumerate(pages) if any(each.id == showing for each in page)), 0)
+    review = pending[0].review
+    notes = [
+        f"Nothing here is {'added' if review.destination else 'saved'} until you confirm, within an hour."
+    ]
+    if len(pages) > 1:
+        doubtful = sum(bool(each.review.doubts) and not each.review.corrected for each in pending)
+        notes.append(f"Page {at + 1} of {len(pages)}. Characters with numbers to check: {doubtful}.")
+    lines = [
+        *filter(None, [escape(clip(news, 200))]),
+        f"### {escape(clip(review.format, 80))}",
+        "\n\n".join(texts[each.id] for each in pages[at]),
+        f"-# {' '.join(notes)}",
+    ]
+    return [ui.text("\n".join(lines)), *_controls(upload, pages, at, "Add" if review.destination else "Save")]
+
+
+def _described(pending: Pending, *, replaces: bool) -> str:
+    review = pending.review
+    doubt = "Before your correction:" if review.corrected else "⚠️ **Check:**"
+    lines = [
+        *numbers(pending.character),
+        *["Replaces your saved character of this name."] * (replaces and not review.destination),
+        *(f"{doubt} {escape(note)}" for note in review.doubts),
+        *(f"-# Left out: {escape(note)}" for note in review.left_out),
+    ]
+    return fit(lines, PAGE_TEXT, "…and more.")
+
+
+def _paged(pending: Sequence[Pending], texts: dict[int, str]) -> list[list[Pending]]:
+    pages: list[list[Pending]] = []
+    room = 0
+    for each in pending:
+        needed = length(texts[each.id]) + 2
+        if needed > room or len(pages[-1]) == CHARACTERS_ON_A_PAGE:
+            pages.append([])
+            room = PAGE_TEXT
+        pages[-1].append(each)
+        room -= needed
+    return pages
+
+
+def _controls(upload: int, pages: list[list[Pending]], at: int, verb: str) -> list[Component]:
+    count = sum(map(len, pages))
+    cancel = ui.button("Cancel", control_id("import-cancel", upload))
+    confirm = ui.button(
+        verb if count == 1 else f"{verb} all {count}", control_id("import-confirm", upload), Style.GO
+    )
+    if count == 1:
+        return ui.rows(
+            confirm, ui.button("Correct", control_id("import-correct", upload, pages[0][0].id)), cancel
+        )
+    items = [Item(str(each.id), each.character.name) for each in pages[at]]
+    turns = (
+        ui.button(label, control_id("import-page", upload, pages[to][0].id))
+        for label, to in (("Earlier", at - 1), ("Later", at + 1))
+        if 0 <= to < len(pages)
+    )
+    return [
+        ui.menu(control_id("import-correct", upload), "Correct a character…", items),
+        ui.menu(control_id("import-some", upload), f"{verb} only some…", items, most=len(items)),
+        *ui.rows(confirm, *turns, cancel),
+    ]

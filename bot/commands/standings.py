@@ -1,0 +1,69 @@
+"""/race standings."""
+
+from typing import Literal
+
+from bot.board import components as ui
+from bot.board.text import clip, escape, fit, mention
+from bot.commands.call import Call
+from bot.commands.routing import race_group, slash
+from bot.store.points import best_nets
+from bot.store.standings import Record, Tally, records, tallies
+from bot.table.bets import ALLOWANCE
+from engine import games
+from engine.errors import Refusal
+
+PLAYERS_SHOWN = 10
+RECORDS_SHOWN = 8
+BETTORS_SHOWN = 5
+RECORD_TEXT = 2400
+
+
+@slash(race_group, "standings")
+async def standings(call: Call, game: Literal["footrace", "relay"] | None = None) -> None:
+    """See this server's wins, podiums and course records.
+
+    Args:
+        game: Count only this game. The default is both
+    """
+    database, guild_id = call.services.database, call.actor.guild_id
+    players = _player_lines(await tallies(database, guild_id, game), call.actor.id)
+    fastest = [_record_line(record) for record in await records(database, guild_id, RECORDS_SHOWN, game)]
+    if not players and not fastest:
+        raise Refusal("There are no results here yet. Start a race with /race new or /relay new.")
+    nets = await best_nets(database, guild_id, BETTORS_SHOWN)
+    sections = {
+        "Standings": "\n".join(players),
+        "Course records": fit(fastest, RECORD_TEXT, "…"),
+        "Play points": "\n".join(f"{mention(user)} · {ALLOWANCE + net:,}" for user, net in nets.items()),
+    }
+    await call.reply.show(
+        [ui.card(ui.text(f"### {title}\n{text}") for title, text in sections.items() if text)]
+    )
+
+
+def _player_lines(ranked: list[Tally], viewer: int) -> list[str]:
+    """The leaders, and the viewer wherever they stand. Those level on wins and podiums share a rank."""
+    ranks: dict[tuple[int, int], int] = {}
+    lines = []
+    for position, tally in enumerate(ranked, 1):
+        rank = ranks.setdefault((tally.wins, tally.podiums), position)
+        if position <= PLAYERS_SHOWN or tally.user == viewer:
+            counts = (
+                _counted(tally.wins, "win"),
+                _counted(tally.podiums, "podium"),
+                _counted(tally.races, "race"),
+            )
+            lines.append(f"`{rank}` {mention(tally.user)} · {' · '.join(counts)}")
+    return lines
+
+
+def _record_line(record: Record) -> str:
+    who = " ".join(map(mention, record.users[:10])) or "(NPC)"
+    course = f"{games.RULES[record.game].name} · {clip(record.course, 100)}"
+    return (
+        f"**{_counted(record.rounds, 'round')}** · {escape(clip(record.name, 40))} {who}\n-# {escape(course)}"
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,99 @@
+"""A race with one person taken out of it. Lanes, numbers and dice stay, so it still plays and verifies."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.records.log import Entry
+from bot.records.notes import Seated
+from bot.records.race import NOBODY, Race
+from engine import games
+from engine.events import Entered
+from engine.games import State
+from engine.names import free_name
+from engine.reading import changed
+
+STAND_IN = "Former runner"
+# A lane and a name, as either alone can pass to someone else's runner.
+Runners = frozenset[tuple[str, str]]
+
+
+class Anonymous(NamedTuple):
+    race: Race
+    entries: list[Entry]  # those that changed
+    left_behind: Runners  # theirs, but in a rematch they would run without the person
+
+
+def runners_in(state: State) -> Runners:
+    return frozenset((member.id, member.name) for member in games.rules_of(state).roster(state))
+
+
+def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = frozenset()) -> Anonymous:
+    """`inherited` are runners whom they left behind in this channel's earlier races."""
+    owned = _owned(log, user, inherited)
+    taken = {name for entry in log for name in games.names(entry.game).values()}
+    stand_ins: dict[str, str] = {}
+    for lane, _ in sorted(frozenset().union(*owned)):
+        if lane not in stand_ins:
+            stand_ins[lane] = free_name([*taken, *stand_ins.values()], STAND_IN)
+
+    scrubbed = (
+        replace(
+            entry,
+            actor=NOBODY if entry.actor == user else entry.actor,
+            seats=_unseated(entry.seats, user),
+            game=_renamed(entry.game, theirs, stand_ins),
+        )
+        for entry, theirs in zip(log, owned, strict=True)
+    )
+    hosts = [host for host in (race.gm, *race.cohosts) if host != user] or [NOBODY]
+    after = replace(
+        race,
+        game=_renamed(race.game, owned[-1], stand_ins),
+        gm=hosts[0],
+        cohosts=tuple(hosts[1:]),
+        seats=_unseated(race.seats, user),
+        insiders=tuple(each for each in race.insiders if each != user),
+        people=tuple(each for each in race.people if each != user),
+        habits={each: habit for each, habit in race.habits.items() if each != user},
+        bets=tuple(bet for bet in race.bets if bet.user != user),
+        # Nothing is left to tell them from a spectator.
+        betting_closed=race.betting_closed or user in race.insiders,
+    )
+    return Anonymous(
+        after,
+        [new for new, old in zip(scrubbed, log, strict=True) if new != old],
+        frozenset(each for each in frozenset().union(*owned) if race.seats.get(each[0]) != user),
+    )
+
+
+def _owned(log: Sequence[Entry], user: int, inherited: Runners) -> list[Runners]:
+    """Their runners as of each entry. An NPC whom they only coached is not one."""
+    theirs = inherited & runners_in(log[0].game)
+    coached: Runners = frozenset()
+    owned = []
+    for entry in log:
+        for runner in runners_in(entry.game):
+            lane = runner[0]
+            if entry.seats.get(lane) == user:
+                if Seated(lane) in entry.events:
+                    coached |= {runner}
+                elif runner not in coached:
+                    theirs |= {runner}
+            elif lane in entry.seats and Entered(lane) in entry.events:  # a namesake has taken the lane
+                theirs -= {runner}
+        owned.append(theirs)
+    return owned
+
+
+def _unseated(seats: Mapping[str, int], user: int) -> dict[str, int]:
+    return {runner: seated for runner, seated in seats.items() if seated != user}
+
+
+def _renamed(state: State, theirs: Runners, stand_ins: Mapping[str, str]) -> State:
+    rules = games.rules_of(state)
+    for member in rules.roster(state):
+        if (member.id, member.name) in theirs:
+            state = rules.recast(state, member.id, changed(member.character, name=stand_ins[member.id]))
+    return state

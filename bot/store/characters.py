@@ -1,0 +1,155 @@
+"""Players' saved characters, and imported ones that await confirmation."""
+
+from collections.abc import Collection, Sequence
+from secrets import randbits
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from sqlalchemy import delete, insert, select, update
+
+from bot.store.codec import FORMAT, pack, unpack
+from bot.store.database import Database
+from bot.store.schema import characters
+from engine import games
+from engine.actions import Temperament
+from engine.characters import Character
+from engine.errors import Refusal, quoted
+
+MOST_SAVED = 25
+PENDING_SECONDS = 60 * 60
+
+
+class Saved(NamedTuple):
+    id: int
+    character: Character
+
+
+class Destination(Struct, frozen=True):
+    """The race that a GM's import is for."""
+
+    race_id: int
+    temperament: Temperament
+    team: str | None
+
+
+class Review(Struct, frozen=True, omit_defaults=True):
+    """What an import's preview says of a character."""
+
+    format: str
+    left_out: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    destination: Destination | None = None
+    corrected: bool = False
+
+
+class Pending(NamedTuple):
+    id: int
+    character: Character
+    review: Review
+
+
+def game_of(character: Character) -> str:
+    return next(key for key, rules in games.RULES.items() if isinstance(character, rules.character))
+
+
+def identity(character: Character) -> tuple[str, str]:
+    """A player has one character of each name in each game."""
+    return game_of(character), character.name.casefold()
+
+
+class Shelf:
+    """One player's characters. Hold the player's lock around any change."""
+
+    def __init__(self, database: Database, user: int) -> None:
+        self._database = database
+        self._user = user
+        self._own = characters.c.user_id == user
+
+    async def saved(self, game: str | None = None) -> list[Saved]:
+        """The one used last comes first."""
+        query = select(characters).where(self._own, characters.c.upload.is_(None))
+        rows = await self._database.rows(query.order_by(characters.c.used_at.desc(), characters.c.id))
+        return [Saved(row.id, _character(row)) for row in rows if game in (None, row.rules)]
+
+    async def save(self, new: Sequence[Character], now: float) -> None:
+        """Each takes the place of any saved character of its name."""
+        taken = {identity(each.character): each.id for each in await self.saved()}
+        distinct = {identity(character): character for character in new}
+        if len(taken.keys() | distinct.keys()) > MOST_SAVED:
+            raise Refusal(
+                f"You can keep {MOST_SAVED} characters, and you have {len(taken)}. "
+                "Make room with /character delete."
+            )
+        first = _new_id()
+        rows = [
+            self._row(taken.get(key, first + n), each, now) for n, (key, each) in enumerate(distinct.items())
+        ]
+        async with self._database.transaction() as connection:
+            await connection.execute(delete(characters).where(*self._among([row["id"] for row in rows])))
+            await connection.execute(insert(characters), rows)
+
+    async def edit(self, saved_id: int, character: Character) -> None:
+        if any(
+            each.id != saved_id and identity(each.character) == identity(character)
+            for each in await self.saved()
+        ):
+            raise Refusal(
+                f"You already have a character named {quoted(character.name)}. Choose another name."
+            )
+        await self._update(saved_id, body=pack(character))
+
+    async def mark_used(self, saved_id: int, now: float) -> None:
+        await self._update(saved_id, used_at=now)
+
+    async def delete(self, ids: Collection[int]) -> None:
+        async with self._database.transaction() as connection:
+            await connection.execute(delete(characters).where(*self._among(ids)))
+
+    async def hold(self, upload: int, read: Sequence[tuple[Character, Review]], now: float) -> None:
+        """Keeps an import until it is confirmed, in place of the player's last. Anyone's expired ones go."""
+        first = _new_id()
+        rows = [
+            self._row(first + n, character, now) | {"upload": upload, "review": pack(review)}
+            for n, (character, review) in enumerate(read)
+        ]
+        stale = self._own | (characters.c.used_at <= now - PENDING_SECONDS)
+        async with self._database.transaction() as connection:
+            await connection.execute(delete(characters).where(characters.c.upload > 0, stale))
+            await connection.execute(insert(characters), rows)
+
+    async def pending(self, upload: int, now: float) -> list[Pending]:
+        """In the file's order."""
+        fresh = characters.c.used_at > now - PENDING_SECONDS
+        query = select(characters).where(self._own, characters.c.upload == upload, fresh)
+        rows = await self._database.rows(query.order_by(characters.c.id))
+        return [Pending(row.id, _character(row), unpack(Review, row.review)) for row in rows]
+
+    async def correct(self, pending: Pending) -> None:
+        await self._update(pending.id, body=pack(pending.character), review=pack(pending.review))
+
+    async def _update(self, row_id: int, **values: object) -> None:
+        async with self._database.transaction() as connection:
+            await connection.execute(update(characters).where(*self._among([row_id])).values(values))
+
+    def _among(self, ids: Collection[int]) -> tuple[Any, ...]:
+        return self._own, characters.c.id.in_(ids)
+
+    def _row(self, row_id: int, character: Character, now: float) -> dict[str, Any]:
+        return {
+            "id": row_id,
+            "user_id": self._user,
+            "rules": game_of(character),
+            "used_at": now,
+            "format": FORMAT,
+            "body": pack(character),
+        }
+
+
+def _new_id() -> int:
+    """Never reused, so that an old form or button cannot reach a newer character."""
+    return randbits(62)
+
+
+def _character(row: Any) -> Character:
+    character: Character = unpack(games.RULES[row.rules].character, row.body)
+    return character
