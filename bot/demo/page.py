@@ -1,14 +1,19 @@
-"""Makes simcord's preview, which shows a still of the channel, follow the bot as Discord would."""
+"""Makes simcord's preview, which shows a still of the channel, follow the bot as Discord would.
+
+simcord has no public hooks for this, so pyproject.toml holds it to one minor version.
+"""
 
 import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import simcord
 from simcord.preview import Preview
 
+SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 LOOK_SECONDS = 0.1
 # The preview turns down whatever comes from a page that is a post behind. That is right for a button, which
 # it finds by position, but these name what they mean.
@@ -21,16 +26,21 @@ async def catch_up_clock(env: simcord.Env) -> None:
 
 
 class LivePage:
+    """Make it before the preview is entered, which is when the preview's routes are fixed."""
+
     def __init__(self, preview: Preview) -> None:
-        self.url = preview.url
         self._preview = preview
         self._env: simcord.Env = preview.env
         self._calls_shown = len(self._env.http_requests)
-        # A click that overlaps a refresh leaves the page dead until it is reloaded. simcord has no public
-        # way to queue them, which is why pyproject.toml holds it to one minor version.
+        # A click that overlaps a refresh would leave the page dead until it is reloaded.
         self._turn = asyncio.Lock()
-        self._act = preview._action
+        self._act, self._serve = preview._action, preview._server._static
         preview._action = self._act_in_turn  # type: ignore[method-assign]
+        preview._server._static = self._serve_with_script  # type: ignore[method-assign]
+
+    @property
+    def url(self) -> str:
+        return self._preview.url
 
     async def follow(self) -> None:
         """Shows what the bot posts by itself, until someone ends the session from the page."""
@@ -48,6 +58,12 @@ class LivePage:
             receipt = await self._act(context_id, body)
             await self._show_news()
             return receipt
+
+    async def _serve_with_script(self, request: Any) -> Any:
+        response = await self._serve(request)
+        if request.path == "/app.js":
+            response.text += f"\n{SCRIPT}"
+        return response
 
     async def _show_news(self) -> None:
         if (calls := len(self._env.http_requests)) != self._calls_shown:

@@ -42,9 +42,10 @@ async def practice_table(settings: Settings, port: int | None = None) -> AsyncIt
             await guild.create_webhook(channel, "Welcome").send(WELCOME)
             await people[0].slash(channel, "race new")
             preview = env.preview(channel, viewers=people, layout="channel", port=port)
+            page = LivePage(preview)
             try:
                 async with preview:
-                    yield LivePage(preview)
+                    yield page
             except simcord.SetupError as error:
                 if not isinstance(error.__cause__, OSError):
                     raise
