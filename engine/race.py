@@ -11,11 +11,14 @@ from engine.characters import Character
 from engine.dice import Dice
 from engine.errors import BadInput, Refusal, quoted
 from engine.events import Event
-from engine.reading import known_word, whole_number
+from engine.reading import whole_number
 
 LAST_ROUND = 300
 Status = Literal["running", "finished", "spent", "disqualified", "withdrawn"]
 Events = tuple[Event, ...]
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "off", "0"), False
+)
 
 
 class RaceState(Struct, frozen=True, kw_only=True, tag_field="rules", omit_defaults=True):
@@ -109,11 +112,9 @@ class Dial(Struct, frozen=True):
 
     def read(self, text: str) -> int:
         if isinstance(self.value, bool):
-            return known_word("answer", text, ("yes", "no", "true", "false", "1", "0")) in (
-                "yes",
-                "true",
-                "1",
-            )
+            if (answer := _ANSWERS.get(text.strip().casefold())) is None:
+                raise BadInput(f"{self.name}: Give yes or no, not {quoted(text)}.")
+            return answer
         try:
             return whole_number(text, self.low, self.high)
         except BadInput as error:

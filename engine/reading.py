@@ -40,7 +40,9 @@ _EXPECTED = {
 
 
 def decode(data: bytes) -> str:
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Almost any bytes can be read as cp1252, so it never outranks a Unicode reading.
+    best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if best is None:
         raise BadInput("This is not a text file. Save it as UTF-8 text and try again.")
     return str(best)

@@ -146,7 +146,7 @@ def _status(
     race: Race, state: State, standings: tuple[Entrant, ...], names: Names, extras: Extras
 ) -> list[str]:
     winners = [names[entrant.id] for entrant in standings if entrant.place == 1]
-    lines = [f"**{escape(clip(announce_winners(winners), 150))}**"] if winners else []
+    lines = [f"**{escape(clip(announce_winners(state, winners), 150))}**"] if winners else []
     lines += outcome_lines(race)
     if state.phase == "lobby":
         lines += _lobby_status(race, extras.outlook)

@@ -15,6 +15,7 @@ class Presenter(ABC, Generic[S]):
     """`names` holds every id's name, shortened when space is short."""
 
     rules_page: ClassVar[str]  # Markdown for /race rules
+    plural: ClassVar[bool] = False  # whether an entrant is a they: Foxes win, but Wren wins
 
     @abstractmethod
     def course(self, state: S, *, secrets: bool = False) -> list[str]:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
-from bot.board.text import ordinal, percent
+from bot.board.text import ordinal, percent, possessive
 from engine import games
 
 _SMALLEST_SWING = 0.05
@@ -78,6 +78,6 @@ def _swing(history: History, names: Names) -> str:
     when = f"round {last}" if first == last else f"rounds {first} to {last}"
     verb = "rose" if new[entrant] > old[entrant] else "fell"
     return (
-        f"Biggest swing: in {when}, {names[entrant]}'s chance of winning {verb} "
+        f"Biggest swing: in {when}, {possessive(names[entrant])} chance of winning {verb} "
         f"from {percent(old[entrant])} to {percent(new[entrant])}."
     )

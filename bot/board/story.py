@@ -30,7 +30,7 @@ def presenter_of(state: S) -> Presenter[S]:
 def narrate(state: RaceState, happened: Iterable[Event], names: Names, *, brief: bool = False) -> list[str]:
     lines = []
     for event in happened:
-        line = _shared(event, names) or _note(event, names)
+        line = _shared(state, event, names) or _note(event, names)
         lines += [line] if line else presenter_of(state).narrate(event, names, brief=brief)
     return lines
 
@@ -49,7 +49,7 @@ def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
         yield from (f"(undone) {line}" if entry.undone else line for line in tell(entry, secrets=secrets))
 
 
-def _shared(event: Event, names: Names) -> str | None:
+def _shared(state: RaceState, event: Event, names: Names) -> str | None:
     match event:
         case events.Started():
             return "The race starts."
@@ -58,25 +58,27 @@ def _shared(event: Event, names: Names) -> str | None:
         case events.Entered(runner):
             return f"{names[runner]} joins."
         case events.Withdrew(runner):
-            return f"{names[runner]} leaves the race."
+            return f"{names[runner]} left the race."
         case events.Substituted(runner):
             return f"{names[runner]} comes in as a substitute."
         case events.Adjusted(target, dial, old, new):
             return f"The GM adjusts {names[target]}: {dial} from {number(old)} to {number(new)}."
         case events.Finished(entrant):
-            return f"🏁 {names[entrant]} crosses the line."
+            return f"🏁 {names[entrant]} {'cross' if presenter_of(state).plural else 'crosses'} the line."
         case events.Spent(entrant):
             return f"{names[entrant]} can go no farther."
         case events.Won(winners):
-            return announce_winners(names[entrant] for entrant in winners)
+            return announce_winners(state, (names[entrant] for entrant in winners))
         case events.Ended(early):
             return "The race is ended here." if early else "The race is over."
     return None
 
 
-def announce_winners(names: Iterable[str]) -> str:
+def announce_winners(state: RaceState, names: Iterable[str]) -> str:
     first, *others = names
-    return f"🏆 A dead heat: {listed([first, *others])} share first place!" if others else f"🏆 {first} wins!"
+    if others:
+        return f"🏆 A dead heat: {listed([first, *others])} share first place!"
+    return f"🏆 {first} {'win' if presenter_of(state).plural else 'wins'}!"
 
 
 def _note(event: Event, names: Names) -> str | None:

@@ -75,7 +75,7 @@ def _checked_seeds(export: _Export, commitment: str | None) -> list[Seed]:
         seeds.append(Seed(given.seed))
         if seeds[-1].commitment != given.commitment:
             raise Mismatch(f"the seed does not hash to its commitment {given.commitment}.")
-    if commitment is not None and commitment.strip().lower() not in (seed.commitment for seed in seeds):
+    if commitment is not None and commitment.strip().lower() != seeds[0].commitment:
         raise Mismatch(f"the seed hashes to {seeds[0].commitment}, not to {commitment}.")
     return seeds
 

@@ -14,10 +14,10 @@ from bot.commands import (
     odds,
     opening,
     playing,
-    relay,
     standings,
     viewing,
 )
+from bot.commands.relay import commands as relay
 
 __all__ = [
     "betting",

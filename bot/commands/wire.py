@@ -45,7 +45,9 @@ def sent(components: Sequence[Component], files: Files | None = None) -> dict[st
 
 def edited(components: Sequence[Component], files: Files | None) -> dict[str, Any]:
     """The arguments of any call that edits one. With None, its files stay."""
-    return {"view": Layout(components)} | ({} if files is None else {"attachments": uploads(files)})
+    # An edit through the channel ignores the client's default, and would let every mention ping.
+    arguments = {"view": Layout(components), "allowed_mentions": discord.AllowedMentions.none()}
+    return arguments | ({} if files is None else {"attachments": uploads(files)})
 
 
 def missing_permissions(interaction: discord.Interaction[Any]) -> list[str]:

@@ -29,6 +29,7 @@ a fighting pit when one opens.
 
 
 class RelayPresenter(Presenter[Relay]):
+    plural = True
     rules_page = RULES_PAGE
 
     def course(self, state: Relay, *, secrets: bool = False) -> list[str]:

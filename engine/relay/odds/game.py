@@ -66,7 +66,7 @@ class RelayOdds:
         shorter = [
             Fix(
                 f"Shorten legs to {length}",
-                tuple((f"leg_{n}", length) for n, leg in enumerate(lobby.legs, 1) if leg.progress > length),
+                (("longest_leg", length),),
             )
             for length in _LENGTHS
             if length < longest
