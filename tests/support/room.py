@@ -71,7 +71,7 @@ class Room:
         old = self.bot
         if downtime:
             await self.env.restart_bot(
-                discord.AutoShardedClient(intents=discord.Intents.none(), shard_count=1)
+                discord.AutoShardedClient(intents=discord.Intents(guilds=True), shard_count=1)
             )
             await self.wait(downtime)
         await self.env.restart_bot(self.new_bot())

@@ -1,4 +1,12 @@
+import json
+
+import pytest
+from sqlalchemy import event
+
+from bot.cli.verify import check_export
 from engine import games
+from tests.support.payloads import validator_for
+from tests.support.shared import needs_shared
 
 
 async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_winner(room):
@@ -11,12 +19,102 @@ async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_wi
     await room.take_turn("push")
     await room.slash(room.gm, "gm obstacle", yard=80, name="Cart")
     assert "Cart at 80 yd" in room.text()
+    assert room.files(room.board)["track.png"].startswith(b"\x89PNG")
 
     await room.restart()
     race = await room.finish()
 
-    winner = games.standings(race.game)[0]
-    assert f"🏆 {winner.name} wins!" in room.text()
-    assert "pushes:" in room.everything_public
+    assert f"🏆 {games.standings(race.game)[0].name} wins!" in room.text()
+    assert (
+        "Wren pushes: 10 + 10 − 2 = 18, ×1.5 → 27 yd. Endurance 18 + 9 − 2 = 25 ✓" in room.everything_public
+    )
     assert "↳ Cart at 80: Acrobatics" in room.everything_public
     assert [message.id for message in room.messages if room.controls(message)] == [room.board.id]
+    assert list(room.files(room.messages[-1])) == ["podium.png", "replay.gif"]
+
+
+async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_commitment(room):
+    await room.open(room.wren, room.moss, start=False)
+    seed = (await room.race()).seeds[0]
+    assert seed.commitment in room.text()
+    await room.tap(room.gm, "Start")
+    await room.play_until(lambda race: games.winners(race.game))
+    early = room.files((await room.slash(room.gm, "race export")).response)
+    assert json.loads(early["race.json"])["seeds"] == [{"commitment": seed.commitment, "seed": None}]
+    assert seed.secret not in str([early, room.env.http_requests])
+
+    await room.finish()
+    files = room.files((await room.tap(room.spectator, "Export")).response)
+    assert seed.secret in room.text()
+    assert seed.commitment in room.everything_public
+    assert "drawn rolls match" in check_export(files["race.json"], seed.commitment)[0]
+    assert "Wren runs: " in files["race.txt"].decode()
+
+
+async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, monkeypatch):
+    await room.open(*room.players)
+    monkeypatch.setattr(room.bot.services.boards, "refresh", lambda *_: None)  # the queue is not its own path
+    database = []
+    for name in ("begin", "commit"):
+        event.listen(
+            room.bot.services.database.engine.sync_engine, name, lambda _, name=name: database.append(name)
+        )
+    race = await room.race()
+    first, *_, last = (room.players[int(d.runner[1:]) - 1] for d in games.decisions(race.game))
+    for player, answer_type in ((last, 4), (first, 7)):  # a private confirmation, then an edit of the board
+        database.clear()
+        before = len(room.env.http_requests)
+        await room.tap(player, "Push")
+        assert database == ["begin", "commit"]
+        assert [request.json["type"] for request in room.env.http_requests[before:]] == [answer_type]
+
+
+@pytest.mark.parametrize("early", [False, True], ids=["each in turn", "all early"])
+async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click(room, early):
+    await room.slash(room.gm, "race new")
+    before = len(room.env.http_requests)
+    for player in room.players:
+        await room.tap(player, "Join")
+    await room.tap(room.gm, "Start")
+    while not (race := await room.race()).over:
+        undecided = [d for d in games.decisions(race.game) if not race.standing_choice(d)]
+        if early and undecided:
+            await room.tap(room.players[int(undecided[-1].runner[1:]) - 1], "Pass")
+        else:
+            await room.take_turn("pass")
+    calls = room.env.http_requests[before:]
+    clicks = sum(call.path.endswith("/callback") for call in calls)
+    assert clicks > 15
+    assert len(calls) <= 2 * clicks
+    assert not [call for call in calls if call.path.startswith("/channels")]
+
+
+async def test_commands_are_sent_to_discord_only_when_they_change(room):
+    await room.restart()
+    assert sum(request.method == "PUT" for request in room.env.http_requests) == 1
+
+
+async def test_each_command_is_within_discords_limit_of_8000_characters(room):
+    def characters(node):
+        own = len(node["name"]) + len(node.get("description", "")) + len(str(node.get("value", "")))
+        return own + sum(map(characters, node.get("options", []) + node.get("choices", [])))
+
+    def undescribed(node):
+        return [node["name"]] * node["description"].endswith("…") + [
+            name for option in node.get("options", []) for name in undescribed(option)
+        ]
+
+    (synced,) = (request for request in room.env.http_requests if request.method == "PUT")
+    assert max(map(characters, synced.json)) <= 8000
+    assert [name for command in synced.json for name in undescribed(command)] == []
+
+
+@needs_shared("discord-openapi")
+async def test_command_definitions_are_valid_by_discords_description_and_a_broken_one_would_not_be(room):
+    (synced,) = (request for request in room.env.http_requests if request.method == "PUT")
+    validator = validator_for("PUT", synced.path)
+    assert validator.is_valid(synced.json)
+    assert not validator.is_valid([{**synced.json[0], "description": "x" * 101}])
+    button = {"type": 2, "style": 1, "custom_id": "x", "label": "x" * 81}
+    answer = {"type": 7, "data": {"components": [{"type": 1, "components": [button]}]}}
+    assert not validator_for("POST", "/interactions/1/token/callback").is_valid(answer)

@@ -1,0 +1,46 @@
+import re
+
+from engine import odds
+
+
+async def test_the_board_shows_the_odds_for_the_race_as_it_stands_mid_round(room):
+    await room.open(room.wren, room.moss, room.tarn)
+    await room.take_turn("push")
+    game = (await room.race()).game
+    for runner, chance in odds.forecast(game).chances.items():
+        assert re.search(rf"{game.runner(runner).name} · .* win {chance.first:.0%}", room.text())
+
+
+async def test_a_clicks_answer_never_shows_the_odds_from_before_it(room):
+    await room.open(room.wren, room.moss)
+    before = len(room.env.http_requests)
+    await room.tap(room.wren, "Push")
+    answer, refresh = room.env.http_requests[before:]
+    assert " win " not in str(answer.json)
+    assert " win " in str(refresh.json)
+
+
+async def test_my_odds_privately_weighs_a_push_against_a_pass(room):
+    await room.open(room.wren, room.moss)
+    advice = odds.forecast((await room.race()).game, advise=frozenset({"r2"})).advice["2/r2"]
+    said = room.said(await room.tap(room.moss, "My odds"))
+    assert f"Push: {advice['push']:.1%} to win." in said
+    assert f"Pass (steady pace): {advice['pass']:.1%} to win." in said
+
+
+async def test_race_odds_adds_the_chance_of_finishing_and_a_chart(room):
+    await room.open(room.wren, room.moss)
+    answer = await room.slash(room.spectator, "race odds")
+    assert re.search(r"Wren · win \d+% · finish >99%", room.said(answer))
+    assert room.files(answer.response)["odds.png"].startswith(b"\x89PNG")
+
+
+async def test_when_the_workers_are_swamped_pictures_and_odds_give_way_and_npcs_still_run(room, monkeypatch):
+    await room.open(room.wren, start=False)
+    await room.tap(room.gm, "Add rival")
+    monkeypatch.setattr(type(room.bot.services.workers), "load", 100)
+    await room.tap(room.gm, "Start")
+    assert "%" not in room.text()
+    assert not room.files(room.board)
+    assert "too busy" in room.said(await room.tap(room.wren, "My odds"))
+    assert (await room.finish()).over

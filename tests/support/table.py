@@ -1,0 +1,73 @@
+"""The table service on a real store, with no Discord and a clock that moves only when told."""
+
+import asyncio
+import itertools
+from types import SimpleNamespace
+
+from bot.records.race import Actor, Options
+from bot.store.database import Database
+from bot.store.migrate import migrate
+from bot.store.races import RaceStore
+from bot.table import playing
+from bot.table.advisor import Advisor
+from bot.table.alarm import Clock
+from bot.table.service import Table
+from bot.workers import Workers
+from engine import games
+from engine.actions import Start
+
+GM = 1
+_requests = itertools.count(1000)
+
+
+def actor(user, guild=10, **more):
+    return Actor(user, guild, request=next(_requests), **more)
+
+
+class Bench:
+    def __init__(self, settings):
+        self.settings = settings
+        self.now = 1_800_000_000.0
+        self.database = Database(settings.database_url)
+        self.workers = Workers(0)
+        self.table = None
+
+    async def __aenter__(self):
+        await migrate(self.database)
+        await self.restart()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.table.alarm.stop()
+        self.workers.close()
+        await self.database.close()
+
+    async def restart(self):
+        """Forgets everything that is not in the store."""
+        if self.table:
+            await self.table.alarm.stop()
+        clock = Clock(lambda: self.now, lambda *_: SimpleNamespace(cancel=lambda: None))
+        self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, self.settings)
+        self.table.start()
+        await self.settle()
+
+    async def settle(self):
+        alarm = self.table.alarm
+        while tasks := [*alarm._sweeps, *alarm._waking.values()]:
+            await asyncio.wait(tasks)
+
+    async def pass_time(self, seconds):
+        self.now += seconds
+        self.table.alarm.start()
+        await self.settle()
+
+    async def start(self, game, players, guild=10, **options):
+        """Seats `players` on the first members, starts the race and returns its id."""
+        seats = dict(zip(games.members(game), players, strict=False))
+        race = await self.table.create(actor(GM, guild), next(_requests), game, Options(**options), seats)
+        await self.table.change(race.id, actor(GM, guild), lambda draft: playing.act(draft, Start()))
+        await self.settle()
+        return race.id
+
+    async def stored(self, race_id):
+        return await self.table.store.load(race_id)
