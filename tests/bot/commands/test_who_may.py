@@ -1,0 +1,235 @@
+"""Who may use every command and control. Controls are forged, so hiding a button proves nothing."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+from simcord.actors import _dispatch_actor_interaction
+
+from bot.board.relay import panels
+from bot.commands import routing
+from tests.bot.commands.files import PARTY_FILE
+
+GMS = {"gm", "cohost"}
+RUNNER = {"runner"}
+MODERATOR = {"moderator"}
+BYSTANDERS = {"spectator", "moderator"}
+ANYONE = GMS | RUNNER | BYSTANDERS
+DENIED = re.compile(r"^Only |^You have no runner")
+NUMBERS = {"name": "New", "level": "1, 6", "athletics": "9", "endurance": "9", "acrobatics": "9"}
+
+
+class Use(NamedTuple):
+    """A slash command with its options, or a control's id with `{race}` in it and what was picked or typed."""
+
+    what: str
+    given: dict | list | None = None
+    relay: bool = False
+    stage: str = "running"
+
+    @property
+    def name(self):
+        return self.what.partition(":")[0]
+
+
+def relay(what, given=None, stage="running"):
+    return Use(what, given, relay=True, stage=stage)
+
+
+def editor(name, given=None, *args):
+    return relay(":".join((f"relay-{name}", "{race}", *args)), given, "lobby")
+
+
+WHO_MAY = {
+    "the GM and co-hosts": (
+        GMS,
+        Use("/race start", stage="lobby"),
+        Use("start:{race}", stage="lobby"),
+        Use("rival:{race}", stage="lobby"),
+        Use("fix:{race}:goal:50", stage="lobby"),
+        Use("/gm obstacle", {"yard": 90}),
+        Use("/gm move", {"obstacle": "50"}),
+        Use("/gm secrets"),
+        Use("/gm adjust", {"target": "Wren", "what": "penalty", "value": "4"}),
+        Use("/gm npc"),
+        Use("/gm import", {"file": ("party.csv", PARTY_FILE)}),
+        Use("/gm add", {"player": "tarn"}),
+        Use("/gm substitute", {"runner": "Wren", "npc": "Imp"}),
+        Use("/gm numbers", {"runner": "Wren"}),
+        Use("renumbered:{race}:r1", NUMBERS),
+        Use("/gm remove", {"runner": "Wren"}),
+        Use("/gm act", {"runner": "Wren", "choice": "pass"}),
+        Use("/gm next"),
+        Use("/gm resume", stage="paused"),
+        Use("resume:{race}", stage="paused"),
+        Use("/gm cohost", {"member": "tarn"}),
+        Use("/gm settings", {"pace": "post"}),
+        Use("/gm undo"),
+        Use("undoing:{race}:2"),
+        Use("undo:{race}:2:keep"),
+        Use("/course save", {"name": "Lane"}),
+    ),
+    "the GM and co-hosts, in a relay": (
+        GMS,
+        relay("/gm zone", {"kind": "brawl"}),
+        relay("/gm pit"),
+        relay("relay-tools:{race}"),
+        relay("relay-drop:{race}", ["slippery"]),
+        relay("relay-edge:{race}:advantage", ["r1"]),
+        relay("relay-open:{race}", [next(iter(panels.EFFECTS))]),
+        relay("relay-close:{race}", ["1"], "pit"),
+        relay("relay-send:{race}:1", ["t1"], "pit"),
+        relay("relay-fight:{race}:1", None, "pit"),
+        relay("relay-spells:{race}"),
+        relay("relay-rule:{race}:1", [next(iter(panels.EFFECTS))]),
+        relay("/relay cheer", {"runner": "Wren", "bard": "Moss"}),
+        relay("/relay cast", {"spell": "Gust", "circle": 0, "target": "Wren", "caster": "Moss"}),
+        *(editor(name) for name in ("course", "rules", "roll", "dcs")),
+        *(editor(name, None, "0") for name in ("length", "zone", "unzone")),
+        editor("legs", ["3"]),
+        editor("set", ["tube"], "baton"),
+        editor("switch", None, "luck", "yes"),
+        editor("dcs-typed", {"dc": "10"}),
+        editor("leg", ["0"]),
+        editor("track", ["Ley lines"], "0"),
+        editor("length-typed", {"progress": "5"}, "0"),
+        editor("list", ["slippery"], "0"),
+        editor("obstacle", ["0"], "0"),
+        editor("obstacle-typed", {"name": "slippery", "secrecy": "open"}, "0"),
+        editor("unlist", ["0"], "0"),
+        editor("zone-typed", {"kind": "brawl"}, "0"),
+        editor("rename", ["t1"]),
+        editor("rename-typed", {"name": "Hares", "side": ["pc"]}, "t1"),
+    ),
+    "those and moderators": (GMS | MODERATOR, Use("/gm pause"), Use("/gm end")),
+    "moderators": (MODERATOR, Use("/gm takeover"), Use("/data delete-server"), Use("forget-server")),
+    "a course's saver and moderators": (
+        {"gm"} | MODERATOR,
+        Use("/course delete", {"name": "Lane"}, stage="saved"),
+    ),
+    "a runner": (
+        RUNNER,
+        *(Use(f"/race {name}") for name in ("push", "pass", "autopilot", "leave")),
+        *(Use(f"{name}:{{race}}") for name in ("autopilot", "advice", "leave")),
+        Use("choose:{race}:2:push"),
+        Use("rolled:{race}:2:push", {"athletics": ""}),
+    ),
+    "a runner, or the GM for them": (
+        GMS | RUNNER,
+        editor("place", ["1"], "r1"),
+        editor("team", {"team": "Hares"}, "r1"),
+    ),
+    "spectators": (
+        BYSTANDERS,
+        Use("/race bet", {"on": "Wren", "stake": 5}),
+        Use("back:{race}", ["r1:0:100"]),
+        Use("stake:{race}:r1:0:100", {"stake": "5"}),
+    ),
+    "anyone": (
+        ANYONE,
+        *(Use(f"/race {name}") for name in ("board", "odds", "log", "export", "rules", "help", "standings")),
+        *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets")),
+        *(Use(what, stage="over") for what in ("/race new", "/relay new", "/race rematch", "rematch:{race}")),
+        *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
+        Use("numbered:{race}", NUMBERS, stage="lobby"),
+        Use("/course list"),
+    ),
+    "anyone, in a relay": (
+        ANYONE,
+        relay("/relay coach", {"runner": "Bran"}),
+        relay("/relay cheer", {"runner": "Moss"}),
+        relay("/relay cast", {"spell": "Gust", "circle": 0, "target": "Wren"}),
+        relay("relay-support:{race}"),
+        *(relay(f"relay-{name}:{{race}}", ["r3"]) for name in ("coach", "cheer", "cast")),
+        relay("relay-cast-typed:{race}:r1", {"spell": "Gust", "circle": "0"}),
+        relay("relay-pit:{race}:1", None, "pit"),
+        relay("relay-back:{race}:1", ["t1"], "pit"),
+        editor("teams"),
+        editor("found"),
+        editor("team", ["t2"]),
+    ),
+    # That each of these reaches only the caller's own data is tested beside the feature.
+    "anyone, for their own data": (
+        ANYONE,
+        *(Use(f"/character {name}") for name in ("new", "list", "template")),
+        *(Use(f"/character {name}", {"character": "New"}) for name in ("edit", "delete")),
+        Use("/character import", {"file": ("party.csv", PARTY_FILE)}),
+        Use("character-new:footrace", NUMBERS),
+        Use("character-edit:1", NUMBERS),
+        Use("character-delete:1"),
+        *(Use(f"import-{name}:1") for name in ("page", "correct", "cancel", "some", "confirm")),
+        Use("import-corrected:1:1", NUMBERS),
+        Use("/data delete-mine"),
+        Use("keep"),
+        Use("forget-me"),
+    ),
+}
+
+
+def test_the_table_lists_every_command_and_control():
+    commands = {f"/{command.qualified_name}" for group in routing.GROUPS for command in group.walk_commands()}
+    assert {use.name for _, *uses in WHO_MAY.values() for use in uses} == commands | set(routing.CONTROLS)
+
+
+async def stage(room, use):
+    room.channel = room.guild.create_text_channel("another")
+    command, course = ("relay new", {}) if use.relay else ("race new", {"hurdles": "50"})
+    await room.open(room.wren, room.moss, command=command, start=False, bets=True, pace="manual", **course)
+    await room.slash(room.gm, "gm cohost", member=room.fen)
+    if use.relay:
+        await room.slash(room.gm, "gm npc", names="Bran", team="Millers")
+    if use.stage != "lobby":
+        await room.tap(room.gm, "Start")
+    if use.stage == "saved":
+        await room.slash(room.gm, "course save", name="Lane")
+    elif further := {"paused": "gm pause", "over": "gm end", "pit": "gm pit"}.get(use.stage):
+        await room.slash(room.gm, further)
+    return await room.race()
+
+
+async def attempt(room, member, use, race):
+    """What the bot said to it in private, if anything."""
+    if use.what.startswith("/"):
+        options = {key: room.tarn if value == "tarn" else value for key, value in (use.given or {}).items()}
+        result = await room.slash(member, use.what[1:], **options)
+    else:
+        data = {"custom_id": use.what.format(race=race.id)}
+        if isinstance(use.given, dict):
+            fields = (
+                {"type": 3, "custom_id": key, "values": value}
+                if isinstance(value, list)
+                else {"type": 4, "custom_id": key, "value": value}
+                for key, value in use.given.items()
+            )
+            kind, data["components"] = 5, [{"type": 18, "component": field} for field in fields]
+        else:
+            kind, data = 3, data | {"component_type": 3 if use.given else 2, "values": use.given or []}
+        result = await _dispatch_actor_interaction(member, kind, room.channel, data)
+    assert result.acknowledged
+    return room.text(result.response) if result.response and result.response.ephemeral else ""
+
+
+@pytest.mark.parametrize("row", WHO_MAY)
+async def test_each_is_allowed_to_those_and_refused_to_everyone_else(room, monkeypatch, row):
+    monkeypatch.setattr(type(room.bot.services.workers), "load", 3)  # no pictures, for speed
+    room.settings.races_per_server = 1000
+    allowed, *uses = WHO_MAY[row]
+    people = {
+        "runner": room.wren,
+        "spectator": room.spectator,
+        "moderator": room.moderator,
+        "cohost": room.fen,
+        "gm": room.gm,
+    }
+    race = staged = None
+    for use in uses:
+        for role in sorted(people, key=lambda role: role in allowed):
+            if staged != (use.relay, use.stage):
+                race, staged = await stage(room, use), (use.relay, use.stage)
+            said = await attempt(room, people[role], use, race)
+            assert bool(DENIED.match(said)) == (role not in allowed), f"{use.what} by the {role}: {said}"
+            latest = await room.table.store.latest_in_channel(room.guild.id, room.channel.id)
+            unchanged = latest == race.id and await room.race() == race
+            assert unchanged or role in allowed, f"{use.what} by the {role} changed the race"
+            if not unchanged or (use.stage == "saved" and role in allowed):
+                staged = None
