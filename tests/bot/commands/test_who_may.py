@@ -20,7 +20,7 @@ NUMBERS = {"name": "New", "level": "1, 6", "athletics": "9", "endurance": "9", "
 
 
 class Use(NamedTuple):
-    """A slash command with its options, or a control's id with `{race}` in it and what was picked or typed."""
+    """A slash command with its options, or a control's id and what was picked or typed."""
 
     what: str
     given: dict | list | None = None
