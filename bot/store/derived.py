@@ -1,32 +1,55 @@
 """Rows that are worked out from a race, so that questions across races need not open each one."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Table, delete, insert
+from sqlalchemy import Table, bindparam, delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.race import NOBODY, Race
+from bot.store.batch import Row, execute_many
 from bot.store.schema import people, results, stakes
 from engine import games
 
-Rows = list[dict[str, Any]]
+Rows = list[Row]
+
+_STATEMENTS = {
+    table: (delete(table).where(table.c.race_id == bindparam("race")), insert(table))
+    for table in (people, stakes, results)
+}
+
+
+class Derived(NamedTuple):
+    """All of one race's rows in one table."""
+
+    table: Table
+    race_id: int
+    rows: Rows
+
+
+def derived(before: Race | None, after: Race) -> list[Derived]:
+    """What differs from `before`, or everything if that is None."""
+    changed = []
+    if before is None or before.people != after.people:
+        changed.append(Derived(people, after.id, [{"user_id": user} for user in after.people]))
+    if before is None or before.bets != after.bets:
+        changed.append(Derived(stakes, after.id, _stakes(after)))
+    if before is None or before.over != after.over:
+        changed.append(Derived(results, after.id, _results(after)))
+    return changed
+
+
+async def replace_derived(connection: AsyncConnection, changed: Sequence[Derived]) -> None:
+    for table, (clear, fill) in _STATEMENTS.items():
+        if own := [each for each in changed if each.table is table]:
+            await execute_many(connection, clear, [{"race": each.race_id} for each in own])
+            rows = [row | {"race_id": each.race_id} for each in own for row in each.rows]
+            await execute_many(connection, fill, rows)
 
 
 async def rewrite_derived(connection: AsyncConnection, before: Race | None, after: Race) -> None:
-    """Rewrites what differs from `before`, or everything if that is None."""
-    if before is None or before.people != after.people:
-        await _replace(connection, people, after, [{"user_id": user} for user in after.people])
-    if before is None or before.bets != after.bets:
-        await _replace(connection, stakes, after, _stakes(after))
-    if before is None or before.over != after.over:
-        await _replace(connection, results, after, _results(after))
-
-
-async def _replace(connection: AsyncConnection, table: Table, race: Race, rows: Rows) -> None:
-    await connection.execute(delete(table).where(table.c.race_id == race.id))
-    if rows:
-        await connection.execute(insert(table), [row | {"race_id": race.id} for row in rows])
+    await replace_derived(connection, derived(before, after))
 
 
 def _stakes(race: Race) -> Rows:

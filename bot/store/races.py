@@ -5,23 +5,20 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, bindparam, func, insert, select, true, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import ColumnElement, and_, func, select, true
 
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
-from bot.store.derived import rewrite_derived
+from bot.store.derived import derived
 from bot.store.schema import entries, races
+from bot.store.writes import Conflict as Conflict
+from bot.store.writes import Write, Writer
 
 RESULT_PAGE = -1
-_SAVE = update(races).where(races.c.id == bindparam("race"), races.c.version == bindparam("seen"))
-_APPEND = insert(entries)
-
-
-class Conflict(Exception):
-    """Another writer got there first: the race has moved on, or the channel already holds one."""
+# An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
+IN_PLAY_SECONDS = 30
 
 
 class Posted(NamedTuple):
@@ -42,40 +39,31 @@ class RaceStore:
 
     def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
         self._database = database
+        self._writer = Writer(database)
         self._owned = true() if owned is None else owned
 
     async def create(self, race: Race, log: Sequence[Entry]) -> None:
         place = {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
-        async with self._database.transaction() as connection:
-            try:
-                await connection.execute(insert(races), place | race_row(race))
-            except IntegrityError:
-                raise Conflict from None
-            await connection.execute(_APPEND, [entry_row(race.id, entry) for entry in log])
-            await rewrite_derived(connection, None, race)
+        await self._writer.write(
+            Write(
+                created=[place | race_row(race)],
+                appended=[entry_row(race.id, entry) for entry in log],
+                derived=derived(None, race),
+            )
+        )
 
     async def save(
         self, before: Race, after: Race, log: Sequence[Entry], undo_from: int | None = None
     ) -> None:
         """One transaction, on condition that the stored race is still `before`."""
-        row = race_row(after) | {"race": before.id, "seen": before.version}
-        appended = [entry_row(after.id, entry) for entry in log]
-        async with self._database.transaction() as connection:
-            try:
-                if not (await connection.execute(_SAVE, row)).rowcount:
-                    raise Conflict
-            except IntegrityError:
-                raise Conflict from None
-            if undo_from is not None:
-                taken_back = (
-                    entries.c.race_id == after.id,
-                    entries.c.number >= undo_from,
-                    entries.c.undoable,
-                )
-                await connection.execute(update(entries).where(*taken_back).values(undone=True))
-            if appended:
-                await connection.execute(_APPEND, appended)
-            await rewrite_derived(connection, before, after)
+        await self._writer.write(
+            Write(
+                saved=[race_row(after) | {"race": before.id, "seen": before.version}],
+                undone=[] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}],
+                appended=[entry_row(after.id, entry) for entry in log],
+                derived=derived(before, after),
+            )
+        )
 
     async def load(self, race_id: int) -> Race | None:
         rows = await self._database.rows(select(races.c.snapshot).where(races.c.id == race_id))
@@ -124,14 +112,17 @@ class RaceStore:
         return Posted(*rows[0]) if rows else Posted()
 
     async def mark_posted(self, race_id: int, posted: Posted) -> None:
-        values = {"board_message": posted.message, "board_page": posted.page}
-        async with self._database.transaction() as connection:
-            await connection.execute(update(races).where(races.c.id == race_id), values)
+        row = {"race": race_id, "board_message": posted.message, "board_page": posted.page}
+        await self._writer.write(Write(marked=[row]))
 
     async def unannounced(self) -> list[int]:
-        """Races whose current page never reached its channel."""
+        """Races whose page never reached its channel, and then those whose last edit may not have."""
         behind = races.c.board_page.is_distinct_from(races.c.page)
-        return [row.id for row in await self._database.rows(select(races.c.id).where(behind, self._owned))]
+        live = (races.c.live, self._owned)
+        last_played = select(func.max(races.c.active_at)).where(*live).correlate(None).scalar_subquery()
+        in_play = and_(*live, races.c.active_at > last_played - IN_PLAY_SECONDS)
+        query = select(races.c.id).where(behind | in_play, self._owned)
+        return [row.id for row in await self._database.rows(query.order_by(behind.desc(), races.c.active_at))]
 
 
 def race_row(race: Race) -> dict[str, Any]:

@@ -1,0 +1,110 @@
+"""Writes to races. Those that arrive during one SQLite commit share the next, and its wait for the disk."""
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.batch import Row, execute_many
+from bot.store.database import Database, StoreError
+from bot.store.derived import Derived, replace_derived
+from bot.store.schema import entries, races
+
+_BROKEN_CONSTRAINT = (IntegrityError, sqlite3.IntegrityError)
+_CREATE = insert(races)
+_UPDATE = update(races).where(races.c.id == bindparam("race"))
+_SAVE = _UPDATE.where(races.c.version == bindparam("seen"))
+_UNDO = update(entries).where(
+    entries.c.race_id == bindparam("race"), entries.c.number >= bindparam("first"), entries.c.undoable
+)
+_APPEND = insert(entries)
+
+
+class Conflict(Exception):
+    """Another writer got there first: the race has moved on, or the channel already holds one."""
+
+
+class Write(NamedTuple):
+    """Rows for each of the statements above, to be written whole or not at all."""
+
+    created: Sequence[Row] = ()
+    saved: Sequence[Row] = ()
+    marked: Sequence[Row] = ()
+    undone: Sequence[Row] = ()
+    appended: Sequence[Row] = ()
+    derived: Sequence[Derived] = ()
+
+
+class _Waiting(NamedTuple):
+    write: Write
+    outcome: asyncio.Future[None]
+
+
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Waiting] = []
+        self._working: asyncio.Task[None] | None = None
+
+    async def write(self, write: Write) -> None:
+        """Returns once it is committed."""
+        if not self._database.file:  # PostgreSQL runs transactions side by side, and groups their commits
+            return await self._commit(write)
+        outcome = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Waiting(write, outcome))
+        self._working = self._working or asyncio.create_task(self._work())
+        return await outcome  # type: ignore[no-any-return]
+
+    async def _work(self) -> None:
+        group: list[_Waiting] = []
+        try:
+            while self._waiting:
+                group, self._waiting = self._waiting, []
+                await self._commit_together(group)
+        finally:
+            for waiting in (*group, *self._waiting):  # any that are left, if this task was cancelled
+                waiting.outcome.cancel()
+            self._waiting, self._working = [], None
+
+    async def _commit_together(self, group: list[_Waiting]) -> None:
+        columns = zip(*(waiting.write for waiting in group), strict=True)
+        failure = None
+        try:
+            await self._commit(Write(*([row for rows in column for row in rows] for column in columns)))
+        except Exception as error:
+            if len(group) > 1 and _is_of_one_write(error):
+                await self._commit_together(group[: len(group) // 2])
+                await self._commit_together(group[len(group) // 2 :])
+                return
+            failure = error
+        for _, outcome in group:
+            if not outcome.done():
+                outcome.set_exception(failure) if failure else outcome.set_result(None)
+
+    async def _commit(self, write: Write) -> None:
+        async with self._database.transaction() as connection:
+            await _claim(connection, write)
+            await execute_many(connection, _UPDATE, write.marked)
+            await execute_many(connection, _UNDO, write.undone)
+            await execute_many(connection, _APPEND, write.appended)
+            await replace_derived(connection, write.derived)
+
+
+async def _claim(connection: AsyncConnection, write: Write) -> None:
+    try:
+        if await execute_many(connection, _SAVE, write.saved) != len(write.saved):
+            raise Conflict
+        await execute_many(connection, _CREATE, write.created)
+    except _BROKEN_CONSTRAINT:
+        raise Conflict from None
+
+
+def _is_of_one_write(error: Exception) -> bool:
+    """As against a fault of the database, which trying each write again would only wait for again."""
+    return not isinstance(error, StoreError) or (
+        type(error) is StoreError and isinstance(error.__cause__, _BROKEN_CONSTRAINT)
+    )
