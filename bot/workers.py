@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, Th
 from functools import partial
 from typing import ParamSpec, TypeVar
 
+from bot.strain import Strain
 from engine.errors import Refusal
 
 P = ParamSpec("P")
@@ -27,11 +28,14 @@ class Workers:
         self._processes = processes
         self._pool = self._new_pool()
         self._pending = 0
+        self._strain = Strain()
 
     @property
     def load(self) -> float:
-        """The backlog, where 1 is as much as optional work should wait behind."""
-        return self._pending / (BACKLOG_PER_WORKER * max(self._processes, 2))
+        """The backlog here or on the event loop, where 1 is as much as optional work should join."""
+        backlog = self._pending / (BACKLOG_PER_WORKER * max(self._processes, 2))
+        # Threads hold up the loop by themselves, which says nothing of how many are clicking.
+        return max(backlog, self._strain.level()) if self._processes else backlog
 
     @property
     def busy(self) -> bool:

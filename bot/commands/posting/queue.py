@@ -14,6 +14,7 @@ import discord
 from bot.board import notices
 from bot.board.finale import finale
 from bot.board.pictures import draw_track
+from bot.commands.posting.allowance import Allowance
 from bot.commands.posting.board import Board
 from bot.commands.posting.channel import Channel
 from bot.recent import Recent
@@ -51,6 +52,8 @@ class Boards:
         self._lines: Recent[_Line] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._wanted: dict[int, list[Ping]] = {}
+        self._allowance = Allowance()
+        self._catching_up: asyncio.Task[None] | None = None
         self._stopped = False
 
     async def board(self, race: Race) -> Board:
@@ -74,18 +77,27 @@ class Boards:
 
     async def catch_up(self) -> None:
         """Posts what was saved but never announced, as after a crash."""
-        for race_id in await self._table.store.unannounced():
+        behind = await self._table.store.unannounced()
+        if self._catching_up:
+            self._catching_up.cancel()
+        self._catching_up = asyncio.create_task(self._refresh_in_turn(behind))
+
+    async def _refresh_in_turn(self, race_ids: list[int]) -> None:
+        for race_id in race_ids:
             self.refresh(race_id)
+            await self._allowance.leave_room()
 
     async def stop(self) -> None:
         self._stopped = True
+        if self._catching_up:
+            self._catching_up.cancel()
         await asyncio.gather(*self._working.values(), return_exceptions=True)
 
     async def _line(self, race: Race) -> _Line:
         if line := self._lines.get(race.id):
             return line
         posted = await self._table.store.posted(race.id)
-        channel = Channel(self._client, race.channel_id, self._table.clock.now)
+        channel = Channel(self._client, race.channel_id, self._table.clock.now, self._allowance)
         return self._lines.get(race.id) or self._lines.put(race.id, _Line(Board(channel, posted), posted))
 
     async def _work(self, race_id: int) -> None:
@@ -134,10 +146,11 @@ class Boards:
             line.saved = posted
 
     async def _extras(self, race: Race, board: Board) -> tuple[CourseCheck | None, bytes | None]:
-        """The odds and a new picture, as far as they are wanted and the workers have time for them."""
+        """The odds and a new picture, as far as they are wanted and there is time for them."""
         state = games.public(race.game)
         standings = games.standings(state)
-        if race.over or not standings or self._workers.busy:
+        held_up = board.channel.held_up(board.message if board.is_for(race) else None)
+        if race.over or not standings or held_up or self._workers.busy:
             return self._table.advisor.known(race), None
         wants_odds = state.phase == "lobby" or (race.options.odds and not standings[0].place)
         wants_picture = board.channel.upload_limit and (board.pictured != state or not board.is_for(race))
@@ -147,7 +160,7 @@ class Boards:
         )
 
     async def _post_finale(self, race: Race, board: Board) -> None:
-        if not games.winners(race.game) or self._workers.busy:
+        if not games.winners(race.game) or self._workers.busy or board.channel.held_up(None):
             return
         steps = await self._table.store.steps(race.id)
         made = await self._workers.run(
