@@ -1,0 +1,102 @@
+"""Starts, watches and kills the bot's process."""
+
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.harness.conditions import INSTANT, Conditions
+from benchmarks.harness.stub import Stub, listening
+from bot.settings import Settings, sqlite_url
+
+CHECKOUT = Path(__file__).parents[2]
+START_SECONDS = 60
+QUIET_LOOKS, LOOK_SECONDS, MOST_LOOKS = 4, 0.003, 10_000
+
+
+class Host:
+    """The bot runs in an empty folder, with no setting but a made-up token, its database and `settings`."""
+
+    def __init__(self, stub: Stub, folder: Path) -> None:
+        self.stub = stub
+        self.folder = folder
+        self.database = folder / "homestretch.sqlite3"
+        self.settings: dict[str, str] = {}
+        self._child: subprocess.Popen[bytes] | None = None
+
+    @property
+    def process(self) -> psutil.Process:
+        assert self._child
+        return psutil.Process(self._child.pid)
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "log").read_text()
+
+    def errors(self) -> list[str]:
+        return [line for line in self.log.splitlines() if " ERROR " in line]
+
+    def launch(self, program: str = "bot") -> None:
+        inherited = {key: v for key, v in os.environ.items() if key.lower() not in Settings.model_fields}
+        own = {"DISCORD_TOKEN": "made-up", "DATABASE_URL": sqlite_url(self.database)}
+        port = self.stub.api.origin.rpartition(":")[2]
+        with (self.folder / "log").open("ab") as log:
+            self._child = subprocess.Popen(
+                [sys.executable, "-m", "benchmarks.harness.hosted", port, program],
+                cwd=self.folder,
+                env=inherited | own | self.settings | {"PYTHONPATH": str(CHECKOUT)},
+                stdout=log,
+                stderr=log,
+            )
+
+    async def start(self, program: str = "bot") -> None:
+        self.launch(program)
+        for _ in range(START_SECONDS * 50):
+            if self.stub.connected.is_set():
+                return
+            if self._child is None or self._child.poll() is not None:
+                break
+            await asyncio.sleep(0.02)
+        raise RuntimeError(f"The {program} did not connect:\n{self.log}")
+
+    def kill(self) -> None:
+        """SIGKILL, to the bot alone: its workers have to notice by themselves."""
+        if self._child:
+            self._child.kill()
+            self._child.wait()
+            self._child = None
+        self.stub.connected.clear()
+
+    def cpu_seconds(self) -> tuple[float, float]:
+        """Of the bot's own process, and of its workers."""
+        own, *workers = (sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children()))
+        return own, sum(workers)
+
+    async def rest(self) -> None:
+        """Waits until the bot and its workers have nothing left to do."""
+        family, quiet, seen = [self.process, *self.process.children()], 0, -1
+        for _ in range(MOST_LOOKS):
+            await asyncio.sleep(LOOK_SECONDS)
+            requests = self.stub.api.requests.total()
+            idle = requests == seen and all(each.status() == psutil.STATUS_SLEEPING for each in family)
+            quiet, seen = quiet + 1 if idle else 0, requests
+            if quiet == QUIET_LOOKS:
+                return
+
+
+@contextlib.asynccontextmanager
+async def hosting(conditions: Conditions = INSTANT, seed: int = 1) -> AsyncIterator[Host]:
+    """A stub and a folder for a bot that has yet to be started. TMPDIR should be on a real disk."""
+    with tempfile.TemporaryDirectory(prefix="homestretch-") as folder:
+        async with listening(conditions, seed) as stub:
+            host = Host(stub, Path(folder))
+            try:
+                yield host
+            finally:
+                host.kill()

@@ -1,0 +1,132 @@
+"""The JSON that Discord sends, with the fields that discord.py reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from msgspec import Raw
+
+Json = dict[str, Any]
+
+APPLICATION = 1000
+EPHEMERAL = 1 << 6
+CHANNELS_PER_SERVER = 4
+COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
+UPLOAD_LIMIT = 10 * 2**20
+_THEN = "2026-01-01T00:00:00+00:00"
+_PERMISSIONS = str(discord.Permissions.text().value | discord.Permissions(view_channel=True).value)
+_MODERATOR = str(int(_PERMISSIONS) | discord.Permissions(manage_guild=True).value)
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+    moderator: bool = False
+
+
+@dataclass(slots=True)
+class Message:
+    id: int
+    channel: int
+    components: bytes = b"[]"  # JSON, as the bot sent it
+    content: str = ""
+    flags: int = 0
+    files: tuple[str, ...] = ()
+
+
+def server_of(channel: int) -> int:
+    return (1 + channel // CHANNELS_PER_SERVER) << 22
+
+
+def user(person: Person) -> Json:
+    return {"id": str(person.id), "username": person.name, "discriminator": "0", "avatar": None}
+
+
+BOT = user(Person(APPLICATION, "Homestretch")) | {"bot": True}
+
+
+def application() -> Json:
+    about = {"id": str(APPLICATION), "name": "Homestretch", "description": "", "icon": None, "owner": BOT}
+    return about | {"bot_public": True, "bot_require_code_grant": False, "verify_key": "", "flags": 0}
+
+
+def gateway(url: str) -> Json:
+    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+    return {"url": url, "shards": 1, "session_start_limit": starts}
+
+
+def ready(url: str) -> Json:
+    session = {"session_id": "session", "resume_gateway_url": url, "shard": [0, 1]}
+    return session | {"v": 10, "user": BOT, "guilds": [], "application": application()}
+
+
+def message(shown: Message, origin: str) -> Json:
+    return {
+        "id": str(shown.id),
+        "channel_id": str(shown.channel),
+        "type": 0,
+        "author": BOT,
+        "content": shown.content,
+        "components": Raw(shown.components),
+        "flags": shown.flags,
+        "attachments": [attachment(shown.id + n, name, 1, origin) for n, name in enumerate(shown.files)],
+        "timestamp": _THEN,
+        "edited_timestamp": None,
+        "mentions": [],
+        "mention_roles": [],
+        "embeds": [],
+    }
+
+
+def attachment(number: int, name: str, size: int, origin: str) -> Json:
+    url = f"{origin}/files/{number}"
+    return {"id": str(number), "filename": name, "size": size, "url": url, "proxy_url": url}
+
+
+def member(person: Person) -> Json:
+    permissions = _MODERATOR if person.moderator else _PERMISSIONS
+    return {"user": user(person), "roles": [], "joined_at": _THEN, "flags": 0, "permissions": permissions}
+
+
+def interaction(number: int, kind: int, person: Person, channel: int, data: Json) -> Json:
+    server = str(server_of(channel))
+    return {
+        "id": str(number),
+        "token": f"token{number}",
+        "application_id": str(APPLICATION),
+        "version": 1,
+        "type": kind,
+        "data": data,
+        "guild_id": server,
+        "guild": {"id": server, "locale": "en-US", "features": []},
+        "channel_id": str(channel),
+        "channel": {"id": str(channel), "type": 0, "name": "races", "position": 0, "guild_id": server},
+        "member": member(person),
+        "app_permissions": _PERMISSIONS,
+        "attachment_size_limit": UPLOAD_LIMIT,
+        "authorizing_integration_owners": {"0": server},
+        "context": 0,
+        "locale": "en-US",
+        "entitlements": [],
+    }
+
+
+def command(path: str, options: Mapping[str, Any], typing_in: str | None = None) -> Json:
+    """`path` reads like "race new". A value is text, a number, a flag, a Person or an attachment."""
+    resolved: dict[str, Json] = {"users": {}, "members": {}, "attachments": {}}
+    given = []
+    for name, value in options.items():
+        kind = {str: 3, int: 4, bool: 5, Person: 6, dict: 11}[type(value)]
+        if isinstance(value, Person):
+            resolved["users"][str(value.id)], resolved["members"][str(value.id)] = user(value), member(value)
+            value = str(value.id)
+        elif isinstance(value, dict):
+            resolved["attachments"][value["id"]] = value
+            value = value["id"]
+        given.append({"name": name, "type": kind, "value": value, "focused": name == typing_in})
+    root, *below = path.split()
+    for depth, name in enumerate(reversed(below)):
+        given = [{"name": name, "type": 2 if depth else 1, "options": given}]
+    return {"id": "1", "name": root, "type": 1, "options": given, "resolved": resolved}

@@ -1,0 +1,92 @@
+"""SIGKILL at random moments while 100 races are tapped about 100 times a second in all.
+
+After each kill, and before the next start, every acknowledged click is looked for in the database. After the
+last, the races are played to their ends. Rounds that ask nobody take 0.2 seconds here instead of 4.
+"""
+
+import asyncio
+import random
+from collections.abc import Collection
+from time import perf_counter
+from typing import Any
+
+from benchmarks.harness import reading, seeding
+from benchmarks.harness.audit import audit, count_races, race_of, stale_boards
+from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
+from benchmarks.harness.conditions import USUAL, Conditions
+from benchmarks.harness.host import Host, hosting
+from benchmarks.harness.party import Party
+
+GAP, CLOSING_GAP = 1, 0.1
+SHORTEST_LIFE, MEAN_LIFE, LONGEST_LIFE = 0.15, 0.7, 4  # seconds after connecting
+AT_START_UP = 0.1  # share of starts that are killed as well, within their first second
+SEED = 4
+
+
+def run(quick: bool) -> dict[str, object]:
+    return asyncio.run(survive(10, 40, closing=22) if quick else survive(200, 100, closing=90))
+
+
+async def survive(kills: int, races: int, closing: float, conditions: Conditions = USUAL) -> dict[str, Any]:
+    """`closing` is the most seconds that the races get to end in."""
+    chance = random.Random(SEED)
+    async with hosting(conditions, SEED) as host:
+        host.settings = {"ROUND_SECONDS": "0.2"}
+        under_way = seeding.at_every_stage(host, range(1, races + 1), SEED)
+        seeded = {race.id: race.logged for race, _ in under_way}
+        await seeding.install(host, under_way)
+        parties = [Party(host.stub, channel, SEED) for channel in range(1, races + 1)]
+        for party in parties:
+            party.patience = FIRST_RESPONSE_SECONDS
+        taps = host.stub.channels.taps.values()
+        playing = [
+            asyncio.create_task(party.play(GAP * races / 100, perf_counter() + 10 * kills))
+            for party in parties
+        ]
+        lost: set[int] = set()
+        checked: set[int] = set()
+        for _ in range(kills):
+            if chance.random() < AT_START_UP:
+                host.launch()
+                await asyncio.sleep(chance.random())
+                host.kill()
+            await host.start()
+            await asyncio.sleep(min(SHORTEST_LIFE + chance.expovariate(1 / MEAN_LIFE), LONGEST_LIFE))
+            host.kill()
+            lost |= audit(host.database, _not_yet(checked, taps), seeded).lost
+        for task in playing:
+            task.cancel()
+        await host.start()
+        await play_out(host, parties, closing)
+        findings = audit(host.database, taps, seeded)
+        return {
+            "kills": kills,
+            "clicks": sum(map(reading.acknowledged, taps)),
+            "lost": len(lost | findings.lost),
+            "applied_twice": findings.twice,
+            "half_applied": len(findings.torn),
+            "unanswered": sum(tap.answer is None for tap in taps),
+            "races_finished": count_races(host.database, live=False),
+            "races_unfinished": count_races(host.database, live=True),
+            "stale_boards": len(stale_boards(host.database, host.stub.channels)),
+            "boards_asked_for": sum(tap.control == "/race board" for tap in taps),
+            "errors_logged": len(host.errors()),
+        }
+
+
+async def play_out(host: Host, parties: list[Party], seconds: float) -> None:
+    for party in parties:
+        party.replay = False
+    playing = [asyncio.create_task(party.play(CLOSING_GAP, perf_counter() + seconds)) for party in parties]
+    await asyncio.wait(playing, timeout=seconds)
+    for task in playing:
+        if not task.cancel():
+            task.result()
+
+
+def _not_yet(checked: set[int], taps: Collection[Tap]) -> list[Tap]:
+    """All the taps on any race that has a newly acknowledged one."""
+    fresh = [tap for tap in taps if tap.id not in checked and reading.acknowledged(tap)]
+    checked.update(tap.id for tap in fresh)
+    touched = set(map(race_of, fresh))
+    return [tap for tap in taps if reading.is_change(tap) and race_of(tap) in touched]
