@@ -1,5 +1,6 @@
 """/race bet: a private menu of prices, then a stake."""
 
+import re
 from collections.abc import Callable
 from zlib import crc32
 
@@ -21,6 +22,7 @@ from engine.reading import whole_number
 
 TERMS = "Play points only. A payout includes the stake, and a dead heat divides it."
 LOBBY_TERMS = "If the field or the course changes before the start, it is refunded."
+_THOUSANDS = re.compile(r",(?=\d{3}\b)")
 
 
 def _bookmaker(call: Call) -> Bookmaker:
@@ -80,7 +82,7 @@ async def ask_stake(call: Call) -> None:
 @control("stake")
 async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake: str | None = None) -> None:
     """Takes the bet at the price that was shown or a better one, and otherwise asks again."""
-    points = whole_number(stake or call.typed["stake"].replace(",", ""), 1, LARGEST_STAKE)
+    points = whole_number(stake or _THOUSANDS.sub("", call.typed["stake"]), 1, LARGEST_STAKE)
     try:
         await _take(call, entrant, points, lambda now: _mark(now) == name_mark and now.price >= int(price))
     except PriceMoved as moved:

@@ -64,7 +64,7 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
     return Anonymous(
         after,
         [new for new, old in zip(scrubbed, log, strict=True) if new != old],
-        frozenset(each for each in frozenset().union(*owned) if race.seats.get(each[0]) != user),
+        frozenset(each for each in owned[-1] & runners_in(race.game) if race.seats.get(each[0]) != user),
     )
 
 

@@ -5,7 +5,7 @@ from secrets import randbits
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
@@ -80,7 +80,7 @@ class Shelf:
                 f"You can keep {MOST_SAVED} characters, and you have {len(taken)}. "
                 "Make room with /character delete."
             )
-        first = _new_id()
+        first, now = _new_id(), await self._latest(now)
         rows = [
             self._row(taken.get(key, first + n), each, now) for n, (key, each) in enumerate(distinct.items())
         ]
@@ -99,7 +99,7 @@ class Shelf:
         await self._update(saved_id, body=pack(character))
 
     async def mark_used(self, saved_id: int, now: float) -> None:
-        await self._update(saved_id, used_at=now)
+        await self._update(saved_id, used_at=await self._latest(now))
 
     async def delete(self, ids: Collection[int]) -> None:
         async with self._database.transaction() as connection:
@@ -126,6 +126,11 @@ class Shelf:
 
     async def correct(self, pending: Pending) -> None:
         await self._update(pending.id, body=pack(pending.character), review=pack(pending.review))
+
+    async def _latest(self, now: float) -> float:
+        """A time after every earlier use, even if the clock has stood still or been put back."""
+        rows = await self._database.rows(select(func.max(characters.c.used_at)).where(self._own))
+        return max(now, (rows[0][0] or 0) + 0.001)
 
     async def _update(self, row_id: int, **values: object) -> None:
         async with self._database.transaction() as connection:

@@ -1,0 +1,126 @@
+from engine import games
+
+
+async def level_race(room, **options):
+    """Wren and Moss are certain to dead-heat."""
+    await room.open(room.wren, room.moss, goal=300, jog=100, bets=True, pace="manual", **options)
+
+
+async def stake_form(room, member, name):
+    prices = (await room.tap(member, "Bet")).response
+    (menu,) = room.controls(prices)
+    value = next(option["value"] for option in menu["options"] if option["label"].startswith(name))
+    return await room.pick(member, "back", [value], prices)
+
+
+async def account(room, member):
+    return room.said(await room.slash(member, "race bet"))
+
+
+async def test_a_spectator_picks_a_price_stakes_and_sees_how_it_came_out(room):
+    await level_race(room)
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="101")
+    form = await stake_form(room, room.spectator, "Wren · ×1.00")
+    await room.restart()
+    assert "1,000 on Wren: pays 1,000. You have 0 points left" in room.said(
+        await room.submit(room.spectator, form, stake="1,000")
+    )
+    await room.finish()
+    assert f"Bets: <@{room.spectator.id}> +0" in room.text()
+    assert "You have 1,000 points on this server.\n1,000 on Wren: paid 1,000" in await account(
+        room, room.spectator
+    )
+
+
+async def test_the_result_shows_what_each_bettor_gained_or_lost_and_pings_nobody(room):
+    await room.open(room.wren, room.moss, bets=True, start=False, pace="manual")
+    await room.slash(room.spectator, "race bet", on="Wren", stake=100)
+    await room.slash(room.moderator, "race bet", on="Moss", stake=100)
+    await room.tap(room.gm, "Start")
+    race = await room.finish()
+    (won,) = (bet for bet in race.bets if bet.entrant in games.winners(race.game))
+    (lost,) = (bet for bet in race.bets if bet is not won)
+    assert f"Bets: <@{won.user}> +100; <@{lost.user}> −100" in room.text()
+    assert f"<@{won.user}> · 1,100\n<@{lost.user}> · 900" in room.said(
+        await room.slash(room.fen, "race standings")
+    )
+    assert room.pinged() == []
+
+
+async def test_a_price_that_has_worsened_is_offered_again_and_not_taken(room):
+    await level_race(room)
+    form = await stake_form(room, room.spectator, "Wren · ×2.00")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="299")
+    moved = await room.submit(room.spectator, form, stake="50")
+    assert "Wren is now ×1.00" in room.said(moved)
+    assert (await room.race()).bets == ()
+    await room.tap(room.spectator, "Bet 50", moved.response)
+    assert [(bet.stake, bet.pays) for bet in (await room.race()).bets] == [(50, 50)]
+
+
+async def test_a_bet_never_lands_on_someone_who_has_since_taken_the_lane(room):
+    await level_race(room, start=False)
+    form = await stake_form(room, room.spectator, "Wren")
+    await room.tap(room.wren, "Leave")
+    await room.tap(room.tarn, "Join")
+    assert "Tarn is now" in room.said(await room.submit(room.spectator, form, stake="50"))
+    assert (await room.race()).bets == ()
+
+
+async def test_betting_is_off_unless_the_gm_turns_it_on(room):
+    await room.open(room.wren, room.moss)
+    assert "Bet" not in room.labels()
+    assert "Betting is off" in room.said(await room.slash(room.spectator, "race bet", on="Wren", stake=5))
+
+
+async def test_runners_and_hosts_are_refused_at_every_control(room):
+    await level_race(room)
+    for member in (room.gm, room.wren):
+        shown = await room.tap(member, "Bet")
+        assert "Only spectators" in room.said(shown)
+        assert room.controls(shown.response) == []
+        assert "Only spectators" in room.said(await room.slash(member, "race bet", on="Moss", stake=5))
+    form = await stake_form(room, room.spectator, "Wren")
+    await room.slash(room.gm, "gm cohost", member=room.spectator)
+    assert "Only spectators" in room.said(await room.submit(room.spectator, form, stake="5"))
+    assert (await room.race()).bets == ()
+
+
+async def test_a_bad_stake_is_refused_with_the_way_out(room):
+    await level_race(room)
+    for stake, way_out in (
+        ("1001", "Stake from 1 to 1,000"),
+        ("-5", "whole number"),
+        ("2,5", "whole number"),
+    ):
+        form = await stake_form(room, room.spectator, "Wren")
+        assert way_out in room.said(await room.submit(room.spectator, form, stake=stake))
+    assert (await room.race()).bets == ()
+
+
+async def test_a_cancelled_race_refunds_its_bets(room):
+    await level_race(room)
+    await room.slash(room.spectator, "race bet", on="Wren", stake=40)
+    await room.slash(room.gm, "gm end")
+    assert "Bets: all refunded." in room.text()
+    assert "You have 1,000 points on this server.\n40 refunded" in await account(room, room.spectator)
+
+
+async def test_a_hidden_hurdle_moves_no_price_and_no_bet(room):
+    await room.open(room.wren, room.moss, bets=True)
+    await room.slash(room.spectator, "race bet", on="Wren", stake=100)
+    await room.slash(room.gm, "gm obstacle", yard=90, dc=40, hidden=True)
+    await room.slash(room.spectator, "race bet", on="Wren", stake=100)
+    before, after = (await room.race()).bets
+    assert (before.outcome, before.pays) == ("open", after.pays)
+
+
+async def test_a_spectator_backs_a_relay_team(room):
+    await room.open(room.wren, command="relay new", bets=True, start=False)
+    await room.tap(room.gm, "Add rival")
+    said = room.said(
+        await room.submit(room.spectator, await stake_form(room, room.spectator, "Foxes"), stake="10")
+    )
+    assert "10 on Foxes" in said
+    await room.tap(room.moss, "Join")
+    assert "10 refunded" in await account(room, room.spectator)

@@ -1,0 +1,229 @@
+import discord
+import pytest
+
+from bot.sheets import LARGEST_SHEET, templates
+from bot.store.characters import MOST_SAVED, PENDING_SECONDS, Shelf
+from bot.store.schema import characters
+from engine import games
+
+HEADINGS = "Name,Level,Speed,Athletics,Endurance,Acrobatics,Player\n"
+ISOLDE = ("isolde.csv", f"{HEADINGS}Isolde,4,30,11,9,7,Secret column\n".encode())
+
+
+def party(size, name="Runner {}"):
+    rows = (f"{name.format(n)},1,30,{n % 20},9,7,x\n" for n in range(size))
+    return "party.csv", (HEADINGS + "".join(rows)).encode()
+
+
+async def create(room, member, name, game="footrace", **numbers):
+    return await room.submit(
+        member, await room.slash(member, "character new", game=game), name=name, **numbers
+    )
+
+
+async def saved(room, member):
+    return [each.character for each in await Shelf(room.bot.services.database, member.id).saved()]
+
+
+async def field(room):
+    return [member.character for member in games.members((await room.race()).game).values()]
+
+
+async def rows(room):
+    return await room.bot.services.database.rows(characters.select())
+
+
+def options(room, message, control):
+    menu = next(each for each in room.controls(message) if each["custom_id"].startswith(control))
+    return {option["label"]: option["value"] for option in menu["options"]}
+
+
+async def test_join_uses_the_last_used_character_that_fits_the_game(room):
+    await create(room, room.wren, "Isolde", athletics="13")
+    await create(room, room.wren, "Brann")
+    await create(room, room.wren, "Fifth", game="relay")
+    await room.open(room.wren, start=False)
+    assert [each.name for each in await field(room)] == ["Brann"]
+
+    await room.tap(room.wren, "Leave")
+    offered = await room.suggest(room.wren, "race join", "character")
+    assert [each["name"] for each in offered] == ["Brann (foot race)", "Isolde (foot race)"]
+    await room.slash(room.wren, "race join", character=offered[1]["value"])
+    await room.tap(room.wren, "Leave")
+    await room.tap(room.wren, "Join")
+    assert [(each.name, each.athletics) for each in await field(room)] == [("Isolde", 13)]
+    listing = room.said(await room.slash(room.wren, "character list"))
+    assert "Isolde · foot race · Join uses this one" in listing
+    assert "Brann · foot race\n" in listing
+
+
+async def test_numbers_typed_in_the_lobby_are_remembered(room):
+    await room.open(start=False)
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), athletics="14")
+    assert [(each.name, each.athletics) for each in await saved(room, room.wren)] == [("Wren", 14)]
+
+
+async def test_editing_or_deleting_a_character_changes_no_race(room):
+    await create(room, room.wren, "Isolde")
+    await room.open(room.wren, room.moss)
+    before = await room.race()
+    form = await room.slash(room.wren, "character edit", character="isolde")
+    await room.restart()
+    await room.submit(room.wren, form, name="Iseult", athletics="20")
+    assert [(each.name, each.athletics) for each in await saved(room, room.wren)] == [("Iseult", 20)]
+
+    asked = await room.slash(room.wren, "character delete", character="Iseult")
+    assert await saved(room, room.wren)
+    assert room.said(await room.tap(room.wren, "Delete", asked.response)) == "Iseult is deleted."
+    assert await saved(room, room.wren) == []
+    assert (await room.race()).game == before.game
+
+
+async def test_a_rename_never_overwrites_another_character(room):
+    await create(room, room.wren, "Isolde")
+    await create(room, room.wren, "Brann")
+    form = await room.slash(room.wren, "character edit", character="Brann")
+    assert "already have a character" in room.said(await room.submit(room.wren, form, name="ISOLDE"))
+    assert len(await saved(room, room.wren)) == 2
+
+
+async def test_a_name_used_in_both_games_must_be_picked(room):
+    await create(room, room.wren, "Isolde")
+    await create(room, room.wren, "Isolde", game="relay")
+    assert "both games" in room.said(await room.slash(room.wren, "character delete", character="Isolde"))
+
+
+async def test_nobody_can_see_or_use_another_players_character(room):
+    await create(room, room.wren, "Isolde")
+    await create(room, room.moss, "Brann")
+    await room.open(start=False)
+    (isolde,) = await room.suggest(room.wren, "character edit", "character")
+    assert [each["name"] for each in await room.suggest(room.moss, "character edit", "character")] == [
+        "Brann (foot race)"
+    ]
+    for command in ("character edit", "character delete", "race join"):
+        assert "Unknown character" in room.said(
+            await room.slash(room.moss, command, character=isolde["value"])
+        )
+
+
+async def test_the_cap_refuses_a_new_character_but_never_a_race(room):
+    preview = await room.slash(room.wren, "character import", file=party(MOST_SAVED + 1, "{}" + "*" * 78))
+    assert "You can keep 25" in room.said(await room.tap(room.wren, "Save all", preview.response))
+    assert await saved(room, room.wren) == []
+    preview = await room.slash(room.wren, "character import", file=party(MOST_SAVED, "{}" + "*" * 78))
+    await room.tap(room.wren, "Save all", preview.response)
+    assert "the limit" in room.said(await room.slash(room.wren, "character new"))
+    assert room.said(await room.slash(room.wren, "character list")).count("foot race") == MOST_SAVED
+
+    await room.open(start=False)
+    typed = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), name="One more")
+    assert "not saved for the next" in room.text(typed.followups[0])
+    assert [each.name for each in await field(room)] == ["One more"]
+
+
+async def test_an_import_is_previewed_corrected_and_saved_only_on_confirmation_even_after_a_restart(room):
+    preview = await room.slash(room.wren, "character import", file=ISOLDE)
+    for expected in ("Athletics +11", "Check: Speed 30 is read as feet", 'Left out: The column "Player"'):
+        assert expected in room.said(preview)
+    await room.submit(room.wren, await room.tap(room.wren, "Correct", preview.response), level="4, 7")
+    assert "speed 7" in room.said(preview)
+    assert await saved(room, room.wren) == []
+
+    await room.restart()
+    assert (
+        room.said(await room.tap(room.wren, "Save", preview.response))
+        == "Saved Isolde. Join will use Isolde."
+    )
+    assert [(each.speed, each.athletics) for each in await saved(room, room.wren)] == [(7, 11)]
+    assert [row.review for row in await rows(room)] == [None]
+
+
+async def test_importing_a_character_again_says_that_it_replaces_the_saved_one(room):
+    await create(room, room.wren, "Isolde", athletics="1")
+    preview = await room.slash(room.wren, "character import", file=ISOLDE)
+    assert "Replaces your saved character" in room.said(preview)
+    await room.tap(room.wren, "Save", preview.response)
+    assert [each.athletics for each in await saved(room, room.wren)] == [11]
+
+
+async def test_an_import_that_is_cancelled_or_expires_leaves_nothing(room):
+    preview = await room.slash(room.wren, "character import", file=ISOLDE)
+    await room.tap(room.wren, "Cancel", preview.response)
+    assert await rows(room) == []
+
+    preview = await room.slash(room.wren, "character import", file=ISOLDE)
+    await room.wait(PENDING_SECONDS + 1)
+    assert "over an hour old" in room.said(await room.tap(room.wren, "Save", preview.response))
+    await room.slash(room.moss, "character import", file=ISOLDE)
+    assert [row.user_id for row in await rows(room)] == [room.moss.id]
+
+
+async def test_every_character_of_a_large_party_can_be_seen_and_some_of_them_saved(room):
+    preview = (await room.slash(room.wren, "character import", file=party(100))).response
+    assert "Characters with numbers to check: 100" in room.text(preview)
+    seen = list(options(room, preview, "import-some"))
+    while "Later" in room.labels(preview):
+        await room.tap(room.wren, "Later", preview)
+        seen += options(room, preview, "import-some")
+    assert seen == [f"Runner {n}" for n in range(100)]
+    await room.pick(room.wren, "import-some", [options(room, preview, "import-some")["Runner 99"]], preview)
+    assert [each.name for each in await saved(room, room.wren)] == ["Runner 99"]
+    assert "Save all 99" in room.labels(preview)
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"%PDF-1.7", "a PDF"), (b'{"name": "Cut', "cut short")])
+async def test_a_file_that_is_no_character_is_named_for_what_it_is(room, data, cause):
+    said = room.said(await room.slash(room.wren, "character import", file=("sheet.json", data)))
+    assert said.startswith("sheet.json: ")
+    assert cause in said
+    assert await rows(room) == []
+
+
+async def test_a_file_over_8_mb_is_refused_without_being_downloaded(room, monkeypatch):
+    monkeypatch.delattr(discord.Attachment, "read")
+    huge = ("huge.json", bytes(LARGEST_SHEET + 1))
+    assert "at most 8 MB" in room.said(await room.slash(room.wren, "character import", file=huge))
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("race new", "footrace-party.csv"), ("relay new", "relay-party.csv")]
+)
+async def test_the_gm_imports_the_template_party_straight_into_a_lobby(room, command, name):
+    files = room.files((await room.slash(room.spectator, "character template")).response)
+    await room.open(room.wren, command=command, start=False)
+    preview = await room.slash(room.gm, "gm import", file=(name, files[name]))
+    assert len(await field(room)) == 1
+    await room.restart()
+    assert room.said(await room.tap(room.gm, "Add all 3", preview.response)) == "Added Wren 2, Moss and Tarn."
+    assert [each.name for each in await field(room)] == ["Wren", "Wren 2", "Moss", "Tarn"]
+    assert "Tarn" in room.text()
+    assert await rows(room) == []
+
+
+async def test_a_party_that_does_not_fit_the_race_adds_nobody(room):
+    await room.open(start=False)
+    other_game = ("party.csv", templates()["relay-party.csv"])
+    assert "this is a foot race" in room.said(await room.slash(room.gm, "gm import", file=other_game))
+    preview = await room.slash(room.gm, "gm import", file=party(25))
+    assert "The race is full" in room.said(await room.tap(room.gm, "Add all", preview.response))
+    assert await field(room) == []
+
+
+async def test_only_someone_who_still_has_the_gms_powers_imports_npcs(room):
+    await room.open(room.wren, start=False)
+    for member in (room.wren, room.spectator, room.moderator):
+        assert "Only this race's GM" in room.said(await room.slash(member, "gm import", file=ISOLDE))
+    preview = await room.slash(room.gm, "gm import", file=ISOLDE)
+    await room.slash(room.moderator, "gm takeover")
+    assert "Only this race's GM" in room.said(await room.tap(room.gm, "Add", preview.response))
+    assert len(await field(room)) == 1
+
+
+async def test_an_import_belongs_to_whoever_uploaded_it(room):
+    await room.slash(room.wren, "character import", file=ISOLDE)
+    (row,) = await rows(room)
+    theirs = Shelf(room.bot.services.database, room.moss.id)
+    assert await theirs.pending(row.upload, row.used_at) == []
+    await theirs.delete([row.id])
+    assert await rows(room) == [row]

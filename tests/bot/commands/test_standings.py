@@ -1,0 +1,63 @@
+from bot.sheets import templates
+from engine import games
+
+
+async def standings(room, **options):
+    return room.said(await room.slash(room.spectator, "race standings", **options))
+
+
+async def test_import_join_race_replay_rematch_and_standings(room):
+    preview = await room.slash(
+        room.fen, "character import", file=("party.csv", templates()["footrace-party.csv"])
+    )
+    await room.tap(room.fen, "Save all", preview.response)
+    await room.open(room.fen, room.tarn, start=False)
+    assert f"Wren <@{room.fen.id}>" in room.text()
+    assert "level 4 · speed 6 · Ath +11 End +9 Acr +7" in room.text()
+
+    await room.tap(room.gm, "Start")
+    first = await room.finish()
+    assert room.files(room.messages[-1])["replay.gif"].startswith(b"GIF89a")
+
+    await room.tap(room.gm, "Rematch")
+    await room.tap(room.gm, "Start")
+    second = await room.finish()
+    assert (second.seats, second.id > first.id) == (first.seats, True)
+
+    shown = await standings(room)
+    winners = [(games.standings(race.game)[0], race) for race in (first, second)]
+    for member in (room.fen, room.tarn):
+        wins = sum(race.seats[winner.id] == member.id for winner, race in winners)
+        assert f"<@{member.id}> · {wins} win{'s' * (wins != 1)} · 2 podiums · 2 races" in shown
+    fastest, race = min(winners, key=lambda pair: pair[0].finish[0])
+    assert (
+        f"{fastest.finish[0]} rounds · {fastest.name} <@{race.seats[fastest.id]}>\nfoot race · 100 yd"
+        in shown
+    )
+
+
+async def test_an_undo_takes_a_result_out_of_the_standings_at_once(room):
+    await room.open(room.wren, room.moss, goal=300, jog=100)
+    await room.finish()
+    both = await standings(room)
+    for member in (room.wren, room.moss):
+        assert f"1 <@{member.id}> · 1 win · 1 podium · 1 race" in both
+    assert "3 rounds · Wren and Moss" in both
+    assert "no results" in await standings(room, game="relay")
+
+    await room.tap(room.gm, "Undo and reopen", (await room.slash(room.gm, "gm undo")).response)
+    assert "no results" in await standings(room)
+    await room.slash(room.gm, "gm adjust", target="Moss", what="distance", value="0")
+    await room.finish()
+    assert f"2 <@{room.moss.id}> · 0 wins · 1 podium · 1 race" in await standings(room)
+
+
+async def test_every_player_of_a_winning_relay_team_has_the_win(room):
+    await room.open(room.wren, room.moss, command="relay new", start=False)
+    await room.tap(room.gm, "Add rival")
+    await room.tap(room.gm, "Start")
+    race = await room.finish()
+    won = games.members(race.game)[race.runners_of(room.wren.id)[0]].entrant in games.winners(race.game)
+    shown = await standings(room, game="relay")
+    for member in (room.wren, room.moss):
+        assert f"<@{member.id}> · {'1 win' if won else '0 wins'} · 1 podium · 1 race" in shown

@@ -1,0 +1,91 @@
+"""The real table, store and bookmaker without Discord, with races that often end in a dead heat."""
+
+import itertools
+
+from bot.records.race import Actor, Options
+from bot.store.database import Database
+from bot.store.migrate import migrate
+from bot.store.races import RaceStore
+from bot.table import playing, undo
+from bot.table.advisor import Advisor
+from bot.table.alarm import Clock
+from bot.table.bookmaker import Bookmaker
+from bot.table.service import Table
+from bot.workers import Workers
+from engine import games
+from engine.actions import Enter, Start
+from engine.footrace.state import FootRace
+from tests.support.room import settings_for
+
+GM, RUNNERS = 10, (21, 22, 23)
+_ids = itertools.count(1000)
+
+
+class Bookies:
+    def __init__(self, database_url):
+        self.url = database_url
+        self.guild = next(_ids)
+
+    async def __aenter__(self):
+        self.database, self.workers = Database(self.url), Workers(0)
+        await migrate(self.database)
+        clock = Clock(lambda: 1.0, None)  # its alarm is never started
+        settings = settings_for(self.url, round_seconds=0)
+        self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, settings)
+        self.bookmaker = Bookmaker(self.table, self.database)
+        return self
+
+    async def __aexit__(self, *_):
+        self.workers.close()
+        await self.database.close()
+
+    async def restart(self):
+        await self.__aexit__()
+        await self.__aenter__()
+
+    def actor(self, user):
+        return Actor(user, self.guild, moderator=True, request=next(_ids))
+
+    async def open(self, runners=3, jog=27):
+        """Level runners, whom the jog carries equally far on most turns. It returns in round 2."""
+        game = FootRace(title="Level pegging", goal=3 * jog, jog=jog)
+        race = await self.table.create(self.actor(GM), next(_ids), game, Options("manual", bets=True))
+        for user in RUNNERS[:runners]:
+            entry = Enter(games.rules_of(game).ready_made(f"Runner {user}"), npc=False)
+            await self.change(race.id, user, playing.join, entry)
+        await self.change(race.id, GM, playing.act, Start())
+        return race.id
+
+    async def race(self, race_id):
+        return await self.table.store.load(race_id)
+
+    async def change(self, race_id, user, edit, *args, **options):
+        return await self.table.change(race_id, self.actor(user), lambda draft: edit(draft, *args, **options))
+
+    async def step(self, race_id):
+        """Everyone whose turn it is passes."""
+        race = await self.race(race_id)
+        awaited = [decision for decision in games.due(race.game) if not race.standing_choice(decision)]
+        if race.paused and not race.over:
+            await self.change(race_id, GM, playing.resume)
+        elif not awaited:
+            await self.table.change(race_id, None, lambda draft: None)
+        else:
+            for decision in awaited:
+                await self.change(race_id, race.seats[decision.runner], playing.choose, None, "pass")
+
+    async def finish(self, race_id):
+        while not (race := await self.race(race_id)).over:
+            await self.step(race_id)
+        return race
+
+    async def undo(self, race_id, steps=1):
+        log = await self.table.store.log(race_id)
+        first = (await self.table.store.steps(race_id, steps))[-1].number
+        return await self.change(race_id, GM, undo.undo, log, first, reopen=True)
+
+    async def bet(self, race_id, user, entrant, stake):
+        return (await self.bookmaker.take(race_id, self.actor(user), entrant, stake)).result
+
+    async def balance(self, user):
+        return await self.bookmaker.balance(self.guild, user)
