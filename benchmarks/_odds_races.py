@@ -63,7 +63,7 @@ def at_first_choice(lobby: RaceState) -> RaceState:
 
 
 def sweep() -> Iterator[tuple[str, RaceState]]:
-    sizes = product((2, 8, 24), (10, 100, 400, 2000), (0, 3, 100), _FIELDS, (0, 2))
+    sizes = product((2, 24), (10, 200, 2000), (0, 3, 100), _FIELDS, (0, 2))
     for count, goal, hurdles, kind, jog in sizes:
         ends = list(zip(*_FIELDS[kind], strict=True))
         spread = ([low + (high - low) * n // (count - 1) for low, high in ends] for n in range(count))

@@ -13,7 +13,7 @@ STALLS_BELOW = 0.75  # any entrant's chance of finishing
 FIXED_FROM = 0.9
 MOST_FIXES = 2
 _TRIES = 3
-_MOST_NAMED = 3
+_MOST_NAMED = 4
 
 
 def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:

@@ -59,7 +59,11 @@ class FootRaceOdds:
         goals = [goal for goal in _GOALS if goal < lobby.goal]
         jog = max(lobby.jog, _BRISK_JOG)
         return (
-            [Fix(f"Always jog {yards} yd", (("jog", yards),)) for yards in _JOGS if yards > lobby.jog],
+            [
+                Fix(f"Jog at least {yards} yd a turn", (("jog", yards),))
+                for yards in _JOGS
+                if yards > lobby.jog
+            ],
             [Fix(f"Shorten to {goal} yd", (("goal", goal),)) for goal in goals],
             [
                 Fix(f"Shorten to {goal} yd, jog {jog}", (("goal", goal), ("jog", jog)))

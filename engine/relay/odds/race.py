@@ -77,10 +77,12 @@ class _Odds:
     def is_exact(self, policy: Policy) -> bool:
         race = self.model.race
         running = [(number, team) for number, team in enumerate(race.field) if team.status == "running"]
-        may_drop = race.pending or any(policy[race.round :, n, team.leg : -1].any() for n, team in running)
-        brawls = any(zone.kind == "brawl" for zone in self.model.zones)
-        striking = race.pending and race.pending.purpose == "strike"
-        interact = len(running) > 1 and (brawls or striking or (race.baton == "tube" and may_drop))
+        in_hand = race.pending and race.pending.purpose
+        may_drop = in_hand in ("exchange", "save") or any(
+            policy[race.round :, number, team.leg : -1].any() for number, team in running
+        )
+        may_strike = in_hand == "strike" or any(zone.kind == "brawl" for zone in self.model.zones)
+        interact = len(running) > 1 and (may_strike or (race.baton == "tube" and may_drop))
         # A barker who calls mid-race ties a team's slot to where its baton has got to.
         unbarked = race.order == "barker" and not race.barked and race.round > 0
         return not (interact or unbarked or race.order == "popcorn") and self._chain is not None

@@ -78,7 +78,7 @@ def test_a_runner_standing_at_a_hurdle_rolls_for_it_only_if_they_have_not(rolled
     assert_odds_average_out(race, next_turns(race))
 
 
-def test_even_runners_have_the_chances_that_the_rules_give():
+def test_a_lone_runner_is_first_even_when_they_do_not_finish():
     forecast = odds.forecast(footrace(100, (5, 5, 0, {"push_within": 0})), precise=True)
     assert forecast.chances["r1"].finish == pytest.approx(0.90, abs=0.005)
     assert forecast.chances["r1"].win == pytest.approx(1)
@@ -110,6 +110,13 @@ def test_past_the_budget_the_odds_and_advice_are_sampled_and_say_so(race):
         planned = exact.chances[decision.runner].first
         assert rough.advice[decision.id][decision.default] == pytest.approx(planned, abs=0.02)
         assert rough.playbook.choose(race, decision) == decision.default
+
+
+def test_where_the_best_play_costs_too_much_autopilot_keeps_to_the_plan_and_the_odds_stay_exact():
+    forecast = forecast_with(MID_ROUND, everyone(MID_ROUND), (), replace(BOARD, autopilot=0))
+    assert (forecast.chances, forecast.samples) == (odds.forecast(MID_ROUND).chances, None)
+    for decision in games.decisions(MID_ROUND):
+        assert forecast.playbook.choose(MID_ROUND, decision) == decision.default
 
 
 def test_a_race_too_large_to_work_out_is_sampled():

@@ -90,6 +90,7 @@ def meddled(draw):
 @given(meddled())
 def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_go(race):
     assume(odds.forecast(race).samples is None and (outcomes := next_steps(race)))
+    assume(all(odds.forecast(each).samples is None for _, each in outcomes))
     assert_odds_average_out(race, outcomes)
 
 
@@ -120,6 +121,13 @@ PLAYED = {
     "Luck": after(relay([4, 4], {}, BOLD, luck=True, dc=16), Adjust("r1", "luck", "5"), Start()),
     "tube": relay([2, 2, 3], BOLD, BOLD, {}, baton="tube", order="barker", barker_target=14, **CROWDED),
     "tube mid-race": at_an_exchange(relay([2, 3], BOLD, BOLD, {}, baton="tube", **CROWDED)),
+    "tube with saves to come": until(
+        after(
+            relay([1, 3], BOLD, BOLD, BOLD, baton="tube", luck=True, **CROWDED),
+            *(Adjust(f"r{n}", "luck", "5") for n in range(1, 7)),
+        ),
+        lambda now: len(now.blast) > 2,
+    ),
     "popcorn": relay([2, 2], {}, BOLD, CAREFUL, order="popcorn", dc=5),
     "popcorn mid-race": after(relay([6], {}, BOLD, CAREFUL, order="popcorn", dc=3), Start(), 3),
     "brawl": relay([4, 4], {}, BOLD, zones=[{"kind": "brawl", "damage": "4d6"}], bad_exchange="disqualify"),
@@ -146,6 +154,15 @@ def test_past_the_budget_the_odds_are_sampled_and_say_so(name):
     for team, chance in exact.chances.items():
         assert astuple(rough.chances[team]) == pytest.approx(astuple(chance), abs=0.02)
     assert rough.rounds == pytest.approx(exact.rounds, rel=0.02)
+
+
+def test_past_the_budget_an_exchange_is_still_advised_on():
+    race = at_an_exchange(relay([4, 4], {}, CAREFUL, exchange_dc=6, luck=True))
+    (decision,) = games.due(race)
+    rough = forecast_with(race, (), {"t1"}, replace(BOARD, plans=0, sampling=1e8))
+    exact = odds.forecast(race, advise=frozenset({"t1"}))
+    assert rough.advice[decision.id] == pytest.approx(exact.advice[decision.id], abs=0.03)
+    assert rough.playbook.choose(race, decision) == "running"
 
 
 @pytest.mark.parametrize("bad_exchange", ["penalty", "disqualify"])
