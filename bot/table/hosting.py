@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.records.notes import Abandoned, Cohosted, Configured, Paused, Prompted, TookOver
-from bot.records.race import Choice
+from bot.records.race import NOBODY, Choice
 from bot.table import access, bets, playing
 from bot.table.draft import Draft, Ping
 from engine import games
@@ -103,7 +103,7 @@ def take_over(draft: Draft) -> None:
     draft.set(gm=user, cohosts=tuple(each for each in race.cohosts if each != user))
     draft.admit(user, insider=True)
     draft.note(TookOver())
-    draft.pings.append(Ping("takeover", (race.gm,)))
+    draft.pings.append(Ping("takeover", () if race.gm == NOBODY else (race.gm,)))
 
 
 def configure(draft: Draft, **changes: Any) -> None:

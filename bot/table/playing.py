@@ -34,9 +34,11 @@ def carry_out(draft: Draft, action: Action) -> Events:
     """Applies an action that has been allowed, with what it means for bets and early choices."""
     before = draft.race
     events = draft.apply(action)
+    if not any(event.veiled() for event in events):
+        return events  # a refund or a warning would give it away
     if action.adjusts or (before.game.phase == "lobby" and not isinstance(action, Start)):
         bets.refund_open(draft)
-    if action.warns and any(event.veiled() for event in events):
+    if action.warns:
         changeable = {key for key, made in before.choices.items() if not made.kept}
         early = (before.seats.get(d.runner) for d in games.decisions(before.game) if d.id in changeable)
         if users := tuple(dict.fromkeys(filter(None, early))):

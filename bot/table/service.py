@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Generic, NamedTuple, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -21,6 +22,7 @@ from engine.games import State
 from engine.race import Decision
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 REQUESTS_REMEMBERED = 16
 ABANDONED_AFTER_DAYS = 14
@@ -115,6 +117,7 @@ class Table:
                 await self.store.create(draft.race, draft.entries)
             except Conflict:
                 raise Refusal(CHANNEL_TAKEN) from None
+        log.info("Race %s opened in server %s", race.id, race.guild_id)
         return self._races.put(race.id, draft.race)
 
     async def change(
@@ -178,6 +181,7 @@ class Table:
             self._races.drop(race.id)  # only the store knows whether that was saved
             raise
         if race.over:
+            log.info("Race %s ended in round %s", race.id, race.game.round)
             self.evict(race.id)
         else:
             self._races.put(race.id, race)

@@ -124,3 +124,12 @@ async def test_a_spectator_backs_a_relay_team(room):
     assert "10 on Foxes" in said
     await room.tap(room.moss, "Join")
     assert "10 refunded" in await account(room, room.spectator)
+
+
+async def test_a_hurdle_hidden_in_the_lobby_does_not_give_itself_away_by_a_refund(room):
+    await room.open(room.wren, room.moss, bets=True, start=False)
+    await room.slash(room.spectator, "race bet", on="Wren", stake=100)
+    await room.slash(room.gm, "gm obstacle", yard=40, hidden=True)
+    assert "You have 900 points" in await account(room, room.spectator)
+    await room.slash(room.gm, "gm obstacle", yard=50)
+    assert "You have 1,000 points" in await account(room, room.spectator)
