@@ -20,8 +20,8 @@ GM, PLAYERS = "Ash", ("Wren", "Moss", "Tarn")
 TOPIC = "A practice table. Nothing here reaches Discord, and nothing is kept."
 WELCOME = f"""\
 You are **{GM}**, the GM. Tap **Join**, **Add rival** and **Start**, and then **Push** or **Pass** each round.
--# Type `/` for commands: `/race help` lists them, and `/relay new` opens a relay after this race or `/gm end`. \
-**Viewing as**, at the top, lets you be another player."""
+-# Type `/` for commands: `/race help` lists them, and `/relay new` opens a relay after this race or \
+`/gm end`. **Viewing as**, at the top, lets you be another player."""
 # simcord gives up on a click after this long. It counts drawing the replay, on however slow a machine.
 PATIENCE_SECONDS = 120
 
