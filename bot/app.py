@@ -66,7 +66,8 @@ class Homestretch(discord.AutoShardedClient):
         store = WatchedStore(database, owned)
         table = Table(store, Advisor(workers), clock or discord_clock(), settings)
         self.services = Services(table, Boards(self, table, workers), workers, database)
-        self._outages = Outages(self.services, store)
+        self._outages = Outages(self.services, store, self._give_up)
+        self.fatal: Exception | None = None
         self._migrated = False
         self._stopping: asyncio.Task[None] | None = None
         table.on_change = self.services.boards.announce
@@ -105,13 +106,20 @@ class Homestretch(discord.AutoShardedClient):
             await routing.route(interaction)
 
     async def close(self) -> None:
-        self._stopping = self._stopping or asyncio.create_task(self._stop())
-        await asyncio.shield(self._stopping)
+        await asyncio.shield(self._begin_stopping())
 
     async def release(self) -> None:
         """Lets go of the workers and the database."""
         self.services.workers.close()
         await self.services.database.close()
+
+    def _give_up(self, error: Exception) -> None:
+        self.fatal = error
+        self._begin_stopping()
+
+    def _begin_stopping(self) -> asyncio.Task[None]:
+        self._stopping = self._stopping or asyncio.create_task(self._stop())
+        return self._stopping
 
     async def _stop(self) -> None:
         """The gateway stays open to the last, so that a late click is told to try again."""
@@ -124,7 +132,7 @@ class Homestretch(discord.AutoShardedClient):
             if self._migrated:
                 await self.services.database.keep_in_place()
         except StoreError as error:
-            log.error("The database's file is gone, and could not be written back: %s", error)
+            log.error("The database was not in order at the stop: %s", error)
         await self.release()
 
     def _own_shards(self) -> Sequence[int]:
@@ -171,5 +179,8 @@ async def serve(settings: Settings) -> None:
 async def _connect(bot: Homestretch, token: str) -> None:
     bot.services.database.claim()
     await bot.prepare_database()
+    await bot.services.database.guard()
     await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
     await bot.connect()
+    if bot.fatal:
+        raise bot.fatal

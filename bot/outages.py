@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement
 from bot.commands.services import Services
 from bot.records.race import Race
 from bot.store.database import Database
-from bot.store.errors import StoreError, Uncertain
+from bot.store.errors import Overwritten, StoreError, Uncertain
 from bot.store.marks import write_mark
 from bot.store.races import RaceStore
 from bot.table.alarm import Timer
@@ -36,7 +36,8 @@ class WatchedStore(RaceStore):
 
 
 class Outages:
-    def __init__(self, services: Services, store: WatchedStore) -> None:
+    def __init__(self, services: Services, store: WatchedStore, give_up: Callable[[Exception], None]) -> None:
+        self._give_up = give_up
         self._services = services
         self._store = store
         self._shards_up: set[int] = set()
@@ -108,7 +109,9 @@ class Outages:
         try:
             await write_mark(self._services.database, "last checked", str(self._services.table.clock.now()))
         except StoreError as error:
-            if not self._database_down:
+            if isinstance(error, Overwritten):
+                self._give_up(error)
+            elif not self._database_down:
                 log.error("The database cannot be used: %s. Races wait until it is back", error)
             self._database_down = self._owed_time = True
         else:

@@ -23,7 +23,7 @@ def backup(
 ) -> None:
     """Copy the database to a new file. It is safe while the bot runs."""
     from bot.store.backup import back_up
-    from bot.store.sqlite_file import unused_name
+    from bot.store.files import unused_name
 
     _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
     target = to or file.parent / "backups"

@@ -8,8 +8,8 @@ from pathlib import Path
 from bot.settings import sqlite_url
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable, cause_of
+from bot.store.files import LOGS, beside, copy_database, put_in_place, set_aside, unused_name
 from bot.store.migrate import migrate
-from bot.store.sqlite_file import LOGS, beside, copy_database, put_in_place, set_aside, unused_name
 
 
 def back_up(source: Path, target: Path) -> int:

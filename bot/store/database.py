@@ -114,6 +114,12 @@ class Database:
             with self._failures():
                 self._disk.claim()
 
+    async def guard(self) -> None:
+        """From now on, notices a file that is copied over a SQLite database, and raises `Overwritten`."""
+        if self._disk:
+            async with self.transaction():
+                await asyncio.to_thread(self._disk.stamp)
+
     async def close(self) -> None:
         await self.engine.dispose()
         if self._disk:

@@ -13,6 +13,10 @@ class Unsuitable(StoreError):
     """Trying again will not help: the host has to act."""
 
 
+class Overwritten(StoreError):
+    """A file was copied over the open database. Nothing that the bot remembers holds any more."""
+
+
 def cause_of(error: Exception) -> str:
     cause = getattr(error, "orig", None) or error
     if isinstance(cause, TimeoutError):

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from sqlalchemy import URL, event
-from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.errors import BadInput
@@ -52,9 +52,14 @@ def postgres_engine(url: URL, patience: float) -> AsyncEngine:
 async def cut_off_after(seconds: float, connection: AsyncConnection) -> AsyncIterator[None]:
     """Drops the socket. A polite cancellation would wait on the very server that has fallen silent."""
     driver: Any = (await connection.get_raw_connection()).driver_connection
-    timer = asyncio.get_running_loop().call_later(seconds, driver.terminate)
+    loop = asyncio.get_running_loop()
+    timer = loop.call_later(seconds, driver.terminate)
     try:
         yield
+    except DBAPIError as error:
+        if loop.time() >= timer.when():
+            raise TimeoutError from error
+        raise
     finally:
         timer.cancel()
 

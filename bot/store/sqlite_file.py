@@ -1,20 +1,20 @@
-"""A SQLite database as files on a disk, where anyone may delete, replace or open them."""
+"""An open SQLite database as files on a disk, where anyone may delete, replace or open them."""
 
 import logging
 import os
+import secrets
 import sqlite3
-import time
-from contextlib import closing
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from bot.store.errors import StoreError, Unsuitable
+from bot.store.errors import Overwritten, Unsuitable
+from bot.store.files import OWNER_ONLY, beside, copy_database, put_in_place, set_aside, unused_name
 
 log = logging.getLogger(__name__)
 
-LOGS = ("-wal", "-shm", "-journal")
-OWNER_ONLY = 0o600  # the seeds of running races are in there
 CLAIM_SECONDS = 1
+USER_VERSION_OFFSET = 60  # in the file's header
 
 
 class SqliteFile:
@@ -27,14 +27,19 @@ class SqliteFile:
         # While this is open the data can be read, even if its files have been deleted.
         self._anchor: sqlite3.Connection | None = None
         self._claim: sqlite3.Connection | None = None
+        self._claiming = self._stamping = self._overwritten = False
+        self._stamp: tuple[FileIO, bytes] | None = None
 
     @property
     def intact(self) -> bool:
-        """Whether it is open, and its paths still lead to the files that were opened."""
-        return self._identities == [_identity(path) for path in self._watched]
+        """Whether it is open, and its paths still lead to the data that was opened."""
+        return self._identities == [_identity(path) for path in self._watched] and self._bears_stamp()
 
     def mend(self) -> None:
         """Opens it, or puts it back where it was. No other connection may be open."""
+        if self._overwritten or not self._bears_stamp():
+            self._give_way()
+            raise Overwritten("a file was copied over it while the bot ran. Start again to use that file")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if self._anchor:
             self._put_back(self._anchor)
@@ -48,6 +53,8 @@ class SqliteFile:
             anchor.close()
             raise
         self._anchor, self._identities = anchor, [_identity(path) for path in self._watched]
+        if self._stamping:
+            self.stamp()
 
     def claim(self) -> None:
         """Keeps any other bot, restore or upgrade out until `close`, or until this process dies."""
@@ -63,32 +70,68 @@ class SqliteFile:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise Unsuitable("another Homestretch is running on it. Stop that one first") from None
             raise
-        self._claim = lock
+        self._claim, self._claiming = lock, True
+
+    def stamp(self) -> None:
+        """Puts a random number in the header, as a file that is copied over keeps its identity."""
+        if os.name != "posix":  # giving way means renaming an open file
+            return
+        assert self._anchor
+        self._stamping, number = True, 1 + secrets.randbelow(2**31 - 1)
+        self._anchor.execute(f"PRAGMA user_version = {number}")
+        busy, *_ = self._anchor.execute("PRAGMA wal_checkpoint(FULL)").fetchone()
+        if not busy:
+            # It stays open, because closing any handle on the file would drop SQLite's locks.
+            self._stamp = FileIO(self.path), number.to_bytes(4, "big")
 
     def close(self) -> None:
-        for connection in (self._anchor, self._claim):
-            if connection:
-                connection.close()
-        self._anchor = self._claim = self._identities = None
+        self._close_data()
+        self._drop_claim()
+
+    def _close_data(self) -> None:
+        self._identities = None
+        if self._anchor:
+            self._anchor.close()
+        stamp, self._anchor, self._stamp = self._stamp, None, None
+        if stamp:
+            stamp[0].close()
+
+    def _drop_claim(self) -> None:
+        if self._claim:
+            self._claim.close()
+        self._claim = None
+
+    def _bears_stamp(self) -> bool:
+        if not (stamp := self._stamp):
+            return True
+        file, number = stamp
+        return os.pread(file.fileno(), len(number), USER_VERSION_OFFSET) == number
 
     def _put_back(self, anchor: sqlite3.Connection) -> None:
         """Clicks have been answered from the open data, so it wins over whatever took its place."""
         assert self._identities
+        if self._claiming:  # the lock's file may have gone too
+            self._drop_claim()
+            self.claim()
         rescued = unused_name(self.path, "rescued")
         copy_database(anchor, rescued)
         log.error("%s was deleted or replaced under the running bot, which is writing it back", self.path)
-        ours = {
-            path for path, was in zip(self._watched, self._identities, strict=True) if _identity(path) == was
-        }
-        claimed = self._claim is not None
-        self.close()
-        for path in ours:
-            Path(path).unlink(missing_ok=True)
+        for path, identity in zip(self._watched, self._identities, strict=True):
+            if _identity(path) == identity:
+                Path(path).unlink(missing_ok=True)
         if aside := set_aside(self.path, "found"):
             log.error("What was in its place is now %s. To use that, stop the bot and restore it", aside)
         put_in_place(rescued, self.path)
-        if claimed:
-            self.claim()
+        self._close_data()
+
+    def _give_way(self) -> None:
+        """Closing a file that is still in place would write our log into it, and spoil it."""
+        if not self._overwritten:
+            aside = set_aside(self.path, "overwritten")
+            self._overwritten = True
+            self._close_data()
+            if aside:
+                put_in_place(aside, self.path)
 
 
 def make_durable(connection: Any, _record: object = None) -> None:
@@ -97,57 +140,6 @@ def make_durable(connection: Any, _record: object = None) -> None:
     cursor.execute("PRAGMA synchronous = FULL")
     cursor.execute("PRAGMA secure_delete = ON")
     cursor.close()
-
-
-def copy_database(source: sqlite3.Connection, target: Path) -> None:
-    """Writes a new file that holds the database as of one moment, and needs no other file."""
-    target.touch(OWNER_ONLY, exist_ok=False)
-    try:
-        with closing(sqlite3.connect(target)) as copy:
-            source.backup(copy, progress=_give_up_if_locked)
-            copy.execute("PRAGMA journal_mode = DELETE")
-    except BaseException:
-        for suffix in ("", *LOGS):
-            beside(target, suffix).unlink(missing_ok=True)
-        raise
-
-
-def set_aside(path: Path, reason: str) -> Path | None:
-    """Renames a database together with its logs. Returns the new name, if there was a database."""
-    aside = unused_name(path, reason)
-    beside(path, "-shm").unlink(missing_ok=True)  # only an index of the log
-    for suffix in ("", *LOGS):
-        if beside(path, suffix).exists():
-            beside(path, suffix).rename(beside(aside, suffix))
-    return aside if aside.exists() else None
-
-
-def put_in_place(new: Path, path: Path) -> None:
-    new.rename(path)
-    if os.name == "posix":  # where a rename outlasts a power cut only once its folder is synced
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def unused_name(path: Path, reason: str) -> Path:
-    stem = f"{path.stem}-{reason}-{time.strftime('%Y-%m-%d-%H%M%S')}"
-    name, count = path.with_stem(stem), 1
-    while any(beside(name, suffix).exists() for suffix in ("", *LOGS)):
-        count += 1
-        name = path.with_stem(f"{stem}-{count}")
-    return name
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
-
-
-def _give_up_if_locked(status: int, _remaining: int, _total: int) -> None:
-    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):  # sqlite3 would try again for ever
-        raise StoreError("database is locked")
 
 
 def _identity(path: str) -> tuple[int, int] | None:

@@ -1,0 +1,49 @@
+"""Races put straight into a database, and what a database holds."""
+
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select
+
+from bot.records.race import Actor, Options
+from bot.store.database import Database
+from bot.store.migrate import migrate
+from bot.store.races import RaceStore
+from bot.store.schema import metadata
+from bot.table.advisor import Advisor
+from bot.table.alarm import Clock
+from bot.table.service import Table
+from bot.workers import Workers
+from engine.racefile import read_race
+from tests.support.room import settings_for
+
+COURSE = b'rules = "footrace"\ngoal = 100\n[[runners]]\nname = "Wren"\nlevel = 1\n'
+COURSE += b"athletics = 5\nendurance = 5\nacrobatics = 5\n"
+
+
+@asynccontextmanager
+async def opened(url):
+    database = Database(url)
+    try:
+        await migrate(database)
+        yield database
+    finally:
+        await database.close()
+
+
+async def add_race(database, number, guild_id=1):
+    """A lobby whose id, and whose channel's, is `number`."""
+    clock = Clock(lambda: 1_800_000_000.25, None)
+    table = Table(RaceStore(database), Advisor(Workers(0)), clock, settings_for("sqlite:///unused"))
+    return await table.create(Actor(7, guild_id, request=number), number, read_race(COURSE), Options())
+
+
+async def contents(database):
+    return {
+        name: sorted(map(tuple, await database.rows(select(table))), key=repr)
+        for name, table in metadata.tables.items()
+    }
+
+
+async def race_ids(url):
+    async with opened(url) as database:
+        return sorted(row[0] for row in (await contents(database))["races"])
