@@ -3,7 +3,7 @@ FROM python:3.11-slim
 
 COPY . /src
 RUN pip install --no-cache-dir -c /src/constraints.txt "/src[postgres]" \
-    && useradd --system --uid 10001 --user-group --home-dir /data homestretch \
+    && useradd --uid 10001 --user-group --home-dir /data homestretch \
     && install -d -m 0700 -o homestretch -g homestretch /data
 
 USER homestretch

@@ -169,6 +169,7 @@ async def _commit(connection: AsyncConnection) -> None:
     try:
         await connection.commit()
     except FAILURES as error:
+        await connection.invalidate()  # or what is left of the transaction could ride on the next commit
         if getattr(getattr(error, "orig", None), "sqlite_errorcode", None) in _ROLLED_BACK:
             raise
         raise Uncertain(cause_of(error)) from error
