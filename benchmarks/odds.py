@@ -6,11 +6,12 @@ import pickle
 import time
 import tracemalloc
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from statistics import median
+from typing import TypeVar
 
 from PIL import Image, ImageDraw
 
@@ -23,6 +24,7 @@ from engine.footrace.odds import forward
 from engine.footrace.odds.prospect import finish_rank, prospects_of, spent_rank
 from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace
+from engine.forecast import Forecast
 from engine.forecast.budget import PRECISE, Budget
 from engine.forecast.field import Results
 from engine.race import RaceState
@@ -32,7 +34,7 @@ T = TypeVar("T")
 # Athletics and Endurance. The first is the headline; a runner who seldom tires has far fewer states.
 RUNNERS = {"+9/+7": (9, 7), "+5/+5": (5, 5), "+10/+9": (10, 9)}
 BOARD = [(8 + lane % 4, 6 + lane // 2, 8) for lane in range(8)]
-WORST = 5
+LOOKED_INTO = 20
 
 
 def run(quick: bool) -> dict[str, object]:
@@ -125,37 +127,38 @@ def _draw_track() -> None:
 
 
 def _sweep() -> dict[str, object]:
-    """Everyone is on autopilot and one is advised. Memory is traced in a second run, as tracing is slow."""
-    cases: list[dict[str, Any]] = []
-    for name, lobby in races.sweep():
-        race, everyone = races.at_first_choice(lobby), _everyone(lobby)
-        advised = frozenset([d.entrant for d in games.due(race) if d.advised][:1])
-        board = partial(odds.forecast, race, everyone, advised)
-        milliseconds, forecast = _timed(board)
-        cases.append(
-            {
-                "race": name,
-                "forecast_ms": milliseconds,
-                "samples": forecast.samples,
-                "megabytes": _peak_megabytes(board),
-                "playbook_bytes": len(pickle.dumps(forecast.playbook)),
-                "course_check_ms": _timed(partial(odds.check_course, lobby, everyone))[0],
-                "even_rival_ms": _timed(partial(odds.even_rival, lobby))[0],
-            }
-        )
-    samples = [case["samples"] for case in cases if case["samples"]]
-    figures: dict[str, object] = {
-        "races": len(cases),
+    """Everyone is on autopilot and one is advised. The slowest races are then measured in other ways."""
+    lobbies = dict(races.sweep())
+    boards = {name: _board(lobby) for name, lobby in lobbies.items()}
+    timed = {name: _timed(board) for name, board in boards.items()}
+    times = {name: milliseconds for name, (milliseconds, _) in timed.items()}
+    samples = [forecast.samples for _, forecast in timed.values() if forecast.samples]
+    slowest = {name: lobbies[name] for name in _worst(times, LOOKED_INTO)}
+    return {
+        "races": len(lobbies),
         "sampled": len(samples),
         "fewest_samples": min(samples),
+        "median_forecast_ms": median(times.values()),
+        "forecast_ms": _worst(times),
+        "playbook_bytes": _worst({name: len(pickle.dumps(f.playbook)) for name, (_, f) in timed.items()}),
+        "megabytes": _worst({name: _peak_megabytes(boards[name]) for name in slowest}),
+        "course_check_ms": _worst(
+            {name: _timed(partial(odds.check_course, r, _everyone(r)))[0] for name, r in slowest.items()}
+        ),
+        "even_rival_ms": _worst(
+            {name: _timed(partial(odds.even_rival, r))[0] for name, r in slowest.items()}
+        ),
     }
-    for key in ("forecast_ms", "megabytes", "playbook_bytes", "course_check_ms", "even_rival_ms"):
-        ranked = sorted(((case[key], case["race"]) for case in cases), reverse=True)
-        figures[key] = {
-            "median": ranked[len(ranked) // 2][0],
-            "worst": {race: n for n, race in ranked[:WORST]},
-        }
-    return figures
+
+
+def _board(lobby: RaceState) -> Callable[[], Forecast]:
+    race = races.at_first_choice(lobby)
+    advised = [decision.entrant for decision in games.due(race) if decision.advised]
+    return partial(odds.forecast, race, _everyone(race), frozenset(advised[:1]))
+
+
+def _worst(figures: Mapping[str, float], count: int = 3) -> dict[str, float]:
+    return dict(sorted(figures.items(), key=lambda each: -each[1])[:count])
 
 
 def _peak_megabytes(work: Callable[[], object]) -> int:
