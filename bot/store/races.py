@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-from sqlalchemy import ColumnElement, and_, func, select, true
+from sqlalchemy import ColumnElement, Executable, and_, func, select, true
 
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.derived import derived
+from bot.store.packed import PackedLog
 from bot.store.schema import entries, races
 from bot.store.writes import Conflict as Conflict
 from bot.store.writes import Write, Writer
@@ -19,6 +19,7 @@ from bot.store.writes import Write, Writer
 RESULT_PAGE = -1
 # An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
 IN_PLAY_SECONDS = 30
+_BODIES = select(entries.c.body, entries.c.undone)
 
 
 class Posted(NamedTuple):
@@ -81,21 +82,17 @@ class RaceStore:
         race_id: int | None = rows[0][0]
         return race_id
 
-    async def log(self, race_id: int) -> list[Entry]:
-        return await self._entries(
-            select(entries).where(entries.c.race_id == race_id).order_by(entries.c.number)
-        )
+    async def log(self, race_id: int) -> Sequence[Entry]:
+        return await self._entries(_BODIES.where(entries.c.race_id == race_id).order_by(entries.c.number))
 
-    async def steps(self, race_id: int, most: int | None = None) -> list[Entry]:
-        """The entries that stand and could be undone, latest first."""
-        standing = select(entries).where(entries.c.race_id == race_id, entries.c.undoable, ~entries.c.undone)
-        return await self._entries(standing.order_by(entries.c.number.desc()).limit(most))
+    async def steps(self, race_id: int, most: int | None = None) -> Sequence[Entry]:
+        """The entries that stand and could be undone, latest first. Given `most`, they come unpacked."""
+        standing = _BODIES.where(entries.c.race_id == race_id, entries.c.undoable, ~entries.c.undone)
+        steps = await self._entries(standing.order_by(entries.c.number.desc()).limit(most))
+        return steps if most is None else await asyncio.to_thread(list, steps)
 
-    async def _entries(self, query: Any) -> list[Entry]:
-        rows = await self._database.rows(query)
-        return await asyncio.to_thread(
-            lambda: [replace(unpack(Entry, r.body), undone=r.undone) for r in rows]
-        )
+    async def _entries(self, query: Executable) -> PackedLog:
+        return PackedLog([(body, undone) for body, undone in await self._database.rows(query)])
 
     async def due(self, now: float) -> list[int]:
         query = select(races.c.id).where(races.c.wake_at <= now, self._owned).order_by(races.c.wake_at)

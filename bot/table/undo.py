@@ -22,11 +22,9 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, *, reopen: bool) -> Non
     """Takes back entry number `first` and all since. `reopen` lets their choices be made afresh."""
     race = draft.race
     access.require_gm(race, draft.actor)
-    standing = [entry for entry in log if entry.kind != "note" and not entry.undone]
-    taken_back = [entry for entry in standing[1:] if entry.number >= first]
-    if not taken_back or taken_back[0].number != first:
+    taken_back, restored = _back_to(log, first)
+    if not (restored and taken_back and taken_back[0].number == first):
         raise Refusal("That step has already been undone. Use /gm undo again to go further back.")
-    restored = standing[-len(taken_back) - 1]
 
     kept = {key: replace(made, kept=True) for entry in taken_back for key, made in entry.choices.items()}
     reopen = reopen or restored.game.phase == "lobby"
@@ -50,6 +48,17 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, *, reopen: bool) -> Non
     if not draft.race.paused and pace.would_move(draft.race):
         draft.set(paused="undo")
         draft.note(Paused("undo"))
+
+
+def _back_to(log: Sequence[Entry], first: int) -> tuple[list[Entry], Entry | None]:
+    """The steps that stand from `first` on, and the one before them. It reads no further back than that."""
+    since: list[Entry] = []
+    for entry in reversed(log):
+        if entry.kind != "note" and not entry.undone:
+            if entry.number < first:
+                return since[::-1], entry
+            since.append(entry)
+    return since[::-1], None
 
 
 def _reseeded(race: Race, log: Sequence[Entry]) -> tuple[Seed, ...]:
