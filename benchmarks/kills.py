@@ -1,4 +1,4 @@
-"""SIGKILL at random moments while 100 races are tapped about 100 times a second in all.
+"""SIGKILL at random moments while 100 races (quick: 40) are tapped up to 150 times a second in all.
 
 After each kill, and before the next start, every acknowledged click is looked for in the database. After the
 last, the races are played to their ends. Rounds that ask nobody take 0.2 seconds here instead of 4.
@@ -17,18 +17,21 @@ from benchmarks.harness.conditions import USUAL, Conditions
 from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import Party
 
-GAP, CLOSING_GAP = 1, 0.1
+TAPS_A_SECOND = 150
+CLOSING_GAP = 0.1
 SHORTEST_LIFE, MEAN_LIFE, LONGEST_LIFE = 0.15, 0.7, 4  # seconds after connecting
 AT_START_UP = 0.1  # share of starts that are killed as well, within their first second
+CLOSING_SECONDS = 90
 SEED = 4
 
 
 def run(quick: bool) -> dict[str, object]:
-    return asyncio.run(survive(10, 40, closing=22) if quick else survive(200, 100, closing=90))
+    return asyncio.run(survive(10, 40, within=46) if quick else survive(200, 100, within=900))
 
 
-async def survive(kills: int, races: int, closing: float, conditions: Conditions = USUAL) -> dict[str, Any]:
-    """`closing` is the most seconds that the races get to end in."""
+async def survive(kills: int, races: int, within: float, conditions: Conditions = USUAL) -> dict[str, Any]:
+    """Races that are still going after `within` seconds in all are reported as unfinished."""
+    until = perf_counter() + within
     chance = random.Random(SEED)
     async with hosting(conditions, SEED) as host:
         host.settings = {"ROUND_SECONDS": "0.2"}
@@ -39,10 +42,7 @@ async def survive(kills: int, races: int, closing: float, conditions: Conditions
         for party in parties:
             party.patience = FIRST_RESPONSE_SECONDS
         taps = host.stub.channels.taps.values()
-        playing = [
-            asyncio.create_task(party.play(GAP * races / 100, perf_counter() + 10 * kills))
-            for party in parties
-        ]
+        playing = [asyncio.create_task(party.play(races / TAPS_A_SECOND, until)) for party in parties]
         lost: set[int] = set()
         checked: set[int] = set()
         for _ in range(kills):
@@ -57,7 +57,7 @@ async def survive(kills: int, races: int, closing: float, conditions: Conditions
         for task in playing:
             task.cancel()
         await host.start()
-        await play_out(host, parties, closing)
+        await play_out(host, parties, min(until - perf_counter(), CLOSING_SECONDS))
         findings = audit(host.database, taps, seeded)
         return {
             "kills": kills,
@@ -70,7 +70,7 @@ async def survive(kills: int, races: int, closing: float, conditions: Conditions
             "races_unfinished": count_races(host.database, live=True),
             "stale_boards": len(stale_boards(host.database, host.stub.channels)),
             "boards_asked_for": sum(tap.control == "/race board" for tap in taps),
-            "errors_logged": len(host.errors()),
+            "errors_logged": host.errors(),
         }
 
 

@@ -72,7 +72,7 @@ async def hold(races: int, seconds: float, conditions: Conditions = USUAL) -> di
             "memory_mb": memory,
             "requests": dict(host.stub.api.requests),
             "replies": dict(host.stub.api.replies),
-            "errors_logged": len(host.errors()),
+            "errors_logged": host.errors(),
         }
 
 

@@ -3,14 +3,14 @@
 import asyncio
 import itertools
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NamedTuple
 
 from msgspec import Raw, Struct
 
-from benchmarks.harness.payloads import EPHEMERAL, Message, Person
+from benchmarks.harness.payloads import EPHEMERAL, Json, Message, Person
 
 FIRST_RESPONSE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
@@ -31,6 +31,7 @@ class Content(Struct):
     flags: int | None = None
     attachments: list[dict[str, object]] | None = None
     custom_id: str = ""
+    choices: list[Json] = []
 
 
 class Answer(NamedTuple):
@@ -38,6 +39,7 @@ class Answer(NamedTuple):
     components: bytes
     message: Message | None = None
     form: str = ""
+    choices: Sequence[Json] = ()
 
     @property
     def public(self) -> bool:
@@ -130,5 +132,6 @@ class Channels:
 
     def _answer(self, tap: Tap, content: Content, message: Message | None) -> None:
         if tap.answer is None:
-            tap.answer = Answer(perf_counter(), bytes(content.components), message, content.custom_id)
+            said = bytes(content.components)
+            tap.answer = Answer(perf_counter(), said, message, content.custom_id, content.choices)
             tap.done.set()

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -39,8 +41,9 @@ class Host:
     def log(self) -> str:
         return (self.folder / "log").read_text()
 
-    def errors(self) -> list[str]:
-        return [line for line in self.log.splitlines() if " ERROR " in line]
+    def errors(self) -> dict[str, int]:
+        """How often each error was logged, leaving out its numbers."""
+        return dict(Counter(re.sub(r"\d+", "N", line) for line in re.findall(r" ERROR (.*)", self.log)))
 
     def launch(self, program: str = "bot") -> None:
         inherited = {key: v for key, v in os.environ.items() if key.lower() not in Settings.model_fields}

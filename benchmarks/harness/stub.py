@@ -44,13 +44,15 @@ class Stub:
         name = ":".join((control, *picked))
         return await self._interact(payloads.COMPONENT, person, message.channel, name, data, message)
 
-    async def submit(self, person: Person, message: Message, form: str, typed: Mapping[str, Any]) -> Tap:
+    async def submit(
+        self, person: Person, channel: int, form: str, typed: Mapping[str, Any], on: Message | None
+    ) -> Tap:
         fields = (
             {"custom_id": key} | ({"type": 4, "value": v} if isinstance(v, str) else {"type": 3, "values": v})
             for key, v in typed.items()
         )
         data = {"custom_id": form, "components": [{"type": 18, "component": each} for each in fields]}
-        return await self._interact(payloads.FORM, person, message.channel, form, data, message)
+        return await self._interact(payloads.FORM, person, channel, form, data, on)
 
     def attach(self, name: str, data: bytes) -> Json:
         number = self.channels.new_id()

@@ -1,0 +1,101 @@
+"""The audit finds each kind of fault, when one is put into the database of a race that was really played."""
+
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks.harness import reading
+from benchmarks.harness.audit import Findings, audit, latest_races
+from benchmarks.harness.host import hosting
+from benchmarks.harness.party import Party
+from bot.records.log import Entry
+from bot.records.race import Choice
+from bot.store.codec import pack, unpack
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """The taps of a foot race, with its database before the last choice and after it."""
+    folder = tmp_path_factory.mktemp("played")
+
+    def keep(host, name):
+        with closing(sqlite3.connect(host.database)) as live, closing(sqlite3.connect(folder / name)) as copy:
+            live.backup(copy)
+        return folder / name
+
+    async def play():
+        async with hosting() as host:
+            host.settings = {"ROUND_SECONDS": "0"}
+            await host.start()
+            party = Party(host.stub, 2)
+            party.early_share, party.options, chosen = 0, {"goal": 300}, 0
+            for _ in range(100):
+                before = keep(host, "before")
+                tap = await party.tap()
+                await host.rest()
+                chosen += tap.control.startswith("choose") and reading.acknowledged(tap)
+                if chosen == 5:
+                    taps = list(host.stub.channels.taps.values())
+                    return SimpleNamespace(taps=taps, before=before, after=keep(host, "after"))
+        raise AssertionError("five choices were never made")
+
+    return asyncio.run(play())
+
+
+@pytest.fixture
+def database(played, tmp_path):
+    return shutil.copy(played.after, tmp_path / "copy")
+
+
+def change(database, statement, *values):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return connection.execute(statement, values).fetchall()
+
+
+def first_choice(database):
+    """The log entry that used a player's first choice."""
+    race = latest_races(database)[0]
+    log = (unpack(Entry, body) for (body,) in change(database, "SELECT body FROM entries ORDER BY number"))
+    return next(entry for entry in log if any(key.split("/")[1] in race.seats for key in entry.choices))
+
+
+def test_an_untouched_database_passes(played):
+    assert audit(played.after, played.taps, {}) == Findings()
+
+
+def test_a_commit_that_went_missing_is_a_lost_click(played):
+    assert audit(played.before, played.taps, {}) == Findings(lost={played.taps[-1].id})
+
+
+def test_a_race_that_went_missing_loses_every_acknowledged_click(played, database):
+    change(database, "DELETE FROM races")
+    assert audit(database, played.taps, {}).lost == {t.id for t in played.taps if reading.acknowledged(t)}
+
+
+def test_a_turn_taken_with_another_choice_is_a_lost_click(played, database):
+    entry = first_choice(database)
+    other = {key: Choice({"push": "pass", "pass": "push"}[c.option]) for key, c in entry.choices.items()}
+    change(
+        database,
+        "UPDATE entries SET body = ? WHERE number = ?",
+        pack(replace(entry, choices=other)),
+        entry.number,
+    )
+    assert audit(database, played.taps, {}).lost
+
+
+def test_a_choice_that_also_took_a_later_turn_was_applied_twice(played, database):
+    race = latest_races(database)[0]
+    again = {f"99/{next(iter(race.seats))}": Choice("push")}
+    change(database, "UPDATE races SET snapshot = ?", pack(replace(race, choices={**race.choices, **again})))
+    assert audit(database, played.taps, {}) == Findings(twice=1)
+
+
+def test_a_snapshot_saved_without_its_log_entry_is_half_applied(played, database):
+    change(database, "DELETE FROM entries WHERE number = (SELECT max(number) FROM entries)")
+    assert audit(database, played.taps, {}).torn == {latest_races(database)[0].id}

@@ -1,0 +1,62 @@
+import asyncio
+from dataclasses import replace
+
+from benchmarks.harness import reading, seeding
+from benchmarks.harness.audit import Findings, audit, stale_boards
+from benchmarks.harness.conditions import INSTANT, Conditions
+from benchmarks.harness.host import hosting
+from benchmarks.harness.party import Party
+from benchmarks.harness.stub import answered
+
+CHANNELS = range(1, 21)
+
+
+async def boards_catch_up(host):
+    for _ in range(900):
+        if not stale_boards(host.database, host.stub.channels):
+            return True
+        await asyncio.sleep(0.1)
+    return False
+
+
+async def under_way(host, channels):
+    races = [seeding.played(seeding.lobby(host.stub.channels.new_id(), n), to_round=2) for n in channels]
+    await seeding.install(host, races)
+    return {race.id: race.logged for race, _ in races}
+
+
+async def test_through_429s_and_5xxs_nothing_is_half_applied_and_boards_recover_unaided():
+    async with hosting(Conditions(limits=True, throttled=0.2, failing=0.2)) as host:
+        seeded = await under_way(host, CHANNELS)
+        await host.start()
+        host.stub.repeat_every = 5
+
+        async def play(party):
+            for _ in range(4):
+                await party.tap()
+
+        await asyncio.gather(*(play(Party(host.stub, channel)) for channel in CHANNELS))
+        host.stub.api.conditions = INSTANT
+        assert await boards_catch_up(host)
+        taps = host.stub.channels.taps.values()
+        assert all(host.stub.api.replies[status] for status in (429, 500, 502, 503))
+        assert sum(map(reading.acknowledged, taps)) > len(CHANNELS)
+        assert audit(host.database, taps, seeded) == Findings()
+
+
+async def test_a_turn_that_was_saved_just_before_a_crash_is_shown_after_the_restart():
+    async with hosting() as host:
+        await under_way(host, [2])
+        await host.start()
+        await asyncio.sleep(0.2)
+        await host.rest()
+        host.stub.api.conditions = replace(INSTANT, throttled=1)
+        party = Party(host.stub, 2)
+        party.early_share = 0
+        tap = await party.tap()
+        host.kill()
+        assert (await answered(tap, 0)).answer is None
+        assert stale_boards(host.database, host.stub.channels)
+        host.stub.api.conditions = INSTANT
+        await host.start()
+        assert await boards_catch_up(host)
