@@ -21,7 +21,7 @@ def postgres_engine(url: URL, patience: float) -> AsyncEngine:
     if not find_spec("asyncpg"):
         raise BadInput(
             "DATABASE_URL names PostgreSQL, whose driver, asyncpg, is not installed. "
-            f'In the Homestretch folder, run: {sys.executable} -m pip install -c constraints.txt ".[postgres]"'
+            f'In the project folder, run: {sys.executable} -m pip install -c constraints.txt ".[postgres]"'
         )
     limit = str(round(patience * 1000))
     # The server keeps time too, so that a process that has vanished holds no lock and no place in a queue.
