@@ -69,6 +69,8 @@ class Reply:
 
     def close(self) -> None:
         self._timer.cancel()
+        # The interaction lives on for its token. Its copy of the board is most of its size.
+        self.interaction.message = None
 
     async def _begun(self) -> bool:
         self._timer.cancel()

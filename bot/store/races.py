@@ -13,12 +13,14 @@ from bot.store.database import Database
 from bot.store.derived import derived
 from bot.store.packed import PackedLog
 from bot.store.schema import entries, races
+from bot.store.together import Together
 from bot.store.writes import Conflict as Conflict
 from bot.store.writes import Write, Writer
 
 RESULT_PAGE = -1
 # An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
 IN_PLAY_SECONDS = 30
+_STORED = select(races.c.id, races.c.snapshot, races.c.board_message, races.c.board_page)
 _BODIES = select(entries.c.body, entries.c.undone)
 
 
@@ -41,6 +43,7 @@ class RaceStore:
     def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
         self._database = database
         self._writer = Writer(database)
+        self._rows: Together[int, Any] = Together(self._read_together)
         self._owned = true() if owned is None else owned
 
     async def create(self, race: Race, log: Sequence[Entry]) -> None:
@@ -67,8 +70,13 @@ class RaceStore:
         )
 
     async def load(self, race_id: int) -> Race | None:
-        rows = await self._database.rows(select(races.c.snapshot).where(races.c.id == race_id))
-        return unpack(Race, rows[0].snapshot) if rows else None
+        row = await self._rows.ask(race_id)
+        return unpack(Race, row.snapshot) if row else None
+
+    async def _read_together(self, race_ids: list[int]) -> list[Any]:
+        """After a restart every race is read at once, on its first click."""
+        found = {row.id: row for row in await self._database.rows(_STORED.where(races.c.id.in_(race_ids)))}
+        return [found.get(race_id) for race_id in race_ids]
 
     async def live_in_guild(self, guild_id: int) -> list[LiveRace]:
         query = select(races.c.id, races.c.channel_id, races.c.active_at)
@@ -104,9 +112,8 @@ class RaceStore:
         return rows[0].wake_at if rows else None
 
     async def posted(self, race_id: int) -> Posted:
-        query = select(races.c.board_message, races.c.board_page).where(races.c.id == race_id)
-        rows = await self._database.rows(query)
-        return Posted(*rows[0]) if rows else Posted()
+        row = await self._rows.ask(race_id)
+        return Posted(row.board_message, row.board_page) if row else Posted()
 
     async def mark_posted(self, race_id: int, posted: Posted) -> None:
         row = {"race": race_id, "board_message": posted.message, "board_page": posted.page}

@@ -1,6 +1,5 @@
 """Writes to races. Those that arrive during one SQLite commit share the next, and its wait for the disk."""
 
-import asyncio
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from bot.store.batch import Row, execute_many
 from bot.store.database import Database, StoreError
 from bot.store.derived import Derived, replace_derived
 from bot.store.schema import entries, races
+from bot.store.together import Together
 
 _BROKEN_CONSTRAINT = (IntegrityError, sqlite3.IntegrityError)
 _CREATE = insert(races)
@@ -39,51 +39,26 @@ class Write(NamedTuple):
     derived: Sequence[Derived] = ()
 
 
-class _Waiting(NamedTuple):
-    write: Write
-    outcome: asyncio.Future[None]
-
-
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._waiting: list[_Waiting] = []
-        self._working: asyncio.Task[None] | None = None
+        self._together: Together[Write, None] = Together(self._commit_together)
 
     async def write(self, write: Write) -> None:
         """Returns once it is committed."""
-        if not self._database.file:  # PostgreSQL runs transactions side by side, and groups their commits
-            return await self._commit(write)
-        outcome = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Waiting(write, outcome))
-        self._working = self._working or asyncio.create_task(self._work())
-        return await outcome  # type: ignore[no-any-return]
+        # PostgreSQL runs transactions side by side, and groups their commits by itself.
+        await (self._together.ask(write) if self._database.file else self._commit(write))
 
-    async def _work(self) -> None:
-        group: list[_Waiting] = []
-        try:
-            while self._waiting:
-                group, self._waiting = self._waiting, []
-                await self._commit_together(group)
-        finally:
-            for waiting in (*group, *self._waiting):  # any that are left, if this task was cancelled
-                waiting.outcome.cancel()
-            self._waiting, self._working = [], None
-
-    async def _commit_together(self, group: list[_Waiting]) -> None:
-        columns = zip(*(waiting.write for waiting in group), strict=True)
-        failure = None
+    async def _commit_together(self, group: list[Write]) -> list[Exception | None]:
+        columns = zip(*group, strict=True)
         try:
             await self._commit(Write(*([row for rows in column for row in rows] for column in columns)))
         except Exception as error:
-            if len(group) > 1 and _is_of_one_write(error):
-                await self._commit_together(group[: len(group) // 2])
-                await self._commit_together(group[len(group) // 2 :])
-                return
-            failure = error
-        for _, outcome in group:
-            if not outcome.done():
-                outcome.set_exception(failure) if failure else outcome.set_result(None)
+            if len(group) == 1 or not _is_of_one_write(error):
+                return [error] * len(group)
+            half = len(group) // 2
+            return await self._commit_together(group[:half]) + await self._commit_together(group[half:])
+        return [None] * len(group)
 
     async def _commit(self, write: Write) -> None:
         async with self._database.transaction() as connection:
