@@ -9,6 +9,7 @@ import sqlite3
 from collections import defaultdict
 from contextlib import AsyncExitStack, closing
 from statistics import median
+from time import perf_counter
 
 import msgspec
 
@@ -32,10 +33,11 @@ MOST_TAPS_TO_A_TURN = 30
 
 
 def run(quick: bool) -> dict[str, object]:
-    return asyncio.run(_measure(clicks=25 if quick else 300, stored=10_000 if quick else 100_000))
+    return asyncio.run(_measure(100, 10_000, seconds=40) if quick else _measure(400, 100_000, seconds=420))
 
 
-async def _measure(clicks: int, stored: int) -> dict[str, object]:
+async def _measure(clicks: int, stored: int, seconds: float) -> dict[str, object]:
+    until = perf_counter() + seconds
     async with AsyncExitStack() as stack:
         bare, fresh, full = [await stack.enter_async_context(hosting()) for _ in range(3)]
         await _store_finished(full, stored)
@@ -53,6 +55,8 @@ async def _measure(clicks: int, stored: int) -> dict[str, object]:
                 times[name].append(await _turn(*playing[count % len(playing)]))
             if count < WARM_UP:
                 times.clear()
+            elif perf_counter() > until:
+                break
 
     def ratio(name: str, baseline: str) -> float:
         return round(median(times[name]) / median(times[baseline]), 2)
@@ -63,7 +67,7 @@ async def _measure(clicks: int, stored: int) -> dict[str, object]:
         "round_200_to_round_2": {game: ratio(f"{game} late", f"{game} early") for game in OPENERS},
         "stored_to_empty": {game: ratio(f"{game} stored", game) for game in OPENERS},
         "stored_races": stored,
-        "clicks_of_each": clicks,
+        "clicks_of_each": len(times["relay"]),
         "median_ms": {name: milliseconds(each) for name, each in times.items()},
     }
 

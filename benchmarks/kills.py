@@ -14,8 +14,8 @@ from benchmarks.harness import reading, seeding
 from benchmarks.harness.audit import audit, count_races, race_of, stale_boards
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
 from benchmarks.harness.conditions import USUAL, Conditions
-from benchmarks.harness.host import Host, hosting
-from benchmarks.harness.party import Party
+from benchmarks.harness.host import hosting
+from benchmarks.harness.party import Party, play_together
 
 TAPS_A_SECOND = 150
 CLOSING_GAP = 0.1
@@ -42,7 +42,7 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
         for party in parties:
             party.patience = FIRST_RESPONSE_SECONDS
         taps = host.stub.channels.taps.values()
-        playing = [asyncio.create_task(party.play(races / TAPS_A_SECOND, until)) for party in parties]
+        playing = asyncio.create_task(play_together(parties, races / TAPS_A_SECOND, until))
         lost: set[int] = set()
         checked: set[int] = set()
         for _ in range(kills):
@@ -54,10 +54,11 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             await asyncio.sleep(min(SHORTEST_LIFE + chance.expovariate(1 / MEAN_LIFE), LONGEST_LIFE))
             host.kill()
             lost |= audit(host.database, _not_yet(checked, taps), seeded).lost
-        for task in playing:
-            task.cancel()
+        playing.cancel()
+        for party in parties:
+            party.replay = False
         await host.start()
-        await play_out(host, parties, min(until - perf_counter(), CLOSING_SECONDS))
+        await play_together(parties, CLOSING_GAP, min(until, perf_counter() + CLOSING_SECONDS))
         findings = audit(host.database, taps, seeded)
         return {
             "kills": kills,
@@ -72,16 +73,6 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             "boards_asked_for": sum(tap.control == "/race board" for tap in taps),
             "errors_logged": host.errors(),
         }
-
-
-async def play_out(host: Host, parties: list[Party], seconds: float) -> None:
-    for party in parties:
-        party.replay = False
-    playing = [asyncio.create_task(party.play(CLOSING_GAP, perf_counter() + seconds)) for party in parties]
-    await asyncio.wait(playing, timeout=seconds)
-    for task in playing:
-        if not task.cancel():
-            task.result()
 
 
 def _not_yet(checked: set[int], taps: Collection[Tap]) -> list[Tap]:

@@ -16,13 +16,14 @@ from benchmarks.harness.audit import audit, count_races
 from benchmarks.harness.conditions import USUAL, Conditions
 from benchmarks.harness.figures import milliseconds
 from benchmarks.harness.host import Host, hosting
-from benchmarks.harness.party import Party
+from benchmarks.harness.party import Party, play_together
 from benchmarks.harness.payloads import EPHEMERAL, Message
 
 RACES = 1000
 GAP = 5
 HEAVIER = (1500, 2000, 2500, 3000, 4000)
 REPEAT_EVERY = 100
+LAST_ANSWER_SECONDS = 12  # a click with no answer this long after the end is lost
 SEED = 7
 
 
@@ -56,8 +57,6 @@ async def hold(races: int, seconds: float, conditions: Conditions = USUAL) -> di
         extras = _Extras()
         host.stub.channels.on_write = extras.see
         parties = [Party(host.stub, channel, SEED) for channel in range(1, races + 1)]
-        for party in parties:
-            party.patience = 12
         gc.disable()  # a collection in the harness would be counted against the bot
         try:
             cores = await _play(host, parties, seconds)
@@ -81,7 +80,7 @@ async def _play(host: Host, parties: list[Party], seconds: float) -> dict[str, f
         return (*host.cpu_seconds(), process_time())
 
     before, until = used(), perf_counter() + seconds
-    playing = asyncio.gather(*(party.play(GAP, until) for party in parties))
+    playing = asyncio.create_task(play_together(parties, GAP, until, grace=LAST_ANSWER_SECONDS))
     await asyncio.sleep(seconds)
     spent = zip(("bot", "workers", "harness"), before, used(), strict=True)
     await playing

@@ -8,7 +8,7 @@ from time import perf_counter
 
 from benchmarks.harness.audit import count_races
 from benchmarks.harness.host import hosting
-from benchmarks.harness.party import Party
+from benchmarks.harness.party import Party, play_together
 
 AT_ONCE = 100
 GAP = 0.25
@@ -33,14 +33,13 @@ async def _measure(marks: tuple[int, ...], seconds: float) -> dict[str, object]:
                 party.players[:1],
                 False,
             )
-        playing = [asyncio.create_task(party.play(GAP, until)) for party in parties]
+        playing = asyncio.create_task(play_together(parties, GAP, until))
         while len(resident) < len(marks) and perf_counter() < until:
             await asyncio.sleep(0.5)
             finished = await asyncio.to_thread(count_races, host.database, live=False)
             if finished >= marks[len(resident)]:
                 resident[finished] = round(host.process.memory_info().rss / 2**20, 1)
-        for task in playing:
-            task.cancel()
+        playing.cancel()
         sizes = list(resident.values())
         return {
             "mb_by_races_finished": resident,

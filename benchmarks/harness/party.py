@@ -1,8 +1,9 @@
 """A GM and their players in one channel. They go by the board alone, and tap only what it offers."""
 
 import asyncio
+import contextlib
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from time import perf_counter
 from typing import Any
 
@@ -119,6 +120,14 @@ class Party:
         # Someone who taps again taps the same, so that the audit knows which choice should stand.
         taste = random.Random(f"{self._seed} {player.id} {moment}")
         return player, taste.choice([control for control in choices if _subject(control) == moment])
+
+
+async def play_together(parties: Iterable[Party], gap: float, until: float, grace: float = 0) -> None:
+    """Ends at most `grace` seconds after `until`, whatever is still being waited for."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(until + grace - perf_counter()), asyncio.TaskGroup() as group:
+            for party in parties:
+                group.create_task(party.play(gap, until))
 
 
 def _race_on(page: Page) -> int:
