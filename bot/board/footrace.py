@@ -41,18 +41,18 @@ class FootRacePresenter(Presenter[FootRace]):
         skills = " ".join(f"{skill} {signed(total)}" for skill, total in totals.items())
         return f"level {athlete.level} · speed {athlete.speed} · {skills}"
 
-    def position(self, state: FootRace, entrant: str, names: Names) -> str:
+    def position(self, state: FootRace, entrant: str, names: Names) -> list[str]:
         runner = state.runner(entrant)
         if runner.status == "finished":
-            return f"{runner.distance} yd · finished in round {runner.last_round}"
+            return [f"finished in round {runner.last_round}, at {runner.distance} yd"]
         parts = [f"{runner.distance} yd"]
         if runner.penalty:
-            parts.append(signed(-runner.penalty))
+            parts.append(f"penalty {runner.penalty}")
         if runner.status == "spent":
             parts.append("spent")
         else:
             parts += ["winded"] * runner.winded + ["tripped"] * runner.tripped
-        return " · ".join(parts)
+        return [" · ".join(parts)]
 
     def narrate(self, event: Event, names: Names, *, brief: bool) -> list[str]:
         match event:
@@ -84,17 +84,23 @@ def _verb(ran: Ran) -> str:
 def _turn(ran: Ran, names: Names) -> list[str]:
     factor = ", ×1.5" if ran.pushed else ", ×0.5" if ran.was_winded else ""
     jogged = ran.yards > rule.yards_moved(ran.move.total, pushing=ran.pushed, winded=ran.was_winded, jog=0)
+    yards = f"{factor} → {'jogs ' * jogged}{ran.yards}" if factor or ran.yards != ran.move.total else ""
     stamina = "✓"
     if rule.tires(ran.endurance.total):
         stamina = f"✗ penalty now {ran.penalty}" + ", winded" * rule.is_winded(ran.endurance.total)
-    move = f"{names[ran.runner]} {_verb(ran)}: {_sum(ran.move)}{factor} → {'jogs ' * jogged}{ran.yards} yd."
-    return [f"{move} Endurance {_sum(ran.endurance)} {stamina}", *map(_jump, ran.jumps)]
+    name = names[ran.runner]
+    return [
+        f"{name} {_verb(ran)}: {_sum(ran.move)}{yards} yd",
+        f"↳ Endurance {_sum(ran.endurance)} {stamina}",
+        *map(_jump, ran.jumps),
+        *(f"{name} trips, and is back at {ran.distance} yd" for jump in ran.jumps if jump.tripped),
+    ]
 
 
 def _jump(jump: Jump) -> str:
     hurdle = jump.hurdle
     against = "" if hurdle.secret_dc else f" vs {hurdle.dc}"
-    outcome = f"✗ trips, back to {hurdle.yard} yd" if jump.tripped else "✓"
+    outcome = "✗" if jump.tripped else "✓"
     return f"↳ {hurdle.name} at {hurdle.yard}: {hurdle.skill.title()} {_sum(jump.roll)}{against} {outcome}"
 
 

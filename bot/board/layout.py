@@ -1,30 +1,31 @@
 """A race as one Discord message: the lobby, the live board, a finished round's record, or the result."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.board import components as ui
 from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.controls import controls
-from bot.board.presenter import Names
-from bot.board.story import PAUSED, announce_winners, narrate, presenter_of
-from bot.board.text import clip, escape, fit, length, listed, mention, ordinal, percent
-from bot.records.notes import LoggedEvent
+from bot.board.field import Field
+from bot.board.presenter import DETAIL, Names
+from bot.board.story import PAUSED, announce_winners, narrate, presenter_of, short_names
+from bot.board.text import clip, escape, fit, length, listed, mention
 from bot.records.race import Race
 from engine import games
-from engine.events import RoundBegan, Started
+from engine.events import Ended, Event, RoundBegan, Started, Won
 from engine.forecast import CourseCheck
 from engine.games import State
 from engine.race import Entrant
 
 TRACK_FILE = "track.png"
+REPLAY_FILE = "replay.gif"
 COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no deadlines"}
 IN_THE_LOG = "-# The rest is in /race log"
-NAME_LENGTHS = (40, 20, 10)
-FIELD_TEXT = 2300
-COURSE_TEXT = 500
+COURSE_TEXT = {"lobby": 500, "running": 350, "over": 200}
+# Any more of the story, and on a phone the standings scroll out of sight of the buttons.
+LIVE_STORY_LINES = 18
 
 
 class Extras(NamedTuple):
@@ -33,24 +34,35 @@ class Extras(NamedTuple):
     outlook: CourseCheck | None = None
     picture: bool = False
     notice: str = ""
+    recap: Sequence[str] = ()
+    replay: bool = False
 
 
 def board(race: Race, extras: Extras) -> list[Component]:
     state = games.public(race.game)
-    standings = games.standings(state)
-    names, field = _field(race, state, standings, extras.outlook)
+    field = Field(race, state, extras.outlook.forecast if extras.outlook else None)
+    names = short_names(state)
     heading = _heading(state)
-    status = "\n".join(_status(race, state, standings, names, extras))
-    room = ui.MESSAGE_TEXT - length(heading) - length(field) - length(status)
-    # A live board's heading already says which round it is.
-    opening = race.story[:1] == (RoundBegan(state.round),)
-    story = "" if state.phase == "lobby" else _story(state, race.story[opening:], names, room)
+    status = "\n".join(_status(race, state, field.standings, names, extras))
+    room = ui.MESSAGE_TEXT - length(heading) - length(status)
+    entrants = field.fitted(names, room)
+    room -= length(entrants)
+    recap = fit([escape(line) for line in extras.recap], room // 2, "")
+    # The heading and the status already tell of these.
+    said = (RoundBegan(state.round),) if race.story[:1] == (RoundBegan(state.round),) else ()
+    news = [event for event in race.story if event not in said and not isinstance(event, Won | Ended)]
+    story = (
+        "" if state.phase == "lobby" else _story(state, news, names, room - length(recap), LIVE_STORY_LINES)
+    )
+
     parts = [ui.text(heading)]
     if extras.picture:
         parts.append(ui.picture(TRACK_FILE, "The track. The text below says all that it shows."))
-    parts.append(ui.text(field))
-    if story:
-        parts += [ui.divider(), ui.text(story)]
+    parts.append(ui.text(entrants))
+    for section in filter(None, (story, recap)):
+        parts += [ui.divider(), ui.text(section)]
+    if extras.replay:
+        parts.append(ui.picture(REPLAY_FILE, "A replay of the whole race."))
     parts += [ui.divider(), ui.text(status)]
     return [ui.card(parts, COLOURS[state.phase]), *controls(race, state, extras.outlook)]
 
@@ -61,7 +73,7 @@ def record(race: Race) -> list[Component]:
     lines = [f"-# {escape(state.title)}"]
     if Started() in race.last_story:
         lines.append(_commitment(race))
-    names = _short_names(state, NAME_LENGTHS[0])
+    names = short_names(state)
     story = _story(state, race.last_story, names, ui.MESSAGE_TEXT - length("\n".join(lines)) - 1)
     return [ui.card([ui.text("\n".join([*lines, story or "The race has moved on from here."]))])]
 
@@ -70,76 +82,43 @@ def moved(race: Race) -> list[Component]:
     return [ui.text(f"-# The board for {escape(race.game.title)} is further down.")]
 
 
-def _short_names(state: State, longest: int) -> Names:
-    return {key: clip(name, longest) for key, name in games.names(state).items()}
+def course_fits(state: State) -> bool:
+    return sum(length(line) + 1 for line in _course(state)) <= COURSE_TEXT[state.phase]
+
+
+def _course(state: State) -> list[str]:
+    return [f"-# {escape(line)}" for line in presenter_of(state).course(state)]
 
 
 def _heading(state: State) -> str:
-    stage = {"lobby": games.rules_of(state).name, "running": f"round {state.round}", "over": "result"}
-    course = [f"-# {escape(clip(line, COURSE_TEXT // 2))}" for line in presenter_of(state).course(state)]
-    more = "-# …and more: /race board shows the whole course"
-    return f"### {escape(state.title)} · {stage[state.phase]}\n{fit(course, COURSE_TEXT, more)}"
+    stage = {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
+    first, *others = _course(state)
+    room, more = COURSE_TEXT[state.phase], "-# …/race board shows the whole course"
+    course = fit([clip(first, room - length(more) - 1), *others], room, more)
+    return f"### {escape(state.title)} · {stage}\n{course}"
 
 
-def _field(
-    race: Race, state: State, standings: tuple[Entrant, ...], outlook: CourseCheck | None
-) -> tuple[Names, str]:
-    """One line an entrant. Names shorten, and then lines, until all of them fit."""
-    players: dict[str | None, list[str]] = {}
-    for member in games.members(state).values():
-        if member.id in race.seats:
-            players.setdefault(member.entrant, []).append(member.id)
-    for longest in NAME_LENGTHS:
-        names = _short_names(state, longest)
-        lines = [
-            _line(race, state, standings, each, players.get(each.id, []), names, outlook)
-            for each in standings
-        ]
-        if sum(map(length, lines)) + len(lines) <= FIELD_TEXT:
-            return names, "\n".join(lines) or "Nobody has joined yet."
-    return names, "\n".join(clip(line, FIELD_TEXT // len(lines) - 1) for line in lines)
-
-
-def _line(
-    race: Race,
-    state: State,
-    standings: tuple[Entrant, ...],
-    entrant: Entrant,
-    seated: list[str],
-    names: Names,
-    outlook: CourseCheck | None,
+def _story(
+    state: State, story: Sequence[Event], names: Names, room: int, most_lines: int | None = None
 ) -> str:
-    presenter = presenter_of(state)
-    name = f"**{escape(names[entrant.id])}**"
-    odds = ""
-    if outlook and race.options.odds and not standings[0].place:
-        about = "~" if outlook.forecast.samples else ""
-        odds = f" · win {escape(about + percent(outlook.forecast.chances[entrant.id].first))}"
-    if state.phase == "lobby":
-        who = " ".join(mention(user) for user in dict.fromkeys(race.seats[runner] for runner in seated))
-        if outlook and race.options.odds:
-            odds += f" · finish {escape(percent(outlook.forecast.chances[entrant.id].finish))}"
-        return f"{name} {who or '(NPC)'}{odds}\n-# {escape(presenter.numbers(state, entrant.id, names))}"
-    level_with = (
-        n for n, other in enumerate(standings, 1) if other.progress == entrant.progress and not other.place
-    )
-    rank = (
-        MEDALS.get(entrant.place or 0) or f"`{ordinal(entrant.place) if entrant.place else next(level_with)}`"
-    )
-    if entrant.status == "disqualified":
-        rank = "`–`"
-    away = seated and entrant.status == "running" and not any(map(race.player, seated))
-    position = escape(presenter.position(state, entrant.id, names))
-    return f"{rank} {name} · {position}{odds}{' · autopilot' * bool(away)}"
+    """With the arithmetic if there is room for it, and otherwise in brief. The latest lines stay."""
+    for brief in (False, True):
+        lines = narrate(state, story, names, brief=brief)
+        latest = [_styled(line, names) for line in lines[-(most_lines or len(lines)) :]]
+        if not brief and len(latest) == len(lines) and length(whole := "\n".join(latest)) <= room:
+            return whole
+        if length(shown := "\n".join([IN_THE_LOG, *latest])) <= room:
+            return shown
+    return fit(latest, room, IN_THE_LOG, keep_last=True) if room > length(IN_THE_LOG) else ""
 
 
-def _story(state: State, story: tuple[LoggedEvent, ...], names: Names, room: int) -> str:
-    full = escape("\n".join(narrate(state, story, names)))
-    if length(full) <= room:
-        return full
-    brief = [escape(line) for line in narrate(state, story, names, brief=True)]
-    shown = fit(brief, room - length(IN_THE_LOG) - 1, "…", keep_last=True)
-    return f"{shown}\n{IN_THE_LOG}" if room > 2 * length(IN_THE_LOG) else ""
+def _styled(line: str, names: Names) -> str:
+    """Details are small, and whoever a line opens with is bold."""
+    if line.startswith(DETAIL):
+        return f"-# {escape(line)}"
+    opening = (name for name in names.values() if line.startswith(name) and line[len(name) :][:1] in " ,")
+    name = max(opening, key=len, default="")
+    return f"**{escape(name)}**{escape(line[len(name) :])}" if name else escape(line)
 
 
 def _status(
@@ -186,5 +165,5 @@ def _waiting(race: Race, names: Names) -> str:
         return "The race runs on by itself…"
     who = clip(listed(dict.fromkeys(names[decision.runner] for decision in awaited)), 150)
     prompt = f": {escape(clip(awaited[0].prompt, 150))}" if awaited[0].prompt else ""
-    deadline = f" · autopilot <t:{int(race.wait.deadline)}:R>" if race.wait else ""
+    deadline = f"\n-# Autopilot steps in <t:{int(race.wait.deadline)}:R>" if race.wait else ""
     return f"Waiting for **{escape(who)}**{prompt}{deadline}"

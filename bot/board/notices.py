@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from bot.board import components as ui
 from bot.board.components import Component
-from bot.board.finale import Finale
-from bot.board.layout import COLOURS
-from bot.board.text import escape, fit, mention
+from bot.board.text import escape, mention
 from bot.records.race import Race
 
 _TROUBLE = {
@@ -27,17 +25,6 @@ def ping(race: Race, reason: str, users: Sequence[int]) -> list[Component]:
         ]
     deadline = f" Autopilot takes it <t:{int(race.wait.deadline)}:R>." if race.wait else ""
     return [ui.text(f"{who} It's your turn in **{escape(race.game.title)}**.{deadline}")]
-
-
-def finale(race: Race, made: Finale) -> tuple[list[Component], dict[str, bytes]]:
-    files = {name: data for name, data in (("podium.png", made.podium), ("replay.gif", made.replay)) if data}
-    described = {"podium.png": "The podium.", "replay.gif": "A replay of the whole race."}
-    lines = [f"### {escape(race.game.title)} · how it was won", *map(escape, made.recap)]
-    parts = [
-        ui.text(fit(lines, ui.MESSAGE_TEXT, "…")),
-        *(ui.picture(name, described[name]) for name in files),
-    ]
-    return [ui.card(parts, COLOURS["over"])], files
 
 
 def trouble(code: int) -> str:

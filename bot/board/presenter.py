@@ -9,6 +9,7 @@ from engine.events import Event
 from engine.race import S
 
 Names = Mapping[str, str]
+DETAIL = "↳"  # opens a line of narration that the board shows small
 
 
 class Presenter(ABC, Generic[S]):
@@ -26,8 +27,8 @@ class Presenter(ABC, Generic[S]):
         """An entrant as the lobby lists them."""
 
     @abstractmethod
-    def position(self, state: S, entrant: str, names: Names) -> str:
-        """Where an entrant stands, with all that the picture shows of them."""
+    def position(self, state: S, entrant: str, names: Names) -> list[str]:
+        """Where an entrant stands, and then any details: all that the picture shows of them."""
 
     @abstractmethod
     def narrate(self, event: Event, names: Names, *, brief: bool) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from bot.board.footrace import FootRacePresenter
 from bot.board.presenter import Names, Presenter
 from bot.board.relay.presenter import RelayPresenter
-from bot.board.text import listed, number
+from bot.board.text import clip, listed, number
 from bot.records import notes
 from bot.records.log import Entry
 from engine import events, games
@@ -16,6 +16,7 @@ from engine.race import RaceState, S
 from engine.relay.state import Relay
 
 PRESENTERS: dict[type[RaceState], Presenter[Any]] = {FootRace: FootRacePresenter(), Relay: RelayPresenter()}
+LONGEST_NAME_SHOWN = 40
 PAUSED = {
     "gm": "The race is paused.",
     "idle": "The race is paused, as nobody has answered for two rounds.",
@@ -25,6 +26,10 @@ PAUSED = {
 
 def presenter_of(state: S) -> Presenter[S]:
     return PRESENTERS[type(state)]
+
+
+def short_names(state: RaceState) -> Names:
+    return {key: clip(name, LONGEST_NAME_SHOWN) for key, name in games.names(state).items()}
 
 
 def narrate(state: RaceState, happened: Iterable[Event], names: Names, *, brief: bool = False) -> list[str]:

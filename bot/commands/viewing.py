@@ -7,7 +7,7 @@ from typing import Literal
 from bot.board import components as ui
 from bot.board import export as exporting
 from bot.board.help import HELP_PAGE
-from bot.board.layout import COURSE_TEXT
+from bot.board.layout import course_fits
 from bot.board.story import PRESENTERS, log_lines, presenter_of
 from bot.board.text import escape, fit, length
 from bot.commands.call import Call
@@ -24,8 +24,8 @@ async def board(call: Call) -> None:
     race = await call.race()
     await call.post_board(race)
     state = games.public(race.game)
-    course = [escape(line) for line in presenter_of(state).course(state)]
-    if sum(map(length, course)) > COURSE_TEXT // 2:
+    if not course_fits(state):
+        course = [escape(line) for line in presenter_of(state).course(state)]
         await call.reply.show([ui.text(fit(course, ui.MESSAGE_TEXT, "…"))])
 
 

@@ -19,13 +19,8 @@ TABLE_SECONDS = 10
 TABLE_LOAD = 3
 
 
-class _Question(NamedTuple):
-    state: State
-    autopilot: frozenset[str]
-
-
 class _Answer(NamedTuple):
-    question: _Question
+    state: State  # the public one
     check: CourseCheck
     last_act: int
 
@@ -38,9 +33,7 @@ class Advisor:
     def known(self, race: Race) -> CourseCheck | None:
         """The odds for the race exactly as it stands, if they are at hand."""
         answer = self._answers.get(race.id)
-        if answer and answer.question.state == games.public(race.game) and answer.question == _question(race):
-            return answer.check
-        return None
+        return answer.check if answer and answer.state == games.public(race.game) else None
 
     async def outlook(self, race: Race) -> CourseCheck:
         """The odds as players may see them, and in a lobby the course check."""
@@ -67,7 +60,7 @@ class Advisor:
         if self._workers.load >= TABLE_LOAD:
             return self.good_enough(race, decision)
         answer = self._answers.get(race.id)
-        if answer and (answer.question.state.round, answer.last_act) == (race.game.round, race.last_act):
+        if answer and (answer.state.round, answer.last_act) == (race.game.round, race.last_act):
             return self._look_up(race, decision)
         return None
 
@@ -89,15 +82,17 @@ class Advisor:
             check = await self._workers.run(odds.check_course, *question)
         else:
             check = CourseCheck(await self._workers.run(odds.forecast, *question, advise))
-        self._answers.put(race.id, _Answer(question, check, race.last_act))
+        self._answers.put(race.id, _Answer(question[0], check, race.last_act))
         return check
 
 
-def _question(race: Race) -> _Question:
-    """Only what every player can see: no secret choice and no standing order."""
-    members = games.members(race.game).values()
-    played = {member.entrant for member in members if race.player(member.id)}
-    return _Question(games.public(race.game), _piloted(race) - played)
+def _question(race: Race) -> tuple[State, frozenset[str]]:
+    """The public state, with every entrant taken to play their best.
+
+    Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.
+    """
+    state = games.public(race.game)
+    return state, frozenset(entrant.id for entrant in games.standings(state))
 
 
 def _piloted(race: Race) -> frozenset[str]:

@@ -19,7 +19,8 @@ class Roll(Struct, frozen=True, omit_defaults=True):
 
     @property
     def total(self) -> int:
-        return check_total(self.die.result, self.modifier + self.speed_bonus, self.penalty)
+        total: int = check_total(self.die.result, self.modifier + self.speed_bonus, self.penalty)
+        return total
 
 
 class Jump(Struct, frozen=True):

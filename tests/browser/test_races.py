@@ -25,7 +25,7 @@ def test_a_relay_is_played_to_its_end(visit):
 
     assert visitor.play_to_the_end("Roll", "Running exchange") > 2
 
-    visitor.sees("Tourney · how it was won")
+    visitor.sees("Tourney · result")
     visitor.sees("🏆")
     visitor.sees_picture("A replay")
 

@@ -58,9 +58,8 @@ def _natural(roll: Roll) -> str:
 def _running(event: Event, names: Names, brief: bool) -> str | None:
     match event:
         case events.InitiativeRolled(_, runner, roll, false_start):
-            return (
-                f"Initiative, {names[runner]}{_shown(roll, None, brief)}{' ✗ false start, −1' * false_start}"
-            )
+            jumped = " ✗ false start, −1" * false_start
+            return f"↳ Initiative, {names[runner]}{_shown(roll, None, brief)}{jumped}"
         case events.Called(team, by, die):
             caller = f"{names[by]} calls" if by else f"The die ({die}) calls"
             return f"{caller} {names[team]} next."

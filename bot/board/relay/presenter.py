@@ -66,24 +66,23 @@ class RelayPresenter(Presenter[Relay]):
         )
         return words.dotted(parts)
 
-    def position(self, state: Relay, entrant: str, names: Names) -> str:
+    def position(self, state: Relay, entrant: str, names: Names) -> list[str]:
         team = state.team(entrant)
         if team.status == "finished":
-            return f"finished in round {team.finish[0]}"
+            return [f"finished in round {team.finish[0]}"]
         where = f"leg {team.leg + 1}, {number(team.progress)}/{state.legs[team.leg].progress}"
         if team.status != "running":
-            return f"{where} · {team.status}"
+            return [f"{where} · {team.status}"]
         marks = _conditions(state, team.holder)
         zone = state.zone_of(team)
         parts = (
-            where,
             names[team.holder.id] + f" ({', '.join(marks)})" * bool(marks),
             zone and f"in a {words.ZONES[zone.kind]}",
             state.baton == "wand" and words.counted(team.charges, "charge"),
             team.skips and f"{words.counted(team.skips, 'skip')} in hand",
             state.phase == "running" and f"next: {_next(state, team, names)}",
         )
-        return words.dotted(parts)
+        return [where, words.dotted(parts)]
 
     def narrate(self, event: Event, names: Names, *, brief: bool) -> list[str]:
         return narration.narrate(event, names, brief=brief)

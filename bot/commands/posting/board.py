@@ -8,7 +8,8 @@ import discord
 
 from bot.board import layout
 from bot.board.components import Component
-from bot.board.layout import TRACK_FILE, Extras
+from bot.board.finale import Finale
+from bot.board.layout import REPLAY_FILE, TRACK_FILE, Extras
 from bot.commands.posting.channel import ARCHIVED_THREAD, MISSING_PERMISSIONS, UNKNOWN_MESSAGE, Channel
 from bot.commands.wire import Files
 from bot.records.race import Race
@@ -59,6 +60,16 @@ class Board:
                 raise
             self.channel.upload_limit = 0
             await self._show(race, outlook, None)
+
+    async def show_finale(self, race: Race, finale: Finale) -> None:
+        """Adds the podium, the recap and the replay to a result that is already showing."""
+        assert self.message
+        extras = Extras(None, bool(finale.podium), self.channel.notice, finale.recap, bool(finale.replay))
+        files = {
+            name: data for name, data in ((TRACK_FILE, finale.podium), (REPLAY_FILE, finale.replay)) if data
+        }
+        with self._showing(components := layout.board(race, extras)):
+            await self.channel.edit(self.message, components, files)
 
     async def replace(
         self, race: Race, message: int, shown: list[Component], pictured: State | None = None

@@ -132,13 +132,12 @@ class Boards:
             ping = line.pings[0]
             await board.channel.post(notices.ping(race, ping.reason, ping.users), ping=ping.users)
             del line.pings[0]
-        announced = line.saved.page == RESULT_PAGE
         await self._remember(race, line, Posted(board.message, RESULT_PAGE if race.over else board.page))
         line.failures = 0
-        if race.over and not announced:
-            await self._post_finale(race, board)
         if race.over and race_id not in self._wanted:
-            self._lines.drop(race_id)
+            await self._add_finale(race, board)
+            if race_id not in self._wanted:
+                self._lines.drop(race_id)
 
     async def _remember(self, race: Race, line: _Line, posted: Posted) -> None:
         if posted != line.saved:
@@ -159,15 +158,15 @@ class Boards:
             _optional(race, self._workers.run(draw_track, state) if wants_picture else None),
         )
 
-    async def _post_finale(self, race: Race, board: Board) -> None:
-        if not games.winners(race.game) or self._workers.busy or board.channel.held_up(None):
+    async def _add_finale(self, race: Race, board: Board) -> None:
+        if not games.winners(race.game) or self._workers.busy or board.channel.held_up(board.message):
             return
         steps = await self._table.store.steps(race.id)
         made = await self._workers.run(
             finale, steps, odds=race.options.odds, upload_limit=board.channel.upload_limit
         )
-        if (await self._table.race(race.id)).over:  # it may have been reopened meanwhile
-            await board.channel.post(*notices.finale(race, made))
+        if race.id not in self._wanted:  # or it has been reopened or posted anew meanwhile
+            await board.show_finale(race, made)
 
     def _failed(self, race_id: int, error: Exception) -> None:
         line = self._lines.get(race_id)

@@ -48,7 +48,7 @@ def test_a_leader_who_has_not_won_is_not_said_to_have_kept_the_lead():
 def test_the_biggest_swing_is_told_of_the_runner_who_moved():
     chances = [(0.4, 0.3, 0.3), (0.8, 0.2, 0), (0.1, 0.9, 0)]
     assert told((30, 20, 10), (30, 90, 10), chances=chances)[-1] == (
-        "Biggest swing: in round 2, Moss's chance of winning rose from 20% to 90%."
+        "Biggest swing: in round 2, Moss' chance of winning rose from 20% to 90%."
     )
 
 

@@ -10,7 +10,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def dice_of(value):
-    if isinstance(value, dict) and "sides" in value:
+    if isinstance(value, dict) and {"sides", "result"} <= value.keys():
         return [value]
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [die for each in inner for die in dice_of(each)]

@@ -114,7 +114,7 @@ async def test_a_negative_modifier_is_plain_arithmetic(room):
     await room.open(start=False)
     await room.slash(room.gm, "gm npc", names="Slug", level=4, speed=5, athletics=-3, endurance=-20)
     await room.tap(room.gm, "Start")
-    assert "Slug runs: 15 − 3 − 2 − 2 = 8 → 8 yd. Endurance 16 − 20 − 2 = −6 ✗" in room.everything_public
+    assert "Slug runs: 15 − 3 − 2 − 2 = 8 yd\n↳ Endurance 16 − 20 − 2 = −6 ✗" in room.everything_public
 
 
 async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_log(room):

@@ -1,14 +1,20 @@
 import re
 
-from engine import odds
+from engine import games, odds
 
 
 async def test_the_board_shows_the_odds_for_the_race_as_it_stands_mid_round(room):
     await room.open(room.wren, room.moss, room.tarn)
     await room.take_turn("push")
     game = (await room.race()).game
-    for runner, chance in odds.forecast(game).chances.items():
+    for runner, chance in odds.forecast(game, frozenset(games.members(game))).chances.items():
         assert re.search(rf"{game.runner(runner).name} · .* win {chance.first:.0%}", room.text())
+
+
+async def test_a_player_and_an_npc_with_the_same_numbers_have_the_same_odds(room):
+    await room.open(room.wren, start=False)
+    await room.tap(room.gm, "Add rival")
+    assert re.findall(r"win (\d+)%", room.text()) == ["50", "50"]
 
 
 async def test_a_clicks_answer_never_shows_the_odds_from_before_it(room):
@@ -44,3 +50,18 @@ async def test_when_the_workers_are_swamped_pictures_and_odds_give_way_and_npcs_
     assert not room.files(room.board)
     assert "too busy" in room.said(await room.tap(room.wren, "My odds"))
     assert (await room.finish()).over
+
+
+async def test_a_players_odds_are_the_same_with_and_without_a_rivals_secret_choice_or_order(room):
+    async def seen_by_wren():
+        room.table.advisor.forget((await room.race()).id)
+        answers = [await room.tap(room.wren, "My odds"), await room.slash(room.wren, "race odds")]
+        return [room.said(answer) for answer in answers], room.files(answers[1].response)
+
+    await room.open(room.wren, room.moss)
+    before = await seen_by_wren()
+    for choice in ("Push", "Pass"):
+        await room.tap(room.moss, choice)
+        assert await seen_by_wren() == before
+    await room.slash(room.moss, "race autopilot", push_within=100)
+    assert await seen_by_wren() == before

@@ -26,11 +26,12 @@ async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_wi
 
     assert f"🏆 {games.standings(race.game)[0].name} wins!" in room.text()
     assert (
-        "Wren pushes: 10 + 10 − 2 = 18, ×1.5 → 27 yd. Endurance 18 + 9 − 2 = 25 ✓" in room.everything_public
+        "Wren pushes: 10 + 10 − 2 = 18, ×1.5 → 27 yd\n↳ Endurance 18 + 9 − 2 = 25 ✓" in room.everything_public
     )
     assert "↳ Cart at 80: Acrobatics" in room.everything_public
     assert [message.id for message in room.messages if room.controls(message)] == [room.board.id]
-    assert list(room.files(room.messages[-1])) == ["podium.png", "replay.gif"]
+    assert list(room.files(room.board)) == ["track.png", "replay.gif"]
+    assert "Biggest swing" in room.text()
 
 
 async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_commitment(room):

@@ -85,7 +85,7 @@ async def test_the_largest_relay_with_the_longest_names_still_fits(room):
     for label in ("Take part", "GM tools"):
         await room.tap(room.gm, label)
     await room.take_turn()
-    assert room.text().count("/8 · ") == 8
+    assert room.text().count("/8\n") == 8
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("relay*.toml")), ids=lambda path: path.name)
