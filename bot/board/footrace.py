@@ -44,10 +44,10 @@ class FootRacePresenter(Presenter[FootRace]):
     def position(self, state: FootRace, entrant: str, names: Names) -> list[str]:
         runner = state.runner(entrant)
         if runner.status == "finished":
-            return [f"finished in round {runner.last_round}, at {runner.distance} yd"]
+            return [f"{runner.distance} yd in round {runner.last_round}"]
         parts = [f"{runner.distance} yd"]
         if runner.penalty:
-            parts.append(f"penalty {runner.penalty}")
+            parts.append(f"pen {runner.penalty}")
         if runner.status == "spent":
             parts.append("spent")
         else:

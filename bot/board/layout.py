@@ -25,7 +25,7 @@ PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no d
 IN_THE_LOG = "-# The rest is in /race log"
 COURSE_TEXT = {"lobby": 500, "running": 350, "over": 200}
 # Any more of the story, and on a phone the standings scroll out of sight of the buttons.
-LIVE_STORY_LINES = 18
+LIVE_STORY_LINES = 14
 
 
 class Extras(NamedTuple):
@@ -48,12 +48,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
     entrants = field.fitted(names, room)
     room -= length(entrants)
     recap = fit([escape(line) for line in extras.recap], room // 2, "")
-    # The heading and the status already tell of these.
-    said = (RoundBegan(state.round),) if race.story[:1] == (RoundBegan(state.round),) else ()
-    news = [event for event in race.story if event not in said and not isinstance(event, Won | Ended)]
-    story = (
-        "" if state.phase == "lobby" else _story(state, news, names, room - length(recap), LIVE_STORY_LINES)
-    )
+    story = _story(state, _news(race), names, room - length(recap), LIVE_STORY_LINES)
 
     parts = [ui.text(heading)]
     if extras.picture:
@@ -96,6 +91,14 @@ def _heading(state: State) -> str:
     room, more = COURSE_TEXT[state.phase], "-# …/race board shows the whole course"
     course = fit([clip(first, room - length(more) - 1), *others], room, more)
     return f"### {escape(state.title)} · {stage}\n{course}"
+
+
+def _news(race: Race) -> list[Event]:
+    """The page's story, without what the heading and the status already say."""
+    story = race.story if race.game.phase != "lobby" else ()
+    ends = (*story[:1], *story[-1:])
+    this_round = RoundBegan(race.game.round)
+    return [e for e in story if not isinstance(e, Won | Ended) and not (e == this_round and e in ends)]
 
 
 def _story(
@@ -165,5 +168,5 @@ def _waiting(race: Race, names: Names) -> str:
         return "The race runs on by itself…"
     who = clip(listed(dict.fromkeys(names[decision.runner] for decision in awaited)), 150)
     prompt = f": {escape(clip(awaited[0].prompt, 150))}" if awaited[0].prompt else ""
-    deadline = f"\n-# Autopilot steps in <t:{int(race.wait.deadline)}:R>" if race.wait else ""
+    deadline = f"\n-# Autopilot takes over <t:{int(race.wait.deadline)}:R>" if race.wait else ""
     return f"Waiting for **{escape(who)}**{prompt}{deadline}"
