@@ -14,6 +14,7 @@ from discord import app_commands
 from bot.commands import routing
 from bot.commands.posting.queue import Boards
 from bot.commands.services import Services
+from bot.invite import invite_link
 from bot.outages import Outages, WatchedStore
 from bot.settings import Settings
 from bot.stopping import Door, stop_signals
@@ -90,8 +91,7 @@ class Homestretch(discord.AutoShardedClient):
             "Ready as %s in %s servers, on shards %s-%s of %s",
             *(self.user, len(self.guilds), shards[0], shards[-1], self.shard_count),
         )
-        if not self.guilds and len(shards) == self.shard_count:
-            log.info("The bot is in no server yet. `homestretch doctor` prints the link that invites it")
+        log.info("To add it to a server, open %s", invite_link(self.application_id or 0))
 
     async def on_shard_connect(self, shard_id: int) -> None:
         await self._outages.shard_up(shard_id, self._own_shards())

@@ -45,6 +45,7 @@ async def _check_token(settings: "Settings") -> bool:
     if not settings.token:
         return _report("Token", NO_TOKEN, ok=False)
     from bot.cli import login
+    from bot.invite import invite_link
 
     try:
         application = await login.look_up(settings.token)
@@ -54,7 +55,7 @@ async def _check_token(settings: "Settings") -> bool:
     obstacles = list(login.obstacles(application))
     for obstacle in obstacles:
         _report("Application", obstacle, ok=False)
-    print(f"\nOpen this link to add the bot to your server:\n{login.invite_link(application)}")
+    print(f"\nOpen this link to add the bot to your server:\n{invite_link(application.id)}")
     return not obstacles
 
 

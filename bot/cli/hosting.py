@@ -15,7 +15,7 @@ DISCORD_TOKEN is not set. To get one:
   1. Open https://discord.com/developers/applications and choose New Application.
   2. On its Bot page, choose Reset Token and copy the token.
   3. Copy .env.example to .env in this folder, and paste the token after DISCORD_TOKEN=
-  4. Run `homestretch doctor`, which checks it and prints the link that invites the bot."""
+  4. Start again, and open the invite link that is printed."""
 
 
 def default(context: typer.Context) -> None:

@@ -12,9 +12,6 @@ from engine.errors import BadInput
 PATIENCE_SECONDS = 8
 AUTHENTICATION_FAILED = 4004
 TOO_FEW_SHARDS = (4010, 4011)
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
-)
 WRONG_TOKEN = (
     "Discord does not accept DISCORD_TOKEN. Open https://discord.com/developers/applications, choose your "
     "application, then Bot, then Reset Token, and paste the new token into .env. "
@@ -66,7 +63,3 @@ def obstacles(application: discord.AppInfo) -> Iterator[str]:
         yield "Clear Interactions Endpoint URL on its General Information page, or no command will arrive."
     if application.bot_require_code_grant:
         yield "Turn off Requires OAuth2 Code Grant on its Bot page, or the invite link will fail."
-
-
-def invite_link(application: discord.AppInfo) -> str:
-    return discord.utils.oauth_url(application.id, permissions=PERMISSIONS)

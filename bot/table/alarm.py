@@ -36,6 +36,8 @@ class Alarm:
 
     def start(self) -> None:
         self._running = True
+        if self._timer:
+            self._timer[1].cancel()
         self._fire()
 
     async def stop(self) -> None:
