@@ -13,7 +13,6 @@ from bot.commands.routing import group, slash
 from bot.store.courses import Course, delete_course, save_course, saved_courses
 from engine import games
 from engine.errors import BadInput, Refusal, quoted
-from engine.games import State
 from engine.reading import clean_name
 
 MOST_COURSES = 25
@@ -33,19 +32,12 @@ def names_for(game: str, *built_in: str) -> Callable[[Call], Awaitable[list[str]
     return names
 
 
-async def lobby_for(call: Call, name: str, title: str | None, *, altered: bool) -> State:
-    """An empty lobby on a saved course. It has the course's secrets only if the caller saved it."""
-    if altered:
-        raise BadInput("A saved course sets the whole course. Give it or the other course options, not both.")
-    lobby = (await _named(call, name)).lobby
-    return replace(lobby, title=clean_name(title)) if title else lobby
-
-
 async def _courses(call: Call) -> list[Course]:
     return await saved_courses(call.services.database, call.actor)
 
 
-async def _named(call: Call, name: str) -> Course:
+async def named(call: Call, name: str) -> Course:
+    """It has the course's secrets only if the caller saved it."""
     courses = {course.name.casefold(): course for course in await _courses(call)}
     if not courses:
         raise Refusal(NONE_YET)
@@ -109,7 +101,7 @@ async def delete(call: Call, name: str) -> None:
         name: Which
     """
     async with call.table.lock(call.actor.guild_id):
-        course = await _named(call, name)
+        course = await named(call, name)
         if not _may_delete(call, course):
             raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
         await delete_course(call.services.database, call.actor.guild_id, course.name)

@@ -72,6 +72,7 @@ def _numbers(text: str) -> list[str]:
 
 
 @slash(race_group, "new", course=courses.names_for("footrace"))
+@opening.describe_shared_options
 async def new(
     call: Call,
     preset: Literal["sprint", "hurdles", "200 yards"] | None = None,
@@ -93,22 +94,12 @@ async def new(
         course: A course saved on this server
         goal: The distance in yards
         hurdles: The yards at which hurdles stand, such as 30, 60
-        title: The race's name
         jog: House rule: every move is at least this many yards
-        file: A race file (.toml), in place of the options above
-        pace: live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines
-        odds: Show live odds (default: yes)
-        bets: Let spectators bet play points (default: no)
-        real_dice: Players roll their own dice and type the results (default: no)
     """
-    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "title": title, "jog": jog}
+    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "jog": jog}
     chosen = {key: value for key, value in given.items() if value is not None}
-    if file and (preset or course or chosen):
-        raise BadInput("A race file sets the whole course. Give the file or the course options, not both.")
-    if course:
-        game = await courses.lobby_for(call, course, title, altered=bool(preset or chosen.keys() - {"title"}))
-    else:
-        game = await opening.read_race_file(file) if file else _course(preset, chosen)
+    altered = bool(preset or chosen)
+    game = await opening.lobby(call, title, file, course, lambda: _course(preset, chosen), altered=altered)
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 

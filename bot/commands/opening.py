@@ -1,18 +1,48 @@
-"""Opening a race from a file or from the last one."""
+"""Opening a race of either game: from options, a file, a saved course or the last race."""
 
 import asyncio
+from collections.abc import Callable
 
 import discord
+from msgspec.structs import replace
 
+from bot.commands import courses
 from bot.commands.call import Call
 from bot.commands.routing import control, race_group, slash
 from engine import games
 from engine.errors import BadInput, Refusal
 from engine.games import State
 from engine.racefile import read_race, require_race_file_size
+from engine.reading import clean_name
+
+describe_shared_options = discord.app_commands.describe(
+    title="The race's name",
+    file="A race file (.toml), in place of the course options",
+    pace="live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines",
+    odds="Show live odds (default: yes)",
+    bets="Let spectators bet play points (default: no)",
+    real_dice="Players roll their own dice and type the results (default: no)",
+)
 
 
-async def read_race_file(file: discord.Attachment) -> State:
+async def lobby(
+    call: Call,
+    title: str | None,
+    file: discord.Attachment | None,
+    saved: str | None,
+    build: Callable[[], State],
+    *,
+    altered: bool,
+) -> State:
+    """The file's lobby, the saved course's, or else what `build` makes of the options."""
+    if (file and saved) or ((file or saved) and altered):
+        source = "race file" if file else "saved course"
+        raise BadInput(f"A {source} sets the whole course. Give it or the other course options, not both.")
+    game = await _read(file) if file else (await courses.named(call, saved)).lobby if saved else build()
+    return replace(game, title=clean_name(title)) if title else game
+
+
+async def _read(file: discord.Attachment) -> State:
     try:
         require_race_file_size(file.size)
         return await asyncio.to_thread(read_race, await file.read())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.characters import Adventurer
 from engine.checks import Check
-from engine.relay.state import Leg, Obstacle, Order, Relay, Side, System, Team
+from engine.relay.state import Leg, Obstacle, Relay, System, Team
 from engine.relay.tables import OPEN_TRACK, RIBBON_SEARCH
 
 DROPPED = -2
@@ -89,19 +89,16 @@ def in_blast(total_progress: int, line: int) -> bool:
     return abs(total_progress - line) <= TUBE_REACH
 
 
-def side_key(order: Order, side: Side, entered: int) -> tuple[int, ...]:
-    """The three keys sort teams, lowest first. `entered` is a team's place in the order of entry."""
-    return (side != ("pc" if order == "pcs-first" else "rival"), entered)
-
-
-def initiative_key(total: int, modifier: int, entered: int) -> tuple[int, ...]:
-    return (-total, -modifier, entered)
-
-
-def barker_key(total: int, modifier: int, entered: int, target: int) -> tuple[int, ...]:
-    if is_false_start(total, target):
-        return (1, total, -modifier, entered)
-    return (0, *initiative_key(total, modifier, entered))
+def order_key(race: Relay, team: Team, entered: int, modifier: int, face: int) -> tuple[int, ...]:
+    """Sorts a round's teams, lowest first, given each holder's initiative modifier and d20."""
+    if race.order in ("pcs-first", "rivals-first"):
+        return team.side != ("pc" if race.order == "pcs-first" else "rival"), entered
+    if race.order == "popcorn":
+        return (entered,)
+    total = modifier + (PASSIVE_BASE if race.order == "passive" else face)
+    if race.order == "barker" and is_false_start(total, race.barker_target):
+        return 1, total, -modifier, entered
+    return 0, -total, -modifier, entered
 
 
 def is_false_start(total: int, target: int) -> bool:

@@ -24,22 +24,16 @@ def order_round(play: Play) -> None:
 def _key(play: Play, team: Team, entered: int) -> tuple[int, ...]:
     race, holder = play.race, team.holder
     modifier = holder.character.initiative_modifier
-    match race.order:
-        case "pcs-first" | "rivals-first":
-            return rule.side_key(race.order, team.side, entered)
-        case "passive":
-            return rule.initiative_key(rule.PASSIVE_BASE + modifier, modifier, entered)
-        case "popcorn":
-            return (entered,)
+    if race.order not in ("round-based", "barker"):
+        return rule.order_key(race, team, entered, modifier, face=0)
     roll = Roll(play.roll(holder.id, "initiative"), modifier)
-    barker = race.order == "barker"
-    jumped = barker and race.round == 1 and rule.is_false_start(roll.total, race.barker_target)
+    jumped = (
+        race.order == "barker" and race.round == 1 and rule.is_false_start(roll.total, race.barker_target)
+    )
     play.tell(InitiativeRolled(team.id, holder.id, roll, jumped))
     if jumped:
         play.set_team(shifted(race, team, rule.FALSE_START))
-    if barker:
-        return rule.barker_key(roll.total, modifier, entered, race.barker_target)
-    return rule.initiative_key(roll.total, modifier, entered)
+    return rule.order_key(race, team, entered, modifier, roll.die.result)
 
 
 def up_next(race: Relay) -> list[Team]:

@@ -12,13 +12,13 @@ from bot.table.undo import new_seed
 from engine import games
 from engine.actions import Action
 from engine.dice import SeededDice
-from engine.errors import BadInput
 from engine.relay.course import RollCourse, SetLegs, SetRule
 from engine.relay.file import read
 from engine.relay.state import Baton, Order, Relay, Scheme, SpellPolicy, System
 
 
 @slash(relay_group, "new", course=courses.names_for("relay", *courses.BUILT_IN))
+@opening.describe_shared_options
 async def new(
     call: Call,
     course: Range[str, 1, 80] | None = None,
@@ -47,30 +47,20 @@ async def new(
         dc: The race's DC. The default is 13
         system: tov is Tales of the Valiant, with Luck. The default is 5e
         spells: The default is allowed, each with your approval
-        title: The race's name
-        file: A race file (.toml), in place of the options above
-        pace: live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines
-        odds: Show live odds (default: yes)
-        bets: Let spectators bet play points (default: no)
-        real_dice: Players roll their own dice and type the results (default: no)
     """
     course = course and course.casefold()
     saved = None if course in courses.BUILT_IN else course
-    keys = {key: value for key, value in {"title": title, "dc": dc}.items() if value is not None}
     rules = {"scheme": progress, "order": order, "baton": baton, "system": system, "spells": spells}
     steps: list[Action] = [RollCourse(("legs", "scheme", "order", "baton"))] * (course == "rolled")
     steps += [SetRule(name, value) for name, value in rules.items() if value] + [SetLegs(legs)] * bool(legs)
     steps += [RollCourse(("tracks", "obstacles"))] * (course == "rolled")
-    if file and (saved or keys or steps):
-        raise BadInput("A race file sets the whole course. Give the file or the course options, not both.")
-    if saved:
-        game = await courses.lobby_for(call, saved, title, altered=bool(dc or steps))
-    else:
-        game = await opening.read_race_file(file) if file else _built(read(keys), steps)
+    altered = bool(dc or steps)
+    game = await opening.lobby(call, title, file, saved, lambda: _built(dc, steps), altered=altered)
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 
-def _built(race: Relay, steps: list[Action]) -> Relay:
+def _built(dc: int | None, steps: list[Action]) -> Relay:
+    race = read({"dc": dc} if dc else {})
     # The race's own seed does not exist until its lobby does.
     dice = SeededDice(new_seed())
     for step in steps:

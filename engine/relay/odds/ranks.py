@@ -61,16 +61,8 @@ class Slots:
             if race.order == "barker" and not race.round
             else team.runners[place % len(team.runners)]
         )
-        modifier = holder.character.initiative_modifier
-        match race.order:
-            case "pcs-first" | "rivals-first":
-                return rule.side_key(race.order, team.side, entered)
-            case "passive":
-                return rule.initiative_key(rule.PASSIVE_BASE + modifier, modifier, entered)
-            case "round-based":
-                return rule.initiative_key(face + modifier, modifier, entered)
-            case "barker" if race.barked:
-                return (self.now[entered],)
-            case "barker":
-                return rule.barker_key(face + modifier, modifier, entered, race.barker_target)
-        return face, entered  # advice takes popcorn order for a random one
+        if race.order == "popcorn":
+            return face, entered  # advice takes it for a random order
+        if race.order == "barker" and race.barked:
+            return (self.now[entered],)
+        return rule.order_key(race, team, entered, holder.character.initiative_modifier, face)
