@@ -23,6 +23,7 @@ from bot.store.errors import StoreError
 from bot.store.marks import read_mark, write_mark
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
+from bot.strain import calm_the_collector
 from bot.table.advisor import Advisor
 from bot.table.alarm import Clock
 from bot.table.service import Table
@@ -158,6 +159,7 @@ async def _finish(what: str, work: Awaitable[object], seconds: float) -> None:
 async def serve(settings: Settings) -> None:
     """Runs the bot until it is told to stop, or cannot go on."""
     log.info("Starting Homestretch %s", version("homestretch"))
+    calm_the_collector()
     with stop_signals() as stop:
         async with Homestretch(settings) as bot:
             running = asyncio.create_task(_connect(bot, settings.token))

@@ -1,6 +1,7 @@
-"""How far behind the event loop is running."""
+"""How far behind the event loop is running, and fewer pauses in it."""
 
 import asyncio
+import gc
 import math
 from time import perf_counter
 
@@ -9,6 +10,14 @@ FELT_WAIT = 0.008
 LONGEST_COUNTED = 5 * FELT_WAIT  # so that one pause is not taken for a crowd
 WEIGHT = 0.05
 FADE_SECONDS = 2
+# Python's usual 700 is fewer objects than a few clicks hold, so it spent a fifth of the time under load.
+OBJECTS_BETWEEN_COLLECTIONS = 5000
+
+
+def calm_the_collector() -> None:
+    """Call it once everything is imported, which the collector then leaves alone."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 class Strain:

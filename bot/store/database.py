@@ -21,6 +21,12 @@ PATIENCE_SECONDS = 5.0
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 # A commit that fails in one of these ways never wrote its last page.
 _ROLLED_BACK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR_WRITE)
+_SQLITE_POOL: dict[str, Any] = {
+    "pool_size": 15,  # all kept, as each is a thread
+    "max_overflow": 0,
+    "pool_use_lifo": True,  # the last one used has its pages and statements at hand
+    "pool_reset_on_return": None,  # that would only roll back after each commit
+}
 
 
 def read_url(text: str) -> URL:
@@ -63,7 +69,7 @@ class Database:
         if self.file:
             options = {"timeout": PATIENCE_SECONDS}
             self.engine = self._reader = create_async_engine(
-                self.url, hide_parameters=True, connect_args=options
+                self.url, hide_parameters=True, connect_args=options, **_SQLITE_POOL
             )
             event.listen(self.engine.sync_engine, "do_connect", self._require_intact)
             event.listen(self.engine.sync_engine, "connect", make_durable)
