@@ -94,11 +94,10 @@ def at_every_stage(host: Host, channels: Iterable[int], seed: int) -> list[Playe
     """A live race a channel, spread from lobby to last round as on a bot that has been up for a while."""
     chance, races = random.Random(seed), []
     for channel in channels:
-        race = lobby(host.stub.channels.new_id(), channel)
-        for _ in range(chance.randrange(10)):
-            further = played(race, turns=int(race.race.game.phase != "lobby"))
-            race = race if further.race.over else further
-        races.append(race)
+        stages = [lobby(host.stub.channels.new_id(), channel)]
+        while not stages[-1].race.over:
+            stages.append(played(stages[-1], turns=int(len(stages) > 1)))
+        races.append(chance.choice(stages[:-1]))
     return races
 
 

@@ -18,9 +18,10 @@ async def execute_many(connection: AsyncConnection, statement: UpdateBase, rows:
     if connection.dialect.name != "sqlite":
         return (await connection.execute(statement, rows)).rowcount
     # SQLAlchemy would cross to aiosqlite's thread three times, and each crossing costs more than the SQL.
-    if not connection.in_transaction():
-        await connection.begin()
-    driver: Any = (await connection.get_raw_connection()).driver_connection
+    held: Any = connection.sync_connection
+    if not held.in_transaction():
+        held.begin()  # only so that SQLAlchemy commits: sqlite3 begins by itself, at the first write
+    driver = held.connection.driver_connection
     return int((await driver.executemany(_sql(statement, tuple(rows[0])), rows)).rowcount)
 
 
