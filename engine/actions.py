@@ -63,6 +63,7 @@ class Substitute(Action, frozen=True):
     adjusts = True
     runner: str
     character: Character
+    npc: bool | None = None  # None leaves that as it was
 
 
 class Adjust(Action, frozen=True):

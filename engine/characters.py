@@ -14,6 +14,7 @@ LEVELS = (0, 60)
 SPEEDS = (1, 20)
 MODIFIERS = (-100, 100)
 ABILITY_MODIFIERS = (-30, 30)
+HIGHEST_MODIFIER = 10  # that a score or a proficiency bonus gives in play
 PROFICIENCIES = (0, 20)
 ARMOUR_CLASSES = (0, 50)
 HIT_POINTS = (1, 2000)

@@ -11,6 +11,7 @@ from bot.commands.routing import control, race_group, slash
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
+from bot.table.service import Change
 from engine import games, odds
 from engine.actions import COURSE, Adjust, Enter, Start
 from engine.characters import Character
@@ -30,6 +31,13 @@ def entering(race: Race, character: Character, team: str | None) -> Enter:
     return Enter(changed(character, name=name), team=team, npc=False)
 
 
+def entered_as(change: Change[str]) -> str:
+    """The name of the runner that a change entered, and their team if they have one."""
+    names = games.names(change.race.game)
+    team = games.members(change.race.game)[change.result].entrant or change.result
+    return names[change.result] + f", for {names[team]}" * (team != change.result)
+
+
 @slash(race_group, "join", character=shelf.fitting)
 @control("join")
 async def join(call: Call, character: str | None = None, team: str | None = None) -> None:
@@ -45,15 +53,11 @@ async def join(call: Call, character: str | None = None, team: str | None = None
     team = next(iter(call.picked), team)
 
     def enter(draft: Draft) -> str:
-        members = games.members(draft.race.game)
-        for runner in draft.race.runners_of(call.actor.id):
-            if members[runner].entrant:
-                raise Refusal(
-                    f"You are already in this race as {members[runner].name}. Leave first to change."
-                )
+        if own := draft.race.own_runners(call.actor.id):
+            raise Refusal(f"You are already in this race as {own[0].name}. Leave first to change.")
         return playing.join(draft, entering(draft.race, chosen, team))
 
-    await call.change(enter, lambda change: f"You are in as {games.names(change.race.game)[change.result]}.")
+    await call.change(enter, lambda change: f"You are in as {entered_as(change)}.")
     if saved:
         await shelf.mark_used(call, saved)
 
@@ -98,12 +102,8 @@ async def fix_course(call: Call, *settings: str) -> None:
 async def ask_numbers(call: Call) -> None:
     race = await call.race()
     games.require_phase(race.game, Start)
-    own = race.runners_of(call.actor.id)
-    character = (
-        games.members(race.game)[own[0]].character
-        if own
-        else await character_for(call, race, call.interaction.user)
-    )
+    own = race.own_runners(call.actor.id)
+    character = own[0].character if own else await character_for(call, race, call.interaction.user)
     await call.reply.ask(
         Form("Your numbers", control_id("numbered", race.id), desk_of(race.game).form(character))
     )
@@ -115,8 +115,8 @@ async def take_numbers(call: Call) -> None:
     character = desk_of((await call.race()).game).read_form(call.typed)
 
     def enter(draft: Draft) -> None:
-        if draft.race.runners_of(call.actor.id):
-            playing.change_character(draft, character)
+        if own := draft.race.own_runners(call.actor.id):
+            playing.change_character(draft, own[0].id, character)
         else:
             playing.join(draft, Enter(character, npc=False))
 

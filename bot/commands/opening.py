@@ -57,8 +57,8 @@ async def rematch(call: Call) -> None:
     race = await call.race()
     if not race.over:
         raise Refusal("This race is still going. A rematch can start once it is over.")
-    # Whoever taps becomes the GM, and must not learn another GM's secrets that way.
-    known = race.game if race.is_gm(call.actor.id) else games.public(race.game)
-    lobby = games.rules_of(known).rematch(known)
+    lobby = games.rules_of(race.game).rematch(race.game)
+    if not race.is_gm(call.actor.id):  # they become the GM, and must not learn another's secrets that way
+        lobby = games.public(lobby)
     seats = {runner: user for runner, user in race.seats.items() if runner in games.members(lobby)}
     await call.open_race(lobby, race.options, seats)

@@ -12,7 +12,7 @@ from bot.records.notes import LoggedEvent, PauseReason
 from engine import games
 from engine.dice import Seed
 from engine.games import State
-from engine.race import Decision, Orders
+from engine.race import Decision, Member, Orders
 
 Pace = Literal["live", "post", "manual"]
 NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
@@ -128,6 +128,12 @@ class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def runners_of(self, user: int) -> list[str]:
         return [runner for runner, seated in self.seats.items() if seated == user]
+
+    def own_runners(self, user: int) -> list[Member]:
+        """Those that are the person's own characters: no coached NPC, and no bystander."""
+        members = games.members(self.game)
+        held = (members[runner] for runner in self.runners_of(user))
+        return [member for member in held if member.entrant and not member.npc]
 
     def habit(self, user: int) -> Habit:
         return self.habits.get(user, _NO_HABIT)

@@ -159,12 +159,11 @@ def resized(race: Relay, count: int) -> tuple[Leg, ...]:
 
 
 def fitted(race: Relay) -> Relay:
-    """A lobby whose legs follow its largest team, brought up to date."""
-    return (
-        replace(race, legs=resized(race, largest_team(race)))
-        if race.leg_each and race.phase == "lobby"
-        else race
-    )
+    """Brings up to date a lobby whose legs follow its largest team. No leg that was edited is lost."""
+    if not (race.leg_each and race.phase == "lobby"):
+        return race
+    changed = (n for n, leg in enumerate(race.legs, 1) if leg != tables.default_leg(n - 1, race.scheme))
+    return replace(race, legs=resized(race, max(largest_team(race), max(changed, default=0))))
 
 
 def _require_no_finisher(race: Relay) -> None:

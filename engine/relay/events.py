@@ -134,8 +134,11 @@ class ObstacleSkipped(Event, frozen=True):
     team: str
     obstacle: Obstacle
 
-    def veiled(self) -> Self | None:
-        return None if self.obstacle.hidden else replace(self, obstacle=self.obstacle.veiled())
+    def veiled(self) -> Self:
+        return replace(
+            self,
+            obstacle=Obstacle("Something unseen", ()) if self.obstacle.hidden else self.obstacle.veiled(),
+        )
 
 
 class ZoneChanged(Event, frozen=True):

@@ -94,26 +94,35 @@ def withdraw(play: Play, target: str) -> None:
     if team and not (team := play.race.team(team.id)).squad:
         play.set_team(team, status="withdrawn")
         play.tell(Withdrew(team.id))
-    gone = {*leaving, team.id} if team and not team.squad else set(leaving)
-    play.set(
-        declared=tuple(spell for spell in play.race.declared if not {spell.caster, spell.target} & gone),
-        pits=tuple(
-            replace(pit, gladiators=tuple(replace(g, wins=0) for g in staying))
-            if len(staying := [g for g in pit.gladiators if not {g.member, g.team} & gone])
-            < len(pit.gladiators)
-            else pit
-            for pit in play.race.pits
-        ),
-    )
 
 
-def substitute(play: Play, member_id: str, character: Adventurer) -> None:
+def lapse(play: Play) -> None:
+    """Spells and places in a pit lapse with the members and teams that they are for."""
+    race = play.race
+    if not (race.declared or race.pits):
+        return
+    present = {member.id for member in race.everyone if not member.withdrawn}
+    running = {team.id for team in race.running()}
+    targets = {runner.id for team in race.running() for runner in team.squad}
+    pits = []
+    for pit in race.pits:
+        staying = tuple(each for each in pit.gladiators if each.member in present and each.team in running)
+        afresh = tuple(replace(each, wins=0) for each in staying)
+        pits.append(pit if staying == pit.gladiators else replace(pit, gladiators=afresh))
+    declared = tuple(spell for spell in race.declared if spell.caster in present and spell.target in targets)
+    play.set(declared=declared, pits=tuple(pits))
+
+
+def substitute(play: Play, member_id: str, character: Adventurer, npc: bool | None) -> None:
     member = play.race.member(member_id)
     if team := play.race.team_of(member_id):
         stand_by_result(team)
     require_unique(character.name, (name for name in teams.present(play.race) if name != member.name))
     fresh = character.name != member.name
-    play.set_member(member_id, character=character, **({"wounds": 0, "down": False} if fresh else {}))
+    npc = member.npc if npc is None else npc
+    play.set_member(
+        member_id, character=character, npc=npc, **({"wounds": 0, "down": False} if fresh else {})
+    )
     play.tell(Substituted(member_id))
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator
 from pydantic.dataclasses import dataclass
 
-from engine.characters import MODIFIERS, Adventurer
+from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Adventurer
 from engine.checks import read_checks
 from engine.dice import read_expression
 from engine.errors import BadInput, Refusal
@@ -124,9 +124,22 @@ def read(data: Mapping[str, Any]) -> Relay:
         with _at(f"teams[{number}].runners"):
             require_range("The number of runners", len(keys.runners), (1, state.MOST_RUNNERS))
         for place, character in enumerate(keys.runners, 1):
+            with _at(f"teams[{number}].runners[{place}].abilities"):
+                _require_modifiers(character)
             with _at(f"teams[{number}].runners[{place}].name"):
                 team = teams.add_runner(play, team, character)
     return fitted(play.race)
+
+
+def _require_modifiers(character: Adventurer) -> None:
+    given = [value for value in character.abilities.values() if value]
+    if (
+        len(set(given)) >= 3
+        and min(given) > 0
+        and max(given) > HIGHEST_MODIFIER
+        and sum(given) >= 8 * len(given)
+    ):
+        raise BadInput("These look like scores. Give modifiers: a score of 16 is 3, and one of 8 is -1.")
 
 
 def _furnish(play: Play, number: int, leg: _Leg) -> None:

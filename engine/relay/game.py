@@ -1,6 +1,6 @@
 """The relay, behind the interface that both games share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Adventurer, Character
-from engine.dice import Dice
+from engine.dice import Claim, Dice
 from engine.errors import Refusal
-from engine.events import Started
+from engine.events import Event, Started
 from engine.race import Decision, Dial, Entrant, Events, Member, Orders, Rules
-from engine.relay import decisions, dials, field, file, obstacles, teams, turn
+from engine.relay import claims, decisions, dials, field, file, obstacles, teams, turn
 from engine.relay.course import fitted
 from engine.relay.events import Carried, Exchanged, Struck
 from engine.relay.play import Play, RelayAction
@@ -29,6 +29,7 @@ class RelayRules(Rules[Relay]):
     name = "relay"
     character = Adventurer
     scripted_rolls = ("check", "exchange", "save", "initiative")
+    orders = ("roll", "exchange")
 
     def read(self, data: Mapping[str, Any]) -> Relay:
         return file.read(data)
@@ -45,8 +46,8 @@ class RelayRules(Rules[Relay]):
                 field.enter(play, action, character)
             case Withdraw(target):
                 field.withdraw(play, target)
-            case Substitute(runner, Adventurer() as character):
-                field.substitute(play, runner, character)
+            case Substitute(runner, Adventurer() as character, npc):
+                field.substitute(play, runner, character, npc)
             case RelayAction():
                 action.perform(play)
             case _:
@@ -54,6 +55,7 @@ class RelayRules(Rules[Relay]):
         if not isinstance(action, Step):
             field.regroup(play)
         turn.carry_on(play)
+        field.lapse(play)
         return play.result()
 
     def decisions(self, state: Relay) -> tuple[Decision, ...]:
@@ -63,10 +65,12 @@ class RelayRules(Rules[Relay]):
         return decisions.ordered(decision, orders)
 
     def roster(self, state: Relay) -> tuple[Member, ...]:
-        runners = (Member(r.id, r.character, t.id, r.withdrawn) for t in state.teams for r in t.runners)
+        runners = (
+            Member(r.id, r.character, t.id, r.withdrawn, r.npc) for t in state.teams for r in t.runners
+        )
         return (
             *runners,
-            *(Member(each.id, each.character, None, each.withdrawn) for each in state.bystanders),
+            *(Member(each.id, each.character, None, each.withdrawn, each.npc) for each in state.bystanders),
         )
 
     def entrants(self, state: Relay) -> tuple[Entrant, ...]:
@@ -88,6 +92,7 @@ class RelayRules(Rules[Relay]):
         dials.turn_dial(play, target, dial, value)
         field.regroup(play)
         turn.carry_on(play)
+        field.lapse(play)
         return play.result()
 
     def recast(self, state: Relay, runner: str, character: Character) -> Relay:
@@ -115,6 +120,9 @@ class RelayRules(Rules[Relay]):
         parts = (f"{lengths} Progress", f"DC {state.dc}", state.baton, f"obstacles: {listed}")
         return " · ".join((*parts, f"zones: {zones}") if zones else parts)
 
+    def claims(self, event: Event) -> Iterable[Claim]:
+        return claims.claims(event)
+
     def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
         last = history[-1][0]
         positions: dict[str, list[list[int]]] = {team.id: [] for team in last.teams}
@@ -140,7 +148,7 @@ def _course(race: Relay) -> Relay:
     legs = tuple(
         replace(
             leg,
-            obstacles=tuple(obstacle for obstacle in leg.obstacles if not obstacle.drop),
+            obstacles=tuple(obstacle.as_set() for obstacle in leg.obstacles if not obstacle.drop),
             zones=tuple(zone for zone in leg.zones if not zone.dropped),
         )
         for leg in race.legs

@@ -117,7 +117,7 @@ def _made(play: Play, obstacle: Obstacle) -> tuple[Obstacle, Die | None]:
 
 def reveal(play: Play, obstacle: Obstacle, team: Team) -> Obstacle:
     """A hidden obstacle appears, to every team, when `team` first rolls for it."""
-    shown = replace(obstacle, hidden=False)
+    shown = replace(obstacle, hidden=False, revealed=True)
     if team.dropped:
         for each in play.race.teams:
             play.set_team(each, dropped=tuple(shown if o == obstacle else o for o in each.dropped))

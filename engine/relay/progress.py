@@ -49,7 +49,10 @@ def relieve(play: Play, team: Team, cost: int = 0) -> None:
     """Hands the baton on if its holder can no longer carry it."""
     if team.holder.fit:
         return
-    if fit := team.rotation():
+    fit = team.rotation()
+    if fit and play.race.at_line(team) and team.leg + 1 < len(play.race.legs):
+        begin_next_leg(play, team.handed_to(fit[0]), 0)  # the receiver keeps their leg
+    elif fit:
         play.set_team(shifted(play.race, team.handed_to(fit[0]), -cost))
         play.tell(Relieved(team.id, fit[0].id, cost))
     elif team.status == "running":

@@ -45,7 +45,11 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     setback: int = 0
     hidden: bool = False
     secret_dc: bool = False
+    revealed: bool = False  # it was hidden until someone rolled for it
     drop: int = 0  # numbers one that was added mid-race, and so is no part of the course as set
+
+    def as_set(self) -> "Obstacle":
+        return replace(self, hidden=self.hidden or self.revealed, revealed=False)
 
     def veiled(self) -> "Obstacle":
         return replace(self, dc=None) if self.secret_dc else self

@@ -43,7 +43,7 @@ class Cheer(RelayAction, frozen=True):
 
 
 class Cast(RelayAction, frozen=True):
-    """Declares a spell. Nothing is spent unless the GM approves it."""
+    """Declares a spell, in place of any of theirs that waits. Nothing is spent unless the GM approves."""
 
     phases = ("running",)
     caster: str
@@ -60,16 +60,15 @@ class Cast(RelayAction, frozen=True):
             raise Refusal("Spells are banned in this race.")
         require_range("A spell's circle", self.circle, CIRCLES)
         team_in_the_running(race, self.target)
-        if any(spell.caster == caster.id for spell in race.declared):
-            raise Refusal(f"{caster.name} already has a spell awaiting the GM.")
-        if len(race.declared) >= MOST_DECLARED:
+        others = tuple(spell for spell in race.declared if spell.caster != caster.id)
+        if len(others) >= MOST_DECLARED:
             raise Refusal(f"{MOST_DECLARED} spells already await the GM. Try again once one is ruled on.")
         team, cost = race.team_of(caster.id), 0
         if race.baton == "wand" and team and team.status == "running" and team.holder is caster:
             cost = rule.spell_cost(self.circle)
             _require_charges(team, cost)
         spell = Spell(play.next_serial(), caster.id, clean_name(self.name), self.circle, self.target, cost)
-        play.set(declared=(*race.declared, spell))
+        play.set(declared=(*others, spell))
         play.tell(SpellDeclared(spell))
 
 

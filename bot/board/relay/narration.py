@@ -41,6 +41,14 @@ def as_it_stands(attempt: Attempt) -> str:
     return f"{words.roll(attempt.roll, attempt.dc)}, {result}"
 
 
+def _occasion(attempt: Attempt) -> str:
+    if attempt.obstacle:
+        return f", {attempt.obstacle.name}" + f" (setback {attempt.obstacle.setback})" * bool(
+            attempt.obstacle.setback
+        )
+    return {"exchange": ", the exchange", "save": ", the tube", "strike": " strikes"}[attempt.purpose]
+
+
 def spell(each: Spell, names: Names) -> str:
     circle = f"circle {each.circle}" if each.circle else "cantrip"
     cost = f", {each.cost} charges" if each.cost else ""
@@ -64,7 +72,7 @@ def _running(event: Event, names: Names, brief: bool) -> str | None:
             caller = f"{names[by]} calls" if by else f"The die ({die}) calls"
             return f"{caller} {names[team]} next."
         case events.Hesitated(attempt):
-            return f"{names[attempt.runner]} rolls {as_it_stands(attempt)} so far."
+            return f"{names[attempt.runner]}{_occasion(attempt)}: {as_it_stands(attempt)} so far."
         case events.Carried():
             return _carried(event, names, brief)
         case events.Exchanged(_, passer, receiver, None):

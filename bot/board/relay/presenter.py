@@ -125,6 +125,8 @@ class RelayPresenter(Presenter[Relay]):
 
 
 def _next(race: Relay, team: Team, names: Names) -> str:
+    if race.pending and race.pending.team == team.id:
+        return "whether to keep that roll"
     if race.at_line(team):
         return f"the exchange with {names[team.runner_of(team.leg + 1).id]}"
     obstacle = rule.next_obstacle(race, team)

@@ -6,8 +6,8 @@ from typing import Any
 
 from bot.board.components import Component, field
 from bot.sheets.characters import score_modifier
-from engine.characters import Adventurer
-from engine.checks import ABILITIES
+from engine.characters import HIGHEST_MODIFIER, Adventurer
+from engine.checks import ABILITIES, ABILITY_NAMES
 from engine.errors import BadInput, quoted
 from engine.reading import checked, whole_number
 
@@ -62,7 +62,8 @@ def form(character: Adventurer) -> list[Component]:
 
 def read_form(typed: Mapping[str, Any]) -> Adventurer:
     numbers = re.findall(r"[^\s,;/]+", typed["numbers"])
-    if not 1 <= len(numbers) <= len(NUMBERS):
+    no_bonus = numbers and numbers[0].isdecimal() and int(numbers[0]) > HIGHEST_MODIFIER  # they began at AC
+    if no_bonus or not 1 <= len(numbers) <= len(NUMBERS):
         raise BadInput("Give your proficiency bonus, AC, hit points and bard level, such as: 2, 15, 24, 0")
     totals = dict(map(_total, _entries(typed.get("totals", ""))))
     keys = {
@@ -87,6 +88,8 @@ def _abilities(text: str) -> dict[str, object]:
     if not (
         all(re.fullmatch(r"\d{1,3}", each) for each in given) and max(map(int, given)) >= LEAST_BEST_SCORE
     ):
+        if any(each.isdecimal() and len(each) < 4 and int(each) > HIGHEST_MODIFIER for each in given):
+            raise BadInput("Those mix scores and modifiers. Give six of one, such as: +3 +2 +1 0 +1 -1")
         return dict(zip(ABILITIES, given, strict=True))
     try:
         return {
@@ -101,6 +104,8 @@ def _training(text: str) -> dict[str, object]:
     for entry in _entries(text):
         if match := re.fullmatch(r"(.+) (saves?|saving throws?)", entry):
             groups["saves"].append(match[1])
+        elif entry in ABILITY_NAMES or entry in ABILITY_NAMES.values():
+            groups["saves"].append(entry)
         elif match := re.fullmatch(r"(.+?) ?\(?([x×] ?2|expertise)\)?", entry):
             groups["expertise"].append(match[1])
         else:

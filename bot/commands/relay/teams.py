@@ -15,7 +15,7 @@ from engine.relay.teams import SetTeam, TakePlace
 
 
 def _own(race: Race, user: int) -> list[str]:
-    return [runner for runner in race.runners_of(user) if relay_of(race).team_of(runner)]
+    return [member.id for member in race.own_runners(user)]
 
 
 def _panel(call: Call, race: Race, runner: str | None = None) -> list[Component]:

@@ -25,7 +25,7 @@ def read_black_flag(document: Node, notes: Notes) -> Adventurer:
     extras = Extras(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"])
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS)
-    if actor.system["attributes.exhaustion"]:
+    if actor.system["attributes.exhaustion"].number():
         notes.leave_out("Exhaustion is not applied.")
     passive = actor.system["attributes.perception"].whole()
     if passive and passive - 10 != sheet.total(Check("wis", "perception")):

@@ -143,7 +143,7 @@ def _note_the_rest(actor: Actor, flags: set[str]) -> None:
     for flag, name in DIE_FLAGS.items():
         if actor.flag(f"flags.dnd5e.{flag}"):
             actor.notes.leave_out(f"{name} is not applied.")
-    if actor.system["attributes.exhaustion"]:
+    if actor.system["attributes.exhaustion"].number():
         actor.notes.leave_out("Exhaustion is not applied.")
     if actor.document["flags.dnd5e.isPolymorphed"]:
         actor.notes.doubt("The character is transformed, and these are the numbers of the new shape.")

@@ -37,7 +37,7 @@ def forecast(race: Relay, autopilot: Collection[str], advise: Collection[str], e
         chances={team.id: chance for team, chance in zip(teams, chances, strict=True)},
         rounds=rounds,
         playbook=RelayPlaybook(course_of(odds.model.race), race.round, tables),
-        advice={decision.id: odds.weigh(decision) for decision in decisions},
+        advice={decision.id: odds.weigh(decision, policy) for decision in decisions},
         samples=samples,
     )
 
@@ -107,18 +107,18 @@ class _Odds:
         )
         return [Chance(*each) for each in zip(*shares, strict=True)], races.rounds, len(first)
 
-    def weigh(self, decision: Decision) -> dict[str, float]:
+    def weigh(self, decision: Decision, assumed: Policy) -> dict[str, float]:
         """The chance of first place after each exchange, with the best ones to follow."""
         race, chances = self.model.race, {}
         team = [each.id for each in race.field].index(decision.entrant)
         for option in decision.options:
-            policy = self.plans.copy()
+            policy = assumed.copy()
             if self.best is not None:
                 policy[:, team] = self.best[:, team]
             policy[race.round, team, race.field[team].leg] = option.id == RUNNING
             if self._chain:
-                results = self._chain.results(policy, self._effort.negligible)[team]
-                chances[option.id] = sum(Field(self._planned).first_place(team, _placed(results)))
+                results = self._chain.results(policy, self._effort.negligible)
+                chances[option.id] = sum(Field(results).first_place(team, _placed(results[team])))
             else:
                 races = sample(self.model, self._starts, policy, self._effort.sampling / 3, apart=True)
                 chances[option.id] = float(races.first()[:, team].mean())
