@@ -41,6 +41,15 @@ class Die(Struct, frozen=True, omit_defaults=True):
         return f"{self.result} (manual)" if self.source == "manual" else str(self.result)
 
 
+class Claim(NamedTuple):
+    """What a recorded die must have been rolled as, so that no other can be passed off for it."""
+
+    die: Die
+    lane: str
+    purposes: tuple[str, ...]  # any one of these
+    sides: int | None = D20  # None where the event does not say
+
+
 class Dice(Protocol):
     def roll(self, key: Key, sides: int = D20) -> Die: ...
 

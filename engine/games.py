@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.actions import COURSE, Action, Adjust, End, Enter, Start, Step, Substitute
 from engine.dice import Dice
 from engine.errors import Refusal
-from engine.events import Adjusted, Ended, SharedEvent, Won
+from engine.events import Adjusted, Ended, RoundBegan, SharedEvent, Won
 from engine.footrace.events import FootRaceEvent
 from engine.footrace.game import FootRaceRules
 from engine.footrace.state import FootRace
@@ -39,7 +39,8 @@ def apply(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     require_phase(state, action)
     after, events = _reduce(state, action, dice)
     if (won := winners(after)) and not winners(state):
-        events += (Won(won),)
+        at = next((n for n, event in enumerate(events) if isinstance(event, RoundBegan)), len(events))
+        events = (*events[:at], Won(won), *events[at:])
     if after.phase == "over":
         events += (Ended(after.ended_early),)
     return after, events
@@ -69,11 +70,14 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
 
 def _adjust(state: S, action: Adjust) -> tuple[S, Events]:
     rules = rules_of(state)
-    dials = {dial.name: dial for dial in rules.dials(state, action.target)}
-    dial = dials[known_word("number or condition", action.dial, dials)]
+    member = members(state).get(action.target)
+    # A runner stands for their team too, as with Progress.
+    targets = (member.entrant, member.id) if member and member.entrant else (action.target,)
+    dials = {dial.name: (target, dial) for target in targets for dial in rules.dials(state, target)}
+    target, dial = dials[known_word("number or condition", action.dial, dials)]
     value = dial.read(action.value)
-    after, events = rules.turn_dial(state, action.target, dial.name, value)
-    return after, (Adjusted(action.target, dial.name, dial.show(dial.value), dial.show(value)), *events)
+    after, events = rules.turn_dial(state, target, dial.name, value)
+    return after, (Adjusted(target, dial.name, dial.show(dial.value), dial.show(value)), *events)
 
 
 def decisions(state: RaceState) -> tuple[Decision, ...]:

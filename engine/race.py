@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine.actions import Action, Phase
 from engine.characters import Character
-from engine.dice import Dice
+from engine.dice import Claim, Dice
 from engine.errors import BadInput, Refusal, quoted
 from engine.events import Event
 from engine.reading import whole_number
@@ -70,6 +70,10 @@ class Decision(Struct, frozen=True, kw_only=True):
         raise Refusal(self.barred.get(option_id, f"That is not a choice right now. Choose {offered}."))
 
 
+def runner_of(decision_id: str) -> str:
+    return decision_id.rpartition("/")[2]
+
+
 class Orders(Struct, frozen=True, omit_defaults=True):
     """A player's private standing orders. Each game reads the ones that it knows."""
 
@@ -85,6 +89,7 @@ class Member(Struct, frozen=True):
     character: Character
     entrant: str | None
     withdrawn: bool = False
+    npc: bool = False  # their character is the GM's, even while a player coaches them
 
     @property
     def name(self) -> str:
@@ -131,6 +136,7 @@ class Rules(ABC, Generic[S]):
     name: ClassVar[str]
     character: ClassVar[type[Character]]
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
+    orders: ClassVar[tuple[str, ...]]  # the fields of Orders that it reads
 
     @abstractmethod
     def read(self, data: Mapping[str, Any]) -> S:
@@ -185,6 +191,10 @@ class Rules(ABC, Generic[S]):
     @abstractmethod
     def course_name(self, state: S) -> str:
         """Describes the public course. Races whose courses have one name compete for one record."""
+
+    @abstractmethod
+    def claims(self, event: Event) -> Iterable[Claim]:
+        """One for each die in an event."""
 
     @abstractmethod
     def report(self, history: Sequence[tuple[S, Events]]) -> dict[str, Any]:

@@ -82,6 +82,8 @@ def whole_number(value: object, low: int, high: int) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = str(value).strip().replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
     if not re.fullmatch(r"[+-]? ?\d{1,12}", text) or not low <= int(text.replace(" ", "")) <= high:
         raise BadInput(f"Give a whole number from {low:,} to {high:,}, not {quoted(value)}.")
     return int(text.replace(" ", ""))

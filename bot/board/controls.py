@@ -38,7 +38,9 @@ def controls(race: Race, state: State, outlook: CourseCheck | None) -> list[Comp
         tap("Autopilot", "autopilot"),
         tap("Log", "log"),
     ]
-    extras += [tap("Bet", "bets")] * (race.options.bets and not race.betting_closed)
+    extras += [tap("Bet", "bets")] * (
+        race.options.bets and not race.betting_closed and not games.winners(state)
+    )
     return [*_choices(race), *rows(*extras), *own]
 
 

@@ -37,7 +37,7 @@ class Field:
         for shorter in SHORTER_NAMES:
             lines = [line(entrant, names) for entrant in self.standings]
             if sum(map(length, lines)) + len(lines) <= room:
-                return "\n".join(lines) or "Nobody has joined yet."
+                return "\n".join(lines) or "Nobody is in the race."
             names = {key: clip(name, shorter) for key, name in names.items()}
         return "\n".join(clip(line(each, names), room // len(lines) - 1) for each in self.standings)
 
@@ -65,7 +65,7 @@ class Field:
         return next(f"`{n}`" for n, other in ranked if other.progress == entrant.progress and not other.place)
 
     def _odds(self, entrant: Entrant) -> str:
-        if not self._forecast:
+        if not self._forecast or len(self.standings) == 1:
             return ""
         chance = self._forecast.chances[entrant.id].first
         if chance < LONG_SHOT and len(self.standings) > SMALL_FIELD:

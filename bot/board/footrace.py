@@ -36,10 +36,11 @@ class FootRacePresenter(Presenter[FootRace]):
         return [goal, *(_hurdle(hurdle, secrets=secrets) for hurdle in state.hurdles if hurdle not in plain)]
 
     def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
-        athlete = state.runner(entrant).athlete
+        runner = state.runner(entrant)
+        athlete, head_start = runner.athlete, f" · starts at {runner.distance} yd" * bool(runner.distance)
         totals = {"Ath": athlete.athletics, "End": athlete.endurance, "Acr": athlete.acrobatics}
         skills = " ".join(f"{skill} {signed(total)}" for skill, total in totals.items())
-        return f"level {athlete.level} · speed {athlete.speed} · {skills}"
+        return f"level {athlete.level} · speed {athlete.speed} · {skills}{head_start}"
 
     def position(self, state: FootRace, entrant: str, names: Names) -> list[str]:
         runner = state.runner(entrant)

@@ -11,6 +11,7 @@ from bot.board.field import Field
 from bot.board.presenter import DETAIL, Names
 from bot.board.story import PAUSED, announce_winners, narrate, presenter_of, short_names
 from bot.board.text import clip, escape, fit, length, listed, mention
+from bot.records.notes import Paused
 from bot.records.race import Race
 from engine import games
 from engine.events import Ended, Event, RoundBegan, Started, Won
@@ -98,7 +99,8 @@ def _news(race: Race) -> list[Event]:
     story = race.story if race.game.phase != "lobby" else ()
     ends = (*story[:1], *story[-1:])
     this_round = RoundBegan(race.game.round)
-    return [e for e in story if not isinstance(e, Won | Ended) and not (e == this_round and e in ends)]
+    said = (Won, Ended, Paused) if race.paused else (Won, Ended)
+    return [e for e in story if not isinstance(e, said) and not (e == this_round and e in ends)]
 
 
 def _story(

@@ -17,9 +17,12 @@ from bot.records.log import Entry
 from engine import games
 from engine.actions import Action, Start, Step
 from engine.dice import Dice, Seed, SeededDice
-from engine.forecast import Playbook
+from engine.errors import BadInput
+from engine.forecast import NoPlaybook, Playbook
 from engine.games import State
 from engine.race import Decision
+
+TABLES_IN_A_RACE = 6
 
 
 def play(
@@ -30,6 +33,8 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Run a race in the terminal."""
+    if export_file and export_file.resolve() in (race_file.resolve(), script_file and script_file.resolve()):
+        raise BadInput(f"--export would overwrite {export_file}. Give another name, such as race.json.")
     lobby = load_race(race_file)
     secret = Seed(secrets.token_hex(32) if seed is None else seed)
     seeded = SeededDice(secret)
@@ -70,17 +75,19 @@ def run_race(state: State, dice: Dice, script: Script | None = None) -> list[Ent
 
 
 class _Autopilot:
-    """Works out a table once a round, and only if someone needs one."""
+    """Works out a table each round if someone needs one. In a long race, one serves several rounds."""
 
     def __init__(self) -> None:
-        self._tables: dict[int, Playbook] = {}
+        self._table: Playbook = NoPlaybook()
+        self._stale_from = 0
 
     def choose(self, state: State, decision: Decision) -> str:
         if not decision.advised:
             return decision.default
-        if state.round not in self._tables:
+        if state.round >= self._stale_from:
             from engine.odds import forecast  # NumPy is slow to import
 
-            everyone = frozenset(entrant.id for entrant in games.standings(state))
-            self._tables = {state.round: forecast(state, everyone).playbook}
-        return self._tables[state.round].choose(state, decision) or decision.default
+            odds = forecast(state, frozenset(entrant.id for entrant in games.standings(state)))
+            self._table = odds.playbook
+            self._stale_from = state.round + max(1, int(odds.rounds) // TABLES_IN_A_RACE)
+        return self._table.choose(state, decision) or decision.default

@@ -1,7 +1,7 @@
 """Dice scripts: the d20s, and a foot race's pushes, given in advance."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic.dataclasses import dataclass
 
@@ -12,9 +12,10 @@ from engine.footrace.state import FootRace
 from engine.footrace.turn import PASS, PUSH
 from engine.games import State
 from engine.race import Decision
-from engine.reading import LAZY, Typed, between, checked, known_keys, read_json, whole_number
+from engine.reading import LAZY, Typed, checked, known_keys, read_json, whole_number
 
 LARGEST_SCRIPT = 4 * 1024 * 1024
+LATEST_PUSH = 100_000  # like spare rolls, rounds that never come are ignored
 
 
 class RanOut(BadInput):
@@ -23,7 +24,7 @@ class RanOut(BadInput):
 
 @dataclass(frozen=True, config=LAZY)
 class _File(Typed):
-    runners: dict[str, dict[str, tuple[Annotated[int, between(1, 100_000)], ...]]]
+    runners: dict[str, dict[str, tuple[Any, ...]]]
 
 
 class Script:
@@ -45,8 +46,8 @@ class Script:
         try:
             for purpose, queue in known_keys(queues, (*self._purposes, *[PUSH] * pushes)).items():
                 at = f"runners.{self._names[lane]}.{purpose}"
-                faces = queue if purpose == PUSH else tuple(whole_number(roll, 1, D20) for roll in queue)
-                self._queues[lane, purpose] = faces
+                highest = LATEST_PUSH if purpose == PUSH else D20
+                self._queues[lane, purpose] = tuple(whole_number(each, 1, highest) for each in queue)
         except BadInput as error:
             raise BadInput(f"{at}: {error}") from None
 

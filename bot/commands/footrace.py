@@ -46,7 +46,13 @@ class FootRaceDesk(Desk[FootRace]):
         return [Item(str(h.yard), f"{h.yard} yd: {h.name}{' (hidden)' * h.hidden}") for h in state.hurdles]
 
     def move(self, state: FootRace, obstacle: str, to: int | None) -> Action:
-        return MoveHurdle(whole_number(obstacle.partition(" yd")[0], 1, GOALS[1]), to)
+        named = [
+            str(hurdle.yard) for hurdle in state.hurdles if hurdle.name.casefold() == obstacle.casefold()
+        ]
+        yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
+        if not yard.isdecimal():
+            raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
+        return MoveHurdle(whole_number(yard, 1, GOALS[1]), to)
 
     def form(self, character: Character) -> list[Component]:
         assert isinstance(character, Athlete)

@@ -16,10 +16,6 @@ ASSUMPTIONS = (
     "Everyone is taken to play their best, unless a race file or a temperament gives them a plan. "
     "Nothing secret goes into these."
 )
-ADVICE_ASSUMPTIONS = (
-    "You are taken to play your best from then on, and rivals to follow the usual plan (pushing within "
-    "30 yards, standing exchanges). So these can differ from the board, where rivals play their best too."
-)
 
 
 async def _race_with_odds(call: Call) -> Race:
@@ -32,9 +28,9 @@ async def _race_with_odds(call: Call) -> Race:
     return race
 
 
-def _method(forecast: Forecast, assumptions: str) -> str:
+def _method(forecast: Forecast) -> str:
     method = f"Estimated from {forecast.samples:,} races." if forecast.samples else "Exact."
-    return f"-# {method} {assumptions}"
+    return f"-# {method} {ASSUMPTIONS}"
 
 
 @slash(race_group, "odds")
@@ -47,7 +43,7 @@ async def show_odds(call: Call) -> None:
         chance = forecast.chances[entrant.id]
         figures = f"win {percent(chance.first)} · finish {percent(chance.finish)}"
         lines.append(f"**{escape(clip(entrant.name, 40))}** · {escape(figures)}")
-    parts = [ui.text("\n".join([*lines, _method(forecast, ASSUMPTIONS)]))]
+    parts = [ui.text("\n".join([*lines, _method(forecast)]))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.run(chart, await call.table.store.steps(race.id))
@@ -65,10 +61,7 @@ async def advise(call: Call) -> None:
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
     forecast = await call.table.advisor.advice(race, entrant)
-    assumptions = ASSUMPTIONS
-    lines = [
-        f"You have no choice to weigh now. Your chance to win is {percent(forecast.chances[entrant].first)}."
-    ]
+    lines = [f"Your chance to win is {percent(forecast.chances[entrant].first)}."]
     for decision in games.decisions(race.game):
         chances = forecast.advice.get(decision.id, {})
         if decision.runner in runners and len(chances) > 1:
@@ -76,9 +69,8 @@ async def advise(call: Call) -> None:
                 f"{decision.option(option).label}: {_finely(each)} to win."
                 for option, each in chances.items()
             ]
-            assumptions = ADVICE_ASSUMPTIONS
             break
-    await call.reply.show([ui.text("\n".join([*map(escape, lines), _method(forecast, assumptions)]))])
+    await call.reply.show([ui.text("\n".join([*map(escape, lines), _method(forecast)]))])
 
 
 def _finely(chance: float) -> str:

@@ -1,6 +1,6 @@
 """Things that happen at the table rather than on the track. They go in the log, and undo leaves them."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from engine.events import Event
 from engine.games import GameEvent
@@ -24,6 +24,10 @@ class Undone(Event, frozen=True):
     round: int  # to which the race went back
     reopened: bool = False  # the choices that were made are open again, though their dice have been seen
     reseeded: bool = False
+    unseen: bool = False  # all that it took back was hidden
+
+    def veiled(self) -> Self | None:
+        return None if self.unseen else self
 
 
 class TimedOut(Event, frozen=True):

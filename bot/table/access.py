@@ -26,14 +26,15 @@ def require_runners(race: Race, actor: Actor) -> list[str]:
     """The runners that the actor controls, of which there must be one."""
     if runners := race.runners_of(actor.id):
         return runners
-    way_out = "Tap Join first." if race.game.phase == "lobby" else "The GM can add you with /gm add."
+    way_out = "Tap Join first." if race.game.phase == "lobby" else "The GM can /gm add or /gm substitute you."
     raise Refusal(f"You have no runner in this race. {way_out}")
 
 
 def require_performer(race: Race, actor: Actor, action: Action) -> None:
-    """Allows the GM, and the player of the runner whose action it is."""
+    """Allows the GM, and the player whose runner's action it is. In a lobby, NPCs are the GM's alone."""
     runner = action.performer()
-    if runner is None or race.seats.get(runner) != actor.id:
+    theirs = runner is not None and race.seats.get(runner) == actor.id
+    if not theirs or (race.game.phase == "lobby" and games.members(race.game)[str(runner)].npc):
         require_gm(race, actor)
 
 

@@ -11,7 +11,7 @@ from engine import games
 from engine.actions import Action, Start, Step
 from engine.dice import Dice, QueuedDice, SeededDice
 from engine.events import Event, RoundBegan, Started
-from engine.race import Decision, Events
+from engine.race import Decision, Events, runner_of
 
 LONGEST_STORY = 80
 # Rounds that ask nothing of anyone share a message until it holds this many events.
@@ -82,6 +82,10 @@ class Draft:
         if user is not None:
             seats[runner] = user
             self.admit(user, insider=True)
+        if user != self.race.seats.get(runner):  # nobody inherits another's choices
+            self.set(
+                choices={key: made for key, made in self.race.choices.items() if runner_of(key) != runner}
+            )
         self.set(seats=seats)
         self.entries[-1] = replace(self.entries[-1], seats=seats)
 

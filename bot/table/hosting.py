@@ -26,8 +26,12 @@ def choose_for(draft: Draft, runner: str, option: str) -> Option:
     if decision is None:
         raise Refusal(f"{games.names(race.game)[runner]} has nothing to choose right now.")
     named = (each.id for each in decision.options if fold(option) in (fold(each.id), fold(each.label)))
-    chosen = decision.option(next(named, option.casefold()))
-    draft.set(choices={**race.choices, decision.id: Choice(chosen.id)})
+    if (found := next(named, None)) is None:
+        offered = " or ".join(each.label for each in decision.options)
+        raise Refusal(f"{games.names(race.game)[runner]} cannot do that this turn. Choose {offered}.")
+    chosen = decision.option(found)
+    typed = race.choices.get(decision.id, Choice()).rolls
+    draft.set(choices={**race.choices, decision.id: Choice(chosen.id, typed)})
     draft.note(Prompted((runner,)))
     return chosen
 
@@ -47,14 +51,11 @@ def hurry(draft: Draft) -> None:
 
 def substitute(draft: Draft, runner: str, character: Character, user: int | None) -> None:
     """Puts another character in a lane, played by `user` or else by autopilot."""
-    playing.act(draft, Substitute(runner, character))
+    playing.act(draft, Substitute(runner, character, npc=user is None))
     if user is None:
         draft.seat(runner, None)
     else:
         playing.seat(draft, runner, user)
-    if draft.race.seats.get(runner) != draft.before.seats.get(runner):
-        theirs = {decision.id for decision in games.decisions(draft.race.game) if decision.runner == runner}
-        draft.set(choices={key: made for key, made in draft.race.choices.items() if key not in theirs})
 
 
 def pause(draft: Draft) -> None:

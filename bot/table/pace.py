@@ -30,6 +30,13 @@ def note_presence(draft: Draft, users: Iterable[int]) -> None:
             draft.set_habit(user, missed=0, missed_round=0)
 
 
+def forgive_absences(draft: Draft) -> None:
+    """Everyone who missed a deadline is asked again."""
+    draft.set(
+        habits={user: replace(each, missed=0, missed_round=0) for user, each in draft.race.habits.items()}
+    )
+
+
 def advance(draft: Draft, pilot: Pilot, round_seconds: float) -> None:
     """Takes turns until one needs a person or a wait, and sets when to look at the race again."""
     wake_at = None

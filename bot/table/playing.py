@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.records.notes import Resumed, Seated
 from bot.records.race import Actor, Choice, Race
-from bot.table import access, bets
+from bot.table import access, bets, pace
 from bot.table.draft import Draft, Ping
 from engine import games
 from engine.actions import Action, Start, Step, Substitute, Withdraw
@@ -52,7 +52,7 @@ def join(draft: Draft, action: Action, user: int | None = None) -> str:
     if user is not None:
         access.require_gm(race, draft.actor)
     elif action.adjusts and race.game.phase == "running":
-        raise Refusal("The race has started. The GM can add you with /gm add.")
+        raise Refusal("The race has started. The GM can add you with /gm add or /gm substitute.")
     runner = next(event.runner for event in carry_out(draft, action) if isinstance(event, Entered))
     seat(draft, runner, user or draft.actor.id)
     return runner
@@ -76,26 +76,45 @@ def coach(draft: Draft, runner: str) -> None:
         raise Refusal("That runner is not in this race.")
     if runner in draft.race.seats:
         raise Refusal(f"{member.name} already has a player. Choose an NPC.")
+    if _is_run(draft.race, member.entrant):
+        raise Refusal(f"The race is over for {member.name}. Choose an NPC who is still running.")
     draft.note(Seated(runner), undoable=True)
     seat(draft, runner, draft.actor.id)
 
 
 def leave(draft: Draft) -> None:
-    """In the lobby the actor's runners leave with them. Mid-race they run on as NPCs."""
-    access.require_live(draft.race)
-    for runner in access.require_runners(draft.race, draft.actor):
-        if draft.race.game.phase == "lobby":
-            carry_out(draft, Withdraw(runner))
+    """In the lobby the actor's own runner leaves with them. Any other runs on as an NPC."""
+    race = draft.race
+    access.require_live(race)
+    members = games.members(race.game)
+    held = [members[runner] for runner in access.require_runners(race, draft.actor)]
+    # Their own bystander stays theirs, or leaving would buy a fresh one with all its cheers.
+    if not (leaving := [member for member in held if member.entrant or member.npc]):
+        raise Refusal("You are only watching from the stands, so there is nothing to leave.")
+    for member in leaving:
+        if race.game.phase == "lobby" and not member.npc:
+            carry_out(draft, Withdraw(member.id))
         else:
-            draft.note(Seated(runner, taken=False), undoable=True)
-            draft.seat(runner, None)
+            draft.note(Seated(member.id, taken=False), undoable=True)
+            draft.seat(member.id, None)
 
 
-def change_character(draft: Draft, character: Character) -> None:
-    runner = access.require_runners(draft.race, draft.actor)[0]
+def leave_the_stands(draft: Draft, user: int) -> None:
+    """For the GM to bring in a person who has been taking part as a bystander, under their own name."""
+    members = games.members(draft.race.game)
+    for member in (members[runner] for runner in draft.race.runners_of(user)):
+        if not (member.entrant or member.npc):
+            act(draft, Withdraw(member.id))
+
+
+def change_character(draft: Draft, runner: str, character: Character) -> None:
     if draft.race.game.phase == "running":
         raise Refusal("The race has started, so only the GM can change your numbers, with /gm adjust.")
     carry_out(draft, Substitute(runner, character))
+
+
+def _is_run(race: Race, entrant: str | None) -> bool:
+    return any(each.id == entrant and each.status != "running" for each in games.standings(race.game))
 
 
 def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decision:
@@ -106,8 +125,7 @@ def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decisi
     own = [d for d in decisions if d.runner in runners and moment in (None, d.moment)]
     if own:
         return own[0]
-    entrant = games.members(race.game)[runners[0]].entrant
-    if any(each.id == entrant and each.status != "running" for each in games.standings(race.game)):
+    if _is_run(race, games.members(race.game)[runners[0]].entrant):
         raise Refusal("Your race is run, so you have no turn to take.")
     if moment is None or any(decision.moment == moment for decision in decisions):
         raise TurnOver(
@@ -142,6 +160,9 @@ def set_autopilot(draft: Draft, on: bool) -> None:
 
 
 def set_orders(draft: Draft, orders: Orders) -> None:
+    rules = games.rules_of(draft.race.game)
+    if orders != Orders(**{name: getattr(orders, name) for name in rules.orders}):
+        raise Refusal(f"That order is for the other game, and this is a {rules.name}.")
     set_autopilot(draft, on=False)
     draft.set_habit(draft.actor.id, orders=orders)
 
@@ -154,5 +175,7 @@ def resume(draft: Draft) -> None:
     access.require_live(race)
     if not race.paused:
         raise Refusal("The race is not paused.")
+    if race.paused == "idle":  # or the rest of the race would run at once, with nobody there
+        pace.forgive_absences(draft)
     draft.set(paused=None, silent_rounds=0)
     draft.note(Resumed())

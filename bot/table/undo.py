@@ -1,48 +1,64 @@
 """Taking steps back. The dice stay as they were, and the log keeps what was undone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from secrets import token_hex
 
 from msgspec.structs import replace
 
 from bot.records.log import Entry, dice_in
-from bot.records.notes import Paused, Undone
-from bot.records.race import Race
+from bot.records.notes import Paused, Seated, Undone
+from bot.records.race import Choice, Race
 from bot.table import access, bets, pace
 from bot.table.draft import Draft
+from engine import games
 from engine.dice import Seed
 from engine.errors import Refusal
+from engine.race import runner_of
+
+
+class MovedOn(Refusal):
+    """There is more to take back than the GM was shown."""
+
+    def __init__(self, steps: Sequence[Entry]) -> None:
+        super().__init__("The race has moved on since. Use /gm undo again.")
+        self.steps = steps
 
 
 def new_seed() -> Seed:
     return Seed(token_hex(32))
 
 
-def undo(draft: Draft, log: Sequence[Entry], first: int, *, reopen: bool) -> None:
-    """Takes back entry number `first` and all since. `reopen` lets their choices be made afresh."""
+def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: bool) -> None:
+    """Takes back the steps numbered `first` to `last`. `reopen` lets their choices be made afresh."""
     race = draft.race
     access.require_gm(race, draft.actor)
     taken_back, restored = _back_to(log, first)
     if not (restored and taken_back and taken_back[0].number == first):
         raise Refusal("That step has already been undone. Use /gm undo again to go further back.")
+    if taken_back[-1].number > last:
+        raise MovedOn(taken_back)
 
-    kept = {key: replace(made, kept=True) for entry in taken_back for key, made in entry.choices.items()}
-    reopen = reopen or restored.game.phase == "lobby"
     draft.undo_from = first
+    draft.set(game=restored.game, last_act=race.logged + 1)
+    if not any(event.veiled() for entry in taken_back for event in entry.events):
+        draft.note(Undone(restored.game.round, unseen=True))  # players never knew, and need not now
+        return
+
+    seats = _seats(restored, log)
+    reopen = reopen or restored.game.phase == "lobby"
     draft.set(
-        game=restored.game,
-        seats=restored.seats,
+        seats=seats,
         seeds=_reseeded(race, log) if race.over else race.seeds,
-        choices={} if reopen else {**kept, **race.choices},
-        habits={user: replace(habit, missed_round=0) for user, habit in race.habits.items()},
-        last_act=race.logged + 1,
+        choices={} if reopen else _kept_choices(race, restored, seats, taken_back),
         paused=race.paused if restored.game.phase == "running" else None,
         wait=None,
         hold_until=0,
         story=(),
     )
+    pace.forgive_absences(draft)
     draft.turn_page()
-    draft.note(Undone(restored.game.round, reopened=reopen and bool(kept), reseeded=race.over))
+    seen = reopen and any(entry.choices for entry in taken_back)
+    draft.note(Undone(restored.game.round, reopened=seen, reseeded=race.over))
     bets.rewind(draft, first)
     # Left alone, the kept choices would replay at once, before the GM could mend anything.
     if not draft.race.paused and pace.would_move(draft.race):
@@ -59,6 +75,31 @@ def _back_to(log: Sequence[Entry], first: int) -> tuple[list[Entry], Entry | Non
                 return since[::-1], entry
             since.append(entry)
     return since[::-1], None
+
+
+def _seats(restored: Entry, log: Sequence[Entry]) -> dict[str, int]:
+    """As they were, but whoever has since walked away is not called back."""
+    left = {
+        (event.runner, entry.actor)
+        for entry in log[restored.number :]
+        for event in entry.events
+        if isinstance(event, Seated) and not event.taken
+    }
+    return {runner: user for runner, user in restored.seats.items() if (runner, user) not in left}
+
+
+def _kept_choices(
+    race: Race, restored: Entry, seats: Mapping[str, int], taken_back: Sequence[Entry]
+) -> dict[str, Choice]:
+    """A choice holds only for the person who made it, in a lane that is still theirs."""
+    present = games.members(restored.game)
+    used = [({key: replace(c, kept=True) for key, c in e.choices.items()}, e.seats) for e in taken_back]
+    return {
+        key: made
+        for choices, seated in (*used, (race.choices, race.seats))
+        for key, made in choices.items()
+        if (runner := runner_of(key)) in present and seated.get(runner) == seats.get(runner)
+    }
 
 
 def _reseeded(race: Race, log: Sequence[Entry]) -> tuple[Seed, ...]:

@@ -23,7 +23,8 @@ def enter(race: FootRace, athlete: Athlete, push_within: int | None) -> tuple[Fo
     # A runner who was removed mid-race gets their own lane back, with its position and its dice.
     returning = next((r for r in race.runners if r.name.casefold() == athlete.name.casefold()), None)
     if returning:
-        runner = replace(returning, athlete=athlete, push_within=push_within, status="running")
+        plan = returning.push_within if push_within is None else push_within
+        runner = replace(returning, athlete=athlete, push_within=plan, status="running")
         return race.with_runner(runner), (Entered(runner.id),)
     if len(race.runners) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} runners have been through this race, which is the limit.")

@@ -1,17 +1,18 @@
 """The foot race, behind the interface that both games share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Athlete, Character
-from engine.dice import Dice
+from engine.dice import Claim, Dice
 from engine.errors import Refusal
+from engine.events import Event
 from engine.footrace import dials, field, file, hurdles, turn
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN, plan_pushes
-from engine.footrace.events import Ran, veil
+from engine.footrace.events import HurdleChanged, Ran, veil
 from engine.footrace.state import FootRace, Runner
 from engine.footrace.turn import PASS, PUSH
 from engine.race import Decision, Dial, Entrant, Events, Member, Option, Orders, Rules
@@ -25,6 +26,7 @@ class FootRaceRules(Rules[FootRace]):
     name = "foot race"
     character = Athlete
     scripted_rolls = ("athletics", "endurance", "acrobatics")
+    orders = ("push_within",)
 
     def read(self, data: Mapping[str, Any]) -> FootRace:
         return file.read(data)
@@ -35,6 +37,8 @@ class FootRaceRules(Rules[FootRace]):
                 return turn.start(state)
             case Step(choices):
                 return turn.step(state, choices, dice)
+            case Enter(team=str()):
+                raise Refusal("Only a relay has teams. Leave the team out.")
             case Enter(Athlete() as athlete, temperament):
                 state, events = field.enter(state, athlete, field.PLANS[temperament])
             case Withdraw(runner):
@@ -83,7 +87,9 @@ class FootRaceRules(Rules[FootRace]):
         return dials.dials(state, target)
 
     def turn_dial(self, state: FootRace, target: str, dial: str, value: int) -> tuple[FootRace, Events]:
-        return turn.carry_on(dials.turn_dial(state, target, dial, value))
+        after, events = turn.carry_on(dials.turn_dial(state, target, dial, value))
+        past_the_goal = (HurdleChanged(old=hurdle) for hurdle in state.hurdles[len(after.hurdles) :])
+        return after, (*past_the_goal, *events)
 
     def recast(self, state: FootRace, runner: str, character: Character) -> FootRace:
         return replace(
@@ -100,13 +106,21 @@ class FootRaceRules(Rules[FootRace]):
         )
 
     def course(self, state: FootRace) -> FootRace:
-        as_set = tuple(hurdle for hurdle in state.hurdles if not hurdle.dropped)
+        as_set = tuple(
+            replace(h, hidden=h.hidden or h.revealed, revealed=False) for h in state.hurdles if not h.dropped
+        )
         return FootRace(title=state.title, goal=state.goal, jog=state.jog, hurdles=as_set)
 
     def course_name(self, state: FootRace) -> str:
         yards = ", ".join(str(hurdle.yard) for hurdle in self.public(state).hurdles if not hurdle.dropped)
         parts = (f"{state.goal:,} yd", yards and f"hurdles at {yards}", state.jog and f"jog {state.jog}")
         return " · ".join(str(part) for part in parts if part)
+
+    def claims(self, event: Event) -> Iterable[Claim]:
+        if isinstance(event, Ran):
+            yield Claim(event.move.die, event.runner, ("athletics",))
+            yield Claim(event.endurance.die, event.runner, ("endurance",))
+            yield from (Claim(jump.roll.die, event.runner, ("acrobatics",)) for jump in event.jumps)
 
     def report(self, history: Sequence[tuple[FootRace, Events]]) -> dict[str, Any]:
         turns = [event for _, events in history for event in events if isinstance(event, Ran)]

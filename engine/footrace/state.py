@@ -26,6 +26,7 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
     dc: int = HURDLE_DC
     hidden: bool = False
     secret_dc: bool = False
+    revealed: bool = False  # it was hidden until someone rolled for it
     dropped: bool = False  # mid-race, so it is no part of the course as set
 
 

@@ -51,7 +51,8 @@ def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tupl
             break
         die = dice.roll(Key(runner.id, race.round, "acrobatics", len(jumps)))
         roll = Roll(die, getattr(athlete, hurdle.skill), penalty)
-        jumps.append(Jump(replace(hurdle, hidden=False), roll, rule.trips(roll.total, hurdle.dc)))
+        met = replace(hurdle, hidden=False, revealed=True) if hurdle.hidden else hurdle
+        jumps.append(Jump(met, roll, rule.trips(roll.total, hurdle.dc)))
         if jumps[-1].tripped:
             distance = hurdle.yard
 

@@ -82,7 +82,7 @@ class Bookies:
     async def undo(self, race_id, steps=1):
         log = await self.table.store.log(race_id)
         first = (await self.table.store.steps(race_id, steps))[-1].number
-        return await self.change(race_id, GM, undo.undo, log, first, reopen=True)
+        return await self.change(race_id, GM, undo.undo, log, first, len(log), reopen=True)
 
     async def bet(self, race_id, user, entrant, stake):
         return (await self.bookmaker.take(race_id, self.actor(user), entrant, stake)).result

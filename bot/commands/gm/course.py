@@ -6,15 +6,18 @@ from discord.app_commands import Range
 
 from bot.board import components as ui
 from bot.board.components import Item
-from bot.board.story import presenter_of
+from bot.board.story import narrate, presenter_of
 from bot.board.text import escape, fit
 from bot.commands import lookup
 from bot.commands.call import Call
 from bot.commands.desk import ObstacleRequest
 from bot.commands.desks import desk_of
 from bot.commands.routing import gm_group, slash
+from bot.table import playing
+from bot.table.service import Change
 from engine import games
 from engine.actions import Adjust
+from engine.race import Events
 
 
 async def _obstacle_names(call: Call) -> Sequence[str]:
@@ -97,4 +100,9 @@ async def adjust(call: Call, target: str, what: str, value: str) -> None:
     """
     targets = lookup.target_ids((await call.race_as_gm()).game)
     found = lookup.find("runner", target, {"course": targets["(the course)"], **targets})
-    await call.act(Adjust(found, what, value), "It is adjusted.")
+
+    def done(change: Change[Events]) -> str:
+        game = change.race.game
+        return "\n".join(narrate(game, change.result, games.names(game)))
+
+    await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), done)

@@ -8,7 +8,7 @@ from bot.board.text import listed
 from bot.commands import lookup
 from bot.commands.call import Call
 from bot.commands.desks import desk_of
-from bot.commands.lobby import character_for, entering
+from bot.commands.lobby import character_for, entered_as, entering
 from bot.commands.routing import control, gm_group, slash
 from bot.table import hosting, playing
 from bot.table.draft import Draft
@@ -71,7 +71,10 @@ async def npc(
         added = []
         for name in (each for each in wanted for _ in range(count)):
             added.append(free_name(lookup.runner_ids(draft.race.game), *name))
-            playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team))
+            # One who was removed comes back as they were, unless the GM gives new numbers.
+            former = {member.name.casefold(): member.character for member in rules.roster(draft.race.game)}
+            character = (not numbers and former.get(added[-1].casefold())) or changed(model, name=added[-1])
+            playing.act(draft, Enter(character, temperament, team))
         return added
 
     await call.change(enter, lambda change: f"Added {listed(change.result)}.")
@@ -93,10 +96,12 @@ async def add(call: Call, player: discord.Member, team: str | None = None) -> No
     race = await call.race_as_gm()
     require_person(player)
     character = await character_for(call, race, player)
-    await call.change(
-        lambda draft: playing.join(draft, entering(draft.race, character, team), player.id),
-        f"{player.display_name} is in the race.",
-    )
+
+    def enter(draft: Draft) -> str:
+        playing.leave_the_stands(draft, player.id)
+        return playing.join(draft, entering(draft.race, character, team), player.id)
+
+    await call.change(enter, lambda change: f"{player.display_name} is in as {entered_as(change)}.")
 
 
 @slash(gm_group, "substitute", runner=lookup.runners)
@@ -119,10 +124,16 @@ async def substitute(
         character = games.rules_of(race.game).ready_made(clean_name(npc))
     else:
         raise BadInput("Say who steps in: give either a player or an NPC's name.")
-    user = player.id if player else None
-    await call.change(
-        lambda draft: hosting.substitute(draft, lane, character, user), f"{character.name} steps in."
-    )
+
+    def step_in(draft: Draft) -> str:
+        if player:
+            playing.leave_the_stands(draft, player.id)
+        others = (name for name, key in lookup.runner_ids(draft.race.game).items() if key != lane)
+        name = free_name(others, character.name)
+        hosting.substitute(draft, lane, changed(character, name=name), player.id if player else None)
+        return name
+
+    await call.change(step_in, lambda change: f"{change.result} steps in.")
 
 
 @slash(gm_group, "numbers", runner=lookup.runners)

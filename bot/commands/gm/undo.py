@@ -1,5 +1,8 @@
 """/gm undo shows what it would take back, and does so on a tap."""
 
+import asyncio
+from collections.abc import Sequence
+
 from discord.app_commands import Range
 
 from bot.board import components as ui
@@ -8,10 +11,16 @@ from bot.board.story import tell
 from bot.board.text import clip, escape, fit
 from bot.commands.call import Call
 from bot.commands.routing import control, gm_group, slash
+from bot.records.log import Entry
+from bot.records.race import Race
 from bot.table import undo
 from bot.table.draft import Draft
 from bot.table.service import Change
 from engine.errors import Refusal
+
+STEPS_LISTED = 50
+EARLIER = "- …and earlier ones"
+MOVED_ON = "The race has moved on, so nothing is undone yet. `/gm pause` holds it still.\n"
 
 
 @slash(gm_group, "undo")
@@ -23,43 +32,52 @@ async def preview(call: Call, steps: Range[int, 1, 100000] = 1) -> None:
         steps: How many. The default is 1
     """
     race = await call.race_as_gm()
-    # The earliest entry is the lobby's opening, or the step that would be restored.
-    *taken_back, _ = found = await call.table.store.steps(race.id, int(steps) + 2)
-    taken_back = taken_back[: int(steps)]
-    if not taken_back:
+    # The earliest entry is the lobby's opening, which stays.
+    undoable = (await call.table.store.steps(race.id, int(steps) + 2))[:-1]
+    if not undoable:
         raise Refusal("Nothing has happened in this race yet, so there is nothing to undo.")
-    lines = [
-        f"- {escape(clip(' · '.join(tell(entry, secrets=True, brief=True)), 300))}"
-        for entry in taken_back[:50]
-    ]
-    first = taken_back[-1].number
-    buttons = [ui.button("Undo", ui.control_id("undo", race.id, first, "keep"), Style.DANGER)]
+    await _offer(call, race, undoable[: int(steps)], further=len(undoable) > int(steps))
+
+
+async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: bool, news: str = "") -> None:
+    def button(label: str, choices: str, style: Style = Style.PLAIN) -> ui.Component:
+        return ui.button(
+            label, ui.control_id("undo", race.id, steps[-1].number, steps[0].number, choices), style
+        )
+
+    buttons = [button("Undo", "keep", Style.DANGER)]
     notes = "The dice will come up the same."
-    if any(entry.choices for entry in taken_back):
-        buttons.append(ui.button("Undo and reopen choices", ui.control_id("undo", race.id, first, "reopen")))
+    if any(entry.choices for entry in steps):
+        buttons.append(button("Undo and reopen choices", "reopen"))
         notes += " The choices that were made are kept, unless you reopen them."
-    if len(found) > len(taken_back) + 1:
-        buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(taken_back) + 1)))
-    heading = f"**This takes back {len(taken_back)} step{'s' * (len(taken_back) > 1)}, latest first:**"
-    listing = fit(
-        lines + ["- …and earlier ones"] * (len(taken_back) > len(lines)), 3000, "- …and earlier ones"
+    if further:
+        buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(steps) + 1)))
+    told = (" · ".join(tell(entry, secrets=True, brief=True)) for entry in steps[:STEPS_LISTED])
+    lines = [f"- {escape(clip(line, 300))}" for line in told] + [EARLIER] * (len(steps) > STEPS_LISTED)
+    heading = f"{news}**This takes back {len(steps)} step{'s' * (len(steps) > 1)}, latest first:**"
+    await call.reply.replace(
+        [ui.text(f"{heading}\n{fit(lines, 3000, EARLIER)}\n-# {notes}"), *ui.rows(*buttons)]
     )
-    await call.reply.replace([ui.text(f"{heading}\n{listing}\n-# {notes}"), *ui.rows(*buttons)])
 
 
 @control("undo")
-async def confirm(call: Call, first: str, choices: str) -> None:
+async def confirm(call: Call, first: str, last: str, choices: str) -> None:
     race = await call.race_as_gm()
 
     async def take_back(draft: Draft) -> None:
         store = call.table.store
-        if race.over and await store.latest_in_channel(race.guild_id, race.channel_id) != race.id:
+        if draft.race.over and await store.latest_in_channel(race.guild_id, race.channel_id) != race.id:
             raise Refusal(
                 "Another race has been opened in this channel since, so this one cannot be reopened."
             )
-        undo.undo(draft, await store.log(race.id), int(first), reopen=choices == "reopen")
+        log = await store.log(race.id)
+        # Undoing a finish reads the whole log.
+        await asyncio.to_thread(undo.undo, draft, log, int(first), int(last), reopen=choices == "reopen")
 
     def done(change: Change[None]) -> str:
         return "Undone. Make your changes, then /gm resume." if change.race.paused else "Undone."
 
-    await call.change(take_back, done)
+    try:
+        await call.change(take_back, done)
+    except undo.MovedOn as moved:
+        await _offer(call, race, moved.steps[::-1], further=False, news=MOVED_ON)

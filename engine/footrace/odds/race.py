@@ -108,7 +108,7 @@ class _Odds:
         if table is None:
             raise OverBudgetError
         # Once a rival has surely finished, nothing that follows can be first.
-        hopeless = self._planned.hopeless_from(self._lanes[runner], self._effort.negligible)
+        hopeless = self._field.hopeless_from(self._lanes[runner], self._effort.negligible)
         until = min(round_of(hopeless), LAST_ROUND)
         flown, chances = self._flown.get(table.prospect), {}
         for option in decision.options:
@@ -127,7 +127,7 @@ class _Odds:
         }
 
     def _first(self, runner: str, results: Results) -> float:
-        return sum(self._planned.first_place(self._lanes[runner], results))
+        return sum(self._field.first_place(self._lanes[runner], results))
 
     def _best_play(self, runner: str, budget: Budget) -> Table:
         prospect = self._prospects[runner]

@@ -77,3 +77,8 @@ def test_odds_are_a_table_or_json_and_a_name_is_never_markup(homestretch, solo):
     chance = json.loads(homestretch("odds", solo, "--json").out)["runners"]["[bold]Wren"]
     assert chance["win"] == pytest.approx(1)
     assert 0.999 < chance["finish"] < 1
+
+
+def test_an_export_never_overwrites_the_race_file(homestretch, solo):
+    assert homestretch("play", solo, "--export", solo).status == 2
+    assert solo.read_text() == SOLO

@@ -225,3 +225,21 @@ async def test_the_gm_can_turn_odds_off(room):
     assert "%" not in room.text()
     assert len(room.controls()) == len(old) - 1
     assert "turned odds off" in room.said(await room.slash(room.wren, "race odds"))
+
+
+async def test_an_npc_who_is_removed_and_added_again_keeps_their_numbers(room):
+    await room.open(room.wren, start=False)
+    await room.slash(room.gm, "gm npc", names="Ogre", level=10, speed=8, temperament="reckless")
+    await room.tap(room.gm, "Start")
+    await room.slash(room.gm, "gm pause")
+    before = (await room.race()).game
+    await room.slash(room.gm, "gm remove", runner="Ogre")
+    await room.slash(room.gm, "gm npc", names="ogre")
+    assert (await room.race()).game == before
+    assert room.text().count("The race is paused") == 1
+
+
+async def test_a_shorter_goal_says_which_hurdles_it_clears(room):
+    await room.open(room.wren, goal=200, hurdles="50, 150")
+    said = room.said(await room.slash(room.gm, "gm adjust", target="course", what="goal", value="100"))
+    assert said == "The GM adjusts the course: goal from 200 to 100.\nThe GM clears Hurdle at 150 yd."

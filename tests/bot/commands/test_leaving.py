@@ -138,8 +138,8 @@ async def test_a_namesake_and_an_npc_whom_they_coached_keep_their_names(room):
     await room.slash(room.gm, "gm end")
     await room.tap(room.gm, "Rematch")
     await forget(room, room.wren)
-    for race, names in ((await room.table.store.load(first.id), [NAME, "Pike"]), (await room.race(), [NAME])):
-        assert [member.name for member in games.rules_of(race.game).roster(race.game)] == names
+    for race in (await room.table.store.load(first.id), await room.race()):
+        assert [member.name for member in games.rules_of(race.game).roster(race.game)] == [NAME, "Pike"]
 
 
 async def test_a_forgotten_gms_race_passes_to_a_cohost_and_takes_no_more_bets(room):

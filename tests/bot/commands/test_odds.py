@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from engine import games, odds
 
 
@@ -28,7 +30,9 @@ async def test_a_clicks_answer_never_shows_the_odds_from_before_it(room):
 
 async def test_my_odds_privately_weighs_a_push_against_a_pass(room):
     await room.open(room.wren, room.moss)
-    advice = odds.forecast((await room.race()).game, advise=frozenset({"r2"})).advice["2/r2"]
+    forecast = odds.forecast((await room.race()).game, frozenset({"r1", "r2"}), frozenset({"r2"}))
+    advice = forecast.advice["2/r2"]
+    assert max(advice.values()) == pytest.approx(forecast.chances["r2"].first, abs=0.01)  # the board's
     said = room.said(await room.tap(room.moss, "My odds"))
     assert f"Push: {advice['push']:.1%} to win." in said
     assert f"Pass (steady pace): {advice['pass']:.1%} to win." in said

@@ -185,3 +185,17 @@ async def test_the_autopilot_button_turns_it_on_and_off(room):
     await room.open(room.wren, room.moss)
     assert "Autopilot is on" in room.said(await room.tap(room.moss, "Autopilot"))
     assert "Autopilot is off" in room.said(await room.tap(room.moss, "Autopilot"))
+
+
+async def test_resuming_after_silence_waits_for_the_players_again(room):
+    await room.open(room.wren, room.moss, pace="post", goal=300)
+    await room.wait(3 * DAY)
+    paused = await room.race()
+    await room.tap(room.gm, "Resume")
+    await room.wait(HOUR)
+    assert (await room.race()).game.round == paused.game.round
+
+
+async def test_an_order_for_the_other_game_is_refused(room):
+    await room.open(room.wren)
+    assert "other game" in room.said(await room.slash(room.wren, "race autopilot", auto_roll=True))

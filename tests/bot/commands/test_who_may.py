@@ -66,7 +66,7 @@ WHO_MAY = {
         Use("/gm settings", {"pace": "post"}),
         Use("/gm undo"),
         Use("undoing:{race}:2"),
-        Use("undo:{race}:2:keep"),
+        Use("undo:{race}:2:999:keep"),
         Use("/course save", {"name": "Lane"}),
     ),
     "the GM and co-hosts, in a relay": (

@@ -64,7 +64,7 @@ class Model:
             and not (games.winners(game) or book.closed or user in book.insiders)
             and stake <= self.purses[user]
             and sum(ticket.user == user for ticket in book.tickets) < 10
-            and (chance := odds.forecast(game, frozenset(), frozenset()).chances[entrant]).first > 0
+            and (chance := odds.forecast(game, frozenset(games.members(game))).chances[entrant]).first > 0
         )
         if not allowed:
             with pytest.raises(Refusal):

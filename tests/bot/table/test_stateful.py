@@ -72,7 +72,9 @@ class Session(RuleBasedStateMachine):
 
     def take_back(self, first, *, reopen):
         log = self.log
-        assert self.change(GM, lambda draft: undo.undo(draft, log, first.number, reopen=reopen))
+        assert self.change(
+            GM, lambda draft: undo.undo(draft, log, first.number, log[-1].number, reopen=reopen)
+        )
 
     @initialize(data=st.data(), pace=st.sampled_from(("live", "post", "manual")))
     def start(self, data, pace):

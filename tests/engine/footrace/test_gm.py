@@ -44,7 +44,9 @@ def test_a_dropped_hurdle_applies_only_to_those_at_or_before_it_with_its_own_ski
 def test_a_hidden_hurdle_is_not_public_until_its_first_roll_and_a_secret_dc_never_is(race):
     hidden = after(race, DropHurdle(Hurdle(35, dc=22, hidden=True, secret_dc=True)))
     assert games.public(hidden) == race
-    assert games.public(turn(hidden, 10, 10, 20)).hurdles[0] == Hurdle(35, secret_dc=True, dropped=True)
+    assert games.public(turn(hidden, 10, 10, 20)).hurdles[0] == Hurdle(
+        35, secret_dc=True, revealed=True, dropped=True
+    )
 
 
 def test_whoever_has_rolled_for_a_hurdle_does_not_roll_again_where_it_is_moved(race):
