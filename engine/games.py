@@ -57,7 +57,7 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
         case End():
             return replace(state, phase="over", ended_early=True), ()
         case Adjust():
-            return _adjust(state, action)
+            return adjust(state, action)
         case Start() if not standings(state):
             raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
         case Enter(character) | Substitute(_, character) if not isinstance(character, rules.character):
@@ -68,7 +68,7 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     return rules.apply(state, action, dice)
 
 
-def _adjust(state: S, action: Adjust) -> tuple[S, Events]:
+def adjust(state: S, action: Adjust) -> tuple[S, Events]:
     rules = rules_of(state)
     member = members(state).get(action.target)
     # A runner stands for their team too, as with Progress.

@@ -20,6 +20,7 @@ Command = app_commands.Command[Any, ..., None]
 
 log = logging.getLogger(__name__)
 
+ANSWERED_TOO_LATE = 10062
 ALREADY_ANSWERED = 40060
 GROUPS: list[app_commands.Group] = []
 CONTROLS: dict[str, Handler] = {}
@@ -99,6 +100,8 @@ async def _guarded(call: Call, work: Awaitable[None]) -> None:
         except Exception as error:
             if isinstance(error, discord.HTTPException) and error.code == ALREADY_ANSWERED:
                 return
+            if isinstance(error, discord.HTTPException) and error.code == ANSWERED_TOO_LATE:
+                raise  # there is nobody left to tell
             log.exception("Race %s: %s failed", call.race_id, _what(call.interaction))
             await call.reply.tell(_apology(error, saved=call.saved))
     except discord.HTTPException as error:

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 # An NPC's turn waits this long for a table, and behind this much of a backlog, before making do without.
 TABLE_SECONDS = 10
 TABLE_LOAD = 3
+# Odds cost many pictures each, so they give way first.
+ODDS_LOAD = 0.5
 
 
 class _Answer(NamedTuple):
@@ -56,9 +58,15 @@ class Advisor:
             log.exception("Race %s: no table for autopilot, which makes do without", race.id)
 
     def best(self, race: Race, decision: Decision) -> str | None:
-        """Autopilot's choice from a table made this round, since the GM last changed anything."""
-        if self._workers.load >= TABLE_LOAD:
+        """Autopilot's choice from a table made this round, since the GM last changed anything.
+
+        The busier the workers are, the less it insists on that.
+        """
+        load = self._workers.load
+        if load >= TABLE_LOAD:
             return self.good_enough(race, decision)
+        if load >= ODDS_LOAD and (earlier := self._look_up(race, decision)):
+            return earlier
         answer = self._answers.get(race.id)
         if answer and (answer.state.round, answer.last_act) == (race.game.round, race.last_act):
             return self._look_up(race, decision)

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from engine import games
-from engine.actions import COURSE
+from engine.actions import COURSE, Adjust
+from engine.errors import Refusal
 from engine.forecast import CourseCheck, Fix, Forecast
 from engine.odds.chances import ODDS, forecast
 from engine.race import RaceState
@@ -23,7 +24,8 @@ def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> C
     fixes: list[Fix] = []
     if warning:
         for remedy in ODDS[type(state)].remedies(state):
-            if len(fixes) < MOST_FIXES and (fix := _mildest(state, autopilot, remedy)):
+            allowed = [fix for fix in remedy if _is_allowed(state, fix)] if len(fixes) < MOST_FIXES else []
+            if fix := _mildest(state, autopilot, allowed):
                 fixes.append(fix)
     return CourseCheck(odds, warning, tuple(fixes))
 
@@ -61,7 +63,16 @@ def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix])
     return None
 
 
+def _is_allowed(state: RaceState, fix: Fix) -> bool:
+    """A head start, for one, can rule out a shorter course."""
+    try:
+        _fixed(state, fix)
+    except Refusal:
+        return False
+    return True
+
+
 def _fixed(state: RaceState, fix: Fix) -> RaceState:
     for dial, value in fix.dials:
-        state, _ = games.rules_of(state).turn_dial(state, COURSE, dial, value)
+        state, _ = games.adjust(state, Adjust(COURSE, dial, str(value)))
     return state

@@ -10,7 +10,13 @@ from bot.board import layout
 from bot.board.components import Component
 from bot.board.finale import Finale
 from bot.board.layout import REPLAY_FILE, TRACK_FILE, Extras
-from bot.commands.posting.channel import ARCHIVED_THREAD, MISSING_PERMISSIONS, UNKNOWN_MESSAGE, Channel
+from bot.commands.posting.channel import (
+    ARCHIVED_THREAD,
+    INVALID_FORM,
+    MISSING_PERMISSIONS,
+    UNKNOWN_MESSAGE,
+    Channel,
+)
 from bot.commands.wire import Files
 from bot.records.race import Race
 from bot.store.races import RESULT_PAGE, Posted
@@ -48,8 +54,13 @@ class Board:
         components = layout.board(race, extras) if self.is_for(race) else layout.record(race)
         if not keep_picture:
             self.pictured = None
-        with self._showing(components):
-            await edit(components, None if keep_picture else {})
+        try:
+            with self._showing(components):
+                await edit(components, None if keep_picture else {})
+        except discord.HTTPException as error:
+            if not (keep_picture and error.code == INVALID_FORM):
+                raise
+            await self.answer(race, outlook, edit, keep_picture=False)  # the message has lost its picture
 
     async def show(self, race: Race, outlook: CourseCheck | None, picture: bytes | None) -> None:
         """Brings the channel up to date. Without a new `picture`, one that is still true stays."""
@@ -91,6 +102,9 @@ class Board:
             try:
                 return await self._edit(self.message, race, outlook, files)
             except discord.HTTPException as error:
+                if error.code == INVALID_FORM and self.pictured and not files:
+                    self.pictured = None
+                    return await self._edit(self.message, race, outlook, files)
                 if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
                     raise
         components = layout.board(race, Extras(outlook, bool(picture), self.channel.notice))

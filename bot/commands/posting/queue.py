@@ -20,6 +20,7 @@ from bot.commands.posting.channel import Channel
 from bot.recent import Recent
 from bot.records.race import Race
 from bot.store.races import RESULT_PAGE, Posted
+from bot.table.advisor import ODDS_LOAD
 from bot.table.draft import Ping
 from bot.table.service import Change, Table
 from bot.workers import Workers
@@ -151,12 +152,15 @@ class Boards:
         held_up = board.channel.held_up(board.message if board.is_for(race) else None)
         if race.over or not standings or held_up or self._workers.busy:
             return self._table.advisor.known(race), None
-        wants_odds = state.phase == "lobby" or (race.options.odds and not standings[0].place)
+        wants_odds = state.phase == "lobby" or (
+            race.options.odds and not standings[0].place and self._workers.load < ODDS_LOAD
+        )
         wants_picture = board.channel.upload_limit and (board.pictured != state or not board.is_for(race))
-        return await asyncio.gather(
+        outlook, picture = await asyncio.gather(
             _optional(race, self._table.advisor.outlook(race) if wants_odds else None),
             _optional(race, self._workers.run(draw_track, state) if wants_picture else None),
         )
+        return outlook or self._table.advisor.known(race), picture
 
     async def _add_finale(self, race: Race, board: Board) -> None:
         if not games.winners(race.game) or self._workers.busy or board.channel.held_up(board.message):

@@ -167,12 +167,19 @@ async def test_a_board_that_discord_fails_to_take_is_tried_again(room, caplog):
     caplog.clear()
 
 
-async def test_a_click_whose_answer_is_lost_still_counts_and_reaches_the_board(room, caplog):
+async def test_a_click_whose_answer_is_lost_still_counts_and_reaches_the_board(room):
     await room.open(room.wren, room.moss)
-    room.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=2)
+    room.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await room.wren.click(room.board, label="Push")
     assert "Wren pushes" in room.text()
-    caplog.clear()
+
+
+async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
+    await room.open(room.wren, room.moss)
+    room.env.inject_error("POST", "/interactions/*", status=400, code=50035)
+    assert not (await room.tap(room.wren, "Push")).ephemeral
+    assert "Wren pushes" in room.text()
+    assert list(room.files(room.board)) == ["track.png"]
 
 
 async def test_slow_work_is_deferred_and_answered_after_the_commit(room, monkeypatch):

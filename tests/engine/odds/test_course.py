@@ -109,3 +109,18 @@ def test_the_rival_for_an_empty_field_is_ready_made(race):
     for member in members:
         assert member.name in NPC_NAMES
         assert member.character == games.rules_of(race).ready_made(member.name)
+
+
+@pytest.mark.parametrize(
+    ("race", "head_start"),
+    [
+        (footrace(100, *ORDINARY), Adjust("r1", "distance", "60")),
+        (relay([100] * 4, {"edge": -3}, {"edge": -3}), Adjust("t1", "progress", "50")),
+    ],
+)
+def test_no_fix_shortens_the_course_to_behind_a_head_start(race, head_start):
+    race = after(race, head_start)
+    check = odds.check_course(race, frozenset())
+    assert check.warning
+    for fix in check.fixes:
+        assert fixed(race, fix) != race
