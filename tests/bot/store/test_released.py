@@ -1,0 +1,95 @@
+"""What a release stored must open, whole, in every later one.
+
+released/format-1.db holds a finished foot race (with a bet, a hidden hurdle and an undone finish), a
+play-by-post one and a relay that are under way, two characters and a course. Never regenerate the files in
+released/: if a test here fails, the change needs a migration.
+"""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from bot.board import export, layout
+from bot.cli.verify import check_export
+from bot.records.log import Entry
+from bot.records.race import Race
+from bot.settings import sqlite_url
+from bot.store.characters import Shelf
+from bot.store.courses import saved_courses
+from bot.store.points import net_of
+from bot.table import hosting
+from tests.support.room import settings_for
+from tests.support.table import Bench, actor
+
+RELEASED = Path(__file__).with_name("released")
+GUILD, GM, SPECTATOR, WREN = (1456074443980800000 + n for n in (8, 12, 13, 14))
+
+
+def defaults():
+    """Stored values leave these out, so changing one would change what old rows mean."""
+    _, kinds = msgspec.json.schema_components([Race, Entry])
+    return {
+        f"{schema['title']}.{field}": described["default"]
+        for schema in kinds.values()
+        for field, described in schema.get("properties", {}).items()
+        if "default" in described
+    }
+
+
+def holds(now, then):
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list) and all(isinstance(each, str) for each in then):
+        return sorted(now) == sorted(then)  # some are sets
+    return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
+
+
+@pytest.fixture
+async def bench(tmp_path):
+    copy = shutil.copy(RELEASED / "format-1.db", tmp_path)
+    bench = Bench(settings_for(sqlite_url(copy)))
+    bench.now = 0  # before any deadline
+    async with bench:
+        yield bench
+
+
+def stored(query, *args):
+    with closing(sqlite3.connect(f"{(RELEASED / 'format-1.db').as_uri()}?immutable=1", uri=True)) as original:
+        return [(key, json.loads(zlib.decompress(body))) for key, body in original.execute(query, args)]
+
+
+def test_no_default_has_changed():
+    released = json.loads((RELEASED / "format-1-defaults.json").read_text())
+    assert released.items() <= json.loads(json.dumps(defaults())).items()
+
+
+async def test_every_race_and_log_entry_opens_with_nothing_missing(bench):
+    races = stored("SELECT id, snapshot FROM races")
+    assert len(races) == 3
+    for race_id, snapshot in races:
+        entries = stored("SELECT number, body FROM entries WHERE race_id = ? ORDER BY number", race_id)
+        now = [await bench.stored(race_id), *await bench.table.store.log(race_id)]
+        assert holds(json.loads(msgspec.json.encode(now)), [snapshot, *(body for _, body in entries)])
+
+
+async def test_every_race_shows_plays_on_to_its_end_and_verifies(bench):
+    for race_id, _ in stored("SELECT id, snapshot FROM races"):
+        while not (race := await bench.stored(race_id)).over:
+            assert layout.board(race, layout.Extras())
+            await bench.table.change(race_id, actor(GM, GUILD), hosting.hurry)
+            await bench.settle()
+        assert check_export(export.as_json(race.game, race.seeds, await bench.table.store.log(race_id)), None)
+
+
+async def test_characters_courses_and_points_are_there(bench):
+    saved = await Shelf(bench.database, WREN).saved()
+    assert [each.character.name for each in saved] == ["Wren Lark", "Wren Swift"]
+    (course,) = await saved_courses(bench.database, actor(GM, GUILD))
+    assert [hurdle.yard for hurdle in course.lobby.hurdles] == [25, 50, 75, 90]
+    assert await net_of(bench.database, GUILD, SPECTATOR) == -100
