@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,7 @@ from bot.records.notes import TimedOut
 from bot.records.race import Race
 from bot.store.codec import unpack
 from bot.table.service import REQUESTS_REMEMBERED
+from engine import games
 from engine.events import Entered, Started
 
 
@@ -49,7 +51,7 @@ def audit(database: Path, taps: Iterable[Tap], seeded: Mapping[int, int]) -> Fin
                 -1
             ].game != race.game:
                 findings.torn.add(race_id)
-            _compare(race, log[seeded.get(race_id, 0) :], own, findings)
+            _compare(race, log, seeded.get(race_id, 0), own, findings)
     return findings
 
 
@@ -58,11 +60,13 @@ def race_of(tap: Tap) -> int:
     return tap.id if tap.control.startswith("/") else int(tap.control.split(":")[1])
 
 
-def _compare(race: Race, log: list[Entry], taps: list[Tap], findings: Findings) -> None:
+def _compare(race: Race, whole_log: list[Entry], seeded: int, taps: list[Tap], findings: Findings) -> None:
+    log = whole_log[seeded:]
     effects = Counter(_effects(race, log))
     if not any(isinstance(event, TimedOut) for entry in log for event in entry.events):  # autopilot's, then
         findings.twice += (effects - Counter(_meant(tap) for tap in taps if not reading.refused(tap))).total()
     findings.twice += len(race.requests) - len(set(race.requests))
+    effects |= Counter(_forced_turns(whole_log))
     remembered_from = min(race.requests) if len(race.requests) == REQUESTS_REMEMBERED else 0
     for tap in taps:
         if not reading.acknowledged(tap) or tap.control.startswith("/"):
@@ -90,6 +94,14 @@ def _effects(race: Race, log: list[Entry]) -> Iterator[tuple[int, str]]:
             moment, _, runner = decision.partition("/")
             if runner in race.seats:
                 yield race.seats[runner], f"{moment}:{choice.option}"
+
+
+def _forced_turns(log: list[Entry]) -> Iterator[tuple[int, str]]:
+    """A player may tap the only option that they have. The log holds that turn, but no choice for it."""
+    for before, entry in pairwise(log):
+        for decision in games.due(before.game) if entry.kind == "turn" else ():
+            if decision.automatic and decision.runner in entry.seats:
+                yield entry.seats[decision.runner], f"{decision.moment}:{decision.default}"
 
 
 def latest_races(database: Path) -> list[Race]:

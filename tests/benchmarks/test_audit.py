@@ -9,13 +9,15 @@ from types import SimpleNamespace
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.harness import reading
+from benchmarks.harness import reading, seeding
 from benchmarks.harness.audit import Findings, audit, latest_races
 from benchmarks.harness.host import hosting
 from benchmarks.harness.party import Party
+from benchmarks.harness.stub import answered
 from bot.records.log import Entry
 from bot.records.race import Choice
 from bot.store.codec import pack, unpack
+from engine import games
 
 
 @pytest.fixture(scope="module")
@@ -99,3 +101,25 @@ def test_a_choice_that_also_took_a_later_turn_was_applied_twice(played, database
 def test_a_snapshot_saved_without_its_log_entry_is_half_applied(played, database):
     change(database, "DELETE FROM entries WHERE number = (SELECT max(number) FROM entries)")
     assert audit(database, played.taps, {}).torn == {latest_races(database)[0].id}
+
+
+async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_followed():
+    async with hosting() as host:
+        start = seeding.played(seeding.lobby(host.stub.channels.new_id(), 2), turns=0)
+        race = start.race
+        waiting = next(d for d in games.decisions(race.game) if d.runner in race.seats and not d.due)
+        runners = tuple(replace(each, winded=each.id == waiting.runner) for each in race.game.runners)
+        race = replace(race, game=replace(race.game, runners=runners))
+        await seeding.install(host, [start._replace(race=race)])
+        await host.start()
+        party = Party(host.stub, 2)
+        party.early_share = 0
+        player = next(each for each in party.players if each.id == race.seats[waiting.runner])
+        control = f"choose:{race.id}:{waiting.moment}:pass"
+        early = await answered(await host.stub.click(player, host.stub.channels.board(2), control))
+        while waiting.id in latest_races(host.database)[0].choices:
+            await party.tap()
+            await host.rest()
+
+        assert reading.acknowledged(early)
+        assert audit(host.database, host.stub.channels.taps.values(), {race.id: race.logged}) == Findings()
