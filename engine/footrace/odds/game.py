@@ -41,6 +41,8 @@ class FootRaceOdds:
         lobby = rules.rematch(race)
         if not lobby.runners:
             return Enter(rules.ready_made(name))
+        if len(doubles := {changed(runner.athlete, name=name) for runner in lobby.runners}) == 1:
+            return Enter(doubles.pop())  # all are alike
         results = _estimate(lobby, _RIVAL_WORK)
         field = Field(results)
         favourite = max(range(len(results)), key=lambda lane: sum(field.first_place(lane, results[lane])))

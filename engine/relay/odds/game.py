@@ -42,6 +42,8 @@ class RelayOdds:
         if not lobby.field:
             return AddRivals()
         lobby = lined_up(lobby)
+        if len(lobby.field) == 1:
+            return AddMatchedRivals(tuple(runner.character for runner in lobby.field[0].squad))
         favourite = lobby.field[_estimate(lobby, _RIVAL_WORK / 4).first().mean(axis=0).argmax()]
         squads = [tuple(_tweaked(runner.character, tweak) for runner in favourite.squad) for tweak in _TWEAKS]
         trials = (
