@@ -139,6 +139,8 @@ def make_durable(connection: Any, _record: object = None) -> None:
     cursor.execute("PRAGMA journal_mode = WAL")
     cursor.execute("PRAGMA synchronous = FULL")
     cursor.execute("PRAGMA secure_delete = ON")
+    # In KiB. Any other connection's commit empties it, and its thread keeps the most that it ever took.
+    cursor.execute("PRAGMA cache_size = -256")
     cursor.close()
 
 
