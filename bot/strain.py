@@ -12,12 +12,14 @@ WEIGHT = 0.05
 FADE_SECONDS = 2
 # Python's usual 700 is fewer objects than a few clicks hold, so it spent a fifth of the time under load.
 OBJECTS_BETWEEN_COLLECTIONS = 5000
+# Answered interactions are cyclic garbage in the oldest generation, so that one must not wait longer too.
+COLLECTIONS_BETWEEN_OLDER_ONES = (10, 1)
 
 
 def calm_the_collector() -> None:
     """Call it once everything is imported, which the collector then leaves alone."""
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *COLLECTIONS_BETWEEN_OLDER_ONES)
 
 
 class Strain:
