@@ -22,6 +22,7 @@ from benchmarks.harness.payloads import EPHEMERAL, Message
 RACES = 1000
 GAP = 5
 HEAVIER = (1500, 2000, 2500, 3000, 4000)
+KEPT_OF_HEAVIER = ("clicks_per_second", "late", "lost", "acknowledged_but_missing", "p50_ms", "p99_ms")
 REPEAT_EVERY = 100
 LAST_ANSWER_SECONDS = 12  # a click with no answer this long after the end is lost
 SEED = 7
@@ -37,7 +38,7 @@ def run(quick: bool) -> dict[str, object]:
         if not _holds(last):
             break
         last = asyncio.run(hold(races, 30))
-        steps[races] = {key: last[key] for key in ("clicks_per_second", "late", "lost", "p50_ms", "p99_ms")}
+        steps[races] = {key: last[key] for key in KEPT_OF_HEAVIER}
     return figures | {"heavier": steps, "stops_holding_at": None if _holds(last) else last["races"]}
 
 

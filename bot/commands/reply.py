@@ -16,12 +16,13 @@ from engine.errors import Refusal
 log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5
+ALREADY_ANSWERED = 40060
 
 
 class Reply:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
-        self._deferral: asyncio.Task[None] | None = None
+        self._deferral: asyncio.Task[bool] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
     @property
@@ -74,15 +75,17 @@ class Reply:
 
     async def _begun(self) -> bool:
         self._timer.cancel()
-        if self._deferral:
-            await self._deferral
-        return self.interaction.response.is_done()
+        return bool(self._deferral and await self._deferral) or self.interaction.response.is_done()
 
     def _defer(self) -> None:
         self._deferral = asyncio.create_task(self._send_deferral())
 
-    async def _send_deferral(self) -> None:
+    async def _send_deferral(self) -> bool:
+        """Returns whether Discord has a first response."""
         try:
             await self.interaction.response.defer(ephemeral=True, thinking=self.interaction.message is None)
         except discord.HTTPException as error:
-            log.warning("Could not defer an answer: %s", error)
+            if error.code != ALREADY_ANSWERED:  # as when a try that got a 5xx took effect after all
+                log.warning("Could not defer an answer: %s", error)
+                return False
+        return True

@@ -11,6 +11,7 @@ from discord import app_commands
 from bot.board.components import MENU_OPTIONS, Item
 from bot.board.text import clip
 from bot.commands.call import Call
+from bot.commands.reply import ALREADY_ANSWERED
 from bot.store.errors import StoreError, Uncertain
 from engine.errors import Refusal
 
@@ -21,7 +22,6 @@ Command = app_commands.Command[Any, ..., None]
 log = logging.getLogger(__name__)
 
 ANSWERED_TOO_LATE = 10062
-ALREADY_ANSWERED = 40060
 GROUPS: list[app_commands.Group] = []
 CONTROLS: dict[str, Handler] = {}
 _WITHOUT_RACE: set[str] = set()

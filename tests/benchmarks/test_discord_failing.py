@@ -1,8 +1,11 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 from benchmarks.harness import reading, seeding
 from benchmarks.harness.audit import Findings, audit, stale_boards
+from benchmarks.harness.channels import Rejected
 from benchmarks.harness.conditions import INSTANT, Conditions
 from benchmarks.harness.host import hosting
 from benchmarks.harness.party import Party
@@ -60,3 +63,24 @@ async def test_a_turn_that_was_saved_just_before_a_crash_is_shown_after_the_rest
         host.stub.api.conditions = INSTANT
         await host.start()
         assert await boards_catch_up(host)
+
+
+async def test_a_click_is_answered_when_its_deferral_took_effect_but_got_a_5xx(monkeypatch):
+    async with hosting() as host:
+        await under_way(host, [2])
+        await host.start()
+        await host.rest()
+        respond = host.stub.channels.respond
+
+        def respond_and_fail(*args):
+            respond(*args)
+            raise Rejected(502, 0, "Server error")
+
+        monkeypatch.setattr(host.stub.channels, "respond", respond_and_fail)
+        party = Party(host.stub, 2)
+        with closing(sqlite3.connect(host.database)) as other:
+            other.execute("BEGIN IMMEDIATE")  # holds up the save until the bot has deferred
+            tapping = asyncio.create_task(party.tap())
+            while not any(tap.deferred for tap in host.stub.channels.taps.values()):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        assert reading.acknowledged(await tapping)
