@@ -69,7 +69,8 @@ class Party:
             self._race = 0
             if board and not self.replay:
                 return None
-            return await self._command(OPENERS[self.game], **self.options)
+            opening = await self._command(OPENERS[self.game], **self.options)
+            return await self._command("race board") if reading.refused(opening) else opening
         if _race_on(page) != self._race:
             self._race, self._done = _race_on(page), set()
         person, control = self._in_lobby(page) if page.named("start") else self._in_race(page)

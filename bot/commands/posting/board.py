@@ -45,6 +45,10 @@ class Board:
     def is_for(self, race: Race) -> bool:
         return self.page == race.page or (race.over and self.page == RESULT_PAGE)
 
+    def stay_put(self, race: Race) -> None:
+        """Has the message carry on as the board, although the race has turned a page."""
+        self.page = race.page
+
     async def answer(
         self, race: Race, outlook: CourseCheck | None, edit: Edit, *, keep_picture: bool
     ) -> None:
@@ -113,8 +117,7 @@ class Board:
         except discord.Forbidden:
             if picture or not self.message:
                 raise
-            # Editing needs no permission, so the old message carries on as the board.
-            self.page = race.page
+            self.stay_put(race)  # editing needs no permission
             return await self._edit(self.message, race, outlook, files)
         return await self.replace(race, message, components, games.public(race.game) if picture else None)
 

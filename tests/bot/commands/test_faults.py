@@ -158,6 +158,18 @@ async def test_a_board_that_was_saved_but_never_posted_appears_after_a_restart(r
     caplog.clear()
 
 
+async def test_a_result_that_was_held_up_never_lands_below_the_next_races_board(room, caplog):
+    await room.open(start=False, title="First", goal=10)
+    await room.slash(room.gm, "gm npc", names="Flash", athletics=40)
+    room.env.inject_error("POST", "/webhooks/*", status=503)
+    await room.tap(room.gm, "Start")
+    await room.open(start=False, title="Second")
+    await room.restart()
+    headings = [room.text(each).splitlines()[0] for each in room.messages if room.controls(each)]
+    assert headings == ["First · result", "Second · lobby"]
+    caplog.clear()
+
+
 async def test_a_board_that_discord_fails_to_take_is_tried_again(room, caplog):
     await room.open(room.wren, start=False)
     room.env.inject_error("POST", "/webhooks/*", status=503, times=2)
