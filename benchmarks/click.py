@@ -41,6 +41,7 @@ async def _measure(clicks: int, stored: int, seconds: float) -> dict[str, object
     async with AsyncExitStack() as stack:
         bare, fresh, full = [await stack.enter_async_context(hosting()) for _ in range(3)]
         await _store_finished(full, stored)
+        stored_bytes = full.database.stat().st_size
         parties = {
             f"{party.game}{suffix}": [(host, party)]
             for host, suffix in ((fresh, ""), (full, " stored"))
@@ -67,6 +68,7 @@ async def _measure(clicks: int, stored: int, seconds: float) -> dict[str, object
         "round_200_to_round_2": {game: ratio(f"{game} late", f"{game} early") for game in OPENERS},
         "stored_to_empty": {game: ratio(f"{game} stored", game) for game in OPENERS},
         "stored_races": stored,
+        "kb_per_stored_race": round(stored_bytes / stored / 1000),
         "clicks_of_each": len(times["relay"]),
         "median_ms": {name: milliseconds(each) for name, each in times.items()},
     }

@@ -2,7 +2,7 @@
 
 The bot starts cold on races that are already under way. A finished race is replaced, so commands, lobbies
 and replays are part of the load. Times run from the tap to Discord's receipt, and so include the stub's
-delay in each direction. The full run then adds races until a click is late or lost.
+delay in each direction. The full run also tries fewer races, and more until the bot stops holding them.
 """
 
 import asyncio
@@ -22,7 +22,11 @@ from benchmarks.harness.payloads import EPHEMERAL, Message
 RACES = 1000
 GAP = 5
 HEAVIER = (1500, 2000, 2500, 3000, 4000)
-KEPT_OF_HEAVIER = ("clicks_per_second", "late", "lost", "acknowledged_but_missing", "p50_ms", "p99_ms")
+LIGHTER = (100, 300)
+IN_BRIEF = (
+    *("clicks_per_second", "late", "lost", "acknowledged_but_missing", "applied_twice", "p50_ms", "p99_ms"),
+    *("boards_with_picture", "boards_with_odds", "cores_used"),
+)
 REPEAT_EVERY = 100
 LAST_ANSWER_SECONDS = 12  # a click with no answer this long after the end is lost
 SEED = 7
@@ -32,14 +36,16 @@ def run(quick: bool) -> dict[str, object]:
     figures = asyncio.run(hold(RACES, 20 if quick else 120))
     if quick:
         return figures
-    steps: dict[int, object] = {}
+    steps = {races: asyncio.run(hold(races, 30)) for races in LIGHTER}
     last = figures
     for races in HEAVIER:
         if not _holds(last):
             break
-        last = asyncio.run(hold(races, 30))
-        steps[races] = {key: last[key] for key in KEPT_OF_HEAVIER}
-    return figures | {"heavier": steps, "stops_holding_at": None if _holds(last) else last["races"]}
+        last = steps[races] = asyncio.run(hold(races, 30))
+    return figures | {
+        "other_loads": {races: {key: step[key] for key in IN_BRIEF} for races, step in steps.items()},
+        "stops_holding_at": None if _holds(last) else last["races"],
+    }
 
 
 def _holds(figures: dict[str, Any]) -> bool:
