@@ -2,16 +2,22 @@
 
 import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
+from dotenv.parser import parse_stream
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.errors import BadInput
 
+ENV_FILE = Path(".env")
+ENV_ENCODING = "utf-8-sig"
 MOST_SHARDS = 100_000
+MOST_WORKERS = 61  # the most that Windows allows in a pool
+LIKE_A_SETTING = 0.85
 
 
 def default_database_url() -> str:
@@ -24,15 +30,17 @@ def sqlite_url(path: Path) -> str:
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+        env_file=ENV_FILE, env_file_encoding=ENV_ENCODING, env_ignore_empty=True, extra="ignore"
     )
 
     discord_token: SecretStr | None = None
     database_url: str = Field(default_factory=default_database_url, repr=False)
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
     races_per_server: int = Field(default=50, ge=1)
-    round_seconds: float = Field(default=4, ge=0)
-    worker_processes: int = Field(default_factory=lambda: min(max((os.cpu_count() or 2) - 1, 2), 8), ge=0)
+    round_seconds: float = Field(default=4, ge=0, le=3600)
+    worker_processes: int = Field(
+        default_factory=lambda: min(max((os.cpu_count() or 2) - 1, 2), 8), ge=0, le=MOST_WORKERS
+    )
     shard_count: int | None = Field(default=None, ge=1, le=MOST_SHARDS)
     shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = None
 
@@ -68,7 +76,8 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        names = _names_in_env_file()
+        settings = Settings()
     except ValidationError as error:
         # Without the values, which may be secrets.
         causes = (
@@ -80,3 +89,24 @@ def load_settings() -> Settings:
         raise BadInput(".env is not saved as UTF-8. Save it again with that encoding.") from None
     except OSError as error:
         raise BadInput(f".env cannot be read: {error.strerror}.") from None
+    # Other programs may share the file, so only a near miss for a setting that has no value is a mistake.
+    unset = [name.upper() for name in Settings.model_fields.keys() - settings.model_fields_set]
+    for name in names:
+        meant = get_close_matches(name.upper(), unset, n=1, cutoff=LIKE_A_SETTING)
+        if meant and name.lower() not in Settings.model_fields:
+            raise BadInput(f"{name} in .env is not a setting. Did you mean {meant[0]}?")
+    return settings
+
+
+def _names_in_env_file() -> list[str]:
+    """Refuses a line that would be skipped, which could start the bot on the wrong database."""
+    if not ENV_FILE.is_file():
+        return []
+    with ENV_FILE.open(encoding=ENV_ENCODING) as file:
+        lines = list(parse_stream(file))
+    for line in lines:
+        if line.error:
+            text = line.original.string  # with the empty lines above it
+            number = line.original.line + text[: -len(text.lstrip())].count("\n")
+            raise BadInput(f"Line {number} of .env cannot be read. Write NAME=value, and close any quote.")
+    return [line.key for line in lines if line.key]

@@ -43,7 +43,7 @@ def read_url(text: str) -> URL:
         except (ArgumentError, ValueError):
             pass
     raise BadInput(
-        "DATABASE_URL should read sqlite:///path/to/file.sqlite3 or postgresql://user:password@host/name."
+        "DATABASE_URL should read sqlite:////path/to/file.sqlite3 or postgresql://user:password@host/name."
     )
 
 

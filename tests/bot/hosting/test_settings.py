@@ -42,6 +42,10 @@ def test_a_token_is_read_as_people_paste_it(dotenv, line, encoding):
     assert "hunter2" not in repr(settings)
 
 
+def test_other_programs_settings_and_spare_values_are_left_alone(dotenv):
+    assert dotenv("EDITOR=vi\nDISCORD_TOKEN=a.b.c\nDISCORD_TOKEN2=d.e.f").token == "a.b.c"
+
+
 def test_another_encoding_is_named(dotenv):
     with pytest.raises(BadInput, match="not saved as UTF-8"):
         dotenv("DISCORD_TOKEN=a.b.c", "utf-16")
@@ -62,6 +66,11 @@ def test_shards_are_one_or_a_range(dotenv, typed, ids):
         (f"{POSTGRES}SHARD_COUNT=9\nSHARD_IDS=0-99999999999", "such as 0-3"),
         (f"{POSTGRES}SHARD_COUNT=0", "SHARD_COUNT"),
         (f"{POSTGRES}LOG_LEVEL=loud", "LOG_LEVEL"),
+        ("ROUND_SECONDS=inf", "ROUND_SECONDS"),
+        ("WORKER_PROCESSES=5000", "WORKER_PROCESSES"),
+        ("# Mine\n\n" + POSTGRES.replace("=", '="'), "Line 3 of .env cannot be read"),
+        (POSTGRES.replace("=", ": "), "Line 1 of .env cannot be read"),
+        (f"DATABASE_URL=\n{POSTGRES.replace('BASE', 'BSE')}", "DATABSE_URL .* Did you mean DATABASE_URL"),
     ],
 )
 def test_a_wrong_setting_is_named_and_no_value_is_shown(dotenv, text, cause):
