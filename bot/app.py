@@ -89,8 +89,8 @@ class Homestretch(discord.AutoShardedClient):
     async def on_ready(self) -> None:
         shards = self._own_shards()
         log.info(
-            "Ready as %s in %s servers, on shards %s-%s of %s",
-            *(self.user, len(self.guilds), shards[0], shards[-1], self.shard_count),
+            "Ready as %s in %s servers, running %s of %s shards",
+            *(self.user, len(self.guilds), len(shards), self.shard_count),
         )
         log.info("To add it to a server, open %s", invite_link(self.application_id or 0))
 

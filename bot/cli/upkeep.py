@@ -1,6 +1,7 @@
 """homestretch backup, restore and move-to-postgres"""
 
 import asyncio
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def backup(
     to: Annotated[
-        Path | None,
+        str | None,
         typer.Argument(metavar="[FILE_OR_FOLDER]", help="By default, a dated file beside the database."),
     ] = None,
 ) -> None:
@@ -26,9 +27,11 @@ def backup(
     from bot.store.files import unused_name
 
     _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
-    target = to or file.parent / "backups"
-    if target.is_dir() or not (target.suffix or target.exists()):
+    target = Path(to) if to else file.parent / "backups"
+    if not to or target.is_dir() or to.endswith(("/", os.sep)) or not (target.suffix or target.exists()):
         target = unused_name(target / file.name, "backup")
+    if to and not target.parent.is_dir():  # making it could hide a drive that is not plugged in
+        raise BadInput(f"There is no folder {target.parent}. Create it, or name a file like today.sqlite3.")
     with _or_else("No backup was made"):
         races = back_up(file, target)
     print(f"Backed up and checked {_races(races)}: {target.absolute()}")

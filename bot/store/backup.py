@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.settings import sqlite_url
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable, cause_of
-from bot.store.files import LOGS, beside, copy_database, put_in_place, set_aside, unused_name
+from bot.store.files import LOGS, beside, copy_database, is_sound, put_in_place, set_aside, unused_name
 from bot.store.migrate import migrate
 
 
@@ -61,7 +61,7 @@ def _checked_copy(source: Path, target: Path) -> int:
             tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
             if not tables >= {"alembic_version", "races"}:
                 raise Unsuitable(f"{source} is not a Homestretch database")
-            if copy.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            if not is_sound(copy):
                 raise Unsuitable(f"{source} is damaged")
             return int(copy.execute("SELECT count(*) FROM races").fetchone()[0])
     except sqlite3.Error as error:

@@ -26,6 +26,16 @@ def copy_database(source: sqlite3.Connection, target: Path) -> None:
         raise
 
 
+def is_sound(database: sqlite3.Connection) -> bool:
+    """Reads every page, so it takes as long as a copy."""
+    try:
+        return database.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
+            return False
+        raise
+
+
 def set_aside(path: Path, reason: str) -> Path | None:
     """Renames a database together with its logs. Returns the new name, if there was a database."""
     aside = unused_name(path, reason)

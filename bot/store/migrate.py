@@ -28,6 +28,11 @@ async def upgrade(database: Database, connection: AsyncConnection) -> str:
     if database.file:  # sqlite3 would not begin a transaction for a change of schema
         await connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
+        if (encoding := await connection.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
+            raise Unsuitable(
+                f"its encoding, {encoding}, cannot hold every name. "
+                "Create one with: createdb --encoding UTF8 --locale C --template template0"
+            )
         await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     return await connection.run_sync(_upgrade, database)
 

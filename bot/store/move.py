@@ -18,22 +18,28 @@ ROWS_IN_A_BATCH = 500
 async def move(source: Database, target: Database) -> dict[str, int]:
     """Returns the number of rows in each table. The source keeps its data."""
     source.claim()  # a running bot would go on saving clicks that the copy lacks
-    await migrate(source)
+    try:
+        await migrate(source)
+    except Unsuitable as error:
+        raise Unsuitable(f"the SQLite file cannot be used, as {error}") from None
     async with source.transaction(long=True) as old, target.transaction(long=True) as new:
         await old.exec_driver_sql("BEGIN")
+        if not await _has_been_used(old):
+            raise Unsuitable("the SQLite file is empty. Name the one that holds your races")
         await upgrade(target, new)
-        await _require_empty(new)
+        await new.exec_driver_sql(f"LOCK TABLE {', '.join(metadata.tables)} IN EXCLUSIVE MODE")
+        if await _has_been_used(new):
+            raise Unsuitable("the PostgreSQL database already holds data. Create an empty one, and name that")
+        await new.execute(delete(marks))
         return {table.name: await _copy(table, old, new) for table in metadata.sorted_tables}
 
 
-async def _require_empty(connection: AsyncConnection) -> None:
-    await connection.exec_driver_sql(f"LOCK TABLE {', '.join(metadata.tables)} IN EXCLUSIVE MODE")
-    await connection.execute(delete(marks))  # all that a bot leaves if nobody has used it
+async def _has_been_used(connection: AsyncConnection) -> bool:
+    """A bot that has only started leaves nothing but marks."""
     for table in metadata.sorted_tables:
-        if (await connection.execute(select(table).limit(1))).first():
-            raise Unsuitable(
-                f"the PostgreSQL database already holds {table.name}. Create an empty one, and name that"
-            )
+        if table is not marks and (await connection.execute(select(table).limit(1))).first():
+            return True
+    return False
 
 
 async def _copy(table: Table, old: AsyncConnection, new: AsyncConnection) -> int:

@@ -21,7 +21,7 @@ def postgres_engine(url: URL, patience: float) -> AsyncEngine:
     if not find_spec("asyncpg"):
         raise BadInput(
             "DATABASE_URL names PostgreSQL, whose driver, asyncpg, is not installed. "
-            f'In the project folder, run: {sys.executable} -m pip install -c constraints.txt ".[postgres]"'
+            f'In the project folder, run: {sys.executable} -m pip install -c constraints.txt -e ".[postgres]"'
         )
     limit = str(round(patience * 1000))
     # The server keeps time too, so that a process that has vanished holds no lock and no place in a queue.
@@ -33,6 +33,8 @@ def postgres_engine(url: URL, patience: float) -> AsyncEngine:
         try:  # asyncpg reads the URL itself, and so knows libpq's options, such as sslmode
             dsn = url.render_as_string(hide_password=False)
             return await asyncpg.connect(dsn, timeout=patience, server_settings=session)
+        except FileNotFoundError:  # which does not say what it looked for
+            raise ConnectionError("a certificate, key or socket that DATABASE_URL names is missing") from None
         except (asyncpg.PostgresError, asyncpg.InterfaceError, ValueError, OverflowError) as error:
             raise ConnectionError(str(error)) from None
 

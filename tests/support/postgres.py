@@ -18,11 +18,11 @@ needs_pg_ctl = pytest.mark.skipif(not PG_CTL, reason="stops PostgreSQL, so only 
 
 
 @contextmanager
-def new_database():
+def new_database(encoding="UTF8"):
     if not SERVER:
         pytest.skip("needs PostgreSQL: run .ci/postgres, or set TEST_POSTGRES_URL")
     name = f"homestretch_test_{uuid4().hex}"
-    _execute(f"CREATE DATABASE {name}")
+    _execute(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
     try:
         yield make_url(SERVER).set(database=name).render_as_string(hide_password=False)
     finally:

@@ -75,6 +75,18 @@ async def test_a_backup_of_nothing_is_refused(homestretch, file):
     assert not file.exists()
 
 
+@pytest.mark.parametrize("place", ["usb", "usb.2027/", "usb/today.sqlite3"])
+async def test_a_backup_goes_only_into_a_folder_that_is_there(homestretch, file, tmp_path, place):
+    await fill(file, 1)
+    folder = tmp_path / place.partition("/")[0]
+    status, output = await homestretch("backup", place)
+    assert status == 2
+    assert f"There is no folder {folder.name}." in output
+    folder.mkdir()
+    assert (await homestretch("backup", place)).status == 0
+    assert [await race_ids(sqlite_url(each)) for each in list(folder.iterdir())] == [[1]]
+
+
 def from_the_future(path):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")

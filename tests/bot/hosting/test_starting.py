@@ -11,7 +11,8 @@ from sqlalchemy import make_url, text
 
 from benchmarks.harness import payloads
 from bot.settings import sqlite_url
-from tests.support.stored import opened, race_ids
+from tests.support.postgres import new_database
+from tests.support.stored import add_race, opened, race_ids
 
 TOKEN = "made.up.token"
 BOTH = pytest.mark.parametrize("command", ["doctor", "run"])
@@ -37,6 +38,30 @@ async def test_the_doctor_makes_the_database_even_without_a_token(homestretch, f
     assert "DISCORD_TOKEN is not set. To get one" in output
     assert file.exists()
     assert await race_ids(sqlite_url(file)) == []
+
+
+async def test_the_doctor_finds_damage_that_starting_up_does_not_touch(homestretch, file):
+    async with opened(sqlite_url(file)) as database:
+        await add_race(database, 1)
+    file.write_bytes(file.read_bytes().replace(b"people (user_id)", b"people (race_id)"))
+    assert f"PROBLEM Database: {file} cannot be used: it is damaged" in (await homestretch("doctor")).output
+
+
+@pytest.fixture
+def latin_url():
+    with new_database("LATIN1") as url:
+        yield url
+
+
+async def test_a_postgresql_database_that_cannot_hold_every_name_is_refused(homestretch, latin_url):
+    status, output = await homestretch("run", DATABASE_URL=latin_url, DISCORD_TOKEN=TOKEN)
+    assert status == 2
+    assert "its encoding, LATIN1, cannot hold every name" in output
+
+
+async def test_a_missing_certificate_is_named(homestretch, dead_port):
+    url = f"postgresql://me@127.0.0.1:{dead_port}/races?sslmode=verify-full&sslrootcert=none.crt"
+    assert "a certificate, key or socket" in (await homestretch("doctor", DATABASE_URL=url)).output
 
 
 async def test_the_doctor_invites_with_just_the_permissions_needed(homestretch):

@@ -50,6 +50,13 @@ async def test_a_target_on_which_a_bot_has_only_started_counts_as_empty(source, 
     assert await contents(target) == await contents(source)
 
 
+async def test_a_source_that_nobody_has_used_is_taken_for_the_wrong_file(tmp_path, target):
+    async with opened(sqlite_url(tmp_path / "new.db")) as unused:
+        await write_mark(unused, "commands", "digest")
+        with pytest.raises(Unsuitable, match="SQLite file is empty"):
+            await move(unused, target)
+
+
 async def test_a_target_that_holds_anything_is_refused(source, target, postgres_url):
     async with opened(postgres_url) as used:
         await add_race(used, 99)
