@@ -41,7 +41,7 @@ def turn_takers(entry, before):
     return {entrant_of[lane] for lane, *_ in keys if lane in asked} if entry.kind == "turn" else set()
 
 
-class Session(RuleBasedStateMachine):
+class Evening(RuleBasedStateMachine):
     def __init__(self, bench, run, game):
         super().__init__()
         self.bench, self.run = bench, run
@@ -189,7 +189,7 @@ def test_any_mix_of_play_acts_undo_and_restarts_keeps_every_turn(request, monkey
         runner.run(bench.__aenter__())
         try:
             run_state_machine_as_test(
-                lambda: Session(bench, runner.run, game),
+                lambda: Evening(bench, runner.run, game),
                 settings=settings(
                     max_examples=15,
                     stateful_step_count=25,
