@@ -14,7 +14,7 @@ from bot.settings import Settings
 from bot.store.races import Conflict, RaceStore
 from bot.table import bets, hosting, pace
 from bot.table.advisor import Advisor
-from bot.table.alarm import Alarm, Clock
+from bot.table.alarm import RETRY_SECONDS, Alarm, Clock
 from bot.table.draft import Draft, Ping
 from bot.table.undo import new_seed
 from engine.errors import Refusal
@@ -35,6 +35,10 @@ CHANNEL_TAKEN = (
 
 class Repeated(Refusal):
     """A request that was delivered twice, and has counted once."""
+
+
+class Overtaken(Refusal):
+    """Another process kept saving the race first."""
 
 
 class Change(NamedTuple, Generic[T]):
@@ -136,7 +140,7 @@ class Table:
             try:
                 return await self._change(race_id, actor, edit, pilot or self.advisor.best)
             except Conflict:
-                raise Refusal("Something else changed this race or channel just then. Try again.") from None
+                raise Overtaken("Something else changed this race or channel just then. Try again.") from None
 
     def evict(self, race_id: int) -> None:
         self._races.drop(race_id)
@@ -231,6 +235,9 @@ class Table:
             prepared = (latest.game, latest.wait) == (race.game, race.wait)
             return (self.advisor.good_enough if prepared else self.advisor.best)(latest, decision)
 
-        self.on_change(
-            await self.change(race_id, None, lambda draft: pace.ring(draft, self._up_since), pilot)
-        )
+        try:
+            change = await self.change(race_id, None, lambda draft: pace.ring(draft, self._up_since), pilot)
+        except Overtaken:  # no fault: that process is moving the race on, and we look again in case it stops
+            self.alarm.expect(race_id, self.clock.now() + RETRY_SECONDS)
+        else:
+            self.on_change(change)

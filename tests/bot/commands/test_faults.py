@@ -6,6 +6,7 @@ import logging
 import pytest
 
 from bot.commands import reply
+from bot.store.races import Conflict
 from engine import games
 
 HOUR = 3600
@@ -222,6 +223,20 @@ async def test_an_unexpected_error_answers_the_user_changes_nothing_and_is_logge
     assert await room.race() == before
     assert [str(before.id) in r.getMessage() for r in caplog.records if r.levelno == logging.ERROR] == [True]
     caplog.clear()
+
+
+async def test_a_timer_that_keeps_losing_to_another_process_logs_no_error_and_looks_again(room, monkeypatch):
+    await room.open(room.wren, room.moss)
+
+    async def overtaken(*_):
+        raise Conflict
+
+    with monkeypatch.context() as patch:
+        patch.setattr(room.table.store, "save", overtaken)
+        await room.wait(61)
+    assert room.pinged() == []
+    await room.wait(10)
+    assert room.pinged() == [[room.wren.id]]
 
 
 async def test_a_picture_that_cannot_be_drawn_does_not_hold_up_the_board(room, monkeypatch, caplog):
