@@ -89,13 +89,17 @@ def load_settings() -> Settings:
         raise BadInput(".env is not saved as UTF-8. Save it again with that encoding.") from None
     except OSError as error:
         raise BadInput(f".env cannot be read: {error.strerror}.") from None
-    # Other programs may share the file, so only a near miss for a setting that has no value is a mistake.
+    _refuse_misspelt(names, settings)
+    return settings
+
+
+def _refuse_misspelt(names: list[str], settings: Settings) -> None:
+    """Other programs may share the file, so only a near miss for a setting with no value is a mistake."""
     unset = [name.upper() for name in Settings.model_fields.keys() - settings.model_fields_set]
     for name in names:
         meant = get_close_matches(name.upper(), unset, n=1, cutoff=LIKE_A_SETTING)
         if meant and name.lower() not in Settings.model_fields:
             raise BadInput(f"{name} in .env is not a setting. Did you mean {meant[0]}?")
-    return settings
 
 
 def _names_in_env_file() -> list[str]:

@@ -1,8 +1,6 @@
 """homestretch doctor"""
 
 import asyncio
-import sqlite3
-from contextlib import closing
 from typing import TYPE_CHECKING
 
 import typer
@@ -27,7 +25,7 @@ def doctor() -> None:
 
 async def _check_database(settings: "Settings") -> bool:
     from bot.store.database import Database, StoreError
-    from bot.store.files import is_sound
+    from bot.store.files import require_sound
     from bot.store.migrate import migrate
 
     try:
@@ -37,10 +35,8 @@ async def _check_database(settings: "Settings") -> bool:
     try:
         revision = await migrate(database)
         if database.file:
-            with closing(sqlite3.connect(database.file)) as connection:
-                if not is_sound(connection):
-                    raise StoreError("it is damaged. Restore your latest backup")
-    except (StoreError, sqlite3.Error) as error:
+            require_sound(database.file)
+    except StoreError as error:
         return _report("Database", f"{database.place} cannot be used: {error}.", ok=False)
     finally:
         await database.close()

@@ -27,11 +27,7 @@ def backup(
     from bot.store.files import unused_name
 
     _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
-    target = Path(to) if to else file.parent / "backups"
-    if not to or target.is_dir() or to.endswith(("/", os.sep)) or not (target.suffix or target.exists()):
-        target = unused_name(target / file.name, "backup")
-    if to and not target.parent.is_dir():  # making it could hide a drive that is not plugged in
-        raise BadInput(f"There is no folder {target.parent}. Create it, or name a file like today.sqlite3.")
+    target = _named_target(to, file) if to else unused_name(file.parent / "backups" / file.name, "backup")
     with _or_else("No backup was made"):
         races = back_up(file, target)
     print(f"Backed up and checked {_races(races)}: {target.absolute()}")
@@ -85,6 +81,18 @@ def move_to_postgres(
         rows = asyncio.run(move_and_close())
     print(f"Copied and verified {_races(rows['races'])} ({sum(rows.values()):,} rows) into {target.place}")
     print(f"{source.place} is no longer used. Delete it once you are happy with the move.")
+
+
+def _named_target(typed: str, file: Path) -> Path:
+    """The file that was named, or a dated one in the folder that was."""
+    from bot.store.files import unused_name
+
+    target = Path(typed)
+    if target.is_dir() or typed.endswith(("/", os.sep)) or not (target.suffix or target.exists()):
+        target = unused_name(target / file.name, "backup")
+    if not target.parent.is_dir():  # making it could hide a drive that is not plugged in
+        raise BadInput(f"There is no folder {target.parent}. Create it, or name a file like today.sqlite3.")
+    return target
 
 
 def _sqlite(instead: str) -> tuple["Database", Path]:

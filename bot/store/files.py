@@ -6,7 +6,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bot.store.errors import StoreError
+from bot.store.errors import StoreError, cause_of
 
 LOGS = ("-wal", "-shm", "-journal")
 OWNER_ONLY = 0o600  # the seeds of running races are in there
@@ -34,6 +34,15 @@ def is_sound(database: sqlite3.Connection) -> bool:
         if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
             return False
         raise
+
+
+def require_sound(path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            if not is_sound(database):
+                raise StoreError("it is damaged. Restore your latest backup")
+    except sqlite3.Error as error:
+        raise StoreError(cause_of(error)) from error
 
 
 def set_aside(path: Path, reason: str) -> Path | None:

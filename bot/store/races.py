@@ -90,6 +90,10 @@ class RaceStore:
         race_id: int | None = rows[0][0]
         return race_id
 
+    async def superseded(self, race: Race) -> bool:
+        """Whether another race has been opened in its channel since."""
+        return await self.latest_in_channel(race.guild_id, race.channel_id) != race.id
+
     async def log(self, race_id: int) -> Sequence[Entry]:
         return await self._entries(_BODIES.where(entries.c.race_id == race_id).order_by(entries.c.number))
 

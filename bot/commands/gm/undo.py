@@ -66,7 +66,7 @@ async def confirm(call: Call, first: str, last: str, choices: str) -> None:
 
     async def take_back(draft: Draft) -> None:
         store = call.table.store
-        if draft.race.over and await store.latest_in_channel(race.guild_id, race.channel_id) != race.id:
+        if draft.race.over and await store.superseded(race):
             raise Refusal(
                 "Another race has been opened in this channel since, so this one cannot be reopened."
             )

@@ -128,7 +128,7 @@ class Boards:
             race = latest
         if line.pings:
             board.doubt()  # finds out whether the board has been deleted
-        if race.over and not board.is_for(race) and await self._superseded(race):
+        if race.over and not board.is_for(race) and await self._table.store.superseded(race):
             board.stay_put(race)  # a new message would bury the next race's board
         await board.show(race, outlook, picture)
         while line.pings:
@@ -141,9 +141,6 @@ class Boards:
             await self._add_finale(race, board)
             if race_id not in self._wanted:
                 self._lines.drop(race_id)
-
-    async def _superseded(self, race: Race) -> bool:
-        return await self._table.store.latest_in_channel(race.guild_id, race.channel_id) != race.id
 
     async def _remember(self, race: Race, line: _Line, posted: Posted) -> None:
         if posted != line.saved:
