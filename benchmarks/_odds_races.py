@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from engine import games
+from engine import queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.footrace import file as footrace_file
 from engine.footrace.state import FootRace
-from engine.race import RaceState
 from engine.relay import file as relay_file
 from engine.relay.state import Relay
 from engine.relay.tables import OBSTACLES
+from engine.state import RaceState
 
 Modifiers = tuple[int, int, int]  # Athletics, Endurance, Acrobatics
 _FIELDS: dict[str, tuple[Modifiers, Modifiers]] = {
@@ -53,12 +53,12 @@ def relay(teams: int, legs: int, length: int, obstacles: int, setback: int, extr
 def at_first_choice(lobby: RaceState) -> RaceState:
     """The race when somebody first has a choice on which to be advised, or the lobby if nobody ever has."""
     dice = SeededDice(Seed("odds benchmark"))
-    race, _ = games.apply(lobby, Start(), dice)
+    race, _ = reducer.apply(lobby, Start(), dice)
     while race.phase == "running":
-        due = games.due(race)
+        due = queries.due(race)
         if any(decision.advised for decision in due):
             return race
-        race, _ = games.apply(race, Step({decision.runner: decision.default for decision in due}), dice)
+        race, _ = reducer.apply(race, Step({decision.runner: decision.default for decision in due}), dice)
     return lobby
 
 

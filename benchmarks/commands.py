@@ -17,7 +17,7 @@ from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import NAMES, OPENERS, people_in
 from benchmarks.harness.payloads import CHANNELS_PER_SERVER
 from benchmarks.harness.tour import Tour, Use
-from bot.commands import routing
+from bot.discord import routing
 from bot.records.race import Options
 from engine import games
 

@@ -17,17 +17,18 @@ from PIL import Image, ImageDraw
 
 from benchmarks import _odds_icepool as with_icepool
 from benchmarks import _odds_races as races
-from engine import games, odds
+from engine import queries
 from engine.footrace import turn
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
 from engine.footrace.odds import forward
 from engine.footrace.odds.prospect import finish_rank, prospects_of, spent_rank
 from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace
-from engine.forecast import Forecast
-from engine.forecast.budget import PRECISE, Budget
-from engine.forecast.field import Results
-from engine.race import RaceState
+from engine.odds import chances, lobby
+from engine.odds.budget import PRECISE, Budget
+from engine.odds.comparison import Results
+from engine.odds.forecasts import Forecast
+from engine.state import RaceState
 
 T = TypeVar("T")
 
@@ -104,12 +105,12 @@ def _whole_board() -> dict[str, object]:
     race = races.at_first_choice(races.footrace(200, BOARD))
     everyone = _everyone(race)
     drawing, _ = _timed(_draw_track, 20)
-    board, forecast = _timed(partial(odds.forecast, race, everyone, everyone), 10)
+    board, forecast = _timed(partial(chances.forecast, race, everyone, everyone), 10)
     assert forecast.samples is None and len(forecast.advice) == len(BOARD)
     return {
         "board_ratio_to_pillow": round(board / drawing, 1),
         "board_ms": board,
-        "board_chances_alone_ms": _timed(partial(odds.forecast, race), 10)[0],
+        "board_chances_alone_ms": _timed(partial(chances.forecast, race), 10)[0],
         "pillow_ms": drawing,
         "playbook_bytes": len(pickle.dumps(forecast.playbook)),
     }
@@ -143,18 +144,18 @@ def _sweep() -> dict[str, object]:
         "playbook_bytes": _worst({name: len(pickle.dumps(f.playbook)) for name, (_, f) in timed.items()}),
         "megabytes": _worst({name: _peak_megabytes(boards[name]) for name in slowest}),
         "course_check_ms": _worst(
-            {name: _timed(partial(odds.check_course, r, _everyone(r)))[0] for name, r in slowest.items()}
+            {name: _timed(partial(lobby.check_course, r, _everyone(r)))[0] for name, r in slowest.items()}
         ),
         "even_rival_ms": _worst(
-            {name: _timed(partial(odds.even_rival, r))[0] for name, r in slowest.items()}
+            {name: _timed(partial(chances.even_rival, r))[0] for name, r in slowest.items()}
         ),
     }
 
 
 def _board(lobby: RaceState) -> Callable[[], Forecast]:
     race = races.at_first_choice(lobby)
-    advised = [decision.entrant for decision in games.due(race) if decision.advised]
-    return partial(odds.forecast, race, _everyone(race), frozenset(advised[:1]))
+    advised = [decision.entrant for decision in queries.due(race) if decision.advised]
+    return partial(chances.forecast, race, _everyone(race), frozenset(advised[:1]))
 
 
 def _worst(figures: Mapping[str, float], count: int = 3) -> dict[str, float]:
@@ -170,4 +171,4 @@ def _peak_megabytes(work: Callable[[], object]) -> int:
 
 
 def _everyone(race: RaceState) -> frozenset[str]:
-    return frozenset(entrant.id for entrant in games.standings(race))
+    return frozenset(entrant.id for entrant in queries.standings(race))

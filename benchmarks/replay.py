@@ -19,7 +19,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from bot.board.history import History, Moment
 from bot.board.pictures import draw_replay, draw_track
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.names import NPC_NAMES
@@ -65,15 +65,15 @@ def _relay(teams: int, legs: int) -> games.State:
 
 def _played(lobby: games.State) -> History:
     dice = SeededDice(Seed("benchmark"))
-    history = [Moment(*games.apply(lobby, Start(), dice))]
+    history = [Moment(*reducer.apply(lobby, Start(), dice))]
     while (state := history[-1].state).phase == "running":
-        step = Step({decision.runner: decision.default for decision in games.due(state)})
-        history.append(Moment(*games.apply(state, step, dice)))
+        step = Step({decision.runner: decision.default for decision in queries.due(state)})
+        history.append(Moment(*reducer.apply(state, step, dice)))
     return history
 
 
 def _figures(history: History, repeats: int) -> dict[str, object]:
-    lanes = len(games.standings(history[-1].state))
+    lanes = len(queries.standings(history[-1].state))
     replay = _cost(partial(draw_replay, history, UPLOAD_LIMIT), repeats)
     animation: Any = Image.open(io.BytesIO(replay.file))
     plain = _cost(partial(_plain_replay, animation.size, lanes, animation.n_frames), repeats)

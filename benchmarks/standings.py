@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import insert, select
 
 from bot.commands.standings import RECORDS_SHOWN
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.schema import results

@@ -11,29 +11,30 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands import routing
-from bot.commands.posting.queue import Boards
-from bot.commands.services import Services
-from bot.invite import invite_link
-from bot.outages import Outages, WatchedStore
-from bot.settings import Settings
-from bot.stopping import Door, stop_signals
+from bot.discord import routing
+from bot.discord.admission import Admission
+from bot.discord.invite import invite_link
+from bot.discord.outages import Outages, WatchedStore
+from bot.discord.posting.queue import Boards
+from bot.discord.services import Services
+from bot.runtime.event_loop import collect_garbage_less_often
+from bot.runtime.settings import Settings
+from bot.runtime.stopping import stop_signals
+from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.store.marks import read_mark, write_mark
+from bot.store.key_values import read_value, write_value
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
-from bot.strain import calm_the_collector
 from bot.table.advisor import Advisor
-from bot.table.alarm import Clock
 from bot.table.service import Table
-from bot.workers import Workers
+from bot.table.timers import Clock
 
 log = logging.getLogger(__name__)
 
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 LOGIN_SECONDS = 60
-# Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
+# Batcher these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
 FINISH_BOARDS_SECONDS = 8
 
@@ -47,7 +48,7 @@ def discord_clock() -> Clock:
 
 class _Tree(app_commands.CommandTree["Homestretch"]):
     async def interaction_check(self, interaction: discord.Interaction["Homestretch"]) -> bool:
-        return await self.client.door.admit(interaction)
+        return await self.client.admission.admit(interaction)
 
 
 class Homestretch(discord.AutoShardedClient):
@@ -59,7 +60,7 @@ class Homestretch(discord.AutoShardedClient):
             max_messages=None,
             **shards | options,
         )
-        self.door = Door()
+        self.admission = Admission()
         self.tree = _Tree(self)
         for group in routing.GROUPS:
             self.tree.add_command(group)
@@ -103,7 +104,7 @@ class Homestretch(discord.AutoShardedClient):
         await self._outages.shard_down(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
-        if interaction.type in CONTROL_INTERACTIONS and await self.door.admit(interaction):
+        if interaction.type in CONTROL_INTERACTIONS and await self.admission.admit(interaction):
             await routing.route(interaction)
 
     async def close(self) -> None:
@@ -124,10 +125,10 @@ class Homestretch(discord.AutoShardedClient):
 
     async def _stop(self) -> None:
         """The gateway stays open to the last, so that a late click is told to try again."""
-        clicks = asyncio.gather(self.door.shut(), self._outages.stop())
+        clicks = asyncio.gather(self.admission.shut(), self._outages.stop())
         await _finish("clicks", clicks, FINISH_CLICKS_SECONDS)
         await _finish("boards", self.services.boards.stop(), FINISH_BOARDS_SECONDS)
-        await _finish("answers", self.door.shut(), 1)
+        await _finish("answers", self.admission.shut(), 1)
         await super().close()
         try:
             if self._migrated:
@@ -143,9 +144,9 @@ class Homestretch(discord.AutoShardedClient):
         """Only when they have changed, as Discord limits how often commands are created."""
         definitions = json.dumps([group.to_dict(self.tree) for group in routing.GROUPS], sort_keys=True)
         key, digest = f"commands of {self.application_id}", hashlib.sha256(definitions.encode()).hexdigest()
-        if await read_mark(self.services.database, key) != digest:
+        if await read_value(self.services.database, key) != digest:
             await self.tree.sync()
-            await write_mark(self.services.database, key, digest)
+            await write_value(self.services.database, key, digest)
             log.info("Sent the slash commands to Discord")
 
 
@@ -159,7 +160,7 @@ async def _finish(what: str, work: Awaitable[object], seconds: float) -> None:
 async def serve(settings: Settings) -> None:
     """Runs the bot until it is told to stop, or cannot go on."""
     log.info("Starting Homestretch %s", version("homestretch"))
-    calm_the_collector()
+    collect_garbage_less_often()
     with stop_signals() as stop:
         async with Homestretch(settings) as bot:
             running = asyncio.create_task(_connect(bot, settings.token))

@@ -8,7 +8,10 @@ from pydantic.dataclasses import dataclass
 
 from engine.checks import ABILITY_NAMES, SKILLS, Check, checks_by_key, read_ability
 from engine.errors import BadInput, quoted
-from engine.reading import LAZY, Name, Typed, between, known_keys, one_of
+from engine.input.names import Name
+from engine.input.numbers import between
+from engine.input.validation import LAZY, Typed
+from engine.input.words import known_keys, one_of
 
 LEVELS = (0, 60)
 SPEEDS = (1, 20)
@@ -27,7 +30,7 @@ Ability = Annotated[str, BeforeValidator(read_ability)]
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
-class Athlete(Typed):
+class Character4e(Typed):
     """A D&D 4e character. The skills are the sheet's totals, half the level included."""
 
     name: Name
@@ -52,7 +55,7 @@ def _known_totals(given: Any) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
-class Adventurer(Typed):
+class Character5e(Typed):
     """A 5e or Tales of the Valiant character. `totals` override the modifiers derived from the rest."""
 
     name: Name
@@ -86,4 +89,4 @@ class Adventurer(Typed):
         return self.totals.get("initiative", derived)
 
 
-Character = Athlete | Adventurer
+Character = Character4e | Character5e

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from engine.errors import BadInput, quoted
-from engine.reading import known_word
+from engine.input.words import known_word
 
 ABILITY_NAMES = {
     "str": "strength",

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable
 
-from engine.reading import LONGEST_NAME
+from engine.input.names import LONGEST_NAME
 
 NPC_NAMES = (
     "Bramble", "Quill", "Juniper", "Flint", "Sorrel", "Pike", "Marrow", "Tansy", "Corvin", "Yarrow",

@@ -4,7 +4,8 @@ import tomllib
 
 from engine.errors import BadInput
 from engine.games import RULES, State
-from engine.reading import decode, fold, known_word
+from engine.input.files import decode
+from engine.input.words import fold, known_word
 
 LARGEST_RACE_FILE = 64 * 1024
 

@@ -18,7 +18,7 @@ from bot.records.notes import TimedOut
 from bot.records.race import Race
 from bot.store.codec import unpack
 from bot.table.service import REQUESTS_REMEMBERED
-from engine import games
+from engine import queries
 from engine.events import Entered, Started
 
 
@@ -99,7 +99,7 @@ def _effects(race: Race, log: list[Entry]) -> Iterator[tuple[int, str]]:
 def _forced_turns(log: list[Entry]) -> Iterator[tuple[int, str]]:
     """A player may tap the only option that they have. The log holds that turn, but no choice for it."""
     for before, entry in pairwise(log):
-        for decision in games.due(before.game) if entry.kind == "turn" else ():
+        for decision in queries.due(before.game) if entry.kind == "turn" else ():
             if decision.automatic and decision.runner in entry.seats:
                 yield entry.seats[decision.runner], f"{decision.moment}:{decision.default}"
 

@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.harness.conditions import INSTANT, Conditions
 from benchmarks.harness.stub import Stub, listening
-from bot.settings import Settings, sqlite_url
+from bot.runtime.settings import Settings, sqlite_url
 
 CHECKOUT = Path(__file__).parents[2]
 START_SECONDS = 60

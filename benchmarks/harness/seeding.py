@@ -17,14 +17,14 @@ from bot.board import layout
 from bot.records.log import Entry
 from bot.records.notes import Opened
 from bot.records.race import Actor, Choice, Options, Race
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import entry_row, race_row
 from bot.table import pace, playing
 from bot.table.draft import Draft
-from engine import games
+from engine import games, queries
 from engine.actions import Enter, Start
 from engine.dice import Seed
 from engine.footrace.file import PRESETS
@@ -59,7 +59,7 @@ def lobby(
     draft.admit(gm.id, insider=True)
     draft.note(Opened(), undoable=True)
     if game:
-        named = {member.name: member.id for member in games.members(game).values()}
+        named = {member.name: member.id for member in queries.members(game).values()}
         for player in players:
             if player.name in named:
                 playing.seat(draft, named[player.name], player.id)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from bot.board.presenter import Names
 from bot.board.text import fit, mention
+from bot.board.view import Names
 from bot.records.race import Bet, Race
 
 OUTCOME_TEXT = 300

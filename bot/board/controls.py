@@ -1,12 +1,12 @@
 """The buttons and menus under a board."""
 
 from bot.board.components import BUTTONS_IN_ROW, Component, Item, Style, button, control_id, menu, rows
-from bot.board.story import presenter_of
+from bot.board.story import view_of
 from bot.records.race import Race
-from engine import games
-from engine.forecast import CourseCheck
+from engine import queries
+from engine.decisions import Decision
 from engine.games import State
-from engine.race import Decision
+from engine.odds.forecasts import CourseCheck
 
 MOMENTS_SHOWN = 2
 
@@ -17,10 +17,12 @@ def controls(race: Race, state: State, outlook: CourseCheck | None) -> list[Comp
 
     if state.phase == "over":
         return rows(tap("Rematch", "rematch", Style.PRIMARY), tap("Log", "log"), tap("Export", "export"))
-    own = presenter_of(state).controls(state, race.id)
+    own = view_of(state).controls(state, race.id)
     if state.phase == "lobby":
         fixes = (
-            button(fix.label, control_id("fix", race.id, *(part for dial in fix.dials for part in dial)))
+            button(
+                fix.label, control_id("fix", race.id, *(part for dial in fix.adjustables for part in dial))
+            )
             for fix in (outlook.fixes[:BUTTONS_IN_ROW] if outlook else ())
         )
         return [
@@ -39,7 +41,7 @@ def controls(race: Race, state: State, outlook: CourseCheck | None) -> list[Comp
         tap("Log", "log"),
     ]
     extras += [tap("Bet", "bets")] * (
-        race.options.bets and not race.betting_closed and not games.winners(state)
+        race.options.bets and not race.betting_closed and not queries.winners(state)
     )
     return [*_choices(race), *rows(*extras), *own]
 
@@ -47,7 +49,7 @@ def controls(race: Race, state: State, outlook: CourseCheck | None) -> list[Comp
 def _choices(race: Race) -> list[Component]:
     """Everyone with a decision at one moment shares its buttons. The table knows who tapped."""
     moments: dict[str, list[Decision]] = {}
-    for decision in games.decisions(race.game):
+    for decision in queries.decisions(race.game):
         if decision.runner in race.seats and (race.options.real_dice or not decision.automatic):
             moments.setdefault(decision.moment, []).append(decision)
     shown = []

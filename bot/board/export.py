@@ -7,7 +7,7 @@ import msgspec
 
 from bot.board.story import log_lines, public_events
 from bot.records.log import Entry
-from engine import games
+from engine import games, queries
 from engine.dice import Seed
 from engine.games import State
 
@@ -15,7 +15,7 @@ EXPORT_FORMAT = 1
 
 
 def place_names(state: State) -> list[list[str]]:
-    return [[entrant.name for entrant in place] for place in games.places(state)]
+    return [[entrant.name for entrant in place] for place in queries.places(state)]
 
 
 def as_json(state: State, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
@@ -28,7 +28,7 @@ def as_json(state: State, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
         "course": rules.course_name(state),
         "phase": state.phase,
         "places": place_names(state),
-        "names": games.names(state),
+        "names": queries.names(state),
         "seeds": [
             {"commitment": seed.commitment, "seed": seed.secret if state.phase == "over" else None}
             for seed in seeds

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine import games
-from engine.odds import forecast
-from engine.race import Events, RaceState
+from engine import games, queries
+from engine.odds.chances import forecast
+from engine.state import Events, RaceState
 
 FORECAST_SECONDS = 1.0  # of processor time, for a whole history
 
@@ -38,7 +38,7 @@ def round_ends(history: History) -> list[int]:
 
 def contested(history: History) -> History:
     """The history up to the moment at which first place was decided, or to just before it was called off."""
-    decided = bisect.bisect_left(history, True, key=lambda moment: bool(games.winners(moment.state)))
+    decided = bisect.bisect_left(history, True, key=lambda moment: bool(queries.winners(moment.state)))
     called_off = decided == len(history) > 1 and history[-1].state.phase == "over"
     return history[:-1] if called_off else history[: decided + 1]
 
@@ -47,7 +47,7 @@ def ranks(state: RaceState) -> dict[str, int]:
     """Each entrant's place, or the one they would take as things stand. The disqualified have none."""
     ranked: dict[str, int] = {}
     first_at: dict[int, int] = {}
-    for rank, entrant in enumerate(games.standings(state), 1):
+    for rank, entrant in enumerate(queries.standings(state), 1):
         if entrant.status != "disqualified":
             ranked[entrant.id] = entrant.place or first_at.setdefault(entrant.progress, rank)
     return ranked
@@ -65,8 +65,8 @@ def with_chances(history: History, seconds: float = FORECAST_SECONDS) -> list[Mo
     if not moments:
         return moments
     last = len(contested(moments)) - 1
-    if winners := games.winners(moments[last].state):
-        settled = {e.id: float(e.id in winners) for e in games.standings(moments[last].state)}
+    if winners := queries.winners(moments[last].state):
+        settled = {e.id: float(e.id in winners) for e in queries.standings(moments[last].state)}
         moments[last:] = [replace(moment, chances=settled) for moment in moments[last:]]
     gaps: list[tuple[float, int, int]] = []
 
@@ -93,4 +93,4 @@ def with_chances(history: History, seconds: float = FORECAST_SECONDS) -> list[Mo
 
 
 def _chances(state: games.State) -> dict[str, float]:
-    return {entrant: chance.first for entrant, chance in forecast(games.public(state)).chances.items()}
+    return {entrant: chance.first for entrant, chance in forecast(queries.public(state)).chances.items()}

@@ -7,17 +7,17 @@ from bot.board import components as ui
 from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.controls import controls
-from bot.board.field import Field
-from bot.board.presenter import DETAIL, Names
-from bot.board.story import PAUSED, announce_winners, narrate, presenter_of, short_names
+from bot.board.standings import StandingsText
+from bot.board.story import PAUSED, announce_winners, narrate, short_names, view_of
 from bot.board.text import clip, escape, fit, length, listed, mention
+from bot.board.view import DETAIL, Names
 from bot.records.notes import Paused
 from bot.records.race import Race
-from engine import games
+from engine import queries
 from engine.events import Ended, Event, RoundBegan, Started, Won
-from engine.forecast import CourseCheck
 from engine.games import State
-from engine.race import Entrant
+from engine.odds.forecasts import CourseCheck
+from engine.state import Entrant
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
@@ -40,8 +40,8 @@ class Extras(NamedTuple):
 
 
 def board(race: Race, extras: Extras) -> list[Component]:
-    state = games.public(race.game)
-    field = Field(race, state, extras.outlook.forecast if extras.outlook else None)
+    state = queries.public(race.game)
+    field = StandingsText(race, state, extras.outlook.forecast if extras.outlook else None)
     names = short_names(state)
     heading = _heading(state)
     status = "\n".join(_status(race, state, field.standings, names, extras))
@@ -83,7 +83,7 @@ def course_fits(state: State) -> bool:
 
 
 def _course(state: State) -> list[str]:
-    return [f"-# {escape(line)}" for line in presenter_of(state).course(state)]
+    return [f"-# {escape(line)}" for line in view_of(state).course(state)]
 
 
 def _heading(state: State) -> str:
@@ -138,7 +138,7 @@ def _status(
         lines += [] if winners else ["The race was ended before anyone finished."]
         lines.append(f"-# Dice seed `{race.seeds[-1].secret}` · Export lets anyone check every roll")
     else:
-        lines += [escape(clip(line, 150)) for line in presenter_of(state).pending(state, names)[:3]]
+        lines += [escape(clip(line, 150)) for line in view_of(state).pending(state, names)[:3]]
         lines.append(_waiting(race, names))
         if len(race.seeds) > 1:
             lines.append(_commitment(race))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
 from bot.board.text import ordinal, percent, possessive
-from engine import games
+from engine import queries
 
 _SMALLEST_SWING = 0.05
 Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
@@ -17,9 +17,9 @@ def recap(history: History) -> list[str]:
     if len(history) < 2:
         return []
     final = history[-1].state
-    names = games.names(games.public(final))
+    names = queries.names(queries.public(final))
     rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
-    winners = games.winners(final)
+    winners = queries.winners(final)
     lines = (_lead(rounds, names, winners), _comeback(rounds, names), _swing(contested(history), names))
     return [line for line in lines if line]
 
@@ -71,8 +71,8 @@ def _swing(history: History, names: Names) -> str:
     if swing(old, new) < _SMALLEST_SWING:
         return ""
     # It is told of whoever moved, unless someone else's chance changed far more.
-    was = {entrant.id: entrant.progress for entrant in games.standings(history[start].state)}
-    moved = {e.id for e in games.standings(history[end].state) if e.progress != was.get(e.id)}
+    was = {entrant.id: entrant.progress for entrant in queries.standings(history[start].state)}
+    moved = {e.id for e in queries.standings(history[end].state) if e.progress != was.get(e.id)}
     entrant = max((e for e in new if e in old), key=lambda e: abs(new[e] - old[e]) * (2 if e in moved else 1))
     first, last = round_of(history, start + 1), round_of(history, end)
     when = f"round {last}" if first == last else f"rounds {first} to {last}"

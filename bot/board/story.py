@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bot.board.footrace import FootRacePresenter
-from bot.board.presenter import Names, Presenter
-from bot.board.relay.presenter import RelayPresenter
 from bot.board.text import clip, listed, number
+from bot.board.view import GameView, Names
+from bot.games.footrace.view import FootRaceView
+from bot.games.relay.view import RelayView
 from bot.records import notes
 from bot.records.log import Entry
-from engine import events, games
+from engine import events, queries
 from engine.events import Event
 from engine.footrace.state import FootRace
-from engine.race import RaceState, S
 from engine.relay.state import Relay
+from engine.state import RaceState, S
 
-PRESENTERS: dict[type[RaceState], Presenter[Any]] = {FootRace: FootRacePresenter(), Relay: RelayPresenter()}
+PRESENTERS: dict[type[RaceState], GameView[Any]] = {FootRace: FootRaceView(), Relay: RelayView()}
 LONGEST_NAME_SHOWN = 40
 PAUSED = {
     "gm": "The race is paused.",
@@ -24,19 +24,19 @@ PAUSED = {
 }
 
 
-def presenter_of(state: S) -> Presenter[S]:
+def view_of(state: S) -> GameView[S]:
     return PRESENTERS[type(state)]
 
 
 def short_names(state: RaceState) -> Names:
-    return {key: clip(name, LONGEST_NAME_SHOWN) for key, name in games.names(state).items()}
+    return {key: clip(name, LONGEST_NAME_SHOWN) for key, name in queries.names(state).items()}
 
 
 def narrate(state: RaceState, happened: Iterable[Event], names: Names, *, brief: bool = False) -> list[str]:
     lines = []
     for event in happened:
         line = _shared(state, event, names) or _note(event, names)
-        lines += [line] if line else presenter_of(state).narrate(event, names, brief=brief)
+        lines += [line] if line else view_of(state).narrate(event, names, brief=brief)
     return lines
 
 
@@ -46,7 +46,7 @@ def public_events(entry: Entry) -> list[Event]:
 
 def tell(entry: Entry, *, secrets: bool = False, brief: bool = False) -> list[str]:
     happened = entry.events if secrets else public_events(entry)
-    return narrate(entry.game, happened, games.names(entry.game), brief=brief)
+    return narrate(entry.game, happened, queries.names(entry.game), brief=brief)
 
 
 def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _shared(state: RaceState, event: Event, names: Names) -> str | None:
         case events.Adjusted(target, dial, old, new):
             return f"The GM adjusts {names[target]}: {dial} from {number(old)} to {number(new)}."
         case events.Finished(entrant):
-            return f"🏁 {names[entrant]} {'cross' if presenter_of(state).plural else 'crosses'} the line."
+            return f"🏁 {names[entrant]} {'cross' if view_of(state).plural else 'crosses'} the line."
         case events.Spent(entrant):
             return f"{names[entrant]} can go no farther."
         case events.Won(winners):
@@ -83,7 +83,7 @@ def announce_winners(state: RaceState, names: Iterable[str]) -> str:
     first, *others = names
     if others:
         return f"🏆 A dead heat: {listed([first, *others])} share first place!"
-    return f"🏆 {first} {'win' if presenter_of(state).plural else 'wins'}!"
+    return f"🏆 {first} {'win' if view_of(state).plural else 'wins'}!"
 
 
 def _note(event: Event, names: Names) -> str | None:

@@ -40,7 +40,7 @@ def demo(
 
 async def _host(browser: bool, port: int | None) -> None:
     from bot.demo.server import practice_table
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     _cancel_on_signal()
     async with practice_table(load_settings(), port) as page:

@@ -10,12 +10,12 @@ from bot.cli.logs import start_logging
 from engine.errors import Refusal
 
 if TYPE_CHECKING:
-    from bot.settings import Settings
+    from bot.runtime.settings import Settings
 
 
 def doctor() -> None:
     """Check the token, the database and its migrations, and print the invite link."""
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     settings = load_settings()
     start_logging("CRITICAL")
@@ -48,7 +48,7 @@ async def _check_token(settings: "Settings") -> bool:
     if not settings.token:
         return _report("Token", NO_TOKEN, ok=False)
     from bot.cli import login
-    from bot.invite import invite_link
+    from bot.discord.invite import invite_link
 
     try:
         application = await login.look_up(settings.token)

@@ -8,7 +8,8 @@ from typing import Annotated, TypeVar
 import typer
 
 from engine.errors import BadInput, Refusal
-from engine.games import State, standings
+from engine.games import State
+from engine.queries import standings
 from engine.racefile import LARGEST_RACE_FILE, read_race
 
 T = TypeVar("T")

@@ -22,7 +22,7 @@ def default(context: typer.Context) -> None:
     """Races for tabletop groups, in Discord. With no command: run, or demo if there is no token."""
     if context.invoked_subcommand:
         return
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     if load_settings().token:
         run()
@@ -35,7 +35,7 @@ def default(context: typer.Context) -> None:
 
 def run() -> None:
     """Connect to Discord."""
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     settings = load_settings()
     if not settings.token:

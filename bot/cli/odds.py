@@ -13,7 +13,8 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    from engine.odds import check_course, forecast
+    from engine.odds.chances import forecast
+    from engine.odds.lobby import check_course
 
     state = load_race(race_file)
     entrants = games.rules_of(state).entrants(state)

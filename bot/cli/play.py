@@ -14,13 +14,13 @@ from bot.board.text import listed, ordinal
 from bot.cli.files import AsJson, RaceFile, load, load_race, naming
 from bot.cli.script import LARGEST_SCRIPT, Script
 from bot.records.log import Entry
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import Action, Start, Step
+from engine.decisions import Decision
 from engine.dice import Dice, Seed, SeededDice
 from engine.errors import BadInput
-from engine.forecast import NoPlaybook, Playbook
 from engine.games import State
-from engine.race import Decision
+from engine.odds.forecasts import NoPlaybook, Playbook
 
 TABLES_IN_A_RACE = 6
 
@@ -52,7 +52,7 @@ def play(
         print(json.dumps({"places": export.place_names(final), **report, "seed": secret.secret}))
         return
     print(final.title, *log_lines(log), "", sep="\n")
-    for place in games.places(final):
+    for place in queries.places(final):
         print(f"{ordinal(place[0].place or 0)}  {listed(entrant.name for entrant in place)}")
     print(f"Seed: {secret.secret}")
 
@@ -62,13 +62,13 @@ def run_race(state: State, dice: Dice, script: Script | None = None) -> list[Ent
     log: list[Entry] = []
     action: Action = Start()
     while state.phase != "over":
-        state, events = games.apply(state, action, dice)
+        state, events = reducer.apply(state, action, dice)
         log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state))  # type: ignore[arg-type]
         action = Step(
             {
                 decision.runner: (script and script.choice(decision, state.round))
                 or autopilot.choose(state, decision)
-                for decision in games.due(state)
+                for decision in queries.due(state)
             }
         )
     return log
@@ -85,9 +85,9 @@ class _Autopilot:
         if not decision.advised:
             return decision.default
         if state.round >= self._stale_from:
-            from engine.odds import forecast  # NumPy is slow to import
+            from engine.odds.chances import forecast  # NumPy is slow to import
 
-            odds = forecast(state, frozenset(entrant.id for entrant in games.standings(state)))
+            odds = forecast(state, frozenset(entrant.id for entrant in queries.standings(state)))
             self._table = odds.playbook
             self._stale_from = state.round + max(1, int(odds.rounds) // TABLES_IN_A_RACE)
         return self._table.choose(state, decision) or decision.default

@@ -5,14 +5,17 @@ from typing import Any
 
 from pydantic.dataclasses import dataclass
 
-from engine import games
+from engine import games, queries
+from engine.decisions import Decision
 from engine.dice import D20, Dice, Die, Key, QueuedDice
 from engine.errors import BadInput
 from engine.footrace.state import FootRace
 from engine.footrace.turn import PASS, PUSH
 from engine.games import State
-from engine.race import Decision
-from engine.reading import LAZY, Typed, checked, known_keys, read_json, whole_number
+from engine.input.files import read_json
+from engine.input.numbers import whole_number
+from engine.input.validation import LAZY, Typed, checked
+from engine.input.words import known_keys
 
 LARGEST_SCRIPT = 4 * 1024 * 1024
 LATEST_PUSH = 100_000  # like spare rolls, rounds that never come are ignored
@@ -31,11 +34,11 @@ class Script:
     """Its `dice` take from `otherwise` only the rolls that a script cannot give."""
 
     def __init__(self, data: bytes, state: State, otherwise: Dice) -> None:
-        self._names = games.names(state)
+        self._names = queries.names(state)
         self._purposes = games.rules_of(state).scripted_rolls
         self._otherwise = otherwise
         self._queues: dict[tuple[str, str], tuple[int, ...]] = {}
-        lanes = {member.name: member.id for member in games.members(state).values()}
+        lanes = {member.name: member.id for member in queries.members(state).values()}
         given = checked(_File, read_json(data, LARGEST_SCRIPT)).runners
         for name, queues in known_keys(given, lanes, "runner").items():
             self._add(lanes[name], queues, pushes=isinstance(state, FootRace))

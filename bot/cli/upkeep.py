@@ -59,7 +59,7 @@ def move_to_postgres(
     ] = None,
 ) -> None:
     """Copy a SQLite database, whole, into the empty PostgreSQL database that DATABASE_URL names."""
-    from bot.settings import default_database_url, load_settings, sqlite_url
+    from bot.runtime.settings import default_database_url, load_settings, sqlite_url
     from bot.store.database import Database
     from bot.store.move import move
 
@@ -96,7 +96,7 @@ def _named_target(typed: str, file: Path) -> Path:
 
 
 def _sqlite(instead: str) -> tuple["Database", Path]:
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
     from bot.store.database import Database
 
     database = Database(load_settings().database_url)

@@ -17,8 +17,9 @@ from engine.dice import MOST_SIDES, Claim, Die, Seed
 from engine.errors import BadInput
 from engine.events import Event, RoundBegan
 from engine.games import RULES
-from engine.race import Rules
-from engine.reading import known_word, read_json
+from engine.input.files import read_json
+from engine.input.words import known_word
+from engine.rules import Rules
 
 LARGEST_EXPORT = 64 * 1024 * 1024
 

@@ -7,9 +7,8 @@ from bot.commands import (
     betting,
     characters,
     courses,
-    footrace,
+    deletion,
     gm,
-    leaving,
     lobby,
     odds,
     opening,
@@ -17,15 +16,16 @@ from bot.commands import (
     standings,
     viewing,
 )
-from bot.commands.relay import commands as relay
+from bot.games.footrace import commands as footrace
+from bot.games.relay import commands as relay
 
 __all__ = [
     "betting",
     "characters",
     "courses",
+    "deletion",
     "footrace",
     "gm",
-    "leaving",
     "lobby",
     "odds",
     "opening",

@@ -11,14 +11,14 @@ from bot.board.bets import describe
 from bot.board.components import Form, Item, Style, control_id
 from bot.board.text import clip, escape, fit
 from bot.commands import lookup
-from bot.commands.call import Call
-from bot.commands.routing import control, race_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
 from bot.table import bets
 from bot.table.bets import LARGEST_STAKE, PRICED_STAKE, Quote
 from bot.table.bookmaker import Bookmaker, PriceMoved
-from engine import games
+from engine import queries
 from engine.errors import BadInput, Refusal
-from engine.reading import whole_number
+from engine.input.numbers import whole_number
 
 TERMS = "Play points only. A payout includes the stake, and a dead heat divides it."
 LOBBY_TERMS = "If the field or the course changes before the start, it is refunded."
@@ -52,7 +52,7 @@ async def _show_prices(call: Call) -> None:
     quotes = []
     try:
         race = await call.race()
-        names = games.names(race.game)
+        names = queries.names(race.game)
         lines += [describe(each, names) for each in reversed(race.bets) if each.user == call.actor.id]
         call.services.workers.require_time()
         quotes = await _bookmaker(call).quotes(race, call.actor.id)
@@ -73,7 +73,7 @@ async def ask_stake(call: Call) -> None:
     entrant, _, price = (offer := call.picked[0]).split(":")
     balance = await _bookmaker(call).balance(race.guild_id, call.actor.id)
     hint = f"You have {balance:,} points. A win pays {_times(int(price))}."
-    title = f"Back {games.names(race.game).get(entrant, 'them')}"
+    title = f"Back {queries.names(race.game).get(entrant, 'them')}"
     await call.reply.ask(
         Form(title, control_id("stake", race.id, offer), [ui.field("stake", "Stake", "", hint)])
     )
@@ -103,7 +103,9 @@ async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], 
     call.saved = True
     game = change.race.game
     balance = await _bookmaker(call).balance(call.actor.guild_id, call.actor.id)
-    said = f"Your bet is on. {describe(change.result, games.names(game))}. You have {balance:,} points left."
+    said = (
+        f"Your bet is on. {describe(change.result, queries.names(game))}. You have {balance:,} points left."
+    )
     await call.announce(
         change, lambda: call.reply.confirm(f"{said} {LOBBY_TERMS}" if game.phase == "lobby" else said)
     )

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from bot.board import components as ui
 from bot.board.text import clip, escape, fit, mention
 from bot.commands import lookup
-from bot.commands.call import Call
-from bot.commands.routing import group, slash
+from bot.discord.call import Call
+from bot.discord.routing import group, slash
 from bot.store.courses import Course, delete_course, save_course, saved_courses
-from engine import games
+from engine import games, queries
 from engine.errors import BadInput, Refusal, quoted
-from engine.reading import clean_name
+from engine.input.names import clean_name
 
 MOST_COURSES = 25
 BUILT_IN = ("default", "rolled")  # what /relay new offers besides
@@ -74,7 +74,7 @@ async def save(call: Call, name: Range[str, 1, 80]) -> None:
         await save_course(call.services.database, call.actor.guild_id, course)
     verb = "replaced" if name.casefold() in savers else "saved"
     said = f"{name} is {verb}. Start from it with the course option of {OPENS_WITH[course.game]}."
-    if games.public(course.lobby) != course.lobby:
+    if queries.public(course.lobby) != course.lobby:
         said += " Its hidden obstacles and secret DCs apply only when you open the race."
     await call.reply.tell(said)
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from bot.commands.desk import Desk
-from bot.commands.footrace import FootRaceDesk
-from bot.commands.relay.desk import RelayDesk
+from bot.commands.game_commands import GameCommands
+from bot.games.footrace.commands import FootRaceCommands
+from bot.games.relay.commands.obstacles import RelayCommands
 from engine import games
-from engine.race import S
+from engine.state import S
 
-DESKS: dict[str, Desk[Any]] = {"footrace": FootRaceDesk(), "relay": RelayDesk()}
+DESKS: dict[str, GameCommands[Any]] = {"footrace": FootRaceCommands(), "relay": RelayCommands()}
 
 
-def desk_of(state: S) -> Desk[S]:
+def commands_of(state: S) -> GameCommands[S]:
     return DESKS[games.rules_of(state).key]

@@ -4,25 +4,26 @@ import discord
 
 from bot.board.components import Form, control_id
 from bot.commands import lookup
-from bot.commands.call import Call
-from bot.commands.characters import shelf
-from bot.commands.desks import desk_of
-from bot.commands.routing import control, race_group, slash
+from bot.commands.characters import choosing
+from bot.commands.desks import commands_of
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
 from bot.table.service import Change
-from engine import games, odds
+from engine import games, queries, reducer
 from engine.actions import COURSE, Adjust, Enter, Start
 from engine.characters import Character
 from engine.errors import Refusal
+from engine.input.validation import changed
 from engine.names import free_name
-from engine.reading import changed
+from engine.odds import chances
 
 
 async def character_for(call: Call, race: Race, user: discord.User | discord.Member) -> Character:
     """The character with which a person enters a race."""
-    return await shelf.last_used(call, user, games.rules_of(race.game).key)
+    return await choosing.last_used(call, user, games.rules_of(race.game).key)
 
 
 def entering(race: Race, character: Character, team: str | None) -> Enter:
@@ -33,12 +34,12 @@ def entering(race: Race, character: Character, team: str | None) -> Enter:
 
 def entered_as(change: Change[str]) -> str:
     """The name of the runner that a change entered, and their team if they have one."""
-    names = games.names(change.race.game)
-    team = games.members(change.race.game)[change.result].entrant or change.result
+    names = queries.names(change.race.game)
+    team = queries.members(change.race.game)[change.result].entrant or change.result
     return names[change.result] + f", for {names[team]}" * (team != change.result)
 
 
-@slash(race_group, "join", character=shelf.fitting)
+@slash(race_group, "join", character=choosing.fitting)
 @control("join")
 async def join(call: Call, character: str | None = None, team: str | None = None) -> None:
     """Join this channel's race.
@@ -48,7 +49,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
         team: In a relay, the team to join, or a name for a new one
     """
     race = await call.race()
-    saved = await shelf.named(call, character, games.rules_of(race.game).key) if character else None
+    saved = await choosing.named(call, character, games.rules_of(race.game).key) if character else None
     chosen = saved.character if saved else await character_for(call, race, call.interaction.user)
     team = next(iter(call.picked), team)
 
@@ -59,7 +60,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
 
     await call.change(enter, lambda change: f"You are in as {entered_as(change)}.")
     if saved:
-        await shelf.mark_used(call, saved)
+        await choosing.mark_used(call, saved)
 
 
 @slash(race_group, "leave")
@@ -79,10 +80,10 @@ async def start(call: Call) -> None:
 @control("rival")
 async def add_rival(call: Call) -> None:
     race = await call.race_as_gm()
-    games.require_phase(race.game, Start)
+    reducer.require_phase(race.game, Start)
     # A second tap waits for the first, so that it sees that rival's name and strength.
     async with call.table.lock(race.channel_id):
-        rival = await call.services.workers.run(odds.even_rival, (await call.race()).game)
+        rival = await call.services.workers.run(chances.even_rival, (await call.race()).game)
         change = await call.save(lambda draft: playing.act(draft, rival))
     await call.announce(change, lambda: call.reply.confirm("A rival has joined."))
 
@@ -91,7 +92,7 @@ async def add_rival(call: Call) -> None:
 async def fix_course(call: Call, *settings: str) -> None:
     def adjust(draft: Draft) -> None:
         access.require_gm(draft.race, call.actor)
-        games.require_phase(draft.race.game, Start)
+        reducer.require_phase(draft.race.game, Start)
         for dial, value in zip(settings[::2], settings[1::2], strict=True):
             playing.act(draft, Adjust(COURSE, dial, value))
 
@@ -101,18 +102,18 @@ async def fix_course(call: Call, *settings: str) -> None:
 @control("numbers")
 async def ask_numbers(call: Call) -> None:
     race = await call.race()
-    games.require_phase(race.game, Start)
+    reducer.require_phase(race.game, Start)
     own = race.own_runners(call.actor.id)
     character = own[0].character if own else await character_for(call, race, call.interaction.user)
     await call.reply.ask(
-        Form("Your numbers", control_id("numbered", race.id), desk_of(race.game).form(character))
+        Form("Your numbers", control_id("numbered", race.id), commands_of(race.game).form(character))
     )
 
 
 @control("numbered")
 async def take_numbers(call: Call) -> None:
     """Changes the caller's runner, or joins with these numbers."""
-    character = desk_of((await call.race()).game).read_form(call.typed)
+    character = commands_of((await call.race()).game).read_form(call.typed)
 
     def enter(draft: Draft) -> None:
         if own := draft.race.own_runners(call.actor.id):
@@ -122,6 +123,6 @@ async def take_numbers(call: Call) -> None:
 
     await call.change(enter, f"You are in as {character.name}.")
     try:
-        await shelf.keep(call, character)
+        await choosing.keep(call, character)
     except Refusal as refusal:
         await call.reply.tell(f"Those numbers count for this race, but are not saved for the next. {refusal}")

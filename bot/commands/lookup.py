@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from bot.commands.call import Call
-from engine import games
+from bot.discord.call import Call
+from engine import queries
 from engine.actions import COURSE
 from engine.games import State
-from engine.reading import known_word
+from engine.input.words import known_word
 
 
 def find(kind: str, typed: str, ids: Mapping[str, str]) -> str:
@@ -15,11 +15,11 @@ def find(kind: str, typed: str, ids: Mapping[str, str]) -> str:
 
 
 def runner_ids(state: State) -> dict[str, str]:
-    return {member.name: member.id for member in games.members(state).values()}
+    return {member.name: member.id for member in queries.members(state).values()}
 
 
 def entrant_ids(state: State) -> dict[str, str]:
-    return {entrant.name: entrant.id for entrant in games.standings(state)}
+    return {entrant.name: entrant.id for entrant in queries.standings(state)}
 
 
 def participant_ids(state: State) -> dict[str, str]:

@@ -3,13 +3,13 @@
 from bot.board import components as ui
 from bot.board.finale import chart
 from bot.board.text import clip, escape, percent
-from bot.commands.call import Call
-from bot.commands.routing import control, race_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
 from bot.table import access
-from engine import games
+from engine import queries
 from engine.errors import Refusal
-from engine.forecast import Forecast
+from engine.odds.forecasts import Forecast
 
 CHART_FILE = "odds.png"
 ASSUMPTIONS = (
@@ -22,7 +22,7 @@ async def _race_with_odds(call: Call) -> Race:
     race = await call.race()
     if not race.options.odds:
         raise Refusal("The GM has turned odds off for this race.")
-    if not games.standings(race.game):
+    if not queries.standings(race.game):
         raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
     call.services.workers.require_time()
     return race
@@ -39,7 +39,7 @@ async def show_odds(call: Call) -> None:
     race = await _race_with_odds(call)
     forecast = (await call.table.advisor.outlook(race)).forecast
     lines = [f"### {escape(race.game.title)} · odds"]
-    for entrant in sorted(games.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
+    for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
         chance = forecast.chances[entrant.id]
         figures = f"win {percent(chance.first)} · finish {percent(chance.finish)}"
         lines.append(f"**{escape(clip(entrant.name, 40))}** · {escape(figures)}")
@@ -56,13 +56,13 @@ async def advise(call: Call) -> None:
     race = await _race_with_odds(call)
     access.require_live(race)
     runners = access.require_runners(race, call.actor)
-    members = games.members(race.game)
+    members = queries.members(race.game)
     entrant = next((members[runner].entrant for runner in runners if members[runner].entrant), None)
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
     forecast = await call.table.advisor.advice(race, entrant)
     lines = [f"Your chance to win is {percent(forecast.chances[entrant].first)}."]
-    for decision in games.decisions(race.game):
+    for decision in queries.decisions(race.game):
         chances = forecast.advice.get(decision.id, {})
         if decision.runner in runners and len(chances) > 1:
             lines = [

@@ -7,13 +7,13 @@ import discord
 from msgspec.structs import replace
 
 from bot.commands import courses
-from bot.commands.call import Call
-from bot.commands.routing import control, race_group, slash
-from engine import games
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
+from engine import games, queries
 from engine.errors import BadInput, Refusal
 from engine.games import State
+from engine.input.names import clean_name
 from engine.racefile import read_race, require_race_file_size
-from engine.reading import clean_name
 
 describe_shared_options = discord.app_commands.describe(
     title="The race's name",
@@ -59,6 +59,6 @@ async def rematch(call: Call) -> None:
         raise Refusal("This race is still going. A rematch can start once it is over.")
     lobby = games.rules_of(race.game).rematch(race.game)
     if not race.is_gm(call.actor.id):  # they become the GM, and must not learn another's secrets that way
-        lobby = games.public(lobby)
-    seats = {runner: user for runner, user in race.seats.items() if runner in games.members(lobby)}
+        lobby = queries.public(lobby)
+    seats = {runner: user for runner, user in race.seats.items() if runner in queries.members(lobby)}
     await call.open_race(lobby, race.options, seats)

@@ -5,15 +5,15 @@ from typing import Literal
 from discord.app_commands import Range
 
 from bot.board.components import Form, control_id, field
-from bot.commands.call import Call
-from bot.commands.routing import control, gm_group, race_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, gm_group, race_group, slash
 from bot.table import playing
 from bot.table.playing import Chosen
 from bot.table.service import Change
+from engine.decisions import Orders
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
-from engine.race import Orders
-from engine.reading import whole_number
+from engine.input.numbers import whole_number
 
 AUTOPILOT = {
     True: "Autopilot is on, and makes your best play each turn. Tap Autopilot again to take over.",

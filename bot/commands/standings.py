@@ -4,8 +4,8 @@ from typing import Literal
 
 from bot.board import components as ui
 from bot.board.text import clip, escape, fit, mention
-from bot.commands.call import Call
-from bot.commands.routing import race_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import race_group, slash
 from bot.store.points import best_nets
 from bot.store.standings import Record, Tally, records, tallies
 from bot.table.bets import ALLOWANCE

@@ -8,11 +8,11 @@ from bot.board import components as ui
 from bot.board import export as exporting
 from bot.board.help import HELP_PAGE
 from bot.board.layout import course_fits
-from bot.board.story import PRESENTERS, log_lines, presenter_of
+from bot.board.story import PRESENTERS, log_lines, view_of
 from bot.board.text import escape, fit, length
-from bot.commands.call import Call
-from bot.commands.routing import control, race_group, slash
-from engine import games
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
+from engine import games, queries
 from engine.errors import Refusal
 
 LOG_PAGE = 3000
@@ -23,9 +23,9 @@ async def board(call: Call) -> None:
     """Post the board again, at the bottom of the channel."""
     race = await call.race()
     await call.post_board(race)
-    state = games.public(race.game)
+    state = queries.public(race.game)
     if not course_fits(state):
-        course = [escape(line) for line in presenter_of(state).course(state)]
+        course = [escape(line) for line in view_of(state).course(state)]
         await call.reply.show([ui.text(fit(course, ui.MESSAGE_TEXT, "…"))])
 
 

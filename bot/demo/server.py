@@ -12,8 +12,8 @@ import simcord
 
 from bot.app import Homestretch
 from bot.demo.page import LivePage, catch_up_clock
-from bot.settings import Settings, sqlite_url
-from bot.table.alarm import Clock
+from bot.runtime.settings import Settings, sqlite_url
+from bot.table.timers import Clock
 from engine.errors import BadInput
 
 GM, PLAYERS = "Ash", ("Wren", "Moss", "Tarn")
@@ -73,7 +73,7 @@ async def _offline_discord(settings: Settings) -> AsyncIterator[simcord.Env]:
         await bot.user.edit(username="Homestretch")
         yield env
     finally:
-        await bot.services.table.alarm.stop()
+        await bot.services.table.timers.stop()
         await bot.services.boards.stop()
         await env.shutdown()
         await bot.release()

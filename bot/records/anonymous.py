@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from bot.records.log import Entry
 from bot.records.notes import Seated
 from bot.records.race import NOBODY, Race
-from engine import games
+from engine import games, queries
 from engine.events import Entered
 from engine.games import State
+from engine.input.validation import changed
 from engine.names import free_name
-from engine.reading import changed
 
 STAND_IN = "Former runner"
 # A lane and a name, as either alone can pass to someone else's runner.
@@ -32,7 +32,7 @@ def runners_in(state: State) -> Runners:
 def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = frozenset()) -> Anonymous:
     """`inherited` are runners whom they left behind in this channel's earlier races."""
     owned = _owned(log, user, inherited)
-    taken = {name for entry in log for name in games.names(entry.game).values()}
+    taken = {name for entry in log for name in queries.names(entry.game).values()}
     stand_ins: dict[str, str] = {}
     for lane, _ in sorted(frozenset().union(*owned)):
         if lane not in stand_ins:

@@ -9,10 +9,11 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.records.notes import LoggedEvent, PauseReason
-from engine import games
+from engine import games, queries
+from engine.decisions import Decision, Orders
 from engine.dice import Seed
 from engine.games import State
-from engine.race import Decision, Member, Orders
+from engine.state import Member
 
 Pace = Literal["live", "post", "manual"]
 NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
@@ -131,7 +132,7 @@ class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def own_runners(self, user: int) -> list[Member]:
         """Those that are the person's own characters: no coached NPC, and no bystander."""
-        members = games.members(self.game)
+        members = queries.members(self.game)
         held = (members[runner] for runner in self.runners_of(user))
         return [member for member in held if member.entrant and not member.npc]
 
@@ -163,7 +164,7 @@ class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The decisions that the clock is running on: the turn's, or in play by post the whole round's."""
         whole_round = self.options.pace == "post"
         return [
-            d for d in games.decisions(self.game) if (d.due or whole_round) and not self.standing_choice(d)
+            d for d in queries.decisions(self.game) if (d.due or whole_round) and not self.standing_choice(d)
         ]
 
 

@@ -7,7 +7,7 @@ from bot.sheets.characters import ATHLETE_SKILLS, athlete
 from bot.sheets.sheet import Notes, Sheet, named, not_a_character
 from engine.characters import LEVELS, MODIFIERS
 from engine.errors import BadInput
-from engine.reading import whole_number
+from engine.input.numbers import whole_number
 
 DEEPEST = 100
 CHUNK = 64 * 1024

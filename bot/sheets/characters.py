@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from bot.sheets.sheet import Notes, plain
-from engine.characters import ARMOUR_CLASSES, BARD_LEVELS, HIT_POINTS, SPEEDS, Adventurer, Athlete
+from engine.characters import ARMOUR_CLASSES, BARD_LEVELS, HIT_POINTS, SPEEDS, Character4e, Character5e
 from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
-from engine.reading import LONGEST_NAME, checked
+from engine.input.names import LONGEST_NAME
+from engine.input.validation import checked
 
 ATHLETE_SKILLS = ("athletics", "endurance", "acrobatics")
 KEPT_CHECKS = (
@@ -53,12 +54,12 @@ def share(proficiency: int, training: float, round_up: bool = False) -> int:
     return (math.ceil if round_up else math.floor)(proficiency * training)
 
 
-def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes) -> Athlete:
+def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes) -> Character4e:
     keys = {"name": _name(name, notes), "level": level, "speed": _within("Speed", speed, SPEEDS, notes)}
-    return checked(Athlete, keys | {skill: math.floor(total) for skill, total in skills.items()})
+    return checked(Character4e, keys | {skill: math.floor(total) for skill, total in skills.items()})
 
 
-def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> Adventurer:
+def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> Character5e:
     """Keeps a total only where abilities and training do not give it, so that later edits take effect."""
     training = {skill: sheet.training(Check(ability, skill)) for skill, ability in SKILLS.items()}
     initiative = math.floor(sheet.initiative())
@@ -72,13 +73,13 @@ def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> 
         "initiative": None if initiative == sheet.modifiers["dex"] else initiative,
         **extra_keys(extras, notes),
     }
-    derived = checked(Adventurer, keys)
+    derived = checked(Character5e, keys)
     totals = {check: math.floor(sheet.total(check)) for check in checks_by_key().values()}
     differing = [check for check, total in totals.items() if total != derived.modifier(check)]
     if unusual := next((check for check in differing if check not in KEPT_CHECKS), None):
         notes.leave_out(f"A skill with an unusual ability, such as {unusual}, gets no extra bonuses.")
     kept = {check.key: totals[check] for check in KEPT_CHECKS if check in differing}
-    return checked(Adventurer, keys | {"totals": kept})
+    return checked(Character5e, keys | {"totals": kept})
 
 
 def extra_keys(extras: Extras, notes: Notes) -> dict[str, int]:
@@ -90,7 +91,7 @@ def extra_keys(extras: Extras, notes: Notes) -> dict[str, int]:
         if number:
             keys[key] = _within(label, number, limits, notes)
         else:
-            notes.doubt(f"{label}: not in the file, so {getattr(Adventurer, key)} is used in combat zones.")
+            notes.doubt(f"{label}: not in the file, so {getattr(Character5e, key)} is used in combat zones.")
     return keys
 
 

@@ -10,7 +10,7 @@ from bot.sheets.party import read_party
 from bot.sheets.sheet import Sheet, not_a_character
 from bot.sheets.tree import TOO_MANY_ENTRIES, Node
 from engine.errors import BadInput
-from engine.reading import decode
+from engine.input.files import decode
 
 LARGEST_SHEET = 8 * 1024 * 1024
 MOST_BRACKETS = 500_000

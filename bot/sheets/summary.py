@@ -1,7 +1,7 @@
 """A character's numbers, for people and for scripts."""
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
-from engine.characters import Athlete, Character
+from engine.characters import Character, Character4e
 from engine.checks import ABILITIES, Check, checks_by_key
 
 RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
@@ -9,7 +9,7 @@ RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigati
 
 def describe(character: Character) -> list[str]:
     """A few plain lines, without the name."""
-    if isinstance(character, Athlete):
+    if isinstance(character, Character4e):
         return [
             f"Level {character.level}, speed {character.speed} squares",
             ", ".join(f"{skill.title()} {getattr(character, skill):+}" for skill in ATHLETE_SKILLS),
@@ -32,7 +32,7 @@ def _label(check: Check) -> str:
 
 def runner_keys(character: Character) -> dict[str, object]:
     """The character as a race file's runner, with every total spelled out."""
-    if isinstance(character, Athlete):
+    if isinstance(character, Character4e):
         return dict(vars(character))
     initiative = {"initiative": character.initiative_modifier}
     totals = {check.key: character.modifier(check) for check in KEPT_CHECKS}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable, cause_of
 from bot.store.files import LOGS, beside, copy_database, is_sound, put_in_place, set_aside, unused_name

@@ -57,7 +57,7 @@ def identity(character: Character) -> tuple[str, str]:
     return game_of(character), character.name.casefold()
 
 
-class Shelf:
+class CharacterStore:
     """One player's characters. Hold the player's lock around any change."""
 
     def __init__(self, database: Database, user: int) -> None:

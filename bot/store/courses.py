@@ -8,7 +8,7 @@ from bot.records.race import Actor
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.schema import courses
-from engine import games
+from engine import games, queries
 from engine.games import State
 
 
@@ -27,7 +27,7 @@ async def saved_courses(database: Database, viewer: Actor) -> list[Course]:
     query = select(courses).where(courses.c.guild_id == viewer.guild_id).order_by(courses.c.key)
     found = ((row, unpack_course(row.body)) for row in await database.rows(query))
     return [
-        Course(row.name, row.user_id, lobby if row.user_id == viewer.id else games.public(lobby))
+        Course(row.name, row.user_id, lobby if row.user_id == viewer.id else queries.public(lobby))
         for row, lobby in found
     ]
 

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.records.race import NOBODY, Race
 from bot.store.batch import Row, execute_many
 from bot.store.schema import people, results, stakes
-from engine import games
+from engine import games, queries
 
 Rows = list[Row]
 
@@ -60,11 +60,11 @@ def _stakes(race: Race) -> Rows:
 
 
 def _results(race: Race) -> Rows:
-    if not race.over or not games.winners(race.game):
+    if not race.over or not queries.winners(race.game):
         return []
     rules = games.rules_of(race.game)
-    standings = games.standings(race.game)
-    members = games.members(race.game).values()
+    standings = queries.standings(race.game)
+    members = queries.members(race.game).values()
     shared = {"guild_id": race.guild_id, "rules": rules.key, "course": rules.course_name(race.game)}
     return [
         shared

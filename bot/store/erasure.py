@@ -13,7 +13,7 @@ from bot.store.database import Database
 from bot.store.derived import rewrite_derived
 from bot.store.races import Conflict, race_row
 from bot.store.schema import characters, courses, entries, people, races, results, stakes
-from engine import games
+from engine import queries
 
 # Other servers' turns are saved between one batch and the next.
 RACES_IN_A_BATCH = 50
@@ -61,7 +61,7 @@ async def delete_belongings(database: Database, user: int) -> None:
     async with database.transaction() as connection:
         await connection.execute(delete(characters).filter_by(user_id=user))
         for row in (await connection.execute(select(courses).filter_by(user_id=user))).all():
-            orphaned = {"user_id": NOBODY, "body": pack(games.public(unpack_course(row.body)))}
+            orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack_course(row.body)))}
             await connection.execute(update(courses).filter_by(guild_id=row.guild_id, key=row.key), orphaned)
 
 

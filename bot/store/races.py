@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, Executable, and_, func, select, true
 
 from bot.records.log import Entry
 from bot.records.race import Race
+from bot.store.batcher import Batcher
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.derived import derived
 from bot.store.packed import PackedLog
 from bot.store.schema import entries, races
-from bot.store.together import Together
 from bot.store.writes import Conflict as Conflict
 from bot.store.writes import Write, Writer
 
@@ -43,7 +43,7 @@ class RaceStore:
     def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
         self._database = database
         self._writer = Writer(database)
-        self._rows: Together[int, Any] = Together(self._read_together)
+        self._rows: Batcher[int, Any] = Batcher(self._read_together)
         self._owned = true() if owned is None else owned
 
     async def create(self, race: Race, log: Sequence[Entry]) -> None:

@@ -9,10 +9,10 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.batch import Row, execute_many
+from bot.store.batcher import Batcher
 from bot.store.database import Database, StoreError
 from bot.store.derived import Derived, replace_derived
 from bot.store.schema import entries, races
-from bot.store.together import Together
 
 _BROKEN_CONSTRAINT = (IntegrityError, sqlite3.IntegrityError)
 _CREATE = insert(races)
@@ -42,7 +42,7 @@ class Write(NamedTuple):
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._together: Together[Write, None] = Together(self._commit_together)
+        self._together: Batcher[Write, None] = Batcher(self._commit_together)
 
     async def write(self, write: Write) -> None:
         """Returns once it is committed."""

@@ -1,7 +1,7 @@
 """Who may do what. Every change to a race passes through one of these checks."""
 
 from bot.records.race import Actor, Race
-from engine import games
+from engine import queries, reducer
 from engine.actions import Action
 from engine.errors import Refusal
 
@@ -34,12 +34,12 @@ def require_performer(race: Race, actor: Actor, action: Action) -> None:
     """Allows the GM, and the player whose runner's action it is. In a lobby, NPCs are the GM's alone."""
     runner = action.performer()
     theirs = runner is not None and race.seats.get(runner) == actor.id
-    if not theirs or (race.game.phase == "lobby" and games.members(race.game)[str(runner)].npc):
+    if not theirs or (race.game.phase == "lobby" and queries.members(race.game)[str(runner)].npc):
         require_gm(race, actor)
 
 
 def require_live(race: Race) -> None:
-    games.require_phase(race.game, Action)
+    reducer.require_phase(race.game, Action)
 
 
 def takes_part(race: Race, user: int) -> bool:

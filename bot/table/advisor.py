@@ -4,13 +4,14 @@ import asyncio
 import logging
 from typing import NamedTuple
 
-from bot.recent import Recent
 from bot.records.race import Race
-from bot.workers import Workers
-from engine import games, odds
-from engine.forecast import CourseCheck, Forecast
+from bot.runtime.recent import Recent
+from bot.runtime.workers import Workers
+from engine import queries
+from engine.decisions import Decision
 from engine.games import State
-from engine.race import Decision
+from engine.odds import chances, lobby
+from engine.odds.forecasts import CourseCheck, Forecast
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Advisor:
     def known(self, race: Race) -> CourseCheck | None:
         """The odds for the race exactly as it stands, if they are at hand."""
         answer = self._answers.get(race.id)
-        return answer.check if answer and answer.state == games.public(race.game) else None
+        return answer.check if answer and answer.state == queries.public(race.game) else None
 
     async def outlook(self, race: Race) -> CourseCheck:
         """The odds as players may see them, and in a lobby the course check."""
@@ -43,11 +44,11 @@ class Advisor:
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
-        return await self._workers.run(odds.forecast, *_question(race), frozenset({entrant}))
+        return await self._workers.run(chances.forecast, *_question(race), frozenset({entrant}))
 
     async def prepare(self, race: Race) -> None:
         """Works out a table for the turn that is due, unless the workers are swamped."""
-        made = ((decision, race.standing_choice(decision)) for decision in games.due(race.game))
+        made = ((decision, race.standing_choice(decision)) for decision in queries.due(race.game))
         due = [decision for decision, choice in made if decision.advised and choice and not choice.option]
         if all(self.best(race, decision) for decision in due):
             return
@@ -81,15 +82,15 @@ class Advisor:
 
     def _look_up(self, race: Race, decision: Decision) -> str | None:
         answer = self._answers.get(race.id)
-        option = answer and answer.check.forecast.playbook.choose(games.public(race.game), decision)
+        option = answer and answer.check.forecast.playbook.choose(queries.public(race.game), decision)
         return next((each.id for each in decision.options if each.id == option), None)
 
     async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
         question = _question(race)
         if race.game.phase == "lobby":
-            check = await self._workers.run(odds.check_course, *question)
+            check = await self._workers.run(lobby.check_course, *question)
         else:
-            check = CourseCheck(await self._workers.run(odds.forecast, *question, advise))
+            check = CourseCheck(await self._workers.run(chances.forecast, *question, advise))
         self._answers.put(race.id, _Answer(question[0], check, race.last_act))
         return check
 
@@ -99,12 +100,12 @@ def _question(race: Race) -> tuple[State, frozenset[str]]:
 
     Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.
     """
-    state = games.public(race.game)
-    return state, frozenset(entrant.id for entrant in games.standings(state))
+    state = queries.public(race.game)
+    return state, frozenset(entrant.id for entrant in queries.standings(state))
 
 
 def _piloted(race: Race) -> frozenset[str]:
     """The entrants for whom autopilot makes at least some choices."""
     return frozenset(
-        m.entrant for m in games.members(race.game).values() if m.entrant and not race.player(m.id)
+        m.entrant for m in queries.members(race.game).values() if m.entrant and not race.player(m.id)
     )

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from bot.records.race import Bet, Options, Race
 from bot.table.draft import Draft
-from engine import games
+from engine import queries
 from engine.errors import Refusal
-from engine.forecast import Chance, Forecast
+from engine.odds.forecasts import Chance, Forecast
 
 ALLOWANCE = 1000
 LONGEST_ODDS = 100
@@ -37,7 +37,7 @@ def require_odds(options: Options) -> None:
 def require_open(race: Race, user: int) -> None:
     if not race.options.bets:
         raise Refusal("Betting is off for this race. The GM can turn it on with /gm settings.")
-    if games.winners(race.game):
+    if queries.winners(race.game):
         raise Refusal("Betting has closed: first place is decided.")
     if race.over:
         raise Refusal("Betting has closed: the race is over.")
@@ -49,7 +49,7 @@ def require_open(race: Race, user: int) -> None:
         raise Refusal(
             "Only spectators can bet: not runners, coaches, or anyone who has held the GM's powers."
         )
-    if not games.standings(race.game):
+    if not queries.standings(race.game):
         raise Refusal("Nobody is in the race yet, so there is nobody to back.")
 
 
@@ -60,7 +60,7 @@ def price(chance: Chance) -> int:
 
 def quotes(race: Race, forecast: Forecast) -> list[Quote]:
     """For everyone who can still win, the favourite first."""
-    chances = ((entrant, forecast.chances[entrant.id]) for entrant in games.standings(race.game))
+    chances = ((entrant, forecast.chances[entrant.id]) for entrant in queries.standings(race.game))
     offered = (
         Quote(entrant.id, entrant.name, price(chance)) for entrant, chance in chances if chance.first > 0
     )
@@ -89,7 +89,7 @@ def settle(draft: Draft) -> None:
         return
     _require_no_way_out(draft)
     _refund(draft, lambda bet: bet.outcome == "open" and bet.user in race.insiders)
-    if winners := games.winners(race.game):
+    if winners := queries.winners(race.game):
         draft.set(bets=tuple(_decided(bet, winners) for bet in draft.race.bets))
     elif race.over:
         refund_open(draft)
@@ -101,7 +101,7 @@ def refund_open(draft: Draft) -> None:
 
 def rewind(draft: Draft, first_undone: int) -> None:
     draft.set(betting_closed=True)
-    if not games.winners(draft.race.game):
+    if not queries.winners(draft.race.game):
         reopened = (
             b if b.outcome == "refunded" else replace(b, outcome="open", returned=0) for b in draft.race.bets
         )

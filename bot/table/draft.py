@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from bot.records.log import Entry
 from bot.records.race import NOBODY, Actor, Choice, Race
-from engine import games
+from engine import queries, reducer
 from engine.actions import Action, Start, Step
+from engine.decisions import Decision, runner_of
 from engine.dice import Dice, QueuedDice, SeededDice
 from engine.events import Event, RoundBegan, Started
-from engine.race import Decision, Events, runner_of
+from engine.state import Events
 
 LONGEST_STORY = 80
 # Rounds that ask nothing of anyone share a message until it holds this many events.
@@ -57,8 +58,8 @@ class Draft:
 
     def apply(self, action: Action) -> Events:
         """Applies an action other than a turn. Runners who leave lose their seats."""
-        game, events = games.apply(self.race.game, action, SeededDice(*self.race.seeds))
-        present = games.members(game)
+        game, events = reducer.apply(self.race.game, action, SeededDice(*self.race.seeds))
+        present = queries.members(game)
         kept = {runner: user for runner, user in self.race.seats.items() if runner in present}
         self.set(game=game, seats=kept, last_act=self.race.logged + 1)
         self._log("act", events, told=isinstance(action, Start) or game.phase != "lobby")
@@ -70,7 +71,9 @@ class Draft:
         dice: Dice = SeededDice(*race.seeds)
         if typed := {(d.runner, use): rolls for d, made in settled for use, rolls in made.rolls.items()}:
             dice = QueuedDice(typed, "manual", dice)
-        game, events = games.apply(race.game, Step({d.runner: str(made.option) for d, made in settled}), dice)
+        game, events = reducer.apply(
+            race.game, Step({d.runner: str(made.option) for d, made in settled}), dice
+        )
         used = {decision.id for decision, _ in settled}
         self.set(game=game, choices={key: made for key, made in race.choices.items() if key not in used})
         asked = race.options.real_dice

@@ -51,7 +51,7 @@ async def _take_out(table: Table, database: Database, race_id: int, user: int, i
         finally:
             table.evict(race_id)
     if made and not made.race.over:
-        table.alarm.expect(race_id, table.clock.now())
+        table.timers.expect(race_id, table.clock.now())
         table.on_change(Change(made.race, True, (), None))
     return made.left_behind if made else frozenset()
 

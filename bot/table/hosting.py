@@ -8,12 +8,12 @@ from bot.records.notes import Abandoned, Cohosted, Configured, Paused, Prompted,
 from bot.records.race import NOBODY, Choice
 from bot.table import access, bets, playing
 from bot.table.draft import Draft, Ping
-from engine import games
+from engine import queries, reducer
 from engine.actions import End, Step, Substitute
 from engine.characters import Character
+from engine.decisions import Option
 from engine.errors import Refusal
-from engine.race import Option
-from engine.reading import fold
+from engine.input.words import fold
 
 MOST_COHOSTS = 10
 
@@ -21,14 +21,14 @@ MOST_COHOSTS = 10
 def choose_for(draft: Draft, runner: str, option: str) -> Option:
     race = draft.race
     access.require_gm(race, draft.actor)
-    games.require_phase(race.game, Step)
-    decision = next((d for d in games.decisions(race.game) if d.runner == runner), None)
+    reducer.require_phase(race.game, Step)
+    decision = next((d for d in queries.decisions(race.game) if d.runner == runner), None)
     if decision is None:
-        raise Refusal(f"{games.names(race.game)[runner]} has nothing to choose right now.")
+        raise Refusal(f"{queries.names(race.game)[runner]} has nothing to choose right now.")
     named = (each.id for each in decision.options if fold(option) in (fold(each.id), fold(each.label)))
     if (found := next(named, None)) is None:
         offered = " or ".join(each.label for each in decision.options)
-        raise Refusal(f"{games.names(race.game)[runner]} cannot do that this turn. Choose {offered}.")
+        raise Refusal(f"{queries.names(race.game)[runner]} cannot do that this turn. Choose {offered}.")
     chosen = decision.option(found)
     typed = race.choices.get(decision.id, Choice()).rolls
     draft.set(choices={**race.choices, decision.id: Choice(chosen.id, typed)})
@@ -40,10 +40,10 @@ def hurry(draft: Draft) -> None:
     """Has autopilot settle whatever the next turn is waiting for."""
     race = draft.race
     access.require_gm(race, draft.actor)
-    games.require_phase(race.game, Step)
+    reducer.require_phase(race.game, Step)
     if race.paused:
         raise Refusal("The race is paused. /gm resume carries on.")
-    waiting = [decision for decision in games.due(race.game) if not race.standing_choice(decision)]
+    waiting = [decision for decision in queries.due(race.game) if not race.standing_choice(decision)]
     draft.set(choices={**race.choices, **{decision.id: Choice() for decision in waiting}}, hold_until=0)
     if waiting:
         draft.note(Prompted(tuple(decision.runner for decision in waiting), by_autopilot=True))
@@ -60,7 +60,7 @@ def substitute(draft: Draft, runner: str, character: Character, user: int | None
 
 def pause(draft: Draft) -> None:
     access.require_gm_or_moderator(draft.race, draft.actor)
-    games.require_phase(draft.race.game, Step)
+    reducer.require_phase(draft.race.game, Step)
     if draft.race.paused == "gm":
         raise Refusal("The race is already paused.")
     draft.set(paused="gm")

@@ -8,8 +8,8 @@ from bot.records.notes import Paused, TimedOut
 from bot.records.race import Choice, Race, Wait
 from bot.table.access import takes_part
 from bot.table.draft import Draft, Ping
-from engine import games
-from engine.race import Decision
+from engine import queries
+from engine.decisions import Decision
 
 SECONDS = {"live": 2 * 60, "post": 24 * 60 * 60}
 SILENT_ROUNDS_TO_PAUSE = 2
@@ -49,7 +49,7 @@ def advance(draft: Draft, pilot: Pilot, round_seconds: float) -> None:
                 wake_at = None if draft.race.paused else draft.race.hold_until
                 break
         race = draft.race
-        due = [(decision, race.standing_choice(decision)) for decision in games.due(race.game)]
+        due = [(decision, race.standing_choice(decision)) for decision in queries.due(race.game)]
         if not all(made for _, made in due):
             wake_at = _wait_for_people(draft)
             break
@@ -64,7 +64,7 @@ def advance(draft: Draft, pilot: Pilot, round_seconds: float) -> None:
 
 
 def would_move(race: Race) -> bool:
-    return race.game.phase == "running" and all(map(race.standing_choice, games.due(race.game)))
+    return race.game.phase == "running" and all(map(race.standing_choice, queries.due(race.game)))
 
 
 def ring(draft: Draft, up_since: float) -> None:
@@ -101,7 +101,7 @@ def _open_round(draft: Draft, round_seconds: float) -> bool:
         draft.set(paused="idle")
         draft.note(Paused("idle"))
         return False
-    if race.game.round > 1 and all(map(race.standing_choice, games.decisions(race.game))):
+    if race.game.round > 1 and all(map(race.standing_choice, queries.decisions(race.game))):
         draft.set(hold_until=draft.now + round_seconds)
         return False
     return True
@@ -110,7 +110,7 @@ def _open_round(draft: Draft, round_seconds: float) -> bool:
 def _wait_key(race: Race) -> str:
     if race.options.pace == "post":
         return f"round {race.game.round}"
-    return " ".join(decision.id for decision in games.due(race.game))
+    return " ".join(decision.id for decision in queries.due(race.game))
 
 
 def _drop_stale_wait(draft: Draft) -> None:

@@ -7,12 +7,13 @@ from bot.records.notes import Resumed, Seated
 from bot.records.race import Actor, Choice, Race
 from bot.table import access, bets, pace
 from bot.table.draft import Draft, Ping
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import Action, Start, Step, Substitute, Withdraw
 from engine.characters import Character
+from engine.decisions import Decision, Option, Orders
 from engine.errors import Refusal
 from engine.events import Entered
-from engine.race import Decision, Events, Option, Orders
+from engine.state import Events
 
 
 class TurnOver(Refusal):
@@ -40,7 +41,7 @@ def carry_out(draft: Draft, action: Action) -> Events:
         bets.refund_open(draft)
     if action.warns:
         changeable = {key for key, made in before.choices.items() if not made.kept}
-        early = (before.seats.get(d.runner) for d in games.decisions(before.game) if d.id in changeable)
+        early = (before.seats.get(d.runner) for d in queries.decisions(before.game) if d.id in changeable)
         if users := tuple(dict.fromkeys(filter(None, early))):
             draft.pings.append(Ping("obstacle", users))
     return events
@@ -60,7 +61,7 @@ def join(draft: Draft, action: Action, user: int | None = None) -> str:
 
 def seat(draft: Draft, runner: str, user: int) -> None:
     """One person plays for one entrant, so that they never choose against themselves."""
-    members = games.members(draft.race.game)
+    members = queries.members(draft.race.game)
     for held in (members[each] for each in draft.race.runners_of(user) if each != runner):
         if None not in (held.entrant, members[runner].entrant) and held.entrant != members[runner].entrant:
             who = "You are" if user == draft.actor.id else "They are"
@@ -71,7 +72,7 @@ def seat(draft: Draft, runner: str, user: int) -> None:
 def coach(draft: Draft, runner: str) -> None:
     """Takes over all the choices of an NPC."""
     access.require_live(draft.race)
-    member = games.members(draft.race.game).get(runner)
+    member = queries.members(draft.race.game).get(runner)
     if member is None:
         raise Refusal("That runner is not in this race.")
     if runner in draft.race.seats:
@@ -86,7 +87,7 @@ def leave(draft: Draft) -> None:
     """In the lobby the actor's own runner leaves with them. Any other runs on as an NPC."""
     race = draft.race
     access.require_live(race)
-    members = games.members(race.game)
+    members = queries.members(race.game)
     held = [members[runner] for runner in access.require_runners(race, draft.actor)]
     # Their own bystander stays theirs, or leaving would buy a fresh one with all its cheers.
     if not (leaving := [member for member in held if member.entrant or member.npc]):
@@ -101,7 +102,7 @@ def leave(draft: Draft) -> None:
 
 def leave_the_stands(draft: Draft, user: int) -> None:
     """For the GM to bring in a person who has been taking part as a bystander, under their own name."""
-    members = games.members(draft.race.game)
+    members = queries.members(draft.race.game)
     for member in (members[runner] for runner in draft.race.runners_of(user)):
         if not (member.entrant or member.npc):
             act(draft, Withdraw(member.id))
@@ -114,18 +115,18 @@ def change_character(draft: Draft, runner: str, character: Character) -> None:
 
 
 def _is_run(race: Race, entrant: str | None) -> bool:
-    return any(each.id == entrant and each.status != "running" for each in games.standings(race.game))
+    return any(each.id == entrant and each.status != "running" for each in queries.standings(race.game))
 
 
 def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decision:
     """The actor's decision at `moment`, or their next one."""
-    games.require_phase(race.game, Step)
+    reducer.require_phase(race.game, Step)
     runners = access.require_runners(race, actor)
-    decisions = games.decisions(race.game)
+    decisions = queries.decisions(race.game)
     own = [d for d in decisions if d.runner in runners and moment in (None, d.moment)]
     if own:
         return own[0]
-    if _is_run(race, games.members(race.game)[runners[0]].entrant):
+    if _is_run(race, queries.members(race.game)[runners[0]].entrant):
         raise Refusal("Your race is run, so you have no turn to take.")
     if moment is None or any(decision.moment == moment for decision in decisions):
         raise TurnOver(

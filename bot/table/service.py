@@ -7,19 +7,19 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Generic, NamedTuple, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from bot.recent import Recent
 from bot.records.notes import Opened
 from bot.records.race import Actor, Options, Race
-from bot.settings import Settings
+from bot.runtime.recent import Recent
+from bot.runtime.settings import Settings
 from bot.store.races import Conflict, RaceStore
 from bot.table import bets, hosting, pace
 from bot.table.advisor import Advisor
-from bot.table.alarm import RETRY_SECONDS, Alarm, Clock
 from bot.table.draft import Draft, Ping
+from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
 from bot.table.undo import new_seed
+from engine.decisions import Decision
 from engine.errors import Refusal
 from engine.games import State
-from engine.race import Decision
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Table:
         self.store = store
         self.advisor = advisor
         self.clock = clock
-        self.alarm = Alarm(store, clock, self._wake)
+        self.timers = RaceTimers(store, clock, self._wake)
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
         self._settings = settings
@@ -67,7 +67,7 @@ class Table:
     def start(self) -> None:
         """Starts the timers. Call it again whenever players may have been unable to reach the bot."""
         self._up_since = self.clock.now()
-        self.alarm.start()
+        self.timers.start()
 
     def lock(self, key: int) -> asyncio.Lock:
         """The lock of a race, a server or a user. Discord's ids are unique across all three."""
@@ -173,7 +173,7 @@ class Table:
             await self._save(draft)
         (self._present.get(race_id) or set()).difference_update(present)
         if draft.race.wake_at is not None:
-            self.alarm.expect(race_id, draft.race.wake_at)
+            self.timers.expect(race_id, draft.race.wake_at)
         return Change(draft.race, draft.public, tuple(draft.pings), cast(T, result))
 
     async def _save(self, draft: Draft) -> None:
@@ -238,6 +238,6 @@ class Table:
         try:
             change = await self.change(race_id, None, lambda draft: pace.ring(draft, self._up_since), pilot)
         except Overtaken:  # no fault: that process is moving the race on, and we look again in case it stops
-            self.alarm.expect(race_id, self.clock.now() + RETRY_SECONDS)
+            self.timers.expect(race_id, self.clock.now() + RETRY_SECONDS)
         else:
             self.on_change(change)

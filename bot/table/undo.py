@@ -10,10 +10,10 @@ from bot.records.notes import Paused, Seated, Undone
 from bot.records.race import Choice, Race
 from bot.table import access, bets, pace
 from bot.table.draft import Draft
-from engine import games
+from engine import queries
+from engine.decisions import runner_of
 from engine.dice import Seed
 from engine.errors import Refusal
-from engine.race import runner_of
 
 
 class MovedOn(Refusal):
@@ -92,7 +92,7 @@ def _kept_choices(
     race: Race, restored: Entry, seats: Mapping[str, int], taken_back: Sequence[Entry]
 ) -> dict[str, Choice]:
     """A choice holds only for the person who made it, in a lane that is still theirs."""
-    present = games.members(restored.game)
+    present = queries.members(restored.game)
     used = [({key: replace(c, kept=True) for key, c in e.choices.items()}, e.seats) for e in taken_back]
     return {
         key: made

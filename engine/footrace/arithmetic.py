@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from engine.characters import Athlete
+from engine.characters import Character4e
 
 N = TypeVar("N", int, Any)  # Any stands for an array, so that play need not import NumPy
 
@@ -15,15 +15,15 @@ HURDLE_DC = 15
 USUAL_PUSH_WITHIN = 30
 
 
-def starting_penalty(athlete: Athlete) -> int:
+def starting_penalty(athlete: Character4e) -> int:
     return athlete.level // 2
 
 
-def speed_bonus(athlete: Athlete) -> int:
+def speed_bonus(athlete: Character4e) -> int:
     return 2 * (athlete.speed - BASE_SPEED)
 
 
-def move_bonus(athlete: Athlete) -> int:
+def move_bonus(athlete: Character4e) -> int:
     return athlete.athletics + speed_bonus(athlete)
 
 

@@ -5,11 +5,13 @@ from typing import Annotated, Any
 
 from pydantic.dataclasses import dataclass
 
-from engine.characters import Athlete
+from engine.characters import Character4e
 from engine.errors import BadInput, Refusal
-from engine.footrace import field, hurdles
+from engine.footrace import hurdles, runners
 from engine.footrace.state import GOALS, JOGS, FootRace, Hurdle
-from engine.reading import LAZY, Name, Typed, between, checked
+from engine.input.names import Name
+from engine.input.numbers import between
+from engine.input.validation import LAZY, Typed, checked
 
 PRESETS: dict[str, dict[str, Any]] = {
     "sprint": {"title": "Sprint", "goal": 100},
@@ -19,7 +21,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
-class _Runner(Athlete):
+class _Runner(Character4e):
     push_within: Annotated[int, between(0, 100_000)] | None = None
 
 
@@ -42,7 +44,7 @@ def read(data: Mapping[str, Any]) -> FootRace:
         for number, runner in enumerate(file.runners, 1):
             key = f"runners[{number}]"
             numbers = {name: value for name, value in vars(runner).items() if name != "push_within"}
-            race, _ = field.enter(race, Athlete(**numbers), runner.push_within)
+            race, _ = runners.enter(race, Character4e(**numbers), runner.push_within)
     except Refusal as refusal:
         raise BadInput(f"{key}: {refusal}") from None
     return race

@@ -6,7 +6,7 @@ from engine.actions import Action
 from engine.errors import Refusal
 from engine.footrace.events import HurdleChanged
 from engine.footrace.state import DCS, MOST_HURDLES, FootRace, Hurdle
-from engine.race import Events
+from engine.state import Events
 
 
 class DropHurdle(Action, frozen=True):

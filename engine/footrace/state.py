@@ -5,10 +5,10 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.characters import Athlete
+from engine.characters import Character4e
 from engine.errors import Refusal
 from engine.footrace.arithmetic import HURDLE_DC, starting_penalty
-from engine.race import RaceState, Status
+from engine.state import RaceState, Status
 
 GOALS = (10, 2000)
 JOGS = (0, 100)
@@ -32,7 +32,7 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
 
 class Runner(Struct, frozen=True, omit_defaults=True):
     id: str  # also the lane of their dice
-    athlete: Athlete
+    athlete: Character4e
     push_within: int | None = None  # a public plan; without one, autopilot plays its best
     status: Status = "running"
     distance: int = 0

@@ -9,7 +9,7 @@ from engine.events import Event, Finished, RoundBegan, Spent, Started
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Jump, Ran, Roll
 from engine.footrace.state import FootRace, Runner
-from engine.race import LAST_ROUND, Events
+from engine.state import LAST_ROUND, Events
 
 PUSH, PASS = "push", "pass"
 

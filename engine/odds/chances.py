@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from engine import games
+from engine import queries
 from engine.actions import Action
-from engine.footrace.odds.game import FootRaceOdds
+from engine.footrace.odds.oddsmaker import FootRaceOdds
 from engine.footrace.state import FootRace
-from engine.forecast import Chance, Forecast, NoPlaybook
-from engine.forecast.budget import BOARD, PRECISE
-from engine.forecast.game import GameOdds
-from engine.race import RaceState
-from engine.relay.odds.game import RelayOdds
+from engine.odds.budget import BOARD, PRECISE
+from engine.odds.forecasts import Chance, Forecast, NoPlaybook
+from engine.odds.oddsmaker import Oddsmaker
+from engine.relay.odds.oddsmaker import RelayOdds
 from engine.relay.state import Relay
+from engine.state import RaceState
 
-ODDS: dict[type[RaceState], GameOdds[Any]] = {FootRace: FootRaceOdds(), Relay: RelayOdds()}
+ODDS: dict[type[RaceState], Oddsmaker[Any]] = {FootRace: FootRaceOdds(), Relay: RelayOdds()}
 
 
 def forecast(
@@ -27,25 +27,25 @@ def forecast(
 
     `advise` adds advice and a playbook for those entrants, and leaves the chances as they are.
     """
-    state = games.public(state)
-    if state.phase == "over" or not games.standings(state):
+    state = queries.public(state)
+    if state.phase == "over" or not queries.standings(state):
         return _result(state)
     return ODDS[type(state)].forecast(state, autopilot, advise, PRECISE if precise else BOARD)
 
 
 def even_rival(state: RaceState) -> Action:
     """The action that adds a rival who, from the start, would win about their fair share of races."""
-    return ODDS[type(state)].even_rival(games.public(state))
+    return ODDS[type(state)].even_rival(queries.public(state))
 
 
 def _result(state: RaceState) -> Forecast:
-    winners = games.winners(state)
+    winners = queries.winners(state)
     chances = {
         entrant.id: Chance(
             win=float(winners == (entrant.id,)),
             tie=float(entrant.id in winners and len(winners) > 1),
             finish=float(entrant.status == "finished"),
         )
-        for entrant in games.standings(state)
+        for entrant in queries.standings(state)
     }
     return Forecast(chances=chances, rounds=state.round, playbook=NoPlaybook())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import Check
 from engine.relay.state import Leg, Obstacle, Relay, System, Team
 from engine.relay.tables import OPEN_TRACK, RIBBON_SEARCH
@@ -19,7 +19,7 @@ REROLL_COST = 3
 _BARD_STEPS: dict[System, tuple[int, ...]] = {"5e": (5, 10, 15), "tov": (5, 9, 14)}
 
 
-def best_check(character: Adventurer, checks: Sequence[Check]) -> tuple[Check, int]:
+def best_check(character: Character5e, checks: Sequence[Check]) -> tuple[Check, int]:
     """The choice with the highest modifier, and that modifier."""
     check = checks[0] if len(checks) == 1 else max(checks, key=character.modifier)
     return check, character.modifier(check)
@@ -81,7 +81,7 @@ def hits(natural: int, total: int, armour_class: int) -> bool:
     return natural == 20 or (natural != 1 and total >= armour_class)
 
 
-def strike_bonus(character: Adventurer) -> int:
+def strike_bonus(character: Character5e) -> int:
     return character.proficiency + max(character.abilities["str"], character.abilities["dex"])
 
 
@@ -113,5 +113,5 @@ def inspiration_die(bard_level: int, system: System) -> int:
     return 6 + 2 * sum(bard_level >= level for level in _BARD_STEPS[system])
 
 
-def cheers_allowed(bard: Adventurer) -> int:
+def cheers_allowed(bard: Character5e) -> int:
     return max(1, bard.abilities["cha"])

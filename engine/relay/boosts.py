@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from engine.decisions import Option
 from engine.dice import D20
-from engine.race import Option
 from engine.relay import arithmetic as rule
 from engine.relay.events import LuckGained
 from engine.relay.play import Play

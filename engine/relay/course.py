@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from engine.actions import COURSE
 from engine.errors import Refusal
 from engine.events import Adjusted
-from engine.reading import clean_name, known_word
+from engine.input.names import clean_name
+from engine.input.words import known_word
 from engine.relay import tables
 from engine.relay.events import TableRolled
 from engine.relay.play import Play, RelayAction, require_range

@@ -1,6 +1,6 @@
 """What a relay asks of its runners."""
 
-from engine.race import Decision, Option, Orders
+from engine.decisions import Decision, Option, Orders
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.exchange import RUNNING, STANDING
 from engine.relay.state import Attempt, Relay, Runner, Team

@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator
 from pydantic.dataclasses import dataclass
 
-from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Adventurer
+from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Character5e
 from engine.checks import read_checks
 from engine.dice import read_expression
 from engine.errors import BadInput, Refusal
-from engine.reading import LAZY, Name, Typed, between, checked, one_of
+from engine.input.names import Name
+from engine.input.numbers import between
+from engine.input.validation import LAZY, Typed, checked
+from engine.input.words import one_of
 from engine.relay import state, tables, teams
 from engine.relay.course import SETTINGS, fitted, set_leg
 from engine.relay.obstacles import ListObstacle
@@ -83,7 +86,7 @@ class _Team(Typed):
     name: Name
     side: Annotated[state.Side, one_of("side", get_args(state.Side))] = "pc"
     exchange: Annotated[state.Exchange, one_of("exchange", get_args(state.Exchange))] | None = None
-    runners: tuple[Adventurer, ...]
+    runners: tuple[Character5e, ...]
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -131,7 +134,7 @@ def read(data: Mapping[str, Any]) -> Relay:
     return fitted(play.race)
 
 
-def _require_modifiers(character: Adventurer) -> None:
+def _require_modifiers(character: Character5e) -> None:
     given = [value for value in character.abilities.values() if value]
     if (
         len(set(given)) >= 3

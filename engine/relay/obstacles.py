@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.actions import COURSE
 from engine.dice import Die
 from engine.errors import Refusal
-from engine.reading import clean_name
+from engine.input.names import clean_name
 from engine.relay.course import leg_at, set_leg
 from engine.relay.events import ObstacleChanged
 from engine.relay.play import Play, RelayAction, require_range, still_running

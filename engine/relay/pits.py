@@ -7,7 +7,7 @@ from engine.errors import Refusal
 from engine.names import free_name
 from engine.relay import arithmetic as rule
 from engine.relay.events import BoutFought, PitClosed, PitEntered, PitOpened
-from engine.relay.field import add_bystander
+from engine.relay.members import add_bystander
 from engine.relay.play import Play, RelayAction, awake, still_running
 from engine.relay.state import Effect, Gladiator, Pit, Relay, Runner
 from engine.relay.support import affect, require_sound

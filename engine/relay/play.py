@@ -9,8 +9,8 @@ from engine.checks import Check
 from engine.dice import D20, Dice, Die, Key
 from engine.errors import Refusal
 from engine.events import Event
-from engine.race import Events
 from engine.relay.state import Relay, Roll, Runner, Team
+from engine.state import Events
 
 
 class Play:

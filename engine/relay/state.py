@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import Check
 from engine.dice import Die, Expression
 from engine.errors import Refusal
-from engine.race import RaceState, Status
+from engine.state import RaceState, Status
 
 USUAL_DC = 13
 USUAL_BARKER_TARGET = 20
@@ -77,7 +77,7 @@ class Runner(Struct, frozen=True, omit_defaults=True):
     """A member of a team, or a bystander."""
 
     id: str  # also the lane of their dice
-    character: Adventurer
+    character: Character5e
     npc: bool = True  # as entered: an NPC gives up their leg to a player who would have none
     withdrawn: bool = False
     wounds: int = 0

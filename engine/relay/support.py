@@ -1,7 +1,7 @@
 """Help and hindrance from the sidelines: spells, cheering, and the effects that pits share with spells."""
 
 from engine.errors import Refusal
-from engine.reading import clean_name
+from engine.input.names import clean_name
 from engine.relay import arithmetic as rule
 from engine.relay.events import Affected, Cheered, Sneaked, SpellDeclared, SpellRuled
 from engine.relay.play import Play, RelayAction, awake, require_range, team_in_the_running

@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from engine.checks import Check, read_checks
-from engine.reading import known_word
+from engine.input.words import known_word
 from engine.relay.state import Baton, Leg, Obstacle, Order, Scheme
 
 LEG_COUNTS = (4, 6, 8, 10)

@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from engine.actions import Enter, Temperament
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.events import Adjusted, Entered
+from engine.input.names import clean_name
 from engine.names import free_name
-from engine.race import free_id, require_unique
-from engine.reading import clean_name
 from engine.relay.course import largest_team
 from engine.relay.events import LinedUp
 from engine.relay.play import Play, RelayAction, require_range
 from engine.relay.state import MOST_RUNNERS, MOST_TEAMS, Exchange, Relay, Runner, Side, Team
+from engine.state import free_id, require_unique
 
 PLANS: dict[Temperament, Exchange | None] = {"best": None, "cautious": "standing", "reckless": "running"}
 TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
@@ -76,8 +76,8 @@ class TakePlace(RelayAction, frozen=True):
         play.tell(LinedUp(team.id, tuple(each.id for each in team.runners)))
 
 
-def ready_made(name: str) -> Adventurer:
-    return Adventurer(
+def ready_made(name: str) -> Character5e:
+    return Character5e(
         name=name,
         abilities={"str": 3, "dex": 3, "con": 2, "int": 0, "wis": 2, "cha": 1},
         skills=("athletics", "acrobatics", "insight", "perception"),
@@ -90,7 +90,7 @@ def present(race: Relay) -> list[str]:
     return [member.name for member in race.everyone if not member.withdrawn]
 
 
-def new_member(race: Relay, character: Adventurer, *, npc: bool = True) -> Runner:
+def new_member(race: Relay, character: Character5e, *, npc: bool = True) -> Runner:
     require_unique(character.name, present(race))
     if len(race.everyone) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} characters have been through this race, which is the limit.")
@@ -124,7 +124,7 @@ def find_team(race: Relay, id_or_name: str) -> Team | None:
     return next(by_id, None) or next((team for team in race.field if team.name.casefold() == name), None)
 
 
-def join(play: Play, entry: Enter, character: Adventurer) -> None:
+def join(play: Play, entry: Enter, character: Character5e) -> None:
     race = play.race
     side: Side = "rival" if entry.npc else "pc"
     runner = new_member(race, character, npc=entry.npc)
@@ -144,7 +144,7 @@ def join(play: Play, entry: Enter, character: Adventurer) -> None:
     play.tell(Entered(runner.id))
 
 
-def add_runner(play: Play, team: Team, character: Adventurer) -> Team:
+def add_runner(play: Play, team: Team, character: Character5e) -> Team:
     """An NPC, at the end of the running order."""
     runner = new_member(play.race, character)
     play.tell(Entered(runner.id))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from engine.events import Finished, RoundBegan, Spent
-from engine.race import LAST_ROUND
 from engine.relay import arithmetic as rule
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.events import Called, Carried, Hesitated
@@ -12,6 +11,7 @@ from engine.relay.play import Play
 from engine.relay.progress import begin_next_leg, past, shifted
 from engine.relay.state import Attempt, Team
 from engine.relay.tables import RIBBON_SEARCH
+from engine.state import LAST_ROUND
 
 ROLL, STRIKE = "roll", "strike-"
 

@@ -17,7 +17,7 @@ from benchmarks.harness.stub import answered
 from bot.records.log import Entry
 from bot.records.race import Choice
 from bot.store.codec import pack, unpack
-from engine import games
+from engine import queries
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +107,7 @@ async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_follow
     async with hosting() as host:
         start = seeding.played(seeding.lobby(host.stub.channels.new_id(), 2), turns=0)
         race = start.race
-        waiting = next(d for d in games.decisions(race.game) if d.runner in race.seats and not d.due)
+        waiting = next(d for d in queries.decisions(race.game) if d.runner in race.seats and not d.due)
         runners = tuple(replace(each, winded=each.id == waiting.runner) for each in race.game.runners)
         race = replace(race, game=replace(race.game, runners=runners))
         await seeding.install(host, [start._replace(race=race)])

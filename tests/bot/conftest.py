@@ -4,7 +4,7 @@ import logging
 import pytest
 import simcord
 
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from tests.support import postgres
 from tests.support.payloads import check_request
 from tests.support.room import Room, settings_for

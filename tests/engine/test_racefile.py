@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from engine.checks import Check, read_checks
 from engine.errors import BadInput
+from engine.input.files import decode
+from engine.input.names import clean_name
 from engine.racefile import read_race
-from engine.reading import clean_name, decode
 
 RUNNER = '[[runners]]\nname = "Zoë"\nlevel = 4\nathletics = 11\nendurance = -1\nacrobatics = 7\n'
 CLEAN = f'rules = "footrace"\ngoal = 100\nhurdles = [70, 50]\n{RUNNER}'

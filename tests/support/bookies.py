@@ -3,16 +3,16 @@
 import itertools
 
 from bot.records.race import Actor, Options
+from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.table import playing, undo
 from bot.table.advisor import Advisor
-from bot.table.alarm import Clock
 from bot.table.bookmaker import Bookmaker
 from bot.table.service import Table
-from bot.workers import Workers
-from engine import games
+from bot.table.timers import Clock
+from engine import games, queries
 from engine.actions import Enter, Start
 from engine.footrace.state import FootRace
 from tests.support.room import settings_for
@@ -29,7 +29,7 @@ class Bookies:
     async def __aenter__(self):
         self.database, self.workers = Database(self.url), Workers(0)
         await migrate(self.database)
-        clock = Clock(lambda: 1.0, None)  # its alarm is never started
+        clock = Clock(lambda: 1.0, None)  # its timers is never started
         settings = settings_for(self.url, round_seconds=0)
         self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, settings)
         self.bookmaker = Bookmaker(self.table, self.database)
@@ -65,7 +65,7 @@ class Bookies:
     async def step(self, race_id):
         """Everyone whose turn it is passes."""
         race = await self.race(race_id)
-        awaited = [decision for decision in games.due(race.game) if not race.standing_choice(decision)]
+        awaited = [decision for decision in queries.due(race.game) if not race.standing_choice(decision)]
         if race.paused and not race.over:
             await self.change(race_id, GM, playing.resume)
         elif not awaited:

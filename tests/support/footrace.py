@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from engine import games
+from engine import queries, reducer
 from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withdraw
-from engine.characters import Athlete
+from engine.characters import Character4e
 from engine.dice import Die
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.state import SKILLS, FootRace, Hurdle, Runner
@@ -13,7 +13,9 @@ NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook")
 
 
 def athlete(name="Wren", **numbers):
-    return Athlete(name=name, **{"level": 1, "athletics": 10, "endurance": 10, "acrobatics": 10, **numbers})
+    return Character4e(
+        name=name, **{"level": 1, "athletics": 10, "endurance": 10, "acrobatics": 10, **numbers}
+    )
 
 
 def lobby(*athletes, goal=100, hurdles=(), jog=0):
@@ -22,7 +24,7 @@ def lobby(*athletes, goal=100, hurdles=(), jog=0):
 
 
 def started(*athletes, **course):
-    return games.apply(lobby(*athletes, **course), Start(), Rolls())[0]
+    return reducer.apply(lobby(*athletes, **course), Start(), Rolls())[0]
 
 
 class Rolls:
@@ -37,7 +39,9 @@ class Rolls:
 
 def turn(race, *rolls, push=False):
     dice = Rolls(*rolls)
-    race, _ = games.apply(race, Step({d.runner: "push" if push else "pass" for d in games.due(race)}), dice)
+    race, _ = reducer.apply(
+        race, Step({d.runner: "push" if push else "pass" for d in queries.due(race)}), dice
+    )
     assert not dice.left, "some rolls were not asked for"
     return race
 

@@ -7,7 +7,7 @@ from benchmarks.harness import reading
 from benchmarks.harness.payloads import Person
 from benchmarks.harness.stub import answered
 from bot.store.races import RaceStore
-from engine import games
+from engine import queries
 from tests.support.stored import opened
 
 CHANNEL = 10
@@ -41,7 +41,7 @@ async def answer_to(tap):
 
 async def runners_in(url, race_id):
     async with opened(url) as database:
-        return len(games.members((await RaceStore(database).load(race_id)).game))
+        return len(queries.members((await RaceStore(database).load(race_id)).game))
 
 
 async def exit_status(host):

@@ -6,9 +6,9 @@ import re
 import discord
 
 from bot.app import Homestretch, discord_clock
-from bot.settings import Settings
-from bot.table.alarm import Clock
-from engine import games
+from bot.runtime.settings import Settings
+from bot.table.timers import Clock
+from engine import queries
 from tests.support.payloads import walk
 
 
@@ -126,7 +126,7 @@ class Room:
         race = await self.race()
         people = {each.id: each for each in (*self.players, self.gm, self.spectator, self.moderator)}
         return [
-            (people[race.seats[d.runner]], d) for d in games.due(race.game) if not race.standing_choice(d)
+            (people[race.seats[d.runner]], d) for d in queries.due(race.game) if not race.standing_choice(d)
         ]
 
     async def take_turn(self, prefer=None):

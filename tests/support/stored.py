@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager
 from sqlalchemy import select
 
 from bot.records.race import Actor, Options
+from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.store.schema import metadata
 from bot.table.advisor import Advisor
-from bot.table.alarm import Clock
 from bot.table.service import Table
-from bot.workers import Workers
+from bot.table.timers import Clock
 from engine.racefile import read_race
 from tests.support.room import settings_for
 

@@ -5,15 +5,15 @@ import itertools
 from types import SimpleNamespace
 
 from bot.records.race import Actor, Options
+from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.table import playing
 from bot.table.advisor import Advisor
-from bot.table.alarm import Clock
 from bot.table.service import Table
-from bot.workers import Workers
-from engine import games
+from bot.table.timers import Clock
+from engine import queries
 from engine.actions import Start
 
 GM = 1
@@ -38,32 +38,32 @@ class Bench:
         return self
 
     async def __aexit__(self, *_):
-        await self.table.alarm.stop()
+        await self.table.timers.stop()
         self.workers.close()
         await self.database.close()
 
     async def restart(self):
         """Forgets everything that is not in the store."""
         if self.table:
-            await self.table.alarm.stop()
+            await self.table.timers.stop()
         clock = Clock(lambda: self.now, lambda *_: SimpleNamespace(cancel=lambda: None))
         self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, self.settings)
         self.table.start()
         await self.settle()
 
     async def settle(self):
-        alarm = self.table.alarm
-        while tasks := [*alarm._sweeps, *alarm._waking.values()]:
+        timers = self.table.timers
+        while tasks := [*timers._sweeps, *timers._waking.values()]:
             await asyncio.wait(tasks)
 
     async def pass_time(self, seconds):
         self.now += seconds
-        self.table.alarm.start()
+        self.table.timers.start()
         await self.settle()
 
     async def start(self, game, players, guild=10, **options):
         """Seats `players` on the first members, starts the race and returns its id."""
-        seats = dict(zip(games.members(game), players, strict=False))
+        seats = dict(zip(queries.members(game), players, strict=False))
         race = await self.table.create(actor(GM, guild), next(_requests), game, Options(**options), seats)
         await self.table.change(race.id, actor(GM, guild), lambda draft: playing.act(draft, Start()))
         await self.settle()

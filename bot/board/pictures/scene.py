@@ -8,8 +8,8 @@ from bot.board.history import ranks
 from bot.board.pictures.lettering import SMALLEST, fit, legible
 from bot.board.pictures.palette import KITS, Colour
 from bot.board.pictures.sprites import Pose, Sign
-from engine import games
-from engine.race import RaceState, Status
+from engine import games, queries
+from engine.state import RaceState, Status
 
 WIDTH = 720
 MARGIN = 16
@@ -97,7 +97,7 @@ class Scene(Struct, frozen=True, kw_only=True):
 
 def entries(state: RaceState) -> dict[str, Entry]:
     """Everyone still in the race, in the order entered. A withdrawal changes nobody's colour."""
-    standing = {entrant.id: entrant for entrant in games.standings(state)}
+    standing = {entrant.id: entrant for entrant in queries.standings(state)}
     ranked = ranks(state)
     level = set(ranked.values()) == {1}
     entered = [(n, e.id) for n, e in enumerate(games.rules_of(state).entrants(state)) if e.id in standing]

@@ -10,9 +10,11 @@ from bot.board.pictures.lettering import width_of, write
 from bot.board.pictures.palette import ALARM, AMBER, INK, MIST, WHITE, Colour
 
 Point = tuple[float, float]
-Pose = Literal["ready", "run", "land", "fly", "leap", "push", "fallen", "winded", "spent", "cheer", "stand"]
+Pose = Literal[
+    "ready", "run", "land", "put_on_autopilot", "leap", "push", "fallen", "winded", "spent", "cheer", "stand"
+]
 Sign = Literal["hurdle", "obstacle", "baton", "missile", "brawl", "summit"]
-STRIDE: tuple[Pose, ...] = ("run", "land", "fly")
+STRIDE: tuple[Pose, ...] = ("run", "land", "put_on_autopilot")
 
 _GRID = 100  # every drawing is laid out on a square of this side
 _ZOOM = 2
@@ -22,7 +24,30 @@ _POSES: dict[Pose, tuple[int, ...]] = {
     "ready": (72, 27, 58, 40, 38, 58, 64, 58, 80, 60, 38, 36, 26, 48, 60, 70, 54, 91, 32, 77, 14, 91),
     "run": (67, 15, 58, 33, 46, 59, 70, 48, 85, 39, 39, 32, 28, 46, 68, 68, 64, 90, 35, 77, 13, 75),
     "land": (66, 17, 58, 35, 48, 60, 64, 53, 81, 50, 40, 39, 33, 55, 63, 73, 55, 91, 38, 77, 17, 68),
-    "fly": (68, 12, 59, 30, 47, 55, 73, 43, 88, 32, 39, 26, 24, 37, 70, 61, 78, 82, 31, 71, 11, 84),
+    "put_on_autopilot": (
+        68,
+        12,
+        59,
+        30,
+        47,
+        55,
+        73,
+        43,
+        88,
+        32,
+        39,
+        26,
+        24,
+        37,
+        70,
+        61,
+        78,
+        82,
+        31,
+        71,
+        11,
+        84,
+    ),
     "leap": (74, 19, 61, 34, 42, 55, 76, 42, 92, 40, 42, 26, 28, 35, 67, 59, 91, 62, 26, 68, 9, 56),
     "push": (79, 20, 65, 34, 44, 57, 74, 52, 90, 45, 45, 25, 30, 33, 68, 66, 58, 86, 29, 73, 9, 86),
     "fallen": (83, 66, 65, 74, 40, 80, 72, 90, 90, 91, 60, 90, 70, 91, 24, 90, 9, 76, 24, 74, 18, 54),

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from PIL import Image
 
-from bot.board.pictures import footrace, relay
 from bot.board.pictures.ground import FINISH, START, TRACK_LEFT, ground, ruler
 from bot.board.pictures.lanes import draw_lane, lane_height
 from bot.board.pictures.lettering import SMALLEST, write
@@ -12,7 +11,9 @@ from bot.board.pictures.palette import AMBER, GROUNDS, MIST, NIGHT, PANEL, WHITE
 from bot.board.pictures.podium import draw_podium
 from bot.board.pictures.scene import MARGIN, WIDTH, Course, KeyLine, Scene, Stretch
 from bot.board.pictures.sprites import sign, stamp, tag
-from engine import games
+from bot.games.footrace import scene as footrace
+from bot.games.relay import scene as relay
+from engine import games, queries
 from engine.footrace.state import FootRace
 
 _KEY_LINE = 32
@@ -29,7 +30,7 @@ def draw_track(state: games.State) -> bytes:
 
 def scene_of(state: games.State, *, whole: bool = False) -> Scene:
     """The public view of a race. Unless `whole`, a long course shows only the part in play."""
-    state = games.public(state)
+    state = queries.public(state)
     return footrace.scene(state) if isinstance(state, FootRace) else relay.scene(state, whole=whole)
 
 

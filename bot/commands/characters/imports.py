@@ -9,12 +9,12 @@ from bot.board import components as ui
 from bot.board.components import Form, control_id
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.call import Call
+from bot.commands.characters.choosing import characters_of, game_name
 from bot.commands.characters.preview import preview
 from bot.commands.characters.saved import character_group
-from bot.commands.characters.shelf import game_name, shelf_of
 from bot.commands.desks import DESKS
-from bot.commands.routing import control, gm_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, gm_group, slash
 from bot.sheets import Sheet, read_sheet, require_sheet_size, templates
 from bot.store.characters import Destination, Pending, Review, game_of, identity
 from bot.table import access, playing
@@ -23,8 +23,9 @@ from bot.table.service import Change
 from engine import games
 from engine.actions import Enter, Temperament
 from engine.errors import BadInput, Refusal
+from engine.input.names import clean_name
+from engine.input.validation import changed
 from engine.names import free_name
-from engine.reading import changed, clean_name
 
 GONE = (
     "That import is finished, or was replaced by a later one, or is over an hour old. Import the file again."
@@ -89,13 +90,13 @@ async def _hold(call: Call, sheet: Sheet, destination: Destination | None) -> No
         for each in sheet.characters
     ]
     async with call.table.lock(call.actor.id):
-        await shelf_of(call).hold(call.actor.request, read, call.table.clock.now())
+        await characters_of(call).hold(call.actor.request, read, call.table.clock.now())
     await show_page(call, str(call.actor.request))
 
 
 async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pending]:
     """The caller's own: all of an import's characters, or those with these ids."""
-    pending = await shelf_of(call).pending(int(upload), call.table.clock.now())
+    pending = await characters_of(call).pending(int(upload), call.table.clock.now())
     if found := [each for each in pending if not ids or str(each.id) in ids]:
         return found
     raise Refusal(GONE)
@@ -104,7 +105,7 @@ async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pen
 @control("import-page", race=False)
 async def show_page(call: Call, upload: str, showing: str = "0", news: str = "") -> None:
     pending = await _pending(call, upload)
-    saved = {identity(each.character) for each in await shelf_of(call).saved()}
+    saved = {identity(each.character) for each in await characters_of(call).saved()}
     await call.reply.replace(preview(int(upload), pending, saved, int(showing), news))
 
 
@@ -125,14 +126,14 @@ async def take_correction(call: Call, upload: str, pending_id: str) -> None:
             raise BadInput(
                 f"This import already has a character named {character.name}. Choose another name."
             )
-        await shelf_of(call).correct(Pending(old.id, character, replace(old.review, corrected=True)))
+        await characters_of(call).correct(Pending(old.id, character, replace(old.review, corrected=True)))
     await show_page(call, upload, pending_id)
 
 
 @control("import-cancel", race=False)
 async def cancel(call: Call, upload: str) -> None:
     async with call.table.lock(call.actor.id):
-        await shelf_of(call).delete([each.id for each in await _pending(call, upload)])
+        await characters_of(call).delete([each.id for each in await _pending(call, upload)])
     await call.reply.confirm("The import is cancelled.")
 
 
@@ -148,10 +149,10 @@ async def confirm(call: Call, upload: str) -> None:
             change = await _enter(call, taken, destination)
             news = f"Added {listed(change.result)}."
         else:
-            await shelf_of(call).save([each.character for each in taken], call.table.clock.now())
+            await characters_of(call).save([each.character for each in taken], call.table.clock.now())
             names = [each.character.name for each in taken]
             news = f"Saved {listed(names)}. Join will use {names[0]}."
-        await shelf_of(call).delete([each.id for each in taken])
+        await characters_of(call).delete([each.id for each in taken])
 
     async def answer() -> None:
         await (show_page(call, upload, news=news) if more else call.reply.confirm(news))

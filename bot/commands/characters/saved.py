@@ -5,11 +5,11 @@ from typing import Literal
 from bot.board import components as ui
 from bot.board.components import Form, Style, control_id
 from bot.board.text import clip, escape, fit, length
-from bot.commands.call import Call
-from bot.commands.characters import shelf
-from bot.commands.characters.shelf import game_name, shelf_of
+from bot.commands.characters import choosing
+from bot.commands.characters.choosing import characters_of, game_name
 from bot.commands.desks import DESKS
-from bot.commands.routing import control, group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, group, slash
 from bot.sheets import describe
 from bot.store.characters import MOST_SAVED, Saved, game_of, identity
 from engine import games
@@ -26,7 +26,7 @@ def numbers(character: Character) -> list[str]:
 
 
 async def _by_id(call: Call, saved_id: str) -> Saved:
-    for each in await shelf_of(call).saved():
+    for each in await characters_of(call).saved():
         if each.id == int(saved_id):
             return each
     raise Refusal("You no longer have that character. /character list shows the ones that you have.")
@@ -47,14 +47,14 @@ async def new(call: Call, game: Literal["footrace", "relay"] | None = None) -> N
         game: footrace: D&D 4e. relay: 5e or Tales of the Valiant. The default is this channel's game
     """
     key = game or await _game_in_channel(call)
-    saved = await shelf_of(call).saved()
+    saved = await characters_of(call).saved()
     if len(saved) >= MOST_SAVED:
         raise Refusal(
             f"You have {MOST_SAVED} characters, which is the limit. Make room with /character delete."
         )
     taken = (each.character.name for each in saved if game_of(each.character) == key)
     rules = games.RULES[key]
-    blank = rules.ready_made(free_name(taken, shelf.runner_name(call.interaction.user)))
+    blank = rules.ready_made(free_name(taken, choosing.runner_name(call.interaction.user)))
     await call.reply.ask(
         Form(f"New character for a {rules.name}", control_id("character-new", key), DESKS[key].form(blank))
     )
@@ -63,8 +63,10 @@ async def new(call: Call, game: Literal["footrace", "relay"] | None = None) -> N
 @control("character-new", race=False)
 async def take_new(call: Call, game: str) -> None:
     character = DESKS[game].read_form(call.typed)
-    replaces = any(identity(each.character) == identity(character) for each in await shelf_of(call).saved())
-    await shelf.keep(call, character)
+    replaces = any(
+        identity(each.character) == identity(character) for each in await characters_of(call).saved()
+    )
+    await choosing.keep(call, character)
     note = f"Saved{', in place of your other character of that name' * replaces}. Join will use it."
     await call.reply.show([ui.text("\n".join([*numbers(character), f"-# {note}"]))])
 
@@ -72,9 +74,9 @@ async def take_new(call: Call, game: str) -> None:
 @slash(character_group, "list")
 async def show(call: Call) -> None:
     """See your saved characters, and which ones Join will use."""
-    saved = [each.character for each in await shelf_of(call).saved()]
+    saved = [each.character for each in await characters_of(call).saved()]
     if not saved:
-        raise Refusal(f"You have no saved character. {shelf.NONE_YET}")
+        raise Refusal(f"You have no saved character. {choosing.NONE_YET}")
     latest = {game_of(character): character for character in reversed(saved)}
     headings = [
         f"**{escape(clip(each.name, 50))}** · {game_name(each)}"
@@ -90,14 +92,14 @@ async def show(call: Call) -> None:
     await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
 
 
-@slash(character_group, "edit", character=shelf.own)
+@slash(character_group, "edit", character=choosing.own)
 async def edit(call: Call, character: str) -> None:
     """Change a saved character. Races that it is already in stay as they are.
 
     Args:
         character: Which
     """
-    saved = await shelf.named(call, character)
+    saved = await choosing.named(call, character)
     fields = DESKS[game_of(saved.character)].form(saved.character)
     await call.reply.ask(Form(saved.character.name, control_id("character-edit", saved.id), fields))
 
@@ -107,19 +109,19 @@ async def take_edit(call: Call, saved_id: str) -> None:
     async with call.table.lock(call.actor.id):
         saved = await _by_id(call, saved_id)
         character = DESKS[game_of(saved.character)].read_form(call.typed)
-        await shelf_of(call).edit(saved.id, character)
+        await characters_of(call).edit(saved.id, character)
     note = "-# Changed. Races that it is already in stay as they are."
     await call.reply.show([ui.text("\n".join([*numbers(character), note]))])
 
 
-@slash(character_group, "delete", character=shelf.own)
+@slash(character_group, "delete", character=choosing.own)
 async def ask_to_delete(call: Call, character: str) -> None:
     """Delete a saved character. It asks first.
 
     Args:
         character: Which
     """
-    saved = await shelf.named(call, character)
+    saved = await choosing.named(call, character)
     confirm = ui.button("Delete", control_id("character-delete", saved.id), Style.DANGER)
     buttons = ui.rows(confirm, ui.button("Keep it", control_id("keep")))
     await call.reply.show(
@@ -131,5 +133,5 @@ async def ask_to_delete(call: Call, character: str) -> None:
 async def delete(call: Call, saved_id: str) -> None:
     async with call.table.lock(call.actor.id):
         saved = await _by_id(call, saved_id)
-        await shelf_of(call).delete([saved.id])
+        await characters_of(call).delete([saved.id])
     await call.reply.confirm(f"{saved.character.name} is deleted.")

@@ -1,5 +1,5 @@
 """The /gm commands. The table checks the GM's powers on each; those that show secrets check first."""
 
-from bot.commands.gm import course, field, table, undo
+from bot.commands.gm import course, hosting, runners, undo
 
-__all__ = ["course", "field", "table", "undo"]
+__all__ = ["course", "hosting", "runners", "undo"]

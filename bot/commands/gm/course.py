@@ -6,26 +6,26 @@ from discord.app_commands import Range
 
 from bot.board import components as ui
 from bot.board.components import Item
-from bot.board.story import narrate, presenter_of
+from bot.board.story import narrate, view_of
 from bot.board.text import escape, fit
 from bot.commands import lookup
-from bot.commands.call import Call
-from bot.commands.desk import ObstacleRequest
-from bot.commands.desks import desk_of
-from bot.commands.routing import gm_group, slash
+from bot.commands.desks import commands_of
+from bot.commands.game_commands import ObstacleRequest
+from bot.discord.call import Call
+from bot.discord.routing import gm_group, slash
 from bot.table import playing
 from bot.table.service import Change
-from engine import games
+from engine import games, queries
 from engine.actions import Adjust
-from engine.race import Events
+from engine.state import Events
 
 
 async def _obstacle_names(call: Call) -> Sequence[str]:
-    return desk_of((await call.race()).game).obstacle_names
+    return commands_of((await call.race()).game).obstacle_names
 
 
 async def _obstacle_skills(call: Call) -> Sequence[str]:
-    return desk_of((await call.race()).game).obstacle_skills
+    return commands_of((await call.race()).game).obstacle_skills
 
 
 @slash(gm_group, "obstacle", name=_obstacle_names, skill=_obstacle_skills, team=lookup.entrants)
@@ -54,12 +54,14 @@ async def obstacle(
     """
     game = (await call.race_as_gm()).game
     request = ObstacleRequest(yard, name, skill, dc, hidden, secret_dc, team, setback)
-    await call.act(desk_of(game).drop(game, request), f"The obstacle is in place{', and hidden' * hidden}.")
+    await call.act(
+        commands_of(game).drop(game, request), f"The obstacle is in place{', and hidden' * hidden}."
+    )
 
 
 async def _obstacles(call: Call) -> list[Item]:
     game = (await call.race_as_gm()).game
-    return desk_of(game).obstacles(game)
+    return commands_of(game).obstacles(game)
 
 
 @slash(gm_group, "move", obstacle=_obstacles)
@@ -71,22 +73,24 @@ async def move(call: Call, obstacle: str, to: int | None = None) -> None:
         to: Its new yard, or in a relay its new leg. Leave this out to clear it
     """
     game = (await call.race_as_gm()).game
-    await call.act(desk_of(game).move(game, obstacle, to), "It is cleared." if to is None else "It is moved.")
+    await call.act(
+        commands_of(game).move(game, obstacle, to), "It is cleared." if to is None else "It is moved."
+    )
 
 
 @slash(gm_group, "secrets")
 async def secrets(call: Call) -> None:
     """See the whole course privately, with its hidden obstacles and secret DCs."""
     game = (await call.race_as_gm()).game
-    lines = [escape(line) for line in presenter_of(game).course(game, secrets=True)]
+    lines = [escape(line) for line in view_of(game).course(game, secrets=True)]
     await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
 
 
 async def _dials(call: Call) -> list[Item]:
     game = (await call.race_as_gm()).game
     target = lookup.find("runner", call.interaction.namespace.target or "", lookup.target_ids(game))
-    dials = games.rules_of(game).dials(game, target)
-    return [Item(dial.name, f"{dial.name} (now {dial.show(dial.value)})") for dial in dials]
+    adjustables = games.rules_of(game).adjustables(game, target)
+    return [Item(dial.name, f"{dial.name} (now {dial.show(dial.value)})") for dial in adjustables]
 
 
 @slash(gm_group, "adjust", target=lookup.targets, what=_dials)
@@ -103,6 +107,6 @@ async def adjust(call: Call, target: str, what: str, value: str) -> None:
 
     def done(change: Change[Events]) -> str:
         game = change.race.game
-        return "\n".join(narrate(game, change.result, games.names(game)))
+        return "\n".join(narrate(game, change.result, queries.names(game)))
 
     await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), done)

@@ -9,8 +9,8 @@ from bot.board import components as ui
 from bot.board.components import Style
 from bot.board.story import tell
 from bot.board.text import clip, escape, fit
-from bot.commands.call import Call
-from bot.commands.routing import control, gm_group, slash
+from bot.discord.call import Call
+from bot.discord.routing import control, gm_group, slash
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.table import undo

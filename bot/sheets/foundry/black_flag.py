@@ -10,13 +10,13 @@ from bot.sheets.foundry.black_flag_progression import advancement_changes, class
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes
 from bot.sheets.tree import Node
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import ABILITY_NAMES, Check
 
 TOTALS = r"abilities\.\w+\.(?!max|dc|proficient)|attributes\.(proficiency|initiative|ac\.(?!cover|custom))"
 
 
-def read_black_flag(document: Node, notes: Notes) -> Adventurer:
+def read_black_flag(document: Node, notes: Notes) -> Character5e:
     is_npc = document["type"].value == "npc"
     classes = class_levels(document)
     effects = effect_changes(document, (lambda item, effect: "") if is_npc else suppression)

@@ -5,7 +5,7 @@ from bot.sheets.foundry.actor import Actor, system_of
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes
 from bot.sheets.tree import Node
-from engine.characters import Athlete
+from engine.characters import Character4e
 from engine.checks import ABILITIES
 
 SKILLS = {"athletics": ("ath", "str"), "endurance": ("end", "con"), "acrobatics": ("acr", "dex")}
@@ -14,7 +14,7 @@ BONUS_TYPES = ("feat", "item", "power", "race")
 TOTALS = r"skills\.(ath|end|acr)\.|movement\.(base|walk)\.|abilities\.(str|con|dex)\.mod|details\.level"
 
 
-def read_dnd4e(document: Node, notes: Notes) -> Athlete:
+def read_dnd4e(document: Node, notes: Notes) -> Character4e:
     actor = Actor(document, effect_changes(document, _suppression), notes)
     if not actor.system["details.level"].given:
         raise actor.system["details.level"].wrong("a number")

@@ -6,7 +6,7 @@ from bot.sheets.foundry.dnd5e_items import armour_class, class_levels, hit_point
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes, named
 from bot.sheets.tree import Node
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, Check
 
 CODES = {skill: skill[:3] for skill in SKILLS} | {
@@ -33,7 +33,7 @@ ROLLS = (
 )
 
 
-def read_dnd5e(document: Node, notes: Notes) -> Adventurer:
+def read_dnd5e(document: Node, notes: Notes) -> Character5e:
     actor = Actor(document, effect_changes(document, suppression), notes)
     sheet = _Sheet(actor)
     extras = Extras(armour_class(actor), hit_points(actor), sheet.classes.get("bard", 0))

@@ -8,10 +8,11 @@ from bot.sheets.characters import KEPT_CHECKS, Extras, extra_keys, proficiency_a
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
 from engine import characters as limits
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, read_ability
 from engine.errors import BadInput
-from engine.reading import changed, checked, known_word
+from engine.input.validation import changed, checked
+from engine.input.words import known_word
 
 SCORES = (1, 30)
 HIGHEST_USUAL_MODIFIER = 5
@@ -21,7 +22,7 @@ LONGEST_LIST = 500
 BOTH = re.compile(r"(\d{1,2}) ?\(([+−–-]?\d{1,2})\)")
 
 
-def read_adventurer(row: Row, notes: Notes) -> Adventurer:
+def read_adventurer(row: Row, notes: Notes) -> Character5e:
     def number(key: str, between: tuple[int, int]) -> int | None:
         return row.cells[key].whole(between) if key in row.cells else None
 
@@ -41,7 +42,7 @@ def read_adventurer(row: Row, notes: Notes) -> Adventurer:
         "saves": _words(row.cells.get("saves"), read_ability),
         "initiative": None if initiative == abilities.get("dex", 0) else initiative,
     }
-    derived = checked(Adventurer, keys | extra_keys(extras, notes))
+    derived = checked(Character5e, keys | extra_keys(extras, notes))
     kept = {
         check.key: total for check, total in totals.items() if total not in (None, derived.modifier(check))
     }

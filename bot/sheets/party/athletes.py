@@ -6,16 +6,16 @@ from bot.sheets.characters import ATHLETE_SKILLS
 from bot.sheets.party.columns import UNITS
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
-from engine.characters import LEVELS, MODIFIERS, SPEEDS, Athlete
+from engine.characters import LEVELS, MODIFIERS, SPEEDS, Character4e
 from engine.errors import BadInput
-from engine.reading import checked
+from engine.input.validation import checked
 
 FEET_PER_SQUARE = 5
 SPEED_NUMBERS = (SPEEDS[0], SPEEDS[1] * FEET_PER_SQUARE)
 EITHER_UNIT = (10, 15, 20)
 
 
-def read_athlete(row: Row, usual_unit: str, notes: Notes) -> Athlete:
+def read_athlete(row: Row, usual_unit: str, notes: Notes) -> Character4e:
     keys = {
         "name": row.required("name").text,
         "level": row.required("level").whole(LEVELS),
@@ -24,8 +24,8 @@ def read_athlete(row: Row, usual_unit: str, notes: Notes) -> Athlete:
     if "speed" in row.cells:
         keys["speed"] = _squares(row.cells["speed"], usual_unit, notes)
     else:
-        notes.doubt(f"Speed: not in the file, so {Athlete.speed} squares is used.")
-    return checked(Athlete, keys)
+        notes.doubt(f"Speed: not in the file, so {Character4e.speed} squares is used.")
+    return checked(Character4e, keys)
 
 
 def usual_speed_unit(rows: list[Row]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
 from engine.checks import ABILITY_NAMES, read_ability
-from engine.reading import fold
+from engine.input.words import fold
 
 LONGEST_HEADING = 60
 FOOT_RACE = ("name", "level", "speed", *ATHLETE_SKILLS)

@@ -12,7 +12,7 @@ from bot.sheets.party.columns import FOOT_RACE, RELAY, Column, column, nearest_k
 from bot.sheets.sheet import MOST_CHARACTERS, named, not_a_character, plain, require_party_size
 from engine.checks import ABILITIES
 from engine.errors import BadInput
-from engine.reading import whole_number
+from engine.input.numbers import whole_number
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -52,13 +52,13 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class PartySheet:
     is_foot_race: bool
     rows: list[Row]
     left_out: list[str]
 
 
-def read_table(text: str) -> Table:
+def read_table(text: str) -> PartySheet:
     headings, lines = _find_headings(text)
     found = {index: known for index, heading in enumerate(headings) if (known := column(heading))}
     is_foot_race = _is_foot_race({known.key for known in found.values()})
@@ -86,7 +86,7 @@ def read_table(text: str) -> Table:
         require_party_size(max(len(rows), len(left_out) - MOST_CHARACTERS))
     if not rows:
         raise BadInput("This party has headings but no characters. Give each character a row.")
-    return Table(is_foot_race, rows, left_out)
+    return PartySheet(is_foot_race, rows, left_out)
 
 
 def _find_headings(text: str) -> tuple[list[str], Iterator[Line]]:

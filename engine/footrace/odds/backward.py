@@ -5,18 +5,18 @@ import zlib
 import numpy as np
 
 from engine.footrace.odds.forward import FREE, TRIPPED, Policy, by_plan
-from engine.footrace.odds.playbook import Table
+from engine.footrace.odds.playbook import ChoiceTable
 from engine.footrace.odds.prospect import spent_rank
 from engine.footrace.odds.track import GAITS, PUSHING, STEADY, WINDED, Track
-from engine.forecast.budget import Budget
-from engine.forecast.field import TOO_CLOSE, Bools, Floats, Worth
-from engine.race import LAST_ROUND
+from engine.odds.budget import Budget
+from engine.odds.comparison import TOO_CLOSE, Bools, Floats, Worth
+from engine.state import LAST_ROUND
 
 OUTLASTING = 1e-5  # the most that the chance can be of a runner outlasting their table
 _TILTS = np.array([0, 0.02, 0.04, 0.08, 0.16, 0.3, 0.6, 1.5, 5])
 
 
-def best_play(track: Track, worth: Worth, budget: Budget) -> Table:
+def best_play(track: Track, worth: Worth, budget: Budget) -> ChoiceTable:
     prospect = track.prospect
     turns = _most_turns(track)
     windows = [_reachable(track, turn) for turn in range(turns)]
@@ -37,10 +37,10 @@ def best_play(track: Track, worth: Worth, budget: Budget) -> Table:
         if prospect.terms.jog:
             values[:, track.levels :] = values[:, track.levels - 1, None]
         rounds.append((levels, spots, _pack(pushes & track.real[:spots])))
-    return Table(prospect, track.levels, tuple(track.first_spots.tolist()), tuple(reversed(rounds)))
+    return ChoiceTable(prospect, track.levels, tuple(track.first_spots.tolist()), tuple(reversed(rounds)))
 
 
-def by_table(track: Track, table: Table) -> Policy:
+def by_table(track: Track, table: ChoiceTable) -> Policy:
     plan = by_plan(track)
 
     def policy(round_number: int) -> Bools:

@@ -7,9 +7,9 @@ import numpy as np
 from engine.footrace import arithmetic as rule
 from engine.footrace.odds.prospect import spent_rank
 from engine.footrace.odds.track import GAITS, PUSHING, STEADY, WINDED, Track
-from engine.forecast.budget import Budget
-from engine.forecast.field import Bools, Floats, Ints, Results, as_chance, tally
-from engine.race import LAST_ROUND
+from engine.odds.budget import Budget
+from engine.odds.comparison import Bools, Floats, Ints, Results, as_chance, tally
+from engine.state import LAST_ROUND
 
 Policy = Callable[[int], Bools]  # for a round: whether to push, by level and spot
 FREE, TRIPPED = STEADY, PUSHING  # with WINDED, the conditions in which a runner begins a turn

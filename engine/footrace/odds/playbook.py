@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from engine import games
+from engine import queries
+from engine.decisions import Decision
 from engine.footrace.arithmetic import PUSH_COST
 from engine.footrace.odds.prospect import Prospect, hurdles_of, terms_of
 from engine.footrace.state import FootRace, Runner
 from engine.footrace.turn import PASS, PUSH
-from engine.race import Decision, RaceState
+from engine.state import RaceState
 
 
-class Table(NamedTuple):
+class ChoiceTable(NamedTuple):
     """One runner's choices, by the levels and spots of their `Track`."""
 
     prospect: Prospect
@@ -44,7 +45,9 @@ class Table(NamedTuple):
 
 
 class FootRacePlaybook(Struct, frozen=True):
-    tables: Mapping[str, Table | None]  # None where the best play cost too much to find, so the plan stands
+    tables: Mapping[
+        str, ChoiceTable | None
+    ]  # None where the best play cost too much to find, so the plan stands
 
     def choose(self, state: RaceState, decision: Decision) -> str | None:
         if not isinstance(state, FootRace) or decision.entrant not in self.tables:
@@ -55,7 +58,7 @@ class FootRacePlaybook(Struct, frozen=True):
         table = self.tables[runner.id]
         if table is None or PUSH in decision.barred:
             return decision.default
-        pushes = table.pushes(games.public(state), runner)
+        pushes = table.pushes(queries.public(state), runner)
         return None if pushes is None else PUSH if pushes else PASS
 
 

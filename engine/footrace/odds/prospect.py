@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.footrace import arithmetic as rule
 from engine.footrace.arithmetic import N
 from engine.footrace.state import GOALS, FootRace, Runner
-from engine.race import LAST_ROUND
+from engine.state import LAST_ROUND
 
 _YARDS = 2 * GOALS[1]  # more than any distance, the run past the goal included
 

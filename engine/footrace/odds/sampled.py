@@ -7,9 +7,9 @@ import numpy as np
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
 from engine.footrace.odds.prospect import Ahead, Prospect, finish_rank, spent_rank
-from engine.forecast.budget import SAMPLING_SEED
-from engine.forecast.field import Ints, Results, tally
-from engine.race import LAST_ROUND
+from engine.odds.budget import SAMPLING_SEED
+from engine.odds.comparison import Ints, Results, tally
+from engine.state import LAST_ROUND
 
 Trial = tuple[Prospect, bool | None]  # with the next turn's choice, if it is not left to the plan
 PILOT_SAMPLES = 100

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import as_strided
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
 from engine.footrace.odds.prospect import Prospect, finish_rank
-from engine.forecast.field import Bools, Floats, Ints
+from engine.odds.comparison import Bools, Floats, Ints
 
 LEVEL = rule.PUSH_COST
 assert rule.TIRING_COST == LEVEL, "a push and a failed Endurance check must each be one level"

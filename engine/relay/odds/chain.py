@@ -5,15 +5,25 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dice import D20
-from engine.forecast.budget import Budget
-from engine.forecast.field import TOO_CLOSE, Bools, Field, Floats, Ints, Results, as_chance, ending_in, tally
-from engine.race import LAST_ROUND
+from engine.odds.budget import Budget
+from engine.odds.comparison import (
+    TOO_CLOSE,
+    Bools,
+    Comparison,
+    Floats,
+    Ints,
+    Results,
+    as_chance,
+    ending_in,
+    tally,
+)
 from engine.relay import arithmetic as rule
 from engine.relay.odds import ranks
 from engine.relay.odds.fate import EveryOutcome, Rows
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, RUNNING, Model
 from engine.relay.odds.moves import Move, Moves, as_bytes, joined
 from engine.relay.odds.start import Starts
+from engine.state import LAST_ROUND
 
 Policy = Bools  # by round, team and leg: whether the exchange at its end is a running one
 _WORK_PER_TURN = 400_000
@@ -170,7 +180,7 @@ class Chain:
         stopped[self._homes] = 0
         return np.array(homes), stopped, ends
 
-    def best_policy(self, field: Field) -> Policy:
+    def best_policy(self, field: Comparison) -> Policy:
         """Each team's best exchanges against the others' results in `field`.
 
         A line that can be reached in several conditions gets one choice, that of the first one found.

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.forecast.budget import SAMPLING_SEED, Budget
-from engine.forecast.field import Ints
+from engine.odds.budget import SAMPLING_SEED, Budget
+from engine.odds.comparison import Ints
 from engine.relay.odds.rolls import Spread
 
 Rows = NDArray[Any]  # one record for each team in each imagined race: see `Model.record`

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.characters import HIT_POINTS
 from engine.dice import D20, Expression
-from engine.forecast.field import Floats, Ints
+from engine.odds.comparison import Floats, Ints
 from engine.relay import arithmetic as rule
 from engine.relay.odds import rolls
 from engine.relay.odds.fate import Outcomes, Rows

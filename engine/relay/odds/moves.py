@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.forecast.field import Bools, Ints
+from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
 from engine.relay.odds import rolls
 from engine.relay.odds.fate import Fate, Rows

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from engine import games
-from engine.race import Decision, RaceState
+from engine import queries
+from engine.decisions import Decision
 from engine.relay.decisions import EXCHANGING
 from engine.relay.exchange import RUNNING, STANDING
 from engine.relay.state import Relay
+from engine.state import RaceState
 
 
 class RelayPlaybook(Struct, frozen=True):
@@ -22,7 +23,7 @@ class RelayPlaybook(Struct, frozen=True):
         if not isinstance(state, Relay) or decision.entrant not in self.running:
             return None
         team = next((team for team in state.teams if team.id == decision.entrant), None)
-        if team is None or state.round < self.since or course_of(games.public(state)) != self.course:
+        if team is None or state.round < self.since or course_of(queries.public(state)) != self.course:
             return None
         legs = self.running[team.id]
         if legs is None or not decision.moment.startswith(EXCHANGING):

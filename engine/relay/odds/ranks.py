@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from engine.dice import D20
-from engine.race import LAST_ROUND
 from engine.relay import arithmetic as rule
 from engine.relay.odds.model import Model
 from engine.relay.state import Relay, Team
+from engine.state import LAST_ROUND
 
 _ROUND = 1 << 24  # more than any place in a round's order, or any total Progress
 NO_PLACE = (LAST_ROUND + 3) * _ROUND

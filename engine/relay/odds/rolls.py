@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.dice import D20, Die
 from engine.relay import arithmetic as rule
 from engine.relay import boosts
@@ -141,8 +141,8 @@ class _Roller:
 
 
 @cache
-def _anyone() -> Adventurer:
-    return Adventurer(name="Anyone")
+def _anyone() -> Character5e:
+    return Character5e(name="Anyone")
 
 
 def _evenly(spreads: list[Spread]) -> Spread:

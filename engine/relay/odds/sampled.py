@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dice import D20
-from engine.forecast.field import Bools, Ints
-from engine.race import LAST_ROUND
+from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
 from engine.relay import order
 from engine.relay.odds import ranks
@@ -15,6 +14,7 @@ from engine.relay.odds.fate import OneOutcome, Rows
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, OPEN, RUNNING, SEARCH, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined, some
 from engine.relay.odds.start import Starts
+from engine.state import LAST_ROUND
 
 FEWEST_SAMPLES, MOST_SAMPLES = 200, 40_000
 _WORK_PER_TURN = 350

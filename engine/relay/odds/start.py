@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.dice import D20, Die, Key
-from engine.forecast.budget import SAMPLING_SEED
-from engine.relay import boosts, field, turn
+from engine.odds.budget import SAMPLING_SEED
+from engine.relay import boosts, members, turn
 from engine.relay.play import Play
 from engine.relay.state import Relay
 
@@ -18,8 +18,8 @@ def lined_up(race: Relay) -> Relay:
     if race.phase != "lobby":
         return race
     play = Play(race)
-    field.line_up(play)
-    field.regroup(play)
+    members.line_up(play)
+    members.regroup(play)
     return play.race
 
 

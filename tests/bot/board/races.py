@@ -1,7 +1,7 @@
 """Races played through the real engine, for the pictures and the recap to tell."""
 
 from bot.board.history import Moment
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.names import NPC_NAMES
@@ -17,10 +17,10 @@ def foot_race(names=NPC_NAMES[:4], skill=9, **keys):
 
 def play(lobby, seed="1", dice=None):
     dice = dice or SeededDice(Seed(seed))
-    history = [Moment(*games.apply(lobby, Start(), dice))]
+    history = [Moment(*reducer.apply(lobby, Start(), dice))]
     while (state := history[-1].state).phase == "running":
-        choices = {decision.runner: decision.default for decision in games.due(state)}
-        history.append(Moment(*games.apply(state, Step(choices), dice)))
+        choices = {decision.runner: decision.default for decision in queries.due(state)}
+        history.append(Moment(*reducer.apply(state, Step(choices), dice)))
     return history
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from bot.board import history as histories
 from bot.board.history import Moment, contested, round_ends, round_of, with_chances
-from engine import games
+from engine import queries, reducer
 from engine.actions import End
-from engine.odds import forecast
+from engine.odds.chances import forecast
 from tests.bot.board.races import foot_race, play
 
 
@@ -16,13 +16,13 @@ def test_each_round_ends_once():
 
 def test_the_contest_ends_when_first_place_is_decided():
     *before, decided = contested(play(foot_race()))
-    assert games.winners(decided.state)
-    assert not games.winners(before[-1].state)
+    assert queries.winners(decided.state)
+    assert not queries.winners(before[-1].state)
 
 
 def test_calling_a_race_off_is_no_part_of_the_contest():
     history = play(foot_race())[:3]
-    assert contested([*history, Moment(*games.apply(history[-1].state, End(), None))]) == history
+    assert contested([*history, Moment(*reducer.apply(history[-1].state, End(), None))]) == history
 
 
 def test_gaps_are_filled_with_the_forecast_of_that_moment():
@@ -43,7 +43,7 @@ def test_with_no_time_to_spend_only_the_start_is_forecast(monkeypatch):
     history = with_chances(play(foot_race()), seconds=0)
     assert asked == [history[0].state]
     assert history[1].chances is None
-    assert history[-1].chances[games.winners(history[-1].state)[0]] == 1
+    assert history[-1].chances[queries.winners(history[-1].state)[0]] == 1
 
 
 def test_an_empty_history_stays_empty():

@@ -5,10 +5,10 @@ import pytest
 from bot.board import layout
 from bot.cli.play import run_race
 from bot.records.race import Habit, Options, Race
-from engine import games
+from engine import queries
 from engine.dice import Seed, SeededDice
-from engine.forecast import Chance, CourseCheck, Fix, Forecast
 from engine.games import RULES
+from engine.odds.forecasts import Chance, CourseCheck, Fix, Forecast
 from tests.support.payloads import check_limits, walk
 from tests.support.room import plain
 
@@ -51,8 +51,8 @@ def largest_relay(filler):
 def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
     lobby = largest(filler)
     log = run_race(lobby, SeededDice(Seed("large")))
-    seats = {member: LARGEST_ID - n for n, member in enumerate(games.members(lobby))}
-    chances = {entrant.id: Chance(0.001, 0, 0.999) for entrant in games.standings(lobby)}
+    seats = {member: LARGEST_ID - n for n, member in enumerate(queries.members(lobby))}
+    chances = {entrant.id: Chance(0.001, 0, 0.999) for entrant in queries.standings(lobby)}
     fixes = tuple(Fix("x" * 80, (("goal", 1000 + n), ("jog", 100))) for n in range(6))
     outlook = CourseCheck(
         Forecast(chances=chances, rounds=300, playbook=None, samples=100), filler * 900, fixes
@@ -78,4 +78,4 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
             check_limits(board)
             check_limits(layout.record(race))
             shown = plain("\n".join(each.get("content", "") for each in walk(board)))
-            assert all(entrant.name[:3] in shown for entrant in games.standings(game))
+            assert all(entrant.name[:3] in shown for entrant in queries.standings(game))

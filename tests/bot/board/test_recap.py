@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from bot.board.history import Moment
 from bot.board.recap import recap
-from engine import games
+from engine import queries
 from tests.bot.board.races import foot_race, play, relay
 
 
@@ -67,5 +67,5 @@ def test_a_race_with_no_story_has_no_recap():
 
 def test_a_relay_is_told_of_its_teams():
     history = play(relay())
-    (winner,) = games.places(history[-1].state)[0]
+    (winner,) = queries.places(history[-1].state)[0]
     assert winner.name in recap(history)[0]

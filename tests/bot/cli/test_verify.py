@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.board.export import as_json
 from bot.cli.verify import Mismatch, check_export
 from bot.records.log import Entry, dice_in
-from engine import games
+from engine import reducer
 from engine.actions import End, Start
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
@@ -122,7 +122,7 @@ def test_every_die_of_any_honest_relay_is_accounted_for(race, rolled, data):
 
     def take(action):
         with suppress(Refusal):
-            game, events = games.apply(log[-1].game if log else race, action, SeededDice(seed))
+            game, events = reducer.apply(log[-1].game if log else race, action, SeededDice(seed))
             log.append(Entry(number=len(log), kind="act", events=events, game=game))
 
     for action in [RollCourse()] * rolled + [Start()]:

@@ -1,4 +1,4 @@
-from engine import games
+from engine import queries
 
 
 async def level_race(room, **options):
@@ -38,7 +38,7 @@ async def test_the_result_shows_what_each_bettor_gained_or_lost_and_pings_nobody
     await room.slash(room.moderator, "race bet", on="Moss", stake=100)
     await room.tap(room.gm, "Start")
     race = await room.finish()
-    (won,) = (bet for bet in race.bets if bet.entrant in games.winners(race.game))
+    (won,) = (bet for bet in race.bets if bet.entrant in queries.winners(race.game))
     (lost,) = (bet for bet in race.bets if bet is not won)
     assert f"Bets: <@{won.user}> +100; <@{lost.user}> −100" in room.text()
     assert f"<@{won.user}> · 1,100\n<@{lost.user}> · 900" in room.said(

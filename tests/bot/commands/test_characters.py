@@ -2,9 +2,9 @@ import discord
 import pytest
 
 from bot.sheets import LARGEST_SHEET, templates
-from bot.store.characters import MOST_SAVED, PENDING_SECONDS, Shelf
+from bot.store.characters import MOST_SAVED, PENDING_SECONDS, CharacterStore
 from bot.store.schema import characters
-from engine import games
+from engine import queries
 
 HEADINGS = "Name,Level,Speed,Athletics,Endurance,Acrobatics,Player\n"
 ISOLDE = ("isolde.csv", f"{HEADINGS}Isolde,4,30,11,9,7,Secret column\n".encode())
@@ -22,11 +22,11 @@ async def create(room, member, name, game="footrace", **numbers):
 
 
 async def saved(room, member):
-    return [each.character for each in await Shelf(room.bot.services.database, member.id).saved()]
+    return [each.character for each in await CharacterStore(room.bot.services.database, member.id).saved()]
 
 
 async def field(room):
-    return [member.character for member in games.members((await room.race()).game).values()]
+    return [member.character for member in queries.members((await room.race()).game).values()]
 
 
 async def rows(room):
@@ -223,7 +223,7 @@ async def test_only_someone_who_still_has_the_gms_powers_imports_npcs(room):
 async def test_an_import_belongs_to_whoever_uploaded_it(room):
     await room.slash(room.wren, "character import", file=ISOLDE)
     (row,) = await rows(room)
-    theirs = Shelf(room.bot.services.database, room.moss.id)
+    theirs = CharacterStore(room.bot.services.database, room.moss.id)
     assert await theirs.pending(row.upload, row.used_at) == []
     await theirs.delete([row.id])
     assert await rows(room) == [row]

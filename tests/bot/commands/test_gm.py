@@ -1,7 +1,7 @@
 import json
 
 from bot.cli.verify import check_export
-from engine import games
+from engine import queries
 
 
 async def undo(room, steps=1, button="Undo"):
@@ -73,7 +73,7 @@ async def test_undoing_a_finish_keeps_drawn_rolls_and_commits_to_a_fresh_seed_fo
     assert (await room.finish()).game == first.game
 
     await undo(room)
-    last = games.names(first.game)[games.due((await room.race()).game)[0].runner]
+    last = queries.names(first.game)[queries.due((await room.race()).game)[0].runner]
     await room.slash(room.gm, "gm adjust", target=last, what="distance", value="0")
     assert (await room.race()).seeds[2].secret not in str(await exported(room))
     await room.tap(room.gm, "Resume")
@@ -211,7 +211,7 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
 
 async def test_the_gm_can_end_the_race_once_it_is_won(room):
     await room.open(room.wren, room.moss)
-    await room.play_until(lambda race: games.winners(race.game))
+    await room.play_until(lambda race: queries.winners(race.game))
     assert "wins!" in room.text()
     await room.slash(room.gm, "gm end")
     assert len(json.loads((await exported(room))["race.json"])["places"]) == 1

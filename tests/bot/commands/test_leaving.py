@@ -9,7 +9,7 @@ from bot.store import erasure as stored_erasure
 from bot.store.database import StoreError
 from bot.store.schema import metadata
 from bot.table import erasure, playing
-from engine import games
+from engine import games, queries
 
 NAME = "Isolde Quennell"
 
@@ -77,8 +77,8 @@ async def test_nothing_of_a_player_is_left_in_any_row(room):
     assert "courses" not in await tables_with(room, "Tripwire")
     assert await verified(room) == dice
     after = await room.race()
-    assert [(e.id, e.place) for e in games.standings(after.game)] == [
-        (e.id, e.place) for e in games.standings(before.game)
+    assert [(e.id, e.place) for e in queries.standings(after.game)] == [
+        (e.id, e.place) for e in queries.standings(before.game)
     ]
     assert f"<@{room.moss.id}> · " in room.said(await room.slash(room.moss, "race standings"))
     assert "Ambush · a former member" in room.said(await room.slash(room.moss, "course list"))

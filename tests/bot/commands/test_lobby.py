@@ -1,6 +1,6 @@
 import pytest
 
-from engine import games
+from engine import queries
 from tests.bot.commands.files import RACE_FILE
 
 
@@ -93,7 +93,7 @@ async def test_leaving_mid_race_leaves_an_npc_and_joining_is_the_gms_to_allow(ro
     await room.slash(room.wren, "race leave")
     assert "GM can add you" in room.said(await room.slash(room.tarn, "race join"))
     race = await room.finish()
-    assert [entrant.status for entrant in games.standings(race.game)] == ["finished", "finished"]
+    assert [entrant.status for entrant in queries.standings(race.game)] == ["finished", "finished"]
 
 
 async def test_an_ordinary_party_is_warned_and_one_tap_makes_the_race_finishable(room):

@@ -2,14 +2,15 @@ import re
 
 import pytest
 
-from engine import games, odds
+from engine import queries
+from engine.odds import chances
 
 
 async def test_the_board_shows_the_odds_for_the_race_as_it_stands_mid_round(room):
     await room.open(room.wren, room.moss, room.tarn)
     await room.take_turn("push")
     game = (await room.race()).game
-    for runner, chance in odds.forecast(game, frozenset(games.members(game))).chances.items():
+    for runner, chance in chances.forecast(game, frozenset(queries.members(game))).chances.items():
         assert re.search(rf"{game.runner(runner).name} · .* win {chance.first:.0%}", room.text())
 
 
@@ -30,7 +31,7 @@ async def test_a_clicks_answer_never_shows_the_odds_from_before_it(room):
 
 async def test_my_odds_privately_weighs_a_push_against_a_pass(room):
     await room.open(room.wren, room.moss)
-    forecast = odds.forecast((await room.race()).game, frozenset({"r1", "r2"}), frozenset({"r2"}))
+    forecast = chances.forecast((await room.race()).game, frozenset({"r1", "r2"}), frozenset({"r2"}))
     advice = forecast.advice["2/r2"]
     assert max(advice.values()) == pytest.approx(forecast.chances["r2"].first, abs=0.01)  # the board's
     said = room.said(await room.tap(room.moss, "My odds"))

@@ -2,7 +2,7 @@ import pytest
 import simcord
 
 from bot.app import Homestretch
-from engine import games
+from engine import queries
 from tests.support.room import Room
 
 MINUTE, HOUR, DAY = 60, 3600, 24 * 3600
@@ -27,7 +27,7 @@ async def test_a_four_player_race_in_which_one_never_answers_still_ends(room, co
     await room.open(*room.players, command=command)
     assert await play_without(room, room.fen) == 2
     assert room.pinged() == [[room.fen.id]] * 2
-    assert games.standings((await room.race()).game)[-1].status == "finished"
+    assert queries.standings((await room.race()).game)[-1].status == "finished"
 
 
 async def test_the_bots_own_clock_rings_the_reminder_at_half_time_and_the_deadline_at_two_minutes(
@@ -171,7 +171,7 @@ async def test_a_standing_order_takes_the_turns_and_nobody_else_sees_it(room):
 async def test_autopilot_follows_the_advice(room):
     await room.open(room.wren, room.moss)
     while not (race := await room.race()).over:
-        own = [d for d in games.due(race.game) if d.runner == "r1" and not d.automatic]
+        own = [d for d in queries.due(race.game) if d.runner == "r1" and not d.automatic]
         if not own:
             await room.take_turn("pass")
             continue

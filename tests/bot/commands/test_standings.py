@@ -1,5 +1,5 @@
 from bot.sheets import templates
-from engine import games
+from engine import queries
 
 
 async def standings(room, **options):
@@ -25,7 +25,7 @@ async def test_import_join_race_replay_rematch_and_standings(room):
     assert (second.seats, second.id > first.id) == (first.seats, True)
 
     shown = await standings(room)
-    winners = [(games.standings(race.game)[0], race) for race in (first, second)]
+    winners = [(queries.standings(race.game)[0], race) for race in (first, second)]
     for member in (room.fen, room.tarn):
         wins = sum(race.seats[winner.id] == member.id for winner, race in winners)
         assert f"<@{member.id}> · {wins} win{'s' * (wins != 1)} · 2 podiums · 2 races" in shown
@@ -57,7 +57,7 @@ async def test_every_player_of_a_winning_relay_team_has_the_win(room):
     await room.tap(room.gm, "Add rival")
     await room.tap(room.gm, "Start")
     race = await room.finish()
-    won = games.members(race.game)[race.runners_of(room.wren.id)[0]].entrant in games.winners(race.game)
+    won = queries.members(race.game)[race.runners_of(room.wren.id)[0]].entrant in queries.winners(race.game)
     shown = await standings(room, game="relay")
     for member in (room.wren, room.moss):
         assert f"<@{member.id}> · {'1 win' if won else '0 wins'} · 1 podium · 1 race" in shown

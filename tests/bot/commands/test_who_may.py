@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 from simcord.actors import _dispatch_actor_interaction
 
-from bot.board.relay import panels
-from bot.commands import routing
+from bot.discord import routing
+from bot.games.relay import panels
 from tests.bot.commands.files import PARTY_FILE
 
 GMS = {"gm", "cohost"}

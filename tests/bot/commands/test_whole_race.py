@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event
 
 from bot.cli.verify import check_export
-from engine import games
+from engine import queries
 from tests.support.payloads import validator_for
 from tests.support.shared import needs_shared
 
@@ -24,7 +24,7 @@ async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_wi
     await room.restart()
     race = await room.finish()
 
-    assert f"🏆 {games.standings(race.game)[0].name} wins!" in room.text()
+    assert f"🏆 {queries.standings(race.game)[0].name} wins!" in room.text()
     assert (
         "Wren pushes: 10 + 10 − 2 = 18, ×1.5 → 27 yd\n↳ Endurance 18 + 9 − 2 = 25 ✓" in room.everything_public
     )
@@ -39,7 +39,7 @@ async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_comm
     seed = (await room.race()).seeds[0]
     assert seed.commitment in room.text()
     await room.tap(room.gm, "Start")
-    await room.play_until(lambda race: games.winners(race.game))
+    await room.play_until(lambda race: queries.winners(race.game))
     early = room.files((await room.slash(room.gm, "race export")).response)
     assert json.loads(early["race.json"])["seeds"] == [{"commitment": seed.commitment, "seed": None}]
     assert seed.secret not in str([early, room.env.http_requests])
@@ -61,7 +61,7 @@ async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, m
             room.bot.services.database.engine.sync_engine, name, lambda _, name=name: database.append(name)
         )
     race = await room.race()
-    first, *_, last = (room.players[int(d.runner[1:]) - 1] for d in games.decisions(race.game))
+    first, *_, last = (room.players[int(d.runner[1:]) - 1] for d in queries.decisions(race.game))
     for player, answer_type in ((last, 4), (first, 7)):  # a private confirmation, then an edit of the board
         database.clear()
         before = len(room.env.http_requests)
@@ -78,7 +78,7 @@ async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click(room,
         await room.tap(player, "Join")
     await room.tap(room.gm, "Start")
     while not (race := await room.race()).over:
-        undecided = [d for d in games.decisions(race.game) if not race.standing_choice(d)]
+        undecided = [d for d in queries.decisions(race.game) if not race.standing_choice(d)]
         if early and undecided:
             await room.tap(room.players[int(undecided[-1].runner[1:]) - 1], "Pass")
         else:

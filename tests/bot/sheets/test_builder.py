@@ -1,10 +1,10 @@
 import pytest
 
-from engine.characters import Athlete
+from engine.characters import Character4e
 from engine.errors import BadInput
 from tests.bot.sheets.files import builder, read, says
 
-WREN = Athlete(name="Wren", level=4, speed=6, athletics=11, endurance=9, acrobatics=-1)
+WREN = Character4e(name="Wren", level=4, speed=6, athletics=11, endurance=9, acrobatics=-1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

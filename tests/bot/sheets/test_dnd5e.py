@@ -1,7 +1,7 @@
 import pytest
 
 from bot.sheets.foundry.formula import evaluate
-from engine.reading import changed
+from engine.input.validation import changed
 from tests.bot.sheets.files import dnd5e, effect, item, read, says, totals
 
 SAVES = "system.bonuses.abilities.save"

@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, text
 from bot.store import postgres
 from bot.store.database import Database, place_of, read_url
 from bot.store.errors import StoreError, Uncertain
-from bot.store.marks import read_mark, write_mark
+from bot.store.key_values import read_value, write_value
 from bot.store.races import RaceStore
 from bot.store.schema import entries, races
 from bot.store.shards import on_shards
@@ -71,39 +71,39 @@ async def test_each_race_belongs_to_the_shard_that_discord_gives_its_server(data
 async def test_every_write_behind_a_lock_gives_up_and_the_next_after_it_works(
     impatient, database, database_url
 ):
-    await write_mark(database, "key", "before")
+    await write_value(database, "key", "before")
     async with opened(database_url) as other, other.transaction(long=True) as holder:
         await holder.execute(text("UPDATE marks SET value = value"))
-        writes = (write_mark(database, "key", "locked out") for _ in range(200))
+        writes = (write_value(database, "key", "locked out") for _ in range(200))
         errors = await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), 60)
     assert {type(error) for error in errors} == {StoreError}
-    assert await read_mark(database, "key") == "before"
-    await write_mark(database, "key", "after")
-    assert await read_mark(database, "key") == "after"
+    assert await read_value(database, "key") == "before"
+    await write_value(database, "key", "after")
+    assert await read_value(database, "key") == "after"
 
 
 async def test_a_connection_that_has_died_is_replaced_without_a_failure(postgres_url):
     async with wired(postgres_url) as wire, opened(wire.url) as database:
         wire.cut()
         await asyncio.sleep(0.1)
-        await write_mark(database, "key", "value")
-        assert await read_mark(database, "key") == "value"
+        await write_value(database, "key", "value")
+        assert await read_value(database, "key") == "value"
 
 
 async def test_a_server_that_falls_silent_is_given_up_on_until_it_speaks_again(impatient, postgres_url):
     async with wired(postgres_url) as wire, opened(wire.url) as database:
         wire.silent = True
-        work = write_mark(database, "key", "value"), database.rows(select(races))
+        work = write_value(database, "key", "value"), database.rows(select(races))
         errors = await asyncio.wait_for(asyncio.gather(*work, return_exceptions=True), 60)
         assert [type(error) for error in errors] == [StoreError, StoreError]
         assert [str(error) for error in errors] == ["it did not answer in time"] * 2
         wire.silent = False
-        assert await read_mark(database, "key") is None
+        assert await read_value(database, "key") is None
 
 
 async def test_a_commit_whose_answer_is_lost_is_uncertain(postgres_url):
     async with wired(postgres_url) as wire, opened(wire.url) as database:
         wire.lose_answer_to_commit = True
         with pytest.raises(Uncertain):
-            await write_mark(database, "key", "value")
-        assert await read_mark(database, "key") == "value"
+            await write_value(database, "key", "value")
+        assert await read_value(database, "key") == "value"

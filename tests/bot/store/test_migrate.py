@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, text, update
 
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store.codec import FORMAT
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable

@@ -1,11 +1,11 @@
 import pytest
 from sqlalchemy import insert, inspect, text
 
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store import move as moving
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
-from bot.store.marks import write_mark
+from bot.store.key_values import write_value
 from bot.store.move import move
 from bot.store.races import RaceStore
 from bot.store.schema import metadata
@@ -45,14 +45,14 @@ async def test_every_row_moves_and_the_source_keeps_its_own(source, target):
 
 async def test_a_target_on_which_a_bot_has_only_started_counts_as_empty(source, target, postgres_url):
     async with opened(postgres_url) as started:
-        await write_mark(started, "commands", "digest")
+        await write_value(started, "commands", "digest")
     await move(source, target)
     assert await contents(target) == await contents(source)
 
 
 async def test_a_source_that_nobody_has_used_is_taken_for_the_wrong_file(tmp_path, target):
     async with opened(sqlite_url(tmp_path / "new.db")) as unused:
-        await write_mark(unused, "commands", "digest")
+        await write_value(unused, "commands", "digest")
         with pytest.raises(Unsuitable, match="SQLite file is empty"):
             await move(unused, target)
 
@@ -60,7 +60,7 @@ async def test_a_source_that_nobody_has_used_is_taken_for_the_wrong_file(tmp_pat
 async def test_a_target_that_holds_anything_is_refused(source, target, postgres_url):
     async with opened(postgres_url) as used:
         await add_race(used, 99)
-        await write_mark(used, "commands", "digest")
+        await write_value(used, "commands", "digest")
     before = await contents(target)
     with pytest.raises(Unsuitable, match="already holds"):
         await move(source, target)

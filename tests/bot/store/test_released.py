@@ -19,8 +19,8 @@ from bot.board import export, layout
 from bot.cli.verify import check_export
 from bot.records.log import Entry
 from bot.records.race import Race
-from bot.settings import sqlite_url
-from bot.store.characters import Shelf
+from bot.runtime.settings import sqlite_url
+from bot.store.characters import CharacterStore
 from bot.store.courses import saved_courses
 from bot.store.points import net_of
 from bot.table import hosting
@@ -88,7 +88,7 @@ async def test_every_race_shows_plays_on_to_its_end_and_verifies(bench):
 
 
 async def test_characters_courses_and_points_are_there(bench):
-    saved = await Shelf(bench.database, WREN).saved()
+    saved = await CharacterStore(bench.database, WREN).saved()
     assert [each.character.name for each in saved] == ["Wren Lark", "Wren Swift"]
     (course,) = await saved_courses(bench.database, actor(GM, GUILD))
     assert [hurdle.yard for hurdle in course.lobby.hurdles] == [25, 50, 75, 90]

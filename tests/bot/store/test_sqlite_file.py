@@ -5,11 +5,11 @@ import shutil
 import pytest
 from sqlalchemy import text
 
-from bot.settings import sqlite_url
+from bot.runtime.settings import sqlite_url
 from bot.store.backup import back_up
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
-from bot.store.marks import read_mark
+from bot.store.key_values import read_value
 from tests.support.stored import add_race, opened, race_ids
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be deleted")
@@ -33,7 +33,7 @@ async def test_a_file_that_is_lost_while_open_is_written_back_whole(database, tm
     database.claim()
     await add_race(database, 1)
     lose(database.file)
-    await asyncio.gather(*(add_race(database, number) for number in range(2, 9)), read_mark(database, "key"))
+    await asyncio.gather(*(add_race(database, number) for number in range(2, 9)), read_value(database, "key"))
     crashed = shutil.copytree(database.file.parent, tmp_path / "crashed", ignore=lambda *_: ["races.db.lock"])
     assert await race_ids(sqlite_url(crashed / "races.db")) == list(range(1, 9))
     with pytest.raises(Unsuitable):
@@ -46,7 +46,7 @@ async def test_a_commit_into_a_file_that_has_just_been_deleted_is_kept(database,
         database.file.unlink()
     await database.close()
     async with opened(database_url) as reopened:
-        assert await read_mark(reopened, "key") == "value"
+        assert await read_value(reopened, "key") == "value"
 
 
 async def test_a_file_put_in_its_place_is_set_aside_unharmed(database, database_url, tmp_path):

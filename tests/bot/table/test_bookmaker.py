@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from bot.table import bets, hosting, playing
-from engine import games
+from engine import games, queries
 from engine.actions import Adjust, Enter
 from engine.errors import Refusal
-from engine.forecast import Chance
+from engine.odds.forecasts import Chance
 from tests.support.bookies import GM, RUNNERS, Bookies
 
 FAN = 31
@@ -36,7 +36,7 @@ def test_a_price_is_fair_rounded_down_and_at_most_a_hundred_times_the_stake(win,
 async def test_a_dead_heat_divides_the_payout(bookies):
     race = await bookies.open(runners=2, jog=100)
     assert (await bookies.bet(race, FAN, "r1", 101)).pays == 202
-    assert games.winners((await bookies.finish(race)).game) == ("r1", "r2")
+    assert queries.winners((await bookies.finish(race)).game) == ("r1", "r2")
     assert await bookies.balance(FAN) == 1000
 
 

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from bot.store.points import best_nets
 from bot.table import hosting, playing
-from engine import games, odds
+from engine import queries
 from engine.actions import Adjust
 from engine.errors import Refusal
+from engine.odds import chances
 from tests.support.bookies import GM, RUNNERS, Bookies
 
 SPECTATORS = (31, 32, 33)
@@ -61,10 +62,11 @@ class Model:
         game = (await self.bookies.race(book.race_id)).game
         allowed = (
             game.phase == "running"
-            and not (games.winners(game) or book.closed or user in book.insiders)
+            and not (queries.winners(game) or book.closed or user in book.insiders)
             and stake <= self.purses[user]
             and sum(ticket.user == user for ticket in book.tickets) < 10
-            and (chance := odds.forecast(game, frozenset(games.members(game))).chances[entrant]).first > 0
+            and (chance := chances.forecast(game, frozenset(queries.members(game))).chances[entrant]).first
+            > 0
         )
         if not allowed:
             with pytest.raises(Refusal):
@@ -94,7 +96,7 @@ class Model:
         await self.bookies.undo(book.race_id, steps)
         book.closed = True
         for ticket in book.tickets:
-            if ticket.paid is not None and not games.winners(restored):
+            if ticket.paid is not None and not queries.winners(restored):
                 self.pay(ticket.user, -ticket.paid)
                 self.seen["payout taken back"] += bool(ticket.paid)
                 ticket.paid = None
@@ -118,7 +120,7 @@ class Model:
 
     async def settle(self, book):
         self.refund(book, "a promotion", lambda ticket: ticket.user in book.insiders)
-        winners = games.winners((await self.bookies.race(book.race_id)).game)
+        winners = queries.winners((await self.bookies.race(book.race_id)).game)
         for ticket in book.tickets:
             if winners and ticket.paid is None:
                 ticket.paid = ticket.pays // len(winners) if ticket.entrant in winners else 0

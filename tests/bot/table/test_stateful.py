@@ -21,7 +21,7 @@ from bot.board.story import log_lines
 from bot.cli.verify import check_export
 from bot.records.log import dice_in
 from bot.table import hosting, playing, undo
-from engine import games
+from engine import games, queries
 from engine.errors import Refusal
 from tests.engine.relay import strategies as relay
 from tests.support import footrace
@@ -36,7 +36,7 @@ def turn_takers(entry, before):
     entrant_of = {member.id: member.entrant for member in games.rules_of(before).roster(before)}
     keys = (die.key.split("|") for die in dice_in(entry.events))
     asked = {
-        decision.runner for decision in games.due(before) if {"athletics", "check"} & set(decision.rolls)
+        decision.runner for decision in queries.due(before) if {"athletics", "check"} & set(decision.rolls)
     }
     return {entrant_of[lane] for lane, *_ in keys if lane in asked} if entry.kind == "turn" else set()
 
@@ -86,7 +86,9 @@ class Evening(RuleBasedStateMachine):
     def players_choose(self, data, times):
         for _ in range(times):
             race = self.race
-            if own := [decision for decision in games.decisions(race.game) if decision.runner in race.seats]:
+            if own := [
+                decision for decision in queries.decisions(race.game) if decision.runner in race.seats
+            ]:
                 decision = data.draw(st.sampled_from(own))
                 option = data.draw(st.sampled_from(decision.options)).id
                 self.change(
@@ -152,8 +154,8 @@ class Evening(RuleBasedStateMachine):
         for before, entry in itertools.pairwise(steps):
             number = before.game.round
             taken.update((number, entrant) for entrant in turn_takers(entry, before.game))
-            running = {e.id for e in games.standings(before.game) if e.status == "running"}
-            running &= {e.id for e in games.standings(entry.game) if e.status == "running"}
+            running = {e.id for e in queries.standings(before.game) if e.status == "running"}
+            running &= {e.id for e in queries.standings(entry.game) if e.status == "running"}
             running_throughout[number] = running_throughout.get(number, running) & running
         assert set(taken.values()) <= {1}
         for number in range(1, steps[-1].game.round):

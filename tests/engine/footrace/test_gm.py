@@ -1,8 +1,8 @@
 import pytest
 
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import COURSE, Adjust, Enter, Substitute, Withdraw
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.state import Hurdle
@@ -13,7 +13,7 @@ WREN, MOSS = athlete("Wren"), athlete("Moss")
 
 def after(race, *actions):
     for action in actions:
-        race, _ = games.apply(race, action, Rolls())
+        race, _ = reducer.apply(race, action, Rolls())
     return race
 
 
@@ -43,8 +43,8 @@ def test_a_dropped_hurdle_applies_only_to_those_at_or_before_it_with_its_own_ski
 
 def test_a_hidden_hurdle_is_not_public_until_its_first_roll_and_a_secret_dc_never_is(race):
     hidden = after(race, DropHurdle(Hurdle(35, dc=22, hidden=True, secret_dc=True)))
-    assert games.public(hidden) == race
-    assert games.public(turn(hidden, 10, 10, 20)).hurdles[0] == Hurdle(
+    assert queries.public(hidden) == race
+    assert queries.public(turn(hidden, 10, 10, 20)).hurdles[0] == Hurdle(
         35, secret_dc=True, revealed=True, dropped=True
     )
 
@@ -87,7 +87,7 @@ def test_an_adjustment_can_spend_a_runner_and_bring_them_back(race):
         (Adjust("r1", "winded", "maybe"), "yes or no"),
         (Adjust("r1", "athletcs", "3"), 'mean "athletics"'),
         (Enter(athlete("WREN")), "already in this race"),
-        (Enter(Adventurer(name="Tarn")), "other game"),
+        (Enter(Character5e(name="Tarn")), "other game"),
     ],
 )
 def test_a_wrong_change_is_refused_with_the_reason(race, action, why):

@@ -5,7 +5,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import games
+from engine import queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
@@ -18,12 +18,12 @@ quick = settings(max_examples=60, derandomize=True, deadline=None)
 
 def play(race, dice, choose, meddle=lambda race: None):
     """Each state, with the events that led to it and the round in which they happened."""
-    race, events = games.apply(race, Start(), dice)
+    race, events = reducer.apply(race, Start(), dice)
     history = [(0, race, events)]
     while race.phase == "running":
-        action = meddle(race) or Step({decision.runner: choose(decision) for decision in games.due(race)})
+        action = meddle(race) or Step({decision.runner: choose(decision) for decision in queries.due(race)})
         with suppress(Refusal):
-            history.append((race.round, *games.apply(race, action, dice)))
+            history.append((race.round, *reducer.apply(race, action, dice)))
         race = history[-1][1]
     return history
 
@@ -57,7 +57,7 @@ def test_left_alone_everyone_runs_every_round_never_backwards_and_gets_a_place(r
         assert [number for number, _ in own] == list(range(1, len(own) + 1))
         for series in ([ran.distance for _, ran in own], [ran.penalty for _, ran in own]):
             assert series == sorted(series)
-    assert sum(map(len, games.places(history[-1][1]))) == len(race.runners)
+    assert sum(map(len, queries.places(history[-1][1]))) == len(race.runners)
 
 
 @quick

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import games
+from engine import queries, reducer
 from engine.actions import End, Start, Step
 from engine.errors import Refusal
 from tests.support.footrace import Rolls, athlete, lobby, started, turn
@@ -13,7 +13,7 @@ def wren(race):
 
 
 def place_names(race):
-    return [[entrant.name for entrant in place] for place in games.places(race)]
+    return [[entrant.name for entrant in place] for place in queries.places(race)]
 
 
 def test_a_move_is_the_roll_plus_athletics_less_half_the_level_plus_twice_the_extra_speed():
@@ -79,7 +79,7 @@ def test_a_trip_on_the_last_hurdle_cancels_the_win():
 
 def test_the_order_is_fixed_at_the_start_of_the_round_so_overtaking_gives_no_second_move():
     race = turn(started(WREN, MOSS), 10, 10, 11, 10)
-    assert [decision.runner for decision in games.due(race)] == ["r2"]
+    assert [decision.runner for decision in queries.due(race)] == ["r2"]
     race = turn(turn(race, 1), 20)
     assert (race.round, wren(race).distance, race.runner("r2").distance) == (3, 50, 32)
 
@@ -87,7 +87,7 @@ def test_the_order_is_fixed_at_the_start_of_the_round_so_overtaking_gives_no_sec
 def test_the_leader_who_finishes_beats_a_longer_move_from_behind():
     race = turn(started(WREN, MOSS, goal=30), 10, 10, 9, 10)
     race = turn(race, 1)
-    assert games.winners(race) == ("r1",)
+    assert queries.winners(race) == ("r1",)
     assert place_names(turn(race, 20)) == [["Wren"], ["Moss"]]
 
 
@@ -95,7 +95,7 @@ def test_of_level_finishers_the_farther_wins_and_equals_share_a_place():
     race = started(WREN, MOSS, athlete("Tarn"), goal=10)
     race = turn(race, 5, 10, 6, 10, 6, 10)
     assert place_names(race) == [["Moss", "Tarn"], ["Wren"]]
-    assert [entrant.place for entrant in games.standings(race)] == [1, 1, 3]
+    assert [entrant.place for entrant in queries.standings(race)] == [1, 1, 3]
 
 
 def test_a_runner_whom_even_a_twenty_would_not_move_is_spent_before_round_one():
@@ -117,11 +117,11 @@ def test_with_jog_only_the_round_limit_spends_a_runner():
 
 def test_a_race_ended_early_keeps_only_the_places_that_were_won():
     race = turn(started(WREN, MOSS, goal=25), 20, 10, 1, 10)
-    assert place_names(games.apply(race, End(), Rolls())[0]) == [["Wren"]]
+    assert place_names(reducer.apply(race, End(), Rolls())[0]) == [["Wren"]]
 
 
 def test_an_action_out_of_its_phase_is_refused():
     with pytest.raises(Refusal, match="not started"):
-        games.apply(lobby(), Step({}), Rolls())
+        reducer.apply(lobby(), Step({}), Rolls())
     with pytest.raises(Refusal, match="already started"):
-        games.apply(started(), Start(), Rolls())
+        reducer.apply(started(), Start(), Rolls())

@@ -2,15 +2,15 @@
 
 from hypothesis import strategies as st
 
-from engine import games
+from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Step, Substitute, Withdraw
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.checks import ABILITIES
 from engine.dice import Expression
 from engine.errors import Refusal
 from engine.relay import course, obstacles, pits, support, tables, teams, zones
-from engine.relay.field import Watch
 from engine.relay.file import read
+from engine.relay.members import Watch
 from engine.relay.state import Effect, Obstacle, Zone
 
 NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook", "Ash", "Reed", "Heath", "Gorse", "Ling", "Rush")
@@ -29,7 +29,7 @@ _LEGS = st.fixed_dictionaries(
     {"progress": st.integers(1, 6), "obstacles": st.lists(_LISTED, max_size=2)},
     optional={"zones": st.sampled_from(([{"kind": "brawl"}], [{"kind": "missile"}]))},
 )
-characters = st.builds(lambda name, sheet: Adventurer(name=name, **sheet), st.sampled_from(NAMES), _SHEETS)
+characters = st.builds(lambda name, sheet: Character5e(name=name, **sheet), st.sampled_from(NAMES), _SHEETS)
 effects = st.one_of(
     st.builds(Effect, st.sampled_from(("advantage", "disadvantage", "prone", "skip"))),
     st.builds(Effect, st.just("progress"), st.integers(-3, 6)),
@@ -64,15 +64,15 @@ def relays(draw):
 
 def steps(race):
     """A Step with any of the options on offer."""
-    options = {d.runner: st.sampled_from([option.id for option in d.options]) for d in games.due(race)}
+    options = {d.runner: st.sampled_from([option.id for option in d.options]) for d in queries.due(race)}
     return st.builds(Step, st.fixed_dictionaries(options))
 
 
 @st.composite
 def adjustments(draw, race):
-    target = draw(st.sampled_from([COURSE, *games.members(race), *(team.id for team in race.field)]))
+    target = draw(st.sampled_from([COURSE, *queries.members(race), *(team.id for team in race.field)]))
     try:
-        dial = draw(st.sampled_from(games.rules_of(race).dials(race, target)[:9]))
+        dial = draw(st.sampled_from(games.rules_of(race).adjustables(race, target)[:9]))
     except Refusal:
         return Adjust(target, "progress", "0")
     low = max(dial.low, -3)
@@ -82,7 +82,7 @@ def adjustments(draw, race):
 @st.composite
 def acts(draw, race):
     """Any action but Start, Step and End. The rules may well refuse it."""
-    member = st.sampled_from([*games.members(race)] or ["r1"])
+    member = st.sampled_from([*queries.members(race)] or ["r1"])
     team = st.sampled_from([each.id for each in race.field] or ["t1"])
     leg, small = st.integers(0, len(race.legs) - 1), st.integers(0, 3)
     spell = st.sampled_from([each.id for each in race.declared] or [0])

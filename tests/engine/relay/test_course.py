@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from engine import games
+from engine import games, queries
 from engine.actions import COURSE
 from engine.errors import BadInput, Refusal
 from engine.relay.course import EditLeg, RollCourse, SetLegs, SetRule
@@ -54,12 +54,12 @@ def test_a_dropped_obstacle_falls_on_one_team_or_all_and_can_be_rolled_or_cleare
 @pytest.mark.parametrize("action", [DropObstacle(AMBUSH), ListObstacle(0, AMBUSH)])
 def test_a_hidden_obstacle_leaves_no_trace_until_its_first_roll(action):
     track = Track()
-    before = games.public(track.race)
+    before = queries.public(track.race)
     track.do(action)
-    assert (games.public(track.race), [event.veiled() for event in track.events]) == (before, [None])
+    assert (queries.public(track.race), [event.veiled() for event in track.events]) == (before, [None])
     seen = track.step(check=16).told(Carried)[0].veiled().attempt
     assert (seen.obstacle.name, seen.dc, seen.obstacle.dc, seen.outcome) == ("Slippery", None, None, 0)
-    known = games.public(track.race)
+    known = queries.public(track.race)
     assert [o.name for o in (*known.legs[0].obstacles, *known.team("t2").dropped)] == ["Slippery"]
 
 
@@ -81,10 +81,10 @@ def test_every_dial_reads_back_what_it_was_set_to():
     track = Track(legs=legs(8, 8, obstacles=["slippery"]))
     rules = games.rules_of(track.race)
     for target in (COURSE, "t1", "r1"):
-        for name in [dial.name for dial in rules.dials(track.race, target)]:
-            high = next(dial.high for dial in rules.dials(track.race, target) if dial.name == name)
+        for name in [dial.name for dial in rules.adjustables(track.race, target)]:
+            high = next(dial.high for dial in rules.adjustables(track.race, target) if dial.name == name)
             track.adjust(target, **{name: high})
-            assert {dial.name: dial.value for dial in rules.dials(track.race, target)}[name] == high
+            assert {dial.name: dial.value for dial in rules.adjustables(track.race, target)}[name] == high
 
 
 def test_one_dial_shortens_every_leg_that_is_longer():
@@ -94,7 +94,7 @@ def test_one_dial_shortens_every_leg_that_is_longer():
 
 def test_a_step_opens_the_round_that_an_adjustment_ended():
     track = Track(teams=[team("Foxes", "Wren"), team("Bears", "Tarn")]).step(check=2).adjust("r2", hp=0)
-    assert games.decisions(track.race) == ()
+    assert queries.decisions(track.race) == ()
     assert track.step().race.round == 2
 
 

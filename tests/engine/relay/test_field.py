@@ -1,6 +1,6 @@
 import pytest
 
-from engine import games
+from engine import queries
 from engine.actions import Enter, Start, Substitute, Withdraw
 from engine.errors import Refusal
 from engine.relay.teams import AddRivals, TakePlace, ready_made
@@ -19,7 +19,7 @@ def lobby(*names, **keys):
 
 
 def waiting(track):
-    return [decision.runner for decision in games.decisions(track.race)]
+    return [decision.runner for decision in queries.decisions(track.race)]
 
 
 def test_the_default_course_has_a_leg_for_each_runner_of_the_largest_team_and_at_least_two():

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.records.log import dice_in
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
@@ -26,10 +26,10 @@ def meddled(data):
         stepping = race.phase == "running" and data.draw(st.integers(0, 2)) == 0
         action = Start() if turn == 2 else data.draw(steps(race) if stepping else acts(race))
         with suppress(() if stepping else Refusal):
-            race, events = games.apply(race, action, dice)
+            race, events = reducer.apply(race, action, dice)
             yield race, events
     while race.phase == "running":
-        race, events = games.apply(race, Step({d.runner: d.default for d in games.due(race)}), dice)
+        race, events = reducer.apply(race, Step({d.runner: d.default for d in queries.due(race)}), dice)
         yield race, events
 
 
@@ -68,8 +68,8 @@ def test_no_key_is_rolled_twice(data):
 @given(st.data())
 def test_what_players_know_holds_no_secret_and_asks_the_same_of_them(data):
     for _, (race, events) in zip(range(60), meddled(data), strict=False):
-        known = games.public(race)
-        assert games.decisions(known) == games.decisions(race)
+        known = queries.public(race)
+        assert queries.decisions(known) == queries.decisions(race)
         shown = msgspec.to_builtins((known, [event.veiled() for event in events]))
         for obstacle in (each for each in _tables_in(shown) if "checks" in each and "name" in each):
             assert not obstacle.get("hidden")

@@ -1,18 +1,18 @@
 import pytest
 
-from engine import games
+from engine import queries
 from engine.actions import Withdraw
-from engine.characters import Adventurer
+from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.relay.arithmetic import inspiration_die
 from engine.relay.events import Attacked, BoutFought
-from engine.relay.field import Watch
+from engine.relay.members import Watch
 from engine.relay.pits import EnterPit, Fight, OpenPit
 from engine.relay.state import Effect
 from engine.relay.support import Cast, Cheer, RuleOnSpell
 from tests.engine.relay.track import Track, legs, team
 
-PIPER = Adventurer(name="Piper", bard_level=5)  # joins as r5
+PIPER = Character5e(name="Piper", bard_level=5)  # joins as r5
 
 
 def enchant(track, effect, caster="r2", target="r1", circle=1, **dice):
@@ -151,7 +151,7 @@ def test_the_offers_against_a_secret_dc_do_not_depend_on_the_margin():
     def offers(dc):
         course = legs(8, obstacles=[{"name": "slippery", "dc": dc, "secret_dc": True}])
         track = Track(luck=True, legs=course).adjust("r1", luck=2).step(check=9)
-        return track.due, games.public(track.race)
+        return track.due, queries.public(track.race)
 
     assert offers(10) == offers(30)
 

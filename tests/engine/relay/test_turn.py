@@ -1,11 +1,12 @@
 import pytest
 
-from engine import games
+from engine import games, queries
+from engine.decisions import Orders
 from engine.errors import Refusal
-from engine.race import LAST_ROUND, Orders
 from engine.relay.events import Carried, Exchanged, TubeSaved
 from engine.relay.obstacles import DropObstacle
 from engine.relay.tables import OBSTACLES
+from engine.state import LAST_ROUND
 from tests.engine.relay.track import Track, legs, team
 
 SOLO = [team("Foxes", "Wren", "Moss")]
@@ -45,7 +46,7 @@ def test_a_runner_uses_the_better_of_two_checks():
 def test_a_setback_goes_below_zero_but_never_to_an_earlier_leg():
     track = Track(teams=SOLO, legs=legs(8, 8, obstacles=[BRIDGE])).reach_line().step("standing").step(check=2)
     assert track.at() == (2, -3)
-    assert games.standings(track.race)[0].progress == 5
+    assert queries.standings(track.race)[0].progress == 5
 
 
 def test_a_prone_runner_earns_half_pays_in_full_and_gets_up():
@@ -73,7 +74,7 @@ def test_a_running_exchange_sets_the_next_start(die, start):
 def test_spare_progress_is_lost_and_the_receiver_waits_for_the_next_round():
     track = Track().reach_line().step("standing")
     assert track.at() == (2, 0)
-    assert [decision.runner for decision in games.decisions(track.race)] == ["r3"]
+    assert [decision.runner for decision in queries.decisions(track.race)] == ["r3"]
 
 
 def test_a_head_start_stops_short_of_the_next_line():
@@ -99,7 +100,7 @@ def test_a_disqualified_team_has_no_place_and_its_tube_still_goes_off():
     ]  # fmt: skip
     while track.race.phase == "running":
         track.step()
-    assert [[each.name for each in place] for place in games.places(track.race)] == [["Bears"]]
+    assert [[each.name for each in place] for place in queries.places(track.race)] == [["Bears"]]
 
 
 def test_the_tube_spares_holders_more_than_1_from_the_line():
@@ -122,7 +123,7 @@ def test_an_exchange_recharges_the_wand_up_to_10(before, after):
 
 def test_teams_place_in_the_order_in_which_they_finish():
     track = Track(legs=legs(1), order="rivals-first").step(check=10).step(check=20)
-    assert [[each.name for each in place] for place in games.places(track.race)] == [["Bears"], ["Foxes"]]
+    assert [[each.name for each in place] for place in queries.places(track.race)] == [["Bears"], ["Foxes"]]
 
 
 def test_teams_still_running_after_the_last_round_are_spent_and_share_a_place_if_level():
@@ -130,11 +131,11 @@ def test_teams_still_running_after_the_last_round_are_spent_and_share_a_place_if
     while track.race.phase == "running":
         track.step(check=2)
     assert track.race.round == LAST_ROUND
-    assert [[each.status for each in place] for place in games.places(track.race)] == [["spent", "spent"]]
+    assert [[each.status for each in place] for place in queries.places(track.race)] == [["spent", "spent"]]
 
 
 def test_holders_yet_to_go_can_roll_early_under_one_moment():
-    assert [(d.id, d.due) for d in games.decisions(Track().race)] == [("1/r1", True), ("1/r3", False)]
+    assert [(d.id, d.due) for d in queries.decisions(Track().race)] == [("1/r1", True), ("1/r3", False)]
 
 
 def test_standing_orders_cover_the_roll_and_the_exchange_separately():

@@ -1,6 +1,6 @@
 """A relay to test on, with the dice given as lists."""
 
-from engine import games
+from engine import queries, reducer
 from engine.actions import Adjust, Start, Step
 from engine.dice import Die, Seed, SeededDice
 from engine.relay.file import read
@@ -44,14 +44,14 @@ class Track:
             self.do(Start())
 
     def do(self, action, **dice):
-        self.race, self.events = games.apply(self.race, action, LoadedDice(**dice))
+        self.race, self.events = reducer.apply(self.race, action, LoadedDice(**dice))
         return self
 
     def step(self, option=None, **dice):
-        return self.do(Step({d.runner: option or d.default for d in games.due(self.race)}), **dice)
+        return self.do(Step({d.runner: option or d.default for d in queries.due(self.race)}), **dice)
 
-    def adjust(self, target, **dials):
-        for dial, value in dials.items():
+    def adjust(self, target, **adjustables):
+        for dial, value in adjustables.items():
             self.do(Adjust(target, dial, str(value)))
         return self
 
@@ -72,7 +72,7 @@ class Track:
 
     @property
     def due(self):
-        (decision,) = games.due(self.race)
+        (decision,) = queries.due(self.race)
         return decision
 
     @property

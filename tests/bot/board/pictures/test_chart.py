@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.board.pictures import draw_chart
 from bot.board.pictures.palette import KITS
-from engine import games
+from engine import queries
 from engine.names import NPC_NAMES
 from tests.bot.board.races import foot_race, play, relay
 
@@ -17,7 +17,7 @@ def pixels(history):
 
 
 def evenly(history):
-    field = games.standings(history[0].state)
+    field = queries.standings(history[0].state)
     return [replace(moment, chances={e.id: 1 / len(field) for e in field}) for moment in history]
 
 
@@ -32,7 +32,7 @@ def test_a_rising_chance_is_a_rising_line_in_the_runners_colour():
 
 def test_the_chart_stops_when_first_place_is_decided():
     history = evenly(play(foot_race()))
-    assert games.winners(history[-2].state)
+    assert queries.winners(history[-2].state)
     assert draw_chart(history) == draw_chart([*history[:-1], replace(history[-1], chances={"r1": 1})])
 
 
@@ -41,7 +41,7 @@ def test_the_chart_stops_when_first_place_is_decided():
 def test_any_field_at_any_point_gets_lines_in_up_to_six_colours(lobby, steps):
     picture = pixels(evenly(play(lobby)[:steps]))
     shown = [kit for kit in KITS if (picture == kit).all(axis=2).sum() > 100 and len(set(kit)) > 1]
-    assert min(5, len(games.standings(lobby))) <= len(shown) <= 6
+    assert min(5, len(queries.standings(lobby))) <= len(shown) <= 6
 
 
 def test_a_history_with_no_chances_gets_a_short_notice():

@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 from bot.board.history import Moment
 from bot.board.pictures import draw_replay, draw_track, gif
 from bot.board.pictures.palette import MEDALS
-from engine import games
+from engine import games, reducer
 from engine.actions import End, Enter, Withdraw
 from engine.footrace.state import Hurdle
 from engine.names import NPC_NAMES
@@ -62,7 +62,7 @@ def test_a_hidden_hurdle_that_nobody_met_is_in_no_frame():
 def test_runners_may_come_and_go_and_the_race_be_called_off():
     history = SPRINT[:6]
     for action in (Withdraw("r2"), Enter(games.RULES["footrace"].ready_made("Latecomer")), End()):
-        history.append(Moment(*games.apply(history[-1].state, action, None)))
+        history.append(Moment(*reducer.apply(history[-1].state, action, None)))
     file = draw_replay(history, PLENTY)
     assert opened(file).n_frames > 10
     assert not ends_on_the_podium(file)

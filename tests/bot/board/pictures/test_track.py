@@ -10,7 +10,7 @@ from bot.board.pictures import draw_track
 from bot.board.pictures.palette import CLEAR, stack
 from bot.board.pictures.podium import PODIUM_HEIGHT
 from bot.board.pictures.track import scene_of
-from engine import games
+from engine import games, queries, reducer
 from engine.actions import End, Enter, Withdraw
 from engine.footrace.state import Hurdle
 from engine.names import NPC_NAMES
@@ -54,13 +54,13 @@ def test_each_thing_about_a_runner_shows_without_colour(change):
 
 
 def test_a_podium_is_added_only_when_someone_has_a_place():
-    called_off, _ = games.apply(RUNNING, End(), None)
+    called_off, _ = reducer.apply(RUNNING, End(), None)
     assert size(called_off) == size(RUNNING)
     assert size(play(foot_race())[-1].state)[1] == size(RUNNING)[1] + PODIUM_HEIGHT
 
 
 def test_a_withdrawal_changes_nobodys_colour():
-    without, _ = games.apply(RUNNING, Withdraw("r1"), None)
+    without, _ = reducer.apply(RUNNING, Withdraw("r1"), None)
     colours = [[lane.entry.colour for lane in scene_of(state).lanes] for state in (RUNNING, without)]
     assert colours[1] == colours[0][1:]
 
@@ -96,7 +96,7 @@ def test_a_lane_names_the_holder_and_what_they_face():
     ],
 )
 def test_every_extreme_is_drawn_at_one_width_in_every_phase(lobby):
-    history = play(lobby) if games.standings(lobby) else []
+    history = play(lobby) if queries.standings(lobby) else []
     for state in (lobby, *(moment.state for moment in history[:: len(history) // 4 + 1] + history[-1:])):
         width, height = size(state)
         assert width == 720
@@ -106,7 +106,7 @@ def test_every_extreme_is_drawn_at_one_width_in_every_phase(lobby):
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.text(st.characters(categories=("L", "M", "N", "P", "S", "Co")), min_size=1, max_size=26))
 def test_any_name_can_be_drawn(name):
-    lobby, _ = games.apply(foot_race([]), Enter(games.RULES["footrace"].ready_made(name)), None)
+    lobby, _ = reducer.apply(foot_race([]), Enter(games.RULES["footrace"].ready_made(name)), None)
     assert scene_of(lobby).lanes[0].entry.name
     assert size(lobby)[0] == 720
 

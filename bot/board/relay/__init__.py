@@ -1,1 +1,0 @@
-"""The relay in words and controls."""

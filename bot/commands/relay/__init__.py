@@ -1,1 +1,0 @@
-"""The commands and controls that belong to the relay alone."""

@@ -1,0 +1,1 @@
+"""How the bot talks to Discord: routing, replies, posting boards and rate limits."""

@@ -1,0 +1,35 @@
+"""Counts the interactions under way, and turns new ones away during a stop."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+import discord
+
+from bot.discord.reply import Reply
+
+RESTARTING = "I'm shutting down, so that did not count. Your race is saved: try again when I'm back."
+
+
+class Admission:
+    """Every command and control comes in through it."""
+
+    def __init__(self) -> None:
+        self._open = True
+        self._inside: set[asyncio.Task[Any]] = set()
+
+    async def admit(self, interaction: discord.Interaction[Any]) -> bool:
+        """Call it from the task that will handle the interaction. Once shut, it answers by itself."""
+        if task := asyncio.current_task():
+            self._inside.add(task)
+            task.add_done_callback(self._inside.discard)
+        if not self._open and interaction.type is not discord.InteractionType.autocomplete:
+            with contextlib.suppress(discord.HTTPException):
+                await Reply(interaction).tell(RESTARTING)
+            return False
+        return True
+
+    async def shut(self) -> None:
+        """Waits for those who are inside."""
+        self._open = False
+        await asyncio.gather(*self._inside, return_exceptions=True)

@@ -1,0 +1,1 @@
+"""The foot race's words, picture and commands."""

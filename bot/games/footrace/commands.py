@@ -1,0 +1,132 @@
+"""The commands that belong to the foot race alone."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import discord
+from discord.app_commands import Range
+
+from bot.board.components import Component, Item, field
+from bot.commands import courses, opening, playing
+from bot.commands.game_commands import GameCommands, ObstacleRequest
+from bot.discord.call import Call
+from bot.discord.routing import race_group, slash
+from bot.records.race import Options, Pace
+from engine.actions import Action
+from engine.characters import Character, Character4e
+from engine.errors import BadInput
+from engine.footrace import file
+from engine.footrace.arithmetic import HURDLE_DC
+from engine.footrace.hurdles import DropHurdle, MoveHurdle
+from engine.footrace.state import GOALS, SKILLS, FootRace, Hurdle
+from engine.footrace.turn import PASS, PUSH
+from engine.input.names import clean_name
+from engine.input.numbers import whole_number
+from engine.input.validation import checked
+from engine.input.words import known_word
+
+
+class FootRaceCommands(GameCommands[FootRace]):
+    obstacle_skills = tuple(skill.title() for skill in SKILLS)
+
+    def drop(self, state: FootRace, request: ObstacleRequest) -> Action:
+        if request.team or request.setback:
+            raise BadInput(
+                "Only a relay has teams and setbacks. Give a yard, and if you like a skill and a DC."
+            )
+        if request.yard is None:
+            raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
+        name, skill = (
+            clean_name(request.name or "Hurdle"),
+            known_word("skill", request.skill or SKILLS[0], SKILLS),
+        )
+        return DropHurdle(
+            Hurdle(request.yard, name, skill, request.dc or HURDLE_DC, request.hidden, request.secret_dc)
+        )
+
+    def obstacles(self, state: FootRace) -> list[Item]:
+        return [Item(str(h.yard), f"{h.yard} yd: {h.name}{' (hidden)' * h.hidden}") for h in state.hurdles]
+
+    def move(self, state: FootRace, obstacle: str, to: int | None) -> Action:
+        named = [
+            str(hurdle.yard) for hurdle in state.hurdles if hurdle.name.casefold() == obstacle.casefold()
+        ]
+        yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
+        if not yard.isdecimal():
+            raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
+        return MoveHurdle(whole_number(yard, 1, GOALS[1]), to)
+
+    def form(self, character: Character) -> list[Component]:
+        assert isinstance(character, Character4e)
+        level_and_speed = f"{character.level}, {character.speed}"
+        return [
+            field("name", "Name", character.name, longest=80),
+            field("level", "Level, and speed in squares", level_and_speed, "Level 4 and speed 6 is: 4, 6"),
+            *(
+                field(skill, skill.title(), f"{getattr(character, skill):+}", "The total on your sheet")
+                for skill in ("athletics", "endurance", "acrobatics")
+            ),
+        ]
+
+    def read_form(self, typed: Mapping[str, Any]) -> Character:
+        numbers = _numbers(typed["level"])
+        if not 1 <= len(numbers) <= 2:
+            raise BadInput("Give your level and then your speed in squares, such as: 4, 6")
+        return checked(Character4e, {**typed, **dict(zip(("level", "speed"), numbers, strict=False))})
+
+
+def _numbers(text: str) -> list[str]:
+    return re.findall(r"[^\s,;/]+", text)
+
+
+@slash(race_group, "new", course=courses.names_for("footrace"))
+@opening.describe_shared_options
+async def new(
+    call: Call,
+    preset: Literal["sprint", "hurdles", "200 yards"] | None = None,
+    course: Range[str, 1, 80] | None = None,
+    goal: Range[int, 10, 2000] | None = None,
+    hurdles: Range[str, 1, 1000] | None = None,
+    title: Range[str, 1, 80] | None = None,
+    jog: Range[int, 0, 100] | None = None,
+    file: discord.Attachment | None = None,
+    pace: Pace = "live",
+    odds: bool = True,
+    bets: bool = False,
+    real_dice: bool = False,
+) -> None:
+    """Open a lobby for a D&D 4e foot race, with you as its GM.
+
+    Args:
+        preset: A ready-made course. The default is a 100-yard sprint
+        course: A course saved on this server
+        goal: The distance in yards
+        hurdles: The yards at which hurdles stand, such as 30, 60
+        jog: House rule: every move is at least this many yards
+    """
+    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "jog": jog}
+    chosen = {key: value for key, value in given.items() if value is not None}
+    altered = bool(preset or chosen)
+    game = await opening.lobby(call, title, file, course, lambda: _course(preset, chosen), altered=altered)
+    await call.open_race(game, Options(pace, odds, bets, real_dice))
+
+
+def _course(preset: str | None, chosen: dict[str, Any]) -> FootRace:
+    if preset is None and chosen.keys() & {"goal", "hurdles"}:
+        return file.read({"goal": file.PRESETS["sprint"]["goal"], **chosen})
+    base = file.PRESETS[preset or "sprint"]
+    fitting = [yard for yard in base.get("hurdles", ()) if yard < chosen.get("goal", base["goal"])]
+    return file.read({**base, "hurdles": fitting, **chosen})
+
+
+@slash(race_group, "push")
+async def push(call: Call) -> None:
+    """Push on your next turn: run half as far again, for a lasting 2 on your penalty."""
+    await playing.choose(call, None, PUSH)
+
+
+@slash(race_group, "pass")
+async def steady(call: Call) -> None:
+    """Run at a steady pace on your next turn."""
+    await playing.choose(call, None, PASS)

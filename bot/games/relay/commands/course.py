@@ -1,0 +1,160 @@
+"""The course editor's menus and forms. All are the GM's."""
+
+from bot.board.components import Component
+from bot.discord.call import Call
+from bot.discord.routing import control
+from bot.games.relay import editor
+from bot.games.relay.commands.common import act_and_show, as_gm
+from bot.games.relay.commands.gm import picked_obstacle
+from engine.actions import COURSE, Action, Adjust
+from engine.input.numbers import whole_number
+from engine.input.validation import checked
+from engine.relay.course import TABLES, EditLeg, RollCourse, SetLegs, SetRule, leg_at
+from engine.relay.file import ObstacleKeys, ZoneKeys, obstacle_of, zone_of
+from engine.relay.obstacles import ListObstacle, MoveObstacle, listed_at
+from engine.relay.state import LENGTHS, Obstacle, Relay
+from engine.relay.zones import AddZone, ClearZones
+
+
+def _filled_in(call: Call) -> dict[str, object]:
+    """A form's fields that are not empty, with a menu's one pick as text."""
+    values = {
+        key: value[0] if isinstance(value, list) else value.strip() for key, value in call.typed.items()
+    }
+    return {key: value for key, value in values.items() if value}
+
+
+async def _edit_leg(call: Call, leg: str, *actions: Action) -> None:
+    def panel(relay: Relay, race_id: int) -> list[Component]:
+        return editor.leg_panel(relay, race_id, int(leg))
+
+    await act_and_show(call, panel, *actions)
+
+
+async def _leg_as_gm(call: Call, leg: str) -> tuple[Relay, int, int]:
+    relay, race_id = await as_gm(call)
+    leg_at(relay, int(leg))  # the course may have shrunk since the panel was drawn
+    return relay, race_id, int(leg)
+
+
+@control("relay-course")
+async def show_course(call: Call) -> None:
+    await call.reply.replace(editor.course_panel(*await as_gm(call)))
+
+
+@control("relay-rules")
+async def show_rules(call: Call) -> None:
+    await call.reply.replace(editor.rules_panel(*await as_gm(call)))
+
+
+@control("relay-roll")
+async def roll_course(call: Call) -> None:
+    await act_and_show(call, editor.course_panel, RollCourse())
+
+
+@control("relay-legs")
+async def set_legs(call: Call) -> None:
+    count = call.picked[0]
+    if count == editor.ROLL:
+        await act_and_show(call, editor.course_panel, RollCourse(("legs",)))
+    else:
+        await act_and_show(
+            call, editor.course_panel, SetLegs(None if count == editor.LEG_EACH else int(count))
+        )
+
+
+@control("relay-set")
+async def set_rule(call: Call, setting: str) -> None:
+    action = RollCourse((setting,)) if call.picked[0] == editor.ROLL else SetRule(setting, call.picked[0])
+    await act_and_show(call, editor.course_panel if setting in TABLES else editor.rules_panel, action)
+
+
+@control("relay-switch")
+async def switch(call: Call, dial: str, value: str) -> None:
+    await act_and_show(call, editor.rules_panel, Adjust(COURSE, dial, value))
+
+
+@control("relay-dcs")
+async def ask_dcs(call: Call) -> None:
+    await call.reply.ask(editor.dcs_form(*await as_gm(call)))
+
+
+@control("relay-dcs-typed")
+async def set_dcs(call: Call) -> None:
+    relay, _ = await as_gm(call)
+    changes = (
+        Adjust(COURSE, dial, text) for dial, text in call.typed.items() if text != str(getattr(relay, dial))
+    )
+    await act_and_show(call, editor.course_panel, *changes)
+
+
+@control("relay-leg")
+async def show_leg(call: Call) -> None:
+    await call.reply.replace(editor.leg_panel(*await _leg_as_gm(call, call.picked[0])))
+
+
+@control("relay-track")
+async def set_track(call: Call, leg: str) -> None:
+    await _edit_leg(call, leg, EditLeg(int(leg), track=call.picked[0]))
+
+
+@control("relay-length")
+async def ask_length(call: Call, leg: str) -> None:
+    await call.reply.ask(editor.length_form(*await _leg_as_gm(call, leg)))
+
+
+@control("relay-length-typed")
+async def set_length(call: Call, leg: str) -> None:
+    typed = call.typed
+    progress = whole_number(typed["progress"], *LENGTHS)
+    await _edit_leg(call, leg, EditLeg(int(leg), progress, typed.get("track", ""), typed.get("distance", "")))
+
+
+@control("relay-list")
+async def list_obstacle(call: Call, leg: str) -> None:
+    _, race_id, number = await _leg_as_gm(call, leg)
+    if call.picked[0] == editor.OWN:
+        await call.reply.ask(editor.obstacle_form(race_id, number, None, Obstacle("", ())))
+    else:
+        await _edit_leg(call, leg, ListObstacle(number, picked_obstacle(call)))
+
+
+@control("relay-obstacle")
+async def ask_obstacle(call: Call, leg: str) -> None:
+    relay, race_id, number = await _leg_as_gm(call, leg)
+    index = int(call.picked[0])
+    await call.reply.ask(editor.obstacle_form(race_id, number, index, listed_at(relay, number, index)))
+
+
+@control("relay-obstacle-typed")
+async def set_obstacle(call: Call, leg: str, index: str | None = None) -> None:
+    typed = _filled_in(call)
+    secrecy = str(typed.pop("secrecy"))
+    keys = checked(ObstacleKeys, typed | {"hidden": "hidden" in secrecy, "secret_dc": "secret" in secrecy})
+    await _edit_leg(
+        call, leg, ListObstacle(int(leg), obstacle_of(keys), None if index is None else int(index))
+    )
+
+
+@control("relay-unlist")
+async def remove_obstacles(call: Call, leg: str) -> None:
+    last_first = sorted(map(int, call.picked), reverse=True)
+    await _edit_leg(call, leg, *(MoveObstacle(int(leg), index, None) for index in last_first))
+
+
+@control("relay-zone")
+async def ask_zone(call: Call, leg: str) -> None:
+    await call.reply.ask(editor.zone_form(*await _leg_as_gm(call, leg)))
+
+
+@control("relay-zone-typed")
+async def add_zone(call: Call, leg: str) -> None:
+    relay, _, number = await _leg_as_gm(call, leg)
+    await _edit_leg(
+        call, leg, AddZone(number, zone_of(checked(ZoneKeys, _filled_in(call)), relay.legs[number]))
+    )
+
+
+@control("relay-unzone")
+async def clear_zones(call: Call, leg: str) -> None:
+    await _edit_leg(call, leg, ClearZones(int(leg)))

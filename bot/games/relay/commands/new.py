@@ -1,0 +1,68 @@
+"""/relay new."""
+
+import discord
+from discord.app_commands import Range
+
+from bot.commands import courses, opening
+from bot.discord.call import Call
+from bot.discord.routing import slash
+from bot.games.relay.commands.common import relay_group
+from bot.records.race import Options, Pace
+from bot.table.undo import new_seed
+from engine import reducer
+from engine.actions import Action
+from engine.dice import SeededDice
+from engine.relay.course import RollCourse, SetLegs, SetRule
+from engine.relay.file import read
+from engine.relay.state import Baton, Order, Relay, Scheme, SpellPolicy, System
+
+
+@slash(relay_group, "new", course=courses.names_for("relay", *courses.BUILT_IN))
+@opening.describe_shared_options
+async def new(
+    call: Call,
+    course: Range[str, 1, 80] | None = None,
+    legs: Range[int, 1, 20] | None = None,
+    progress: Scheme | None = None,
+    order: Order | None = None,
+    baton: Baton | None = None,
+    dc: Range[int, 1, 60] | None = None,
+    system: System | None = None,
+    spells: SpellPolicy | None = None,
+    title: Range[str, 1, 80] | None = None,
+    file: discord.Attachment | None = None,
+    pace: Pace = "live",
+    odds: bool = True,
+    bets: bool = False,
+    real_dice: bool = False,
+) -> None:
+    """Open a lobby for a 5e or Tales of the Valiant relay, with you as its GM.
+
+    Args:
+        course: A course saved on this server. Or rolled: roll on the tables for all that you do not choose
+        legs: How many. The default is one for each runner of the largest team
+        progress: Each leg's length. equal: 8 (default). ceremonial: 12. doubling: 1, 2, 4, 8. hill: 20
+        order: Who goes first each round. The default is round-based initiative
+        baton: The default is a plain stick
+        dc: The race's DC. The default is 13
+        system: tov is Tales of the Valiant, with Luck. The default is 5e
+        spells: The default is allowed, each with your approval
+    """
+    course = course and course.casefold()
+    saved = None if course in courses.BUILT_IN else course
+    rules = {"scheme": progress, "order": order, "baton": baton, "system": system, "spells": spells}
+    steps: list[Action] = [RollCourse(("legs", "scheme", "order", "baton"))] * (course == "rolled")
+    steps += [SetRule(name, value) for name, value in rules.items() if value] + [SetLegs(legs)] * bool(legs)
+    steps += [RollCourse(("tracks", "obstacles"))] * (course == "rolled")
+    altered = bool(dc or steps)
+    game = await opening.lobby(call, title, file, saved, lambda: _built(dc, steps), altered=altered)
+    await call.open_race(game, Options(pace, odds, bets, real_dice))
+
+
+def _built(dc: int | None, steps: list[Action]) -> Relay:
+    race = read({"dc": dc} if dc else {})
+    # The race's own seed does not exist until its lobby does.
+    dice = SeededDice(new_seed())
+    for step in steps:
+        race, _ = reducer.apply(race, step, dice)
+    return race

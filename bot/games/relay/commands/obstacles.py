@@ -1,0 +1,91 @@
+"""The relay's side of the commands that both games share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.board.components import Component, Item
+from bot.board.text import listed
+from bot.commands import lookup
+from bot.commands.characters import form_5e
+from bot.commands.game_commands import GameCommands, ObstacleRequest
+from bot.games.relay import words
+from engine.actions import Action
+from engine.characters import Character, Character5e
+from engine.checks import ABILITIES, SKILLS, Check
+from engine.errors import BadInput, Refusal
+from engine.input.validation import checked
+from engine.relay.file import ObstacleKeys, obstacle_of
+from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, MoveObstacle
+from engine.relay.state import Obstacle, Relay
+from engine.relay.tables import OBSTACLES
+
+_DROP = "drop"
+
+
+class RelayCommands(GameCommands[Relay]):
+    obstacle_names = tuple(obstacle.name for obstacle in OBSTACLES.values())
+    obstacle_skills = (
+        *(str(Check(ability, skill)) for skill, ability in SKILLS.items()),
+        *(str(Check(ability, save=True)) for ability in ABILITIES),
+    )
+
+    def drop(self, state: Relay, request: ObstacleRequest) -> Action:
+        if request.yard is not None:
+            raise BadInput(
+                "A relay has no yards. Leave it out, and the obstacle is the next that teams face."
+            )
+        if state.phase == "lobby":
+            raise Refusal("The race has not started. Tap Course in the lobby to put obstacles on a leg.")
+        base = ROLLED
+        if request.name or request.skill:
+            base = obstacle_of(
+                checked(ObstacleKeys, {"name": request.name or "Obstacle", "check": request.skill})
+            )
+        obstacle = replace(
+            base,
+            dc=request.dc,
+            setback=request.setback or 0,
+            hidden=request.hidden,
+            secret_dc=request.secret_dc,
+        )
+        team = lookup.find("team", request.team, lookup.entrant_ids(state)) if request.team else None
+        return DropObstacle(obstacle, team)
+
+    def obstacles(self, state: Relay) -> list[Item]:
+        return [Item(key, f"{where}: {words.short_obstacle(each)}") for key, where, each in _obstacles(state)]
+
+    def move(self, state: Relay, obstacle: str, to: int | None) -> Action:
+        named = [
+            key for key, _, each in _obstacles(state) if obstacle.casefold() in (key, each.name.casefold())
+        ]
+        if len(named) != 1:
+            raise BadInput("Pick the obstacle from the list that appears as you type.")
+        place, number = named[0].split()
+        if place != _DROP:
+            return MoveObstacle(int(place), int(number), None if to is None else to - 1)
+        if to is not None:
+            raise Refusal("A dropped obstacle belongs to no leg. Leave out the leg to clear it.")
+        return ClearDrop(int(number))
+
+    def form(self, character: Character) -> list[Component]:
+        assert isinstance(character, Character5e)
+        return form_5e.form(character)
+
+    def read_form(self, typed: Mapping[str, Any]) -> Character:
+        return form_5e.read_form(typed)
+
+
+def _obstacles(race: Relay) -> list[tuple[str, str, Obstacle]]:
+    """Each one's key, where it is, and itself."""
+    dropped = {each.drop: each for team in race.running() for each in team.dropped}
+    found = [
+        (f"{_DROP} {drop}", listed(team.name for team in race.running() if each in team.dropped), each)
+        for drop, each in dropped.items()
+    ]
+    for number, leg in enumerate(race.legs):
+        found += [
+            (f"{number} {index}", f"Leg {number + 1}", each) for index, each in enumerate(leg.obstacles)
+        ]
+    return found

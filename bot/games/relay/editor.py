@@ -1,0 +1,166 @@
+"""The GM's private menus and forms for building a course. They show its secrets."""
+
+from collections.abc import Iterable
+
+from bot.board import components as ui
+from bot.board.components import Component, Form, Item, Style, control_id
+from bot.board.text import clip, escape, fit
+from bot.games.relay import words
+from bot.games.relay.view import RelayView
+from engine.relay import tables
+from engine.relay.state import MOST_LEGS, USUAL_ATTACK, USUAL_DAMAGE, Obstacle, Relay
+
+ROLL, OWN, LEG_EACH = "roll", "own", "each"
+SECRECY = {
+    "open": Item("open", "Open", "Players see it and its DC"),
+    "secret": Item("secret", "Secret DC", "Players see it, but never its DC"),
+    "hidden": Item("hidden", "Hidden", "Players learn of it at its first roll"),
+    "hidden-secret": Item("hidden-secret", "Hidden, with a secret DC"),
+}
+
+
+def lines(text: Iterable[str], heading: str) -> Component:
+    shown = fit([escape(clip(line, 600)) for line in text], ui.MESSAGE_TEXT - 200, "…")
+    return ui.text(f"### {heading}\n{shown}")
+
+
+def course_panel(race: Relay, race_id: int) -> list[Component]:
+    lobby = race.phase == "lobby"
+    counts = [
+        Item(str(n), words.counted(n, "leg"), chosen=n == len(race.legs) and not (race.leg_each and lobby))
+        for n in range(1, MOST_LEGS + 1)
+    ]
+    if lobby:
+        counts[:0] = [Item(LEG_EACH, "One leg per runner", chosen=race.leg_each), _roll_it()]
+    legs = (
+        Item(str(n), f"Leg {n + 1}", words.dotted((f"{leg.progress} Progress", leg.track)))
+        for n, leg in enumerate(race.legs)
+    )
+    buttons = [ui.button("Roll the whole course", control_id("relay-roll", race_id), Style.PRIMARY)] * lobby
+    return [
+        lines(RelayView().course(race, secrets=True), "The course"),
+        ui.menu(control_id("relay-leg", race_id), "Edit a leg: track, obstacles, zones", legs),
+        ui.menu(control_id("relay-legs", race_id), "Number of legs", counts),
+        *(_setting(race, race_id, name, rolls=lobby) for name in ("scheme", "order", "baton")),
+        *ui.rows(
+            *buttons,
+            ui.button("DCs", control_id("relay-dcs", race_id)),
+            ui.button("More rules", control_id("relay-rules", race_id)),
+        ),
+    ]
+
+
+def rules_panel(race: Relay, race_id: int) -> list[Component]:
+    switches = {"luck": "Luck", "fill": "NPCs fill empty places"}
+    buttons = (
+        ui.button(f"{label}: {'on' if on else 'off'}", control_id("relay-switch", race_id, dial, int(not on)))
+        for dial, label in switches.items()
+        for on in (getattr(race, dial),)
+    )
+    return [
+        lines(RelayView().course(race)[:1], "More rules"),
+        *(_setting(race, race_id, name, rolls=False) for name in ("bad_exchange", "spells", "system")),
+        *ui.rows(*buttons, ui.button("Back", control_id("relay-course", race_id))),
+    ]
+
+
+def _setting(race: Relay, race_id: int, name: str, *, rolls: bool) -> Component:
+    title, values = words.SETTINGS[name]
+    # Legs can be changed one by one, so no scheme is shown as the current one.
+    current = None if name == "scheme" else getattr(race, name)
+    items = [Item(value, label, meaning, value == current) for value, (label, meaning) in values.items()]
+    return ui.menu(control_id("relay-set", race_id, name), title, items + [_roll_it()] * rolls)
+
+
+def _roll_it() -> Item:
+    return Item(ROLL, "Roll it", "On the table's die")
+
+
+def obstacle_items() -> list[Item]:
+    return [
+        *(Item(key, row.name, words.checks(row.checks)) for key, row in tables.OBSTACLES.items()),
+        _roll_it(),
+    ]
+
+
+def leg_panel(race: Relay, race_id: int, number: int) -> list[Component]:
+    def control(name: str) -> str:
+        return control_id(name, race_id, number)
+
+    leg = race.legs[number]
+    tracks = (
+        Item(
+            track, track, f"Suggests {', '.join(o.name for o in tables.suggested(track))}", track == leg.track
+        )
+        for track in tables.TRACKS
+    )
+    listed = [Item(str(n), f"{n + 1}. {words.short_obstacle(o)}") for n, o in enumerate(leg.obstacles)]
+    menus = [
+        ui.menu(control("relay-track"), "Track", tracks),
+        ui.menu(control("relay-list"), "Add an obstacle", [*obstacle_items(), Item(OWN, "Make one up")]),
+    ]
+    if listed:
+        menus.append(ui.menu(control("relay-obstacle"), "Change an obstacle: DC, setback, secrecy", listed))
+        menus.append(ui.menu(control("relay-unlist"), "Remove obstacles", listed, most=len(listed)))
+    return [
+        lines([words.leg(number, leg)], "Edit a leg"),
+        *menus,
+        *ui.rows(
+            ui.button("Length and name", control("relay-length")),
+            ui.button("Add a zone", control("relay-zone")),
+            *[ui.button("Clear zones", control("relay-unzone"))] * bool(leg.zones),
+            ui.button("Back", control_id("relay-course", race_id)),
+        ),
+    ]
+
+
+def dcs_form(race: Relay, race_id: int) -> Form:
+    fields = [
+        ui.field("dc", "The race's DC", race.dc, "For open track, and any obstacle without its own"),
+        ui.field("exchange_dc", "The DC of a running exchange", race.exchange_dc),
+        ui.field("barker_target", "The barker's target", race.barker_target, "Only for a barker's start"),
+    ]
+    return Form("DCs", control_id("relay-dcs-typed", race_id), fields)
+
+
+def length_form(race: Relay, race_id: int, number: int) -> Form:
+    leg = race.legs[number]
+    fields = [
+        ui.field("progress", "Progress", leg.progress, "From 1 to 100"),
+        ui.field("track", "Track", leg.track, required=False, longest=80),
+        ui.field("distance", "Distance", leg.distance, "Such as 400 feet", required=False, longest=80),
+    ]
+    return Form(f"Leg {number + 1}", control_id("relay-length-typed", race_id, number), fields)
+
+
+def obstacle_form(race_id: int, number: int, index: int | None, old: Obstacle) -> Form:
+    now = "-".join(["hidden"] * old.hidden + ["secret"] * old.secret_dc) or "open"
+    secrecy = (item._replace(chosen=item.value == now) for item in SECRECY.values())
+    fields = [
+        ui.field("name", "Name", old.name, longest=80),
+        ui.field(
+            "check", "Check", words.checks(old.checks), "Such as: DEX (Acrobatics) or CON save", longest=200
+        ),
+        ui.field("dc", "DC", old.dc or "", "Leave it empty for the race's DC", required=False),
+        ui.field("setback", "Setback", old.setback or "", "Progress lost on a failure", required=False),
+        ui.labelled("Secrecy", ui.select("secrecy", "Secrecy", secrecy)),
+    ]
+    place = () if index is None else (index,)
+    return Form(
+        f"Obstacle on leg {number + 1}", control_id("relay-obstacle-typed", race_id, number, *place), fields
+    )
+
+
+def zone_form(race: Relay, race_id: int, number: int) -> Form:
+    kinds = (
+        Item("missile", "Missile zone", "A holder who ends a turn here is attacked", chosen=True),
+        Item("brawl", "Brawl", "The same, and holders can strike each other"),
+    )
+    fields = [
+        ui.labelled("Kind", ui.select("kind", "Kind", kinds)),
+        ui.field("start", "From Progress", 0),
+        ui.field("end", "To Progress", race.legs[number].progress),
+        ui.field("attack", "Attack bonus", f"{USUAL_ATTACK:+}"),
+        ui.field("damage", "Damage", USUAL_DAMAGE),
+    ]
+    return Form(f"Zone on leg {number + 1}", control_id("relay-zone-typed", race_id, number), fields)

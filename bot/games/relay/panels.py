@@ -1,0 +1,145 @@
+"""The private menus behind a relay's Teams, Take part and GM tools buttons."""
+
+from collections.abc import Collection, Iterable
+
+from bot.board import components as ui
+from bot.board.components import Component, Form, Item, control_id
+from bot.board.text import clip, escape, ordinal
+from bot.games.relay import narration, words
+from bot.games.relay.editor import lines, obstacle_items
+from bot.games.relay.view import RelayView
+from engine import queries
+from engine.relay.state import Effect, Pit, Relay, Team
+
+TURN_DOWN = "no"
+EFFECTS = {
+    f"{effect.kind} {effect.amount}": effect
+    for effect in (
+        Effect("advantage"),
+        Effect("disadvantage"),
+        *(Effect("bonus-die", sides) for sides in (4, 6, 8)),
+        *(Effect("progress", amount) for amount in (1, 2, 3, 5, -1, -2, -3, -5)),
+        Effect("prone"),
+        Effect("skip"),
+    )
+}
+
+
+def teams_panel(
+    race: Relay, race_id: int, runner: str | None, seated: Collection[str], *, gm: bool
+) -> list[Component]:
+    """For moving `runner`, or with None for joining."""
+
+    def control(name: str) -> str:
+        return control_id(name, race_id, *filter(None, [runner]))
+
+    names, own = queries.names(race), race.team_of(runner) if runner else None
+    listing = [f"{team.name}: {RelayView().numbers(race, team.id, names)}" for team in race.field]
+    panel = [lines(listing or ["Nobody has joined yet."], "Teams")]
+    if others := _teams(team for team in race.field if team is not own):
+        panel.append(
+            ui.menu(control("relay-team"), f"Move {names[runner]} to…" if runner else "Join…", others)
+        )
+    if runner and own and len(own.squad) > 1:
+        places = (Item(str(n), f"Run {ordinal(n + 1)}", f"Now {r.name}") for n, r in enumerate(own.squad))
+        panel.append(ui.menu(control("relay-place"), f"{names[runner]}'s place in the running order", places))
+    panel += _menu(control_id("relay-coach", race_id), "Coach an NPC", _runners(race, but=seated))
+    buttons = [ui.button("New team", control("relay-found"))]
+    if gm:
+        panel += _menu(control_id("relay-teams", race_id), "Move another runner (GM)", _runners(race))
+        panel += _menu(
+            control_id("relay-rename", race_id), "Rename a team, or change its side (GM)", _teams(race.field)
+        )
+    return [*panel, *ui.rows(*buttons)]
+
+
+def new_team_form(race_id: int, runner: str | None) -> Form:
+    control = control_id("relay-team", race_id, *filter(None, [runner]))
+    return Form("New team", control, [ui.field("team", "The team's name", longest=80)])
+
+
+def team_form(race_id: int, team: Team) -> Form:
+    sides = (
+        Item(side, label, chosen=side == team.side) for side, label in (("pc", "PCs"), ("rival", "Rivals"))
+    )
+    fields = [
+        ui.field("name", "Name", team.name, longest=80),
+        ui.labelled("Side", ui.select("side", "Side", sides)),
+    ]
+    return Form("Team", control_id("relay-rename-typed", race_id, team.id), fields)
+
+
+def support_panel(race: Relay, race_id: int, seated: Collection[str]) -> list[Component]:
+    advice = ["Coach an NPC to make all their choices. A bard can cheer a runner with an inspiration die."]
+    panel = _menu(control_id("relay-coach", race_id), "Coach an NPC", _runners(race, but=seated))
+    panel += _menu(control_id("relay-cheer", race_id), "Cheer a runner", _runners(race))
+    if race.spells != "banned":
+        advice.append(": ".join(words.SETTINGS["spells"][1][race.spells]) + ".")
+        panel += _menu(control_id("relay-cast", race_id), "Cast a spell on…", _runners(race))
+    return [lines(advice, "Take part"), *panel]
+
+
+def spell_form(race_id: int, target: str, name: str) -> Form:
+    fields = [
+        ui.field("spell", "Spell", longest=80),
+        ui.field("circle", "Circle, or level", 1, "0 is a cantrip"),
+    ]
+    return Form(f"A spell on {name}", control_id("relay-cast-typed", race_id, target), fields)
+
+
+def spells_panel(race: Relay, race_id: int) -> list[Component]:
+    rulings = [*_effects(EFFECTS), Item(TURN_DOWN, "Turn it down", "It costs nothing")]
+    names, panel = queries.names(race), []
+    for spell in race.declared:
+        panel.append(ui.text(escape(clip(narration.spell(spell, names), 190))))
+        panel.append(ui.menu(control_id("relay-rule", race_id, spell.id), "Its effect", rulings))
+    return panel or [ui.text("No spell is waiting for a ruling.")]
+
+
+def pit_panel(race: Relay, race_id: int, pit: Pit, *, gm: bool) -> list[Component]:
+    unbacked = _teams(team for team in race.running() if all(g.team != team.id for g in pit.gladiators))
+    terms = [words.pit(pit, queries.names(race)), f"The best of three: {words.checks(pit.checks)}."]
+    panel = [
+        lines(terms, "Fighting pit"),
+        *_menu(control_id("relay-back", race_id, pit.id), "Fight for…", unbacked),
+    ]
+    if gm:
+        panel += _menu(control_id("relay-send", race_id, pit.id), "Send in an NPC for… (GM)", unbacked)
+    return panel
+
+
+def tools_panel(race: Relay, race_id: int) -> list[Component]:
+    windfalls = _effects(key for key, effect in EFFECTS.items() if effect.helps)
+    pits = [Item(str(pit.id), words.pit(pit, queries.names(race))) for pit in race.pits]
+    note = "For one team, a made-up obstacle or a secret DC, use /gm obstacle. /gm adjust sets any number."
+    return [
+        lines([note], "GM tools"),
+        ui.menu(control_id("relay-drop", race_id), "Drop an obstacle on every team", obstacle_items()),
+        *_menu(control_id("relay-edge", race_id, "advantage"), "Give advantage to…", _runners(race)),
+        *_menu(control_id("relay-edge", race_id, "disadvantage"), "Give disadvantage to…", _runners(race)),
+        ui.menu(control_id("relay-open", race_id), "Open a fighting pit, for…", windfalls),
+        *_menu(control_id("relay-close", race_id), "Close a pit", pits),
+        *ui.rows(ui.button("Course and zones", control_id("relay-course", race_id))),
+    ]
+
+
+def _menu(control: str, placeholder: str, items: list[Item]) -> list[Component]:
+    return [ui.menu(control, placeholder, items)] if items else []
+
+
+def _effects(keys: Iterable[str]) -> list[Item]:
+    return [Item(key, text[0].upper() + text[1:]) for key in keys for text in (words.effect(EFFECTS[key]),)]
+
+
+def _teams(teams: Iterable[Team]) -> list[Item]:
+    return [Item(team.id, team.name, ", ".join(runner.name for runner in team.squad)) for team in teams]
+
+
+def _runners(race: Relay, but: Collection[str] = ()) -> list[Item]:
+    """Those who run soonest come first, as a menu has room for only so many."""
+    turns = [(n, team, runner) for team in race.running() for n, runner in enumerate(team.rotation())]
+    return [
+        Item(runner.id, runner.name, team.name + ", holding the baton" * (n == 0 and race.phase == "running"))
+        for n, team, runner in sorted(turns, key=lambda turn: turn[0])
+        if runner.id not in but
+    ]

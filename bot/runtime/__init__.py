@@ -1,0 +1,1 @@
+"""What the running process needs: settings, worker processes, caches and a clean stop."""

@@ -1,0 +1,47 @@
+"""How far behind the event loop is running, and fewer pauses in it."""
+
+import asyncio
+import gc
+import math
+from time import perf_counter
+
+# A click waits its turn about ten times, so a wait of this length each time is felt.
+FELT_WAIT = 0.008
+LONGEST_COUNTED = 5 * FELT_WAIT  # so that one pause is not taken for a crowd
+WEIGHT = 0.05
+FADE_SECONDS = 2
+# Python's usual 700 is fewer objects than a few clicks hold, so it spent a fifth of the time under load.
+OBJECTS_BETWEEN_COLLECTIONS = 5000
+# Answered interactions are cyclic garbage in the oldest generation, so that one must not wait longer too.
+COLLECTIONS_BETWEEN_OLDER_ONES = (10, 1)
+
+
+def collect_garbage_less_often() -> None:
+    """Call it once everything is imported, which the collector then leaves alone."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *COLLECTIONS_BETWEEN_OLDER_ONES)
+
+
+class LoopLag:
+    """Measures only while it is being asked, so an idle bot stays asleep."""
+
+    def __init__(self) -> None:
+        self._wait = 0.0
+        self._measured_at = 0.0
+        self._measuring = False
+
+    def level(self) -> float:
+        """The recent wait for a turn on the loop, where 1 is as much as optional work may add to."""
+        now = perf_counter()
+        if not self._measuring:
+            self._measuring = True
+            asyncio.get_running_loop().call_soon(self._measure, now)
+        return self._faded(now) / FELT_WAIT
+
+    def _measure(self, since: float) -> None:
+        now = perf_counter()
+        self._wait = self._faded(now) * (1 - WEIGHT) + min(now - since, LONGEST_COUNTED) * WEIGHT
+        self._measured_at, self._measuring = now, False
+
+    def _faded(self, now: float) -> float:
+        return self._wait * math.exp((self._measured_at - now) / FADE_SECONDS)

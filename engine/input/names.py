@@ -1,0 +1,25 @@
+"""Names as people type them, made safe to show and to compare."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+)
+
+from engine.errors import BadInput
+
+LONGEST_NAME = 80
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+def clean_name(text: str) -> str:
+    """A name on one line, without the characters that could hide it or reorder the text around it."""
+    name = " ".join(_INVISIBLE.sub("", " ".join(unicodedata.normalize("NFC", text).split())).split())
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise BadInput(f"Give a name of 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+Name = Annotated[str, AfterValidator(clean_name)]

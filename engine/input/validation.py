@@ -1,0 +1,74 @@
+"""Checks typed keys and values against a model, with errors that name the key and the cause."""
+
+import dataclasses
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import (
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from engine.errors import BadInput, quoted
+from engine.input.words import known_keys
+
+T = TypeVar("T")
+MOST_ERRORS_SHOWN = 3
+LAZY = ConfigDict(defer_build=True)
+_EXPECTED = {
+    "int": "a whole number",
+    "string": "text in quotes",
+    "bool": "true or false",
+    "tuple": "a list in square brackets",
+    "list": "a list in square brackets",
+    "dict": "a table of keys and values",
+    "dataclass": "a table of keys and values",
+}
+
+
+class Typed:
+    """Base of the pydantic dataclasses that people write by hand: any letter case, and no unknown keys."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return known_keys(data, [field.name for field in dataclasses.fields(cls)])  # type: ignore[arg-type]
+
+
+def checked(kind: type[T], data: object) -> T:
+    """`data` as a `kind`, or BadInput."""
+    try:
+        value: T = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise BadInput("\n".join(map(_explain, error.errors()[:MOST_ERRORS_SHOWN]))) from None
+    return value
+
+
+def changed(value: T, **changes: object) -> T:
+    """A checked copy of a `Typed` dataclass."""
+    return checked(type(value), {**vars(value), **changes})
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _explain(error: ErrorDetails) -> str:
+    # Lists count from 1, as the person who wrote the file would.
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    expected = _EXPECTED.get(error["type"].partition("_")[0])
+    if error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        cause = "This key is missing. Add it."
+    elif expected:
+        cause = f"Give {expected}, not {quoted(error['input'])}."
+    else:
+        cause = f"{error['msg']}."
+    return f"{key.lstrip('.')}: {cause}" if key else cause

@@ -1,0 +1,108 @@
+"""Comparing entrants who cannot affect each other, from each one's own spread of results."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.state import LAST_ROUND
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+CONSOLATION = 0.001
+TOO_CLOSE = 1e-12  # choices whose worth differs by no more than this go to the safe one
+_NEXT_TO_NOTHING = 1e-150  # stands for no chance at all, so that an entrant can be divided out of a product
+
+
+class Results(NamedTuple):
+    """How one entrant's race may end. A lower rank is a better result, and a rank may be listed twice."""
+
+    ranks: Ints
+    chances: Floats
+    finish: float
+    last_rounds: Floats  # by round, the chance that their race ends in it
+
+
+class Comparison:
+    def __init__(self, results: Sequence[Results]) -> None:
+        self._results = results
+        ranks = np.sort(np.concatenate([each.ranks for each in _distinct(results)]))
+        self._ranks = ranks[np.append(True, ranks[1:] != ranks[:-1])]
+        self._all_from = np.ones(len(self._ranks) + 1)
+        self._count_from = np.zeros(len(self._ranks) + 1)
+        for each in results:
+            own = self._from_each_rank(each)
+            self._all_from *= own
+            self._count_from += own
+
+    def first_place(self, entrant: int, results: Results) -> tuple[float, float]:
+        """The chances of first place alone and shared, were this entrant to have these results."""
+        level, behind = self._locate(results.ranks)
+        rivals = self._all_from / self._from_each_rank(self._results[entrant])
+        alone = float(results.chances @ rivals[behind])
+        return as_chance(alone), as_chance(float(results.chances @ rivals[level]) - alone)
+
+    def worth(self, entrant: int) -> "Worth":
+        own = self._from_each_rank(self._results[entrant])
+        beaten = (self._count_from - own) / max(len(self._results) - 1, 1)
+        return Worth(self, self._all_from / own, beaten)
+
+    def hopeless_from(self, entrant: int, negligible: float) -> int:
+        """The rank from which a result has no real chance of being first."""
+        hopeful = np.count_nonzero(self.worth(entrant).first > negligible)
+        return int(self._ranks[hopeful - 1]) + 1 if hopeful <= len(self._ranks) else np.iinfo(np.int64).max
+
+    def _locate(self, ranks: Ints) -> tuple[Ints, Ints]:
+        """Where the results no better than each rank begin, and where those that are worse do."""
+        level = np.searchsorted(self._ranks, ranks)
+        return level, level + (self._ranks.take(level, mode="clip") == ranks)
+
+    def _from_each_rank(self, results: Results) -> Floats:
+        """The chance of each of the field's ranks or a worse one."""
+        at = tally(np.searchsorted(self._ranks, results.ranks), results.chances, len(self._ranks) + 1)
+        return np.asarray(np.maximum(at[::-1].cumsum()[::-1], _NEXT_TO_NOTHING))
+
+
+class Worth(NamedTuple):
+    """What the best play maximises, for one entrant against the rest of a field."""
+
+    field: Comparison
+    first: Floats
+    beaten: Floats
+
+    def of(self, ranks: Ints, *, finished: bool) -> Floats:
+        level, behind = self.field._locate(ranks)
+        return worth(self.first[level], finished, self.beaten[behind])
+
+
+def worth(first: Any, finished: Any, share_beaten: Any) -> Floats:
+    return np.asarray(first + CONSOLATION * (finished + share_beaten) / 2)
+
+
+def expected_rounds(last_rounds: Sequence[Floats]) -> float:
+    """The round in which the last of these entrants can be expected to stop."""
+    all_done = np.prod([each.cumsum() / each.sum() for each in last_rounds], axis=0)
+    return float((1 - all_done[:LAST_ROUND]).sum())
+
+
+def ending_in(round_number: int) -> Floats:
+    last_rounds = np.zeros(LAST_ROUND + 1)
+    last_rounds[round_number] = 1
+    return last_rounds
+
+
+def tally(cells: Ints, chances: Floats, size: int) -> Floats:
+    """The total chance in each of `size` cells."""
+    return np.asarray(np.bincount(cells, chances, size), float)
+
+
+def as_chance(total: float) -> float:
+    """A sum of chances, without the rounding error that could take it past 0 or 1."""
+    return 0.0 if total < 1e-100 else min(float(total), 1.0)
+
+
+def _distinct(results: Sequence[Results]) -> list[Results]:
+    return list({id(each): each for each in results}.values())

@@ -1,0 +1,53 @@
+"""What the odds of either game answer. These values cross between processes, so they are plain and small."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from msgspec import Struct
+
+from engine.decisions import Decision
+from engine.state import RaceState
+
+
+class Chance(Struct, frozen=True):
+    win: float  # first place alone
+    tie: float  # first place shared
+    finish: float
+
+    @property
+    def first(self) -> float:
+        return self.win + self.tie
+
+
+class Playbook(Protocol):
+    """The best choice in every state that some entrants can reach. Looking one up takes microseconds."""
+
+    def choose(self, state: RaceState, decision: Decision) -> str | None:
+        """The best option, or None if this entrant or state is not covered."""
+
+
+class NoPlaybook(Struct, frozen=True):
+    def choose(self, state: RaceState, decision: Decision) -> str | None:
+        return None
+
+
+class Forecast(Struct, frozen=True, kw_only=True):
+    chances: Mapping[str, Chance]  # by entrant, withdrawn ones left out
+    rounds: float  # the round in which the whole race can be expected to end
+    playbook: Playbook  # for the entrants on autopilot and those advised
+    # For each open decision of an advised entrant, by its id: the chance of first place after each option.
+    advice: Mapping[str, Mapping[str, float]] = {}
+    samples: int | None = None  # set when these are estimates
+
+
+class Fix(Struct, frozen=True):
+    """A change to the course that has been computed to make it finishable."""
+
+    label: str  # fits a button
+    adjustables: tuple[tuple[str, int], ...]  # the course's adjustables, and what to set them to
+
+
+class CourseCheck(Struct, frozen=True):
+    forecast: Forecast
+    warning: str = ""  # plain text; empty if the race is likely neither to stall nor to drag
+    fixes: tuple[Fix, ...] = ()

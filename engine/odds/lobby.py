@@ -1,0 +1,78 @@
+"""The lobby's check that a race will neither stall nor drag, and the fixes for one that would."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from engine import queries, reducer
+from engine.actions import COURSE, Adjust
+from engine.errors import Refusal
+from engine.odds.chances import ODDS, forecast
+from engine.odds.forecasts import CourseCheck, Fix, Forecast
+from engine.state import RaceState
+
+STALLS_BELOW = 0.75  # any entrant's chance of finishing
+FIXED_FROM = 0.9
+MOST_FIXES = 2
+_TRIES = 3
+_MOST_NAMED = 4
+
+
+def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:
+    state = queries.public(state)
+    odds = forecast(state, autopilot)
+    warning = _warning(state, odds) if state.phase == "lobby" and odds.chances else ""
+    fixes: list[Fix] = []
+    if warning:
+        for remedy in ODDS[type(state)].remedies(state):
+            allowed = [fix for fix in remedy if _is_allowed(state, fix)] if len(fixes) < MOST_FIXES else []
+            if fix := _mildest(state, autopilot, allowed):
+                fixes.append(fix)
+    return CourseCheck(odds, warning, tuple(fixes))
+
+
+def _warning(state: RaceState, odds: Forecast) -> str:
+    stalling = sorted((c.finish, entrant) for entrant, c in odds.chances.items() if c.finish < STALLS_BELOW)
+    if stalling:
+        names = queries.names(state)
+        listed = [f"{names[entrant]} {finish:.0%}" for finish, entrant in stalling[:_MOST_NAMED]]
+        if len(stalling) > _MOST_NAMED:
+            listed.append(f"and {len(stalling) - _MOST_NAMED} more under {STALLS_BELOW:.0%}")
+        return f"This race is likely to stall. The chance of finishing: {', '.join(listed)}."
+    if odds.rounds > ODDS[type(state)].pace(state).drags_after:
+        return f"This race is likely to drag: expect about {odds.rounds:.0f} rounds."
+    return ""
+
+
+def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix]) -> Fix | None:
+    """A rough look finds the place in the list. Only a fix that passes the board's own odds is offered."""
+    game = ODDS[type(state)]
+
+    def works(fixed: RaceState, finish: float, rounds: float) -> bool:
+        return finish >= FIXED_FROM and rounds <= game.pace(fixed).brisk
+
+    def looks_right(fix: Fix) -> bool:
+        fixed = _fixed(state, fix)
+        return works(fixed, *game.glance(fixed))
+
+    first = bisect_left(remedy, True, key=looks_right)
+    for fix in (remedy[index] for step in range(_TRIES) if (index := first + step**2) < len(remedy)):
+        fixed = _fixed(state, fix)
+        odds = forecast(fixed, autopilot)
+        if works(fixed, min(chance.finish for chance in odds.chances.values()), odds.rounds):
+            return fix
+    return None
+
+
+def _is_allowed(state: RaceState, fix: Fix) -> bool:
+    """A head start, for one, can rule out a shorter course."""
+    try:
+        _fixed(state, fix)
+    except Refusal:
+        return False
+    return True
+
+
+def _fixed(state: RaceState, fix: Fix) -> RaceState:
+    for dial, value in fix.adjustables:
+        state, _ = reducer.adjust(state, Adjust(COURSE, dial, str(value)))
+    return state

@@ -1,0 +1,63 @@
+"""The questions that can be asked of a race of any game."""
+
+from msgspec.structs import replace
+
+from engine.actions import COURSE
+from engine.decisions import Decision
+from engine.games import S, rules_of
+from engine.state import Entrant, Member, RaceState
+
+
+def decisions(state: RaceState) -> tuple[Decision, ...]:
+    return rules_of(state).decisions(state) if state.phase == "running" else ()
+
+
+def due(state: RaceState) -> tuple[Decision, ...]:
+    return tuple(decision for decision in decisions(state) if decision.due)
+
+
+def public(state: S) -> S:
+    return rules_of(state).public(state)
+
+
+def members(state: RaceState) -> dict[str, Member]:
+    """Everyone still in the race, by id."""
+    return {member.id: member for member in rules_of(state).roster(state) if not member.withdrawn}
+
+
+def names(state: RaceState) -> dict[str, str]:
+    """The name of everything that an event can refer to, by id."""
+    rules = rules_of(state)
+    named: tuple[Member | Entrant, ...] = (*rules.roster(state), *rules.entrants(state))
+    return {COURSE: "the course"} | {each.id: each.name for each in named}
+
+
+def standings(state: RaceState) -> tuple[Entrant, ...]:
+    """Best first. Finishers have their place at once, and the spent when the race has run its course."""
+    entrants = sorted((e for e in rules_of(state).entrants(state) if e.status != "withdrawn"), key=_rank)
+    placed = ("finished", "spent") if state.phase == "over" and not state.ended_early else ("finished",)
+    ranks = [_rank(entrant) for entrant in entrants]
+    return tuple(
+        replace(entrant, place=ranks.index(rank) + 1) if entrant.status in placed else entrant
+        for entrant, rank in zip(entrants, ranks, strict=True)
+    )
+
+
+def _rank(entrant: Entrant) -> tuple[int, ...]:
+    if entrant.status == "finished":
+        return (0, *entrant.finish)
+    return (2 if entrant.status == "disqualified" else 1, -entrant.progress)
+
+
+def places(state: RaceState) -> list[list[Entrant]]:
+    """The decided places, best first, each with everyone who shares it."""
+    shared: dict[int, list[Entrant]] = {}
+    for entrant in standings(state):
+        if entrant.place is not None:
+            shared.setdefault(entrant.place, []).append(entrant)
+    return list(shared.values())
+
+
+def winners(state: RaceState) -> tuple[str, ...]:
+    """Whoever has first place. Empty until that is decided."""
+    return tuple(entrant.id for entrant in standings(state) if entrant.place == 1)

@@ -1,0 +1,66 @@
+"""Applies an action to a race of any game."""
+
+from msgspec.structs import replace
+
+from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute
+from engine.dice import Dice
+from engine.errors import Refusal
+from engine.events import Adjusted, Ended, RoundBegan, Won
+from engine.games import S, rules_of
+from engine.input.words import known_word
+from engine.queries import due, members, standings, winners
+from engine.state import Events, RaceState
+
+_WRONG_PHASE = {
+    "lobby": "The race has not started yet. The GM starts it with Start.",
+    "running": "The race has already started, so it is too late for that.",
+    "over": "That race is over. Start another with /race rematch or /race new.",
+}
+
+
+def apply(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
+    """The race after `action`, and what happened. Raises a Refusal if the rules forbid it."""
+    require_phase(state, action)
+    after, events = _reduce(state, action, dice)
+    if (won := winners(after)) and not winners(state):
+        at = next((n for n, event in enumerate(events) if isinstance(event, RoundBegan)), len(events))
+        events = (*events[:at], Won(won), *events[at:])
+    if after.phase == "over":
+        events += (Ended(after.ended_early),)
+    return after, events
+
+
+def require_phase(state: RaceState, action: Action | type[Action]) -> None:
+    if state.phase not in action.phases:
+        raise Refusal(_WRONG_PHASE[state.phase])
+
+
+def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
+    rules = rules_of(state)
+    match action:
+        case End():
+            return replace(state, phase="over", ended_early=True), ()
+        case Adjust():
+            return adjust(state, action)
+        case Start() if not standings(state):
+            raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
+        case Enter(character) | Substitute(_, character) if not isinstance(character, rules.character):
+            raise Refusal(f"{character.name} was made for the other game, and cannot run a {rules.name}.")
+        case Step(choices):
+            for decision in due(state):
+                decision.option(choices.get(decision.runner, ""))
+    return rules.apply(state, action, dice)
+
+
+def adjust(state: S, action: Adjust) -> tuple[S, Events]:
+    rules = rules_of(state)
+    member = members(state).get(action.target)
+    # A runner stands for their team too, as with Progress.
+    targets = (member.entrant, member.id) if member and member.entrant else (action.target,)
+    adjustables = {
+        dial.name: (target, dial) for target in targets for dial in rules.adjustables(state, target)
+    }
+    target, dial = adjustables[known_word("number or condition", action.dial, adjustables)]
+    value = dial.read(action.value)
+    after, events = rules.adjust(state, target, dial.name, value)
+    return after, (Adjusted(target, dial.name, dial.show(dial.value), dial.show(value)), *events)

@@ -1,0 +1,139 @@
+"""The numbers and conditions of a relay that the GM can adjust."""
+
+from engine.actions import COURSE
+from engine.adjustable import Adjustable
+from engine.characters import (
+    ABILITY_MODIFIERS,
+    ARMOUR_CLASSES,
+    BARD_LEVELS,
+    HIT_POINTS,
+    MODIFIERS,
+    PROFICIENCIES,
+)
+from engine.checks import ABILITIES, checks_by_key
+from engine.errors import Refusal
+from engine.input.validation import changed
+from engine.relay import arithmetic as rule
+from engine.relay import course, tables
+from engine.relay.members import stand_by_result
+from engine.relay.play import Play
+from engine.relay.progress import use_skips
+from engine.relay.state import BARKER_TARGETS, DCS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
+from engine.relay.support import BONUS_DICE
+
+LEAST_PROGRESS = -1000
+MOST_SKIPS = 20
+LARGEST_INSPIRATION = 12
+_CONDITIONS = ("advantage", "disadvantage", "prone")
+_LEG = "leg_"
+_ROLLED = (*tables.OBSTACLES.values(), tables.RIBBON_SEARCH)
+_TOTALS = sorted(
+    {check.key for each in _ROLLED for check in each.checks}
+    | {tables.TUBE_SAVE.key, tables.SLEIGHT_OF_HAND.key}
+)
+
+
+def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
+    if target == COURSE:
+        return (
+            Adjustable("dc", race.dc, *DCS),
+            Adjustable("exchange_dc", race.exchange_dc, *DCS),
+            Adjustable("barker_target", race.barker_target, *BARKER_TARGETS),
+            Adjustable("luck", race.luck),
+            Adjustable("fill", race.fill),
+            Adjustable("longest_leg", max(leg.progress for leg in race.legs), *LENGTHS),
+            *(Adjustable(f"{_LEG}{n}", leg.progress, *LENGTHS) for n, leg in enumerate(race.legs, 1)),
+        )
+    if any(team.id == target for team in race.teams):
+        return _team_dials(race, race.team(target))
+    if team := race.team_of(target):
+        stand_by_result(team)
+    return _member_dials(race, race.member(target))
+
+
+def _team_dials(race: Relay, team: Team) -> tuple[Adjustable, ...]:
+    stand_by_result(team)
+    leg = race.legs[team.leg]
+    anytime = (
+        Adjustable("progress", team.progress, LEAST_PROGRESS, leg.progress - 1),
+        Adjustable("charges", team.charges, 0, WAND_CHARGES),
+        *(Adjustable(condition, getattr(team.holder, condition)) for condition in _CONDITIONS),
+    )
+    if race.phase == "lobby":
+        return anytime
+    return (
+        *anytime,
+        Adjustable("leg", team.leg + 1, 1, len(race.legs)),
+        Adjustable("obstacles_met", team.met, 0, len(leg.obstacles)),
+        Adjustable("ribbon_found", team.ribbon_found),
+        Adjustable("skips", team.skips, 0, MOST_SKIPS),
+    )
+
+
+def _member_dials(race: Relay, member: Runner) -> tuple[Adjustable, ...]:
+    sheet = member.character
+    return (
+        *(Adjustable(condition, getattr(member, condition)) for condition in _CONDITIONS),
+        Adjustable("hp", member.hp, int(race.phase == "lobby"), sheet.hp),
+        Adjustable("luck", member.luck, 0, rule.MOST_LUCK),
+        Adjustable("inspiration", member.inspiration, 0, LARGEST_INSPIRATION),
+        Adjustable("bonus_die", member.bonus_die, 0, BONUS_DICE[1]),
+        Adjustable("cheers", member.cheers, 0, rule.cheers_allowed(sheet)),
+        Adjustable("max_hp", sheet.hp, *HIT_POINTS),
+        Adjustable("ac", sheet.ac, *ARMOUR_CLASSES),
+        Adjustable("bard_level", sheet.bard_level, *BARD_LEVELS),
+        Adjustable("proficiency", sheet.proficiency, *PROFICIENCIES),
+        Adjustable("initiative", sheet.initiative_modifier, *MODIFIERS),
+        *(Adjustable(ability, sheet.abilities[ability], *ABILITY_MODIFIERS) for ability in ABILITIES),
+        *(Adjustable(key, sheet.modifier(checks_by_key()[key]), *MODIFIERS) for key in _TOTALS),
+    )
+
+
+def adjust(play: Play, target: str, dial: str, value: int) -> None:
+    if target == COURSE and dial.startswith(_LEG):
+        course.set_length(play, int(dial.removeprefix(_LEG)) - 1, value)
+    elif target == COURSE and dial == "longest_leg":
+        longest = max(leg.progress for leg in play.race.legs)
+        for number, leg in enumerate(play.race.legs):
+            if leg.progress > value or leg.progress == longest:
+                course.set_length(play, number, value)
+    elif target == COURSE:
+        play.set(**{dial: value})
+    elif any(team.id == target for team in play.race.teams):
+        _turn_team(play, play.race.team(target), dial, value)
+    else:
+        _turn_member(play, play.race.member(target), dial, value)
+
+
+def _turn_team(play: Play, team: Team, dial: str, value: int) -> None:
+    if dial in ("leg", "progress"):
+        _require_no_roll_in_hand(play.race, team)
+    if dial in _CONDITIONS:
+        play.set_member(team.holder.id, **{dial: value})
+    elif dial == "leg":
+        progress = min(team.progress, play.race.legs[value - 1].progress - 1)
+        team = team.handed_to(team.runner_of(value - 1))
+        play.set_team(team, leg=value - 1, progress=progress, met=0, ribbon_found=False)
+    else:
+        use_skips(play, play.set_team(team, **{"met" if dial == "obstacles_met" else dial: value}))
+
+
+def _turn_member(play: Play, member: Runner, dial: str, value: int) -> None:
+    sheet = member.character
+    if dial == "hp":
+        if value == 0 and (team := play.race.team_of(member.id)):
+            _require_no_roll_in_hand(play.race, team)
+        play.set_member(member.id, wounds=sheet.hp - value, down=value == 0)
+    elif dial in ABILITIES:
+        play.set_member(member.id, character=changed(sheet, abilities={**sheet.abilities, dial: value}))
+    elif dial in (*_TOTALS, "initiative"):
+        play.set_member(member.id, character=changed(sheet, totals={**sheet.totals, dial: value}))
+    elif dial in ("max_hp", "ac", "bard_level", "proficiency"):
+        play.set_member(member.id, character=changed(sheet, **{dial.removeprefix("max_"): value}))
+    else:
+        play.set_member(member.id, **{dial: value})
+
+
+def _require_no_roll_in_hand(race: Relay, team: Team) -> None:
+    if race.pending and race.pending.team == team.id:
+        raise Refusal(f"{team.name} must settle a roll first. /gm next does it for them.")

@@ -1,0 +1,160 @@
+"""The relay, behind the interface that both games share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
+from engine.adjustable import Adjustable
+from engine.characters import Character, Character5e
+from engine.decisions import Decision, Orders
+from engine.dice import Claim, Dice
+from engine.errors import Refusal
+from engine.events import Event, Started
+from engine.relay import adjustables, claims, decisions, file, members, obstacles, teams, turn
+from engine.relay.course import fitted
+from engine.relay.events import Carried, Exchanged, Struck
+from engine.relay.play import Play, RelayAction
+from engine.relay.state import Relay, Runner, Team
+from engine.rules import Rules
+from engine.state import Entrant, Events, Member
+
+_MID_RACE = (
+    "phase", "round", "ended_early", "teams", "bystanders", "queue", "barked", "picker", "picked", "pending",
+    "blast", "declared", "pits", "steps", "serial", "rolls",
+)  # fmt: skip
+
+
+class RelayRules(Rules[Relay]):
+    key = "relay"
+    name = "relay"
+    character = Character5e
+    scripted_rolls = ("check", "exchange", "save", "initiative")
+    orders = ("roll", "exchange")
+
+    def read(self, data: Mapping[str, Any]) -> Relay:
+        return file.read(data)
+
+    def apply(self, state: Relay, action: Action, dice: Dice) -> tuple[Relay, Events]:
+        play = Play(state, dice)
+        match action:
+            case Step(choices):
+                turn.step(play, choices)
+            case Start():
+                members.line_up(play)
+                play.tell(Started())
+            case Enter(Character5e() as character):
+                members.enter(play, action, character)
+            case Withdraw(target):
+                members.withdraw(play, target)
+            case Substitute(runner, Character5e() as character, npc):
+                members.substitute(play, runner, character, npc)
+            case RelayAction():
+                action.perform(play)
+            case _:
+                raise Refusal("That belongs to a foot race, and this is a relay.")
+        if not isinstance(action, Step):
+            members.regroup(play)
+        turn.carry_on(play)
+        members.lapse(play)
+        return play.result()
+
+    def decisions(self, state: Relay) -> tuple[Decision, ...]:
+        return decisions.decisions(state)
+
+    def ordered(self, state: Relay, decision: Decision, orders: Orders) -> str | None:
+        return decisions.ordered(decision, orders)
+
+    def roster(self, state: Relay) -> tuple[Member, ...]:
+        runners = (
+            Member(r.id, r.character, t.id, r.withdrawn, r.npc) for t in state.teams for r in t.runners
+        )
+        return (
+            *runners,
+            *(Member(each.id, each.character, None, each.withdrawn, each.npc) for each in state.bystanders),
+        )
+
+    def entrants(self, state: Relay) -> tuple[Entrant, ...]:
+        return tuple(
+            Entrant(
+                id=team.id, name=team.name, status=team.status, progress=state.total(team), finish=team.finish
+            )
+            for team in state.teams
+        )
+
+    def public(self, state: Relay) -> Relay:
+        return obstacles.as_players_know_it(state)
+
+    def adjustables(self, state: Relay, target: str) -> tuple[Adjustable, ...]:
+        return adjustables.adjustables(state, target)
+
+    def adjust(self, state: Relay, target: str, dial: str, value: int) -> tuple[Relay, Events]:
+        play = Play(state)
+        adjustables.adjust(play, target, dial, value)
+        members.regroup(play)
+        turn.carry_on(play)
+        members.lapse(play)
+        return play.result()
+
+    def recast(self, state: Relay, runner: str, character: Character) -> Relay:
+        for member in state.everyone:
+            if member.id == runner:
+                return state.with_member(replace(member, character=character))
+        return state
+
+    def ready_made(self, name: str) -> Character5e:
+        return teams.ready_made(name)
+
+    def rematch(self, state: Relay) -> Relay:
+        state = members.tidied(state)
+        rested = tuple(Team(t.id, t.name, t.side, t.plan, _rested(t.runners)) for t in state.teams)
+        return fitted(replace(_course(state), teams=rested))
+
+    def course(self, state: Relay) -> Relay:
+        return fitted(_course(state))
+
+    def course_name(self, state: Relay) -> str:
+        legs = _course(self.public(state)).legs
+        runs = [(length, len(list(run))) for length, run in groupby(leg.progress for leg in legs)]
+        lengths = ", ".join(f"{count} × {length}" if count > 1 else str(length) for length, count in runs)
+        listed, zones = sum(len(leg.obstacles) for leg in legs), sum(len(leg.zones) for leg in legs)
+        parts = (f"{lengths} Progress", f"DC {state.dc}", state.baton, f"obstacles: {listed}")
+        return " · ".join((*parts, f"zones: {zones}") if zones else parts)
+
+    def claims(self, event: Event) -> Iterable[Claim]:
+        return claims.claims(event)
+
+    def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
+        last = history[-1][0]
+        positions: dict[str, list[list[int]]] = {team.id: [] for team in last.teams}
+        for race, events in history:
+            for event in events:
+                if isinstance(event, Carried | Struck):
+                    positions[event.attempt.team].append(_position(race, event.attempt.team))
+                elif isinstance(event, Exchanged):
+                    positions[event.team][-1:] = [_position(race, event.team)]
+        return {"teams": {t.name: {"status": t.status, "positions": positions[t.id]} for t in last.field}}
+
+
+def _position(race: Relay, team_id: str) -> list[int]:
+    team = next(team for team in race.teams if team.id == team_id)
+    return [team.leg + 1, team.progress]
+
+
+def _rested(members: tuple[Runner, ...]) -> tuple[Runner, ...]:
+    return tuple(Runner(member.id, member.character, member.npc) for member in members)
+
+
+def _course(race: Relay) -> Relay:
+    legs = tuple(
+        replace(
+            leg,
+            obstacles=tuple(obstacle.as_set() for obstacle in leg.obstacles if not obstacle.drop),
+            zones=tuple(zone for zone in leg.zones if not zone.dropped),
+        )
+        for leg in race.legs
+    )
+    blank = Relay(title=race.title, legs=legs)
+    return replace(race, legs=legs, **{name: getattr(blank, name) for name in _MID_RACE})

@@ -1,0 +1,247 @@
+"""Faults that users of other game bots have reported. Those that need two things at once are in table/."""
+
+import asyncio
+import logging
+
+import pytest
+
+from bot.discord import reply
+from bot.store.races import Conflict
+from engine import queries
+
+HOUR = 3600
+
+
+def turns_taken(race):
+    return {runner.name: runner.last_round for runner in race.game.field}
+
+
+async def test_a_second_click_on_one_button_takes_no_second_turn(room):
+    await room.open(room.wren, room.moss)
+    board = room.board
+    await room.tap(room.wren, "Push", board)
+    once = await room.race()
+    assert "your turn has been taken" in room.said(await room.tap(room.wren, "Push", board))
+    assert await room.race() == once
+
+
+async def test_a_button_from_an_earlier_round_or_someone_elses_is_refused_privately(room):
+    await room.open(room.wren, room.moss)
+    old = room.board
+    room.env.inject_error("PATCH", "*", status=403, code=50001, times=None)  # so the old buttons stay
+    await room.slash(room.wren, "race pass")
+    await room.slash(room.moss, "race pass")
+    before = await room.race()
+    assert before.game.round == 3
+    assert "That turn is over" in room.said(await room.tap(room.wren, "Push", old))
+    assert "no runner in this race" in room.said(await room.tap(room.spectator, "Push"))
+    assert await room.race() == before
+
+
+async def test_a_click_on_an_older_board_counts_while_its_decision_is_open(room):
+    await room.open(room.wren, room.moss)
+    old = room.board
+    room.env.inject_error("PATCH", "*", status=403, code=50001)
+    await room.slash(room.wren, "race board")
+    assert "your turn is taken" in room.said(await room.tap(room.wren, "Push", old))
+    assert "Wren pushes" in room.text()
+
+
+async def test_a_click_after_a_restart_and_hours_later_works(room):
+    await room.open(room.wren, room.moss, pace="manual")
+    await room.restart(downtime=5 * HOUR)
+    await room.wait(5 * HOUR)
+    await room.tap(room.wren, "Push")
+    assert "Wren pushes" in room.text()
+
+
+async def test_a_timer_that_fires_after_the_tokens_15_minutes_still_updates_the_board(room):
+    await room.open(room.wren, room.moss, pace="post")
+    await room.wait(24 * HOUR)
+    assert "round 3" in room.text()
+    assert [message.id for message in room.messages if room.controls(message)] == [room.board.id]
+
+
+@pytest.mark.parametrize("code", [10015, 50027])
+async def test_a_token_that_dies_early_falls_back_to_the_channel(room, code):
+    await room.open(room.wren, room.moss)
+    room.env.inject_error("*", "/webhooks/*", status=404, code=code, times=None)
+    await room.play_until(lambda race: race.game.round == 3)
+    assert "round 3" in room.text()
+
+
+async def test_removing_a_runner_who_is_level_with_another_skips_nobody(room):
+    await room.open(room.wren, room.moss, room.tarn, real_dice=True)
+    await room.submit(room.wren, await room.tap(room.wren, "Pass"))
+    await room.slash(room.gm, "gm remove", runner="Moss")
+    assert "Waiting for Tarn" in room.text()
+    await room.submit(room.tarn, await room.tap(room.tarn, "Pass"))
+    assert turns_taken(await room.race()) == {"Wren": 1, "Tarn": 1}
+
+
+async def test_overtaking_during_a_round_moves_nobody_twice(room):
+    await room.open(room.wren, room.moss, room.tarn, goal=300)
+    await room.take_turn()
+    order = [decision.runner for decision in queries.decisions((await room.race()).game)]
+    await room.slash(
+        room.gm,
+        "gm adjust",
+        target=queries.names((await room.race()).game)[order[-1]],
+        what="distance",
+        value="200",
+    )
+    assert [decision.runner for decision in queries.decisions((await room.race()).game)] == order
+    await room.play_until(lambda race: race.game.round == 3)
+    log = room.said(await room.slash(room.wren, "race log"))
+    assert [log.count(f"{name} runs") + log.count(f"{name} pushes") for name in ("Wren", "Moss", "Tarn")] == [
+        2,
+        2,
+        2,
+    ]
+
+
+async def test_an_obstacle_dropped_while_a_choice_is_pending_leaves_the_buttons_working(room):
+    await room.open(room.wren, room.moss)
+    assert "noted" in room.said(await room.tap(room.moss, "Push"))
+    await room.slash(room.gm, "gm obstacle", yard=26)
+    assert room.pinged() == [[room.moss.id]]
+    await room.tap(room.moss, "Pass")
+    await room.tap(room.wren, "Pass")
+    assert "Moss pushes" not in room.everything_public
+    assert "↳ Hurdle at 26" in room.everything_public
+
+
+async def test_a_negative_modifier_is_plain_arithmetic(room):
+    await room.open(start=False)
+    await room.slash(room.gm, "gm npc", names="Slug", level=4, speed=5, athletics=-3, endurance=-20)
+    await room.tap(room.gm, "Start")
+    assert "Slug runs: 15 − 3 − 2 − 2 = 8 yd\n↳ Endurance 16 − 20 − 2 = −6 ✗" in room.everything_public
+
+
+async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_log(room):
+    await room.open(start=False, goal=200, hurdles=" ".join(map(str, range(1, 101))))
+    await room.slash(room.gm, "gm npc", names="*_" * 38, count=24, acrobatics=40, temperament="cautious")
+    await room.tap(room.gm, "Start")
+    assert "The rest is in /race log" in room.everything_public
+    page = await room.slash(room.wren, "race log", page=2)
+    assert "↳ Hurdle at" in room.said(page)
+    assert "page 3 of" in room.said(await room.tap(room.wren, "Later", page.response))
+
+
+@pytest.mark.parametrize(
+    "name", ["@everyone", "Race {1}", "**x", "<@1> [a](https://b.c) `d` ||e|| :f:", "# g", "1. h"]
+)
+async def test_a_name_is_shown_as_typed_and_pings_nobody(room, name):
+    await room.open(start=False, title=name)
+    await room.slash(room.gm, "gm npc", names=name)
+    await room.tap(room.gm, "Start")
+    assert f"{name} · round" in room.text()
+    assert f"\n{name} runs: " in room.everything_public
+    assert "<@1>" not in room.markdown()
+    assert room.pinged() == []
+
+
+async def test_a_deleted_board_is_posted_again(room):
+    await room.open(room.wren, room.moss)
+    room.env.backend.delete_message(room.channel.id, room.board.id)
+    await room.wait(60)
+    assert "Waiting for Wren" in room.text()
+    await room.tap(room.wren, "Push")
+
+
+async def test_a_board_that_was_saved_but_never_posted_appears_after_a_restart(room, caplog):
+    await room.open(room.wren, start=False)
+    room.env.inject_error("POST", "/webhooks/*", status=500)
+    await room.tap(room.gm, "Start")
+    assert not any(map(room.controls, room.messages))
+    await room.restart()
+    assert "round 2" in room.text()
+    caplog.clear()
+
+
+async def test_a_result_that_was_held_up_never_lands_below_the_next_races_board(room, caplog):
+    await room.open(start=False, title="First", goal=10)
+    await room.slash(room.gm, "gm npc", names="Flash", athletics=40)
+    room.env.inject_error("POST", "/webhooks/*", status=503)
+    await room.tap(room.gm, "Start")
+    await room.open(start=False, title="Second")
+    await room.restart()
+    headings = [room.text(each).splitlines()[0] for each in room.messages if room.controls(each)]
+    assert headings == ["First · result", "Second · lobby"]
+    caplog.clear()
+
+
+async def test_a_board_that_discord_fails_to_take_is_tried_again(room, caplog):
+    await room.open(room.wren, start=False)
+    room.env.inject_error("POST", "/webhooks/*", status=503, times=2)
+    await room.tap(room.gm, "Start")
+    await room.wait(40)
+    assert "round 2" in room.text()
+    caplog.clear()
+
+
+async def test_a_click_whose_answer_is_lost_still_counts_and_reaches_the_board(room):
+    await room.open(room.wren, room.moss)
+    room.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    await room.wren.click(room.board, label="Push")
+    assert "Wren pushes" in room.text()
+
+
+async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
+    await room.open(room.wren, room.moss)
+    room.env.inject_error("POST", "/interactions/*", status=400, code=50035)
+    assert not (await room.tap(room.wren, "Push")).ephemeral
+    assert "Wren pushes" in room.text()
+    assert list(room.files(room.board)) == ["track.png"]
+
+
+async def test_slow_work_is_deferred_and_answered_after_the_commit(room, monkeypatch):
+    await room.open(room.wren, room.moss)
+    save = room.table.store.save
+
+    async def slow_save(*args):
+        await asyncio.sleep(0.05)
+        await save(*args)
+
+    monkeypatch.setattr(reply, "DEFER_AFTER", 0.01)
+    monkeypatch.setattr(room.table.store, "save", slow_save)
+    early = await room.tap(room.moss, "Push")
+    assert early.deferred
+    assert "noted" in room.text(early.followups[0])
+    assert early.followups[0].ephemeral
+    await room.tap(room.wren, "Push")
+    assert "round 3" in room.text()
+
+
+async def test_an_unexpected_error_answers_the_user_changes_nothing_and_is_logged_with_its_race(
+    room, monkeypatch, caplog
+):
+    await room.open(room.wren, room.moss)
+    before = await room.race()
+    monkeypatch.setattr("engine.footrace.turn.take_turn", lambda *_: 1 / 0)
+    assert "nothing was changed" in room.said(await room.tap(room.wren, "Push"))
+    assert await room.race() == before
+    assert [str(before.id) in r.getMessage() for r in caplog.records if r.levelno == logging.ERROR] == [True]
+    caplog.clear()
+
+
+async def test_a_timer_that_keeps_losing_to_another_process_logs_no_error_and_looks_again(room, monkeypatch):
+    await room.open(room.wren, room.moss)
+
+    async def overtaken(*_):
+        raise Conflict
+
+    with monkeypatch.context() as patch:
+        patch.setattr(room.table.store, "save", overtaken)
+        await room.wait(61)
+    assert room.pinged() == []
+    await room.wait(10)
+    assert room.pinged() == [[room.wren.id]]
+
+
+async def test_a_picture_that_cannot_be_drawn_does_not_hold_up_the_board(room, monkeypatch, caplog):
+    monkeypatch.setattr("bot.discord.posting.queue.draw_track", lambda state: 1 / 0)
+    await room.open(room.wren, room.moss)
+    assert "round 2" in room.text()
+    assert not room.files(room.board)
+    caplog.clear()

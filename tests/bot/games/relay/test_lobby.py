@@ -1,0 +1,135 @@
+import pytest
+
+from bot.commands.characters import form_5e
+from engine.characters import Character5e
+from engine.errors import BadInput
+from tests.bot.games.relay.meet import open_relay, panel, pick, relay
+from tests.support.payloads import walk
+
+
+async def squads(room):
+    return {team.name: [runner.name for runner in team.squad] for team in (await relay(room)).field}
+
+
+async def test_players_pick_a_team_found_one_and_set_their_place(room):
+    await open_relay(room, start=False)
+    await pick(room, room.tarn, "relay-team", "t2", await panel(room, room.tarn, "Teams"))
+    await pick(room, room.moss, "relay-place", "0", await panel(room, room.moss, "Teams"), "r2")
+    form = await room.tap(room.fen, "New team", await panel(room, room.fen, "Teams"))
+    await room.submit(room.fen, form, team="@everyone **x")
+    assert await squads(room) == {
+        "Foxes": ["Moss", "Wren"],
+        "Millers": ["Bran", "Rye", "Tarn"],
+        "@everyone **x": ["Fen"],
+    }
+    assert "Moss → Wren" in room.text()
+    assert "@everyone **x" in room.text()
+
+
+async def test_the_gm_moves_any_runner_and_renames_a_team(room):
+    await open_relay(room, start=False)
+    teams = await panel(room, room.gm, "Teams")
+    await pick(room, room.gm, "relay-teams", "r4", teams)
+    await pick(room, room.gm, "relay-team", "t1", teams, "r4")
+    form = await pick(room, room.gm, "relay-rename", "t1", teams)
+    await room.submit(room.gm, form, name="Owls", side=["rival"])
+    assert await squads(room) == {"Owls": ["Wren", "Moss", "Rye"], "Millers": ["Bran"]}
+
+
+async def test_a_coach_cannot_end_up_playing_for_two_teams(room):
+    await open_relay(room, start=False)
+    await room.slash(room.gm, "gm npc", names="Ash", team="Foxes")
+    await room.slash(room.wren, "relay coach", runner="Ash")
+    moved = await pick(room, room.wren, "relay-team", "t2", await panel(room, room.wren, "Teams"), "r1")
+    assert "already in this race as Ash" in room.said(moved)
+
+
+async def test_the_gm_changes_the_whole_course_from_menus(room):
+    await open_relay(room, start=False)
+    gm, course = room.gm, await panel(room, room.gm, "Course")
+    await room.tap(gm, "Roll the whole course", course)
+    assert len((await relay(room)).legs) in (4, 6, 8, 10)
+    await pick(room, gm, "relay-legs", "3", course)
+    for setting, value in {"scheme": "hill", "order": "popcorn", "baton": "ribbon"}.items():
+        await pick(room, gm, "relay-set", value, course, setting)
+    await room.submit(gm, await room.tap(gm, "DCs", course), dc="11")
+    await room.tap(gm, "More rules", course)
+    await pick(room, gm, "relay-set", "banned", course, "spells")
+    await room.tap(gm, "Luck: off", course)
+    await room.tap(gm, "Back", course)
+
+    await pick(room, gm, "relay-leg", "0", course)
+    await pick(room, gm, "relay-track", "Lava leaps", course, 0)
+    await room.submit(gm, await room.tap(gm, "Length and name", course), progress="15", distance="a furlong")
+    for _ in (await relay(room)).legs[0].obstacles:
+        await pick(room, gm, "relay-unlist", "0", course, 0)
+    await pick(room, gm, "relay-list", "slippery", course, 0)
+    await room.submit(gm, await pick(room, gm, "relay-obstacle", "0", course, 0), dc="9", secrecy=["open"])
+    own = await pick(room, gm, "relay-list", "own", course, 0)
+    await room.submit(gm, own, name="Bog", check="str save", setback="2", secrecy=["secret"])
+    await room.submit(gm, await room.tap(gm, "Add a zone", course), kind=["brawl"], start="3")
+
+    assert "3 legs · DC 11 · exchange DC 13 · Ribbon · Popcorn order · Spells banned · Luck" in room.text()
+    assert (
+        "Leg 1: 15 Progress · summit at 12 · Lava leaps · a furlong · Slippery (DC 9), "
+        "Bog (secret DC, setback 2) · brawl from 3 to 15 (+4 to hit, 1d6+2)"
+    ) in room.text()
+    await room.tap(gm, "Clear zones", course)
+    assert "brawl" not in room.text()
+
+
+async def test_a_rolled_course_keeps_what_the_gm_chose(room):
+    await room.slash(room.gm, "relay new", course="rolled", baton="wand", legs=3, odds=False)
+    game = await relay(room)
+    assert (game.baton, len(game.legs), game.leg_each) == ("wand", 3, False)
+
+
+async def test_a_player_enters_their_numbers_in_one_form(room):
+    await open_relay(room, start=False)
+    typed = {"abilities": "16 14 13 8 10 12", "trained": "Athletics x2; CON save", "numbers": "3, 17, 31, 5"}
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), **typed)
+    await room.tap(room.gm, "Start")
+    assert "STR (Athletics) +9" in room.text()
+    assert (await relay(room)).member("r1").character.bard_level == 5
+
+
+def as_shown(character):
+    return {
+        each["custom_id"]: each.get("value", "")
+        for each in walk(form_5e.form(character))
+        if "custom_id" in each
+    }
+
+
+def test_a_form_sent_back_untouched_loses_nothing():
+    rogue = Character5e(
+        name="Wren",
+        abilities={"dex": 9, "cha": -1},
+        skills=("animal handling",),
+        expertise=("sleight of hand",),
+        saves=("dex",),
+        initiative=-2,
+        totals={"con_athletics": 4, "cha_save": -3},
+    )
+    assert form_5e.read_form(as_shown(rogue)) == rogue
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ({"abilities": "1 2 3"}, "six numbers"),
+        ({"abilities": "9 0 0 0 0 0"}, "read as ability scores"),
+        ({"trained": "atheltics"}, 'mean "athletics"'),
+        ({"totals": "initiative"}, "not a total"),
+        ({"numbers": "2, 15, none"}, "hp: Give a whole number"),
+    ],
+)
+def test_a_bad_form_says_what_is_wrong(typed, message):
+    with pytest.raises(BadInput, match=message):
+        form_5e.read_form(as_shown(Character5e(name="Wren")) | typed)
+
+
+async def test_relay_commands_say_so_in_a_foot_race(room):
+    await room.open(room.wren, odds=False)
+    assert "this is a foot race" in room.said(await room.slash(room.gm, "gm pit"))
+    assert "this is a foot race" in room.said(await room.slash(room.moss, "relay cheer", runner="Wren"))

@@ -1,0 +1,118 @@
+from tests.bot.games.relay.meet import open_relay, panel, pick, progress, relay
+
+
+async def test_a_coach_makes_an_npcs_choices(room, dice):
+    await open_relay(room, progress="doubling")
+    await pick(room, room.tarn, "relay-coach", "r4", await panel(room, room.tarn, "Take part"))
+    dice(check=[1, 20], exchange=[20])
+    await room.tap(room.wren, "Roll")
+    await room.play_until(lambda race: race.game.team("t2").progress > 0)
+    await room.tap(room.tarn, "Running exchange")
+    assert await progress(room) == [0, 1]  # left alone, the Millers stand and start at 0
+    assert "already has a player" in room.said(await room.slash(room.fen, "relay coach", runner="Rye"))
+
+
+async def test_a_spectators_cheer_turns_a_failure_into_progress(room, dice):
+    await open_relay(room)
+    await pick(room, room.spectator, "relay-cheer", "r1", await panel(room, room.spectator, "Take part"))
+    dice(check=[5], inspiration=[4])
+    await room.tap(room.wren, "Roll")
+    assert "5 + 5 = 10 vs 13, a failure so far" in room.text()
+    await room.tap(room.wren, "Add inspiration (d6)")
+    assert (await progress(room))[0] == 2
+    assert "5 + 5 + 4 (inspiration) = 14 vs 13 ✓ +2" in room.everything_public
+
+
+async def test_a_refused_cheer_spends_nothing_and_adds_nobody(room):
+    await open_relay(room)
+    await room.slash(room.spectator, "relay cheer", runner="Wren")
+    before = await relay(room)
+    assert "already holds" in room.said(await room.slash(room.tarn, "relay cheer", runner="Wren"))
+    assert "not a bard" in room.said(await room.slash(room.wren, "relay cheer", runner="Moss"))
+    assert "GM" in room.said(await room.slash(room.tarn, "relay cheer", runner="Moss", bard="Spectator"))
+    assert await relay(room) == before
+
+
+async def test_a_spell_awaits_approval_through_a_restart_and_then_changes_the_race(room):
+    await open_relay(room, baton="wand")
+    form = await pick(room, room.wren, "relay-cast", "r1", await panel(room, room.wren, "Take part"))
+    await room.submit(room.wren, form, spell="Longstrider", circle="2")
+    assert "Awaiting the GM: Wren's Longstrider (circle 2, 3 charges) on Wren" in room.text()
+
+    await room.restart()
+    assert "Only this race's GM" in room.said(await room.tap(room.wren, "Rule on a spell"))
+    await pick(room, room.gm, "relay-rule", "progress 3", await panel(room, room.gm, "Rule on a spell"), 1)
+
+    assert await progress(room) == [3, 0]
+    assert "7 charges" in room.text()
+    refusal = await room.slash(room.wren, "relay cast", spell="Wish", circle=9, target="Wren")
+    assert "costs 10 charges, and the wand holds 7" in room.said(refusal)
+
+
+async def test_a_bystander_caught_casting_costs_the_side_they_helped(room, dice):
+    await open_relay(room, spells="frowned-on")
+    await room.slash(room.spectator, "relay cast", spell="Guidance", circle=0, target="Moss")
+    dice(sleight=[2])
+    await pick(room, room.gm, "relay-rule", "bonus-die 4", await panel(room, room.gm, "Rule on a spell"), 1)
+    assert await progress(room) == [-2, 0]
+    assert "Spectator: DEX (Sleight of Hand) 2 + 3 = 5 vs 13 ✗ caught" in room.text()
+    assert "Off the baton: Moss (+d4)" in room.text()
+
+
+async def test_luck_changes_a_result(room, dice):
+    await open_relay(room, system="tov")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="luck", value="1")
+    dice(check=[7])
+    await room.tap(room.wren, "Roll")
+    await room.tap(room.wren, "Spend 1 Luck")
+    assert (await progress(room))[0] == 1
+
+
+async def test_a_missile_zone_fells_a_holder_and_the_next_runner_takes_over(room, dice):
+    await open_relay(room)
+    await room.slash(room.gm, "gm zone", kind="missile", start=2, end=5, damage="1d4+30")
+    dice(check=[20], attack=[19], damage=[2])
+    await room.tap(room.wren, "Roll")
+    foxes = (await relay(room)).team("t1")
+    assert (foxes.progress, foxes.holder.name) == (3, "Moss")
+    assert "19 + 4 = 23 vs 13, a hit for 2 + 30 = 32, down" in room.everything_public
+
+
+async def test_a_holder_strikes_a_rival_in_a_brawl(room, dice):
+    await open_relay(room)
+    await room.slash(room.gm, "gm zone", kind="brawl", attack=-100, damage="1d1+30")
+    dice(check=[15, 1], attack=[2, 2])
+    await room.tap(room.wren, "Strike Bran")
+    assert await progress(room) == [0, -2]
+
+
+async def test_a_huge_dice_expression_is_refused(room):
+    await open_relay(room)
+    assert "100 dice" in room.said(await room.slash(room.gm, "gm zone", kind="brawl", damage="999999d999999"))
+
+
+async def test_a_gladiator_wins_the_windfall_for_the_team_that_they_back(room, dice):
+    await open_relay(room)
+    await room.slash(room.gm, "gm pit", progress=4)
+    await pick(room, room.spectator, "relay-back", "t1", await panel(room, room.spectator, "Enter pit"), 1)
+    await pick(room, room.gm, "relay-send", "t2", await panel(room, room.gm, "Enter pit"), 1)
+    assert "Only the two gladiators" in room.said(await room.tap(room.tarn, "Fight in pit"))
+    dice(pit=[15, 3, 2, 9, 11, 10])
+    for _ in range(3):
+        await room.tap(room.spectator, "Fight in pit")
+    assert await progress(room) == [4, 0]
+    assert "Spectator wins in the pit" in room.text()
+
+
+async def test_the_gms_tools_give_disadvantage_drop_obstacles_and_open_and_close_pits(room, dice):
+    await open_relay(room)
+    tools = await panel(room, room.gm, "GM tools")
+    await pick(room, room.gm, "relay-edge", "r1", tools, "disadvantage")
+    await pick(room, room.gm, "relay-drop", "high-altitude", tools)
+    await pick(room, room.gm, "relay-open", "skip 0", tools)
+    assert "Pit, for an obstacle skipped" in room.text()
+    await pick(room, room.gm, "relay-close", "2", tools)
+    assert "Enter pit" not in room.labels()
+    dice(check=[19], disadvantage=[2])
+    await room.tap(room.wren, "Roll")
+    assert "High altitude: CON save 2 (disadvantage, not 19) + 4 = 6 vs 13 ✗" in room.everything_public

@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import pytest
+
+from engine import queries
+from engine.racefile import read_race
+from tests.bot.games.relay.meet import open_relay, relay
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+@pytest.mark.parametrize(
+    ("order", "baton", "told"),
+    [
+        ("pcs-first", "stick", "Wren to Moss, running: WIS (Insight)"),
+        ("rivals-first", "ribbon", "Ribbon search: WIS (Perception)"),
+        ("passive", "tube", "The tube, Moss: STR save"),
+        ("round-based", "wand", "The wand regains"),
+        ("popcorn", "stick", "calls Herons next"),
+        ("barker", "tube", "Initiative, Wren"),
+    ],
+)
+async def test_a_relay_reaches_its_end_under_every_order_and_baton(room, dice, order, baton, told):
+    dice(exchange=[1, 1, 1])
+    await open_relay(room, order=order, baton=baton, progress="doubling", legs=3, start=False)
+    await room.slash(room.gm, "gm npc", team="Herons")
+    await room.tap(room.gm, "Start")
+
+    race = await room.finish("running")
+
+    assert [each.status for each in queries.standings(race.game)] == ["finished"] * 3
+    assert f"🏆 {queries.standings(race.game)[0].name} win" in room.text()
+    assert told in room.everything_public
+
+
+async def test_the_first_minute_needs_no_options_and_one_tap_for_a_rival_team(room):
+    await room.open(room.wren, command="relay new", start=False)
+    await room.tap(room.gm, "Add rival")
+    assert "Expect about" in room.text()
+    await room.tap(room.gm, "Start")
+    assert [len(team.runners) for team in (await relay(room)).teams] == [2, 2]
+    assert "Roll" in room.labels()
+    assert "next: Passing opponents, STR (Athletics) +5, DC 13" in room.text()
+    assert queries.winners((await room.finish()).game)
+
+
+async def test_the_store_gives_back_every_state_that_it_was_given(room):
+    await open_relay(room, course="rolled", legs=2, progress="equal", system="tov")
+    await room.slash(room.gm, "gm zone", kind="brawl")
+    await room.slash(room.gm, "gm obstacle", hidden=True, secret_dc=True, dc=17)
+    await room.slash(room.gm, "gm pit")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="luck", value="5")
+    await room.slash(room.spectator, "relay cast", spell="Gust", circle=1, target="Bran")
+    for _ in range(8):
+        stored = await room.race()
+        assert stored == await room.table.race(stored.id)
+        await room.take_turn()
+
+
+async def test_standing_orders_roll_and_exchange_for_their_players(room):
+    await open_relay(room, progress="doubling")
+    for player in (room.moss, room.wren):
+        await room.slash(player, "race autopilot", auto_roll=True, exchange="running")
+    while not (await room.race()).over:
+        assert await room.awaited() == []
+        await room.take_turn()
+    assert "Wren to Moss, running" in room.everything_public
+
+
+async def test_real_dice_ask_for_both_d20s_of_advantage(room):
+    await open_relay(room, real_dice=True)
+    await room.slash(room.gm, "gm adjust", target="Foxes", what="advantage", value="yes")
+    await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="3", advantage="14")
+    assert "14 (manual) (advantage, not 3 (manual)) + 5 = 19 vs 13 ✓ +3" in room.everything_public
+
+
+async def test_the_largest_relay_with_the_longest_names_still_fits(room):
+    await room.slash(room.gm, "relay new", legs=20, odds=False, pace="manual", order="popcorn")
+    for number in range(8):
+        await room.slash(room.gm, "gm npc", names="*_" * 40, count=10, team=f"{number}" + "~|" * 39)
+    await room.tap(room.wren, "Join")
+    for label in ("Teams", "Course"):
+        await room.tap(room.gm, label)
+    await room.tap(room.gm, "Start")
+    for label in ("Take part", "GM tools"):
+        await room.tap(room.gm, label)
+    await room.take_turn()
+    assert room.text().count("/8\n") == 8
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("relay*.toml")), ids=lambda path: path.name)
+def test_the_example_files_read(path):
+    assert read_race(path.read_bytes()).field

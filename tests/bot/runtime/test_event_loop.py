@@ -1,0 +1,62 @@
+import asyncio
+
+import pytest
+
+from bot.discord.posting.allowance import Allowance
+from bot.runtime.workers import Workers
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr("bot.runtime.event_loop.perf_counter", lambda: now[0])
+    monkeypatch.setattr("bot.discord.posting.allowance.monotonic", lambda: now[0])
+    return now
+
+
+@pytest.fixture
+def workers():
+    workers = Workers(2)
+    yield workers
+    workers.close()
+
+
+async def busy_after_waits(workers, clock, waits):
+    for wait in waits:
+        workers.require_time()
+        clock[0] += wait
+        await asyncio.sleep(0)
+    return workers.busy
+
+
+async def test_optional_work_gives_way_while_the_event_loop_is_behind(workers, clock):
+    assert await busy_after_waits(workers, clock, [0.02] * 50)
+    assert not await busy_after_waits(workers, clock, [0.001] * 100)
+
+
+async def test_one_long_pause_is_not_overload(workers, clock):
+    assert not await busy_after_waits(workers, clock, [0.001, 2, 0.001])
+
+
+async def test_strain_is_forgotten_once_nobody_clicks(workers, clock):
+    await busy_after_waits(workers, clock, [0.02] * 50)
+    await asyncio.sleep(0)
+    clock[0] += 10
+    assert not workers.busy
+
+
+async def test_a_crowd_of_requests_is_spread_to_under_fifty_a_second(clock, monkeypatch):
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    allowance = Allowance()
+    for _ in range(200):
+        await allowance.take()
+    times = [0] * (200 - len(waits)) + waits
+    assert all(later - earlier > 1 for earlier, later in zip(times, times[50:], strict=False))
+    assert allowance.used_up
+    clock[0] += 10
+    assert not allowance.used_up

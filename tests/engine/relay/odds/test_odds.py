@@ -1,0 +1,235 @@
+import pickle
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+from msgspec.structs import astuple, replace
+
+from engine import queries, reducer
+from engine.actions import COURSE, Adjust, Start
+from engine.errors import Refusal
+from engine.odds import chances
+from engine.odds.budget import BOARD
+from engine.relay import exchange, turn
+from engine.relay.obstacles import DropObstacle, ListObstacle
+from engine.relay.odds.whole_race import forecast as forecast_with
+from engine.relay.play import Play
+from engine.relay.tables import OBSTACLES
+from tests.engine.relay.strategies import acts, relays
+from tests.support.odds_races import (
+    after,
+    assert_odds_average_out,
+    assert_play_agrees,
+    every_outcome,
+    everyone,
+    relay,
+)
+
+BOLD, CAREFUL = {"exchange": "running"}, {"exchange": "standing", "edge": 1, "side": "rival"}
+MISSILES = [{"kind": "missile", "attack": 8, "damage": "3d6"}]
+FRAIL = Adjust("r1", "hp", "4")
+
+
+def until(race, reached):
+    """Plays on from the start, by the first dice that get there."""
+    for seed in range(100):
+        now, steps = after(race, Start(), seed=seed), 0
+        while now.phase == "running":
+            if reached(now):
+                return now
+            now = after(now, 1, seed=1000 * seed + (steps := steps + 1))
+    raise AssertionError("no race got there")
+
+
+def at_an_exchange(race):
+    return until(race, lambda now: (team := exchange.exchanging(now)) and team.id == "t1")
+
+
+def next_steps(race, option=None):
+    """Every way that the next step can go. Opening a round, with its initiative, is a step of its own."""
+
+    def step(dice):
+        play = Play(race, dice)
+        if race.phase == "lobby":
+            return queries.public(reducer.apply(race, Start(), dice)[0])
+        if due := queries.due(race):
+            turn.step(play, {decision.runner: option or decision.default for decision in due})
+            play.dice = None
+        turn.carry_on(play)
+        return replace(play.race, rolls={})
+
+    return every_outcome(step, most=5000)
+
+
+@st.composite
+def meddled(draw):
+    """A short relay whose teams cannot affect each other, after all manner of spells and rulings."""
+    race = draw(relays())
+    teams = tuple(replace(team, plan=draw(st.sampled_from(("running", None)))) for team in race.teams)
+    race = after(replace(race, teams=teams), Start())
+    for seed in range(draw(st.integers(3, 16))):
+        with suppress(Refusal):
+            if (changed := after(race, draw(st.just(1) | acts(race)), seed=seed)).phase == "running":
+                race = changed
+    legs = tuple(
+        replace(
+            leg,
+            zones=tuple(replace(zone, kind="missile") for zone in leg.zones),
+            obstacles=tuple(replace(each, secret_dc=False) for each in leg.obstacles),
+        )
+        for leg in queries.public(race).legs
+    )
+    teams = tuple(
+        replace(team, dropped=tuple(replace(each, secret_dc=False) for each in team.dropped))
+        for team in queries.public(race).teams
+    )
+    return replace(queries.public(race), legs=legs, teams=teams)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(meddled())
+def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_go(race):
+    assume(chances.forecast(race).samples is None and (outcomes := next_steps(race)))
+    assume(all(chances.forecast(each).samples is None for _, each in outcomes))
+    assert_odds_average_out(race, outcomes)
+
+
+@pytest.mark.parametrize(
+    "race",
+    [
+        relay([2, 3], BOLD, CAREFUL, order="barker", barker_target=12),
+        relay([1], BOLD, CAREFUL, order="round-based"),
+        at_an_exchange(relay([3, 2], BOLD, CAREFUL, bad_exchange="disqualify", baton="ribbon")),
+        at_an_exchange(relay([3, 3], BOLD, baton="tube", exchange_dc=18)),
+        replace(after(relay([9, 9], BOLD, CAREFUL, order="passive"), Start()), round=299),
+        until(
+            after(relay([6], BOLD, CAREFUL, luck=True), Adjust("r1", "luck", "4")), lambda now: now.pending
+        ),
+    ],
+    ids=["barker", "initiative", "exchange", "tube alone", "round limit", "Luck in hand"],
+)
+def test_the_odds_are_exact_where_teams_cannot_affect_each_other(race):
+    assert chances.forecast(race).samples is None
+    assert_odds_average_out(race, next_steps(race))
+
+
+CROWDED = {"exchange_dc": 20, "dc": 9}
+PLAYED = {
+    "lobby": relay([4, 4], {}, BOLD, CAREFUL),
+    "mid-race": after(relay([4, 5, 3], {}, BOLD, baton="ribbon", order="passive"), Start(), 3),
+    "missiles": after(relay([6], {}, BOLD, zones=MISSILES), FRAIL, Start(), 1),
+    "Luck": after(relay([4, 4], {}, BOLD, luck=True, dc=16), Adjust("r1", "luck", "5"), Start()),
+    "tube": relay([2, 2, 3], BOLD, BOLD, {}, baton="tube", order="barker", barker_target=14, **CROWDED),
+    "tube mid-race": at_an_exchange(relay([2, 3], BOLD, BOLD, {}, baton="tube", **CROWDED)),
+    "tube with saves to come": until(
+        after(
+            relay([1, 3], BOLD, BOLD, BOLD, baton="tube", luck=True, **CROWDED),
+            *(Adjust(f"r{n}", "luck", "5") for n in range(1, 7)),
+        ),
+        lambda now: len(now.blast) > 2,
+    ),
+    "popcorn": relay([2, 2], {}, BOLD, CAREFUL, order="popcorn", dc=5),
+    "popcorn mid-race": after(relay([6], {}, BOLD, CAREFUL, order="popcorn", dc=3), Start(), 3),
+    "brawl": relay([4, 4], {}, BOLD, zones=[{"kind": "brawl", "damage": "4d6"}], bad_exchange="disqualify"),
+}
+
+
+@pytest.mark.parametrize("name", PLAYED)
+def test_races_played_through_the_engine_agree_with_the_odds(name):
+    race = PLAYED[name]
+    forecast = chances.forecast(race, everyone(race))
+    assert (forecast.samples is not None) == name.startswith(("tube", "popcorn", "brawl"))
+    assert_play_agrees(race, forecast, everyone(race), races=400)
+
+
+def test_a_tube_that_nobody_will_drop_leaves_the_odds_exact():
+    assert chances.forecast(relay([4, 4], CAREFUL, {}, baton="tube")).samples is None
+
+
+@pytest.mark.parametrize("name", ["lobby", "mid-race", "missiles", "Luck"])
+def test_past_the_budget_the_odds_are_sampled_and_say_so(name):
+    exact = chances.forecast(PLAYED[name])
+    rough = forecast_with(PLAYED[name], (), (), replace(BOARD, plans=0, sampling=1e8))
+    assert rough.samples > 5000
+    for team, chance in exact.chances.items():
+        assert astuple(rough.chances[team]) == pytest.approx(astuple(chance), abs=0.02)
+    assert rough.rounds == pytest.approx(exact.rounds, rel=0.02)
+
+
+def test_past_the_budget_an_exchange_is_still_advised_on():
+    race = at_an_exchange(relay([4, 4], {}, CAREFUL, exchange_dc=6, luck=True))
+    (decision,) = queries.due(race)
+    rough = forecast_with(race, (), {"t1"}, replace(BOARD, plans=0, sampling=1e8))
+    exact = chances.forecast(race, advise=frozenset({"t1"}))
+    assert rough.advice[decision.id] == pytest.approx(exact.advice[decision.id], abs=0.03)
+    assert rough.playbook.choose(race, decision) == "running"
+
+
+@pytest.mark.parametrize("bad_exchange", ["penalty", "disqualify"])
+@pytest.mark.parametrize("exchange_dc", [8, 14, 20])
+def test_autopilot_does_at_least_as_well_as_either_plan(exchange_dc, bad_exchange):
+    def first(team):
+        race = relay([5, 5, 5], team, CAREFUL, exchange_dc=exchange_dc, bad_exchange=bad_exchange)
+        return chances.forecast(race, frozenset({"t1"})).chances["t1"].first
+
+    assert first({}) >= max(first({"exchange": plan}) for plan in ("running", "standing")) - 0.001
+
+
+def test_the_advice_for_each_exchange_is_the_average_of_the_best_chances_that_follow():
+    race, me = at_an_exchange(relay([4, 4, 4], {}, CAREFUL)), frozenset({"t1"})
+    (decision,) = queries.due(race)
+    forecast = chances.forecast(race, advise=me)
+    advice = forecast.advice[decision.id]
+    for option in ("running", "standing"):
+        average = sum(
+            p * chances.forecast(each, me).chances["t1"].first for p, each in next_steps(race, option)
+        )
+        assert advice[option] == pytest.approx(average, abs=1e-4)
+    assert forecast.playbook.choose(race, decision) == max(advice, key=advice.get)
+    assert forecast.chances == chances.forecast(race).chances
+    assert forecast.chances["t1"].first <= advice[decision.default] + 0.001
+
+
+def test_a_team_with_no_plan_is_assumed_to_make_the_default_exchange():
+    race = at_an_exchange(relay([4, 4], {}, BOLD))
+    planned = race.with_team(replace(race.team("t1"), plan=queries.due(race)[0].default))
+    assert chances.forecast(race).chances == chances.forecast(planned).chances
+
+
+def test_exchanges_of_equal_worth_go_to_standing():
+    race = at_an_exchange(relay([4, 4], {}))
+    assert chances.forecast(race, frozenset({"t1"})).playbook.choose(race, queries.due(race)[0]) == "standing"
+
+
+def test_the_playbook_from_the_lobby_serves_until_the_course_changes():
+    lobby = relay([4, 4], {}, CAREFUL, exchange_dc=5)
+    playbook = pickle.loads(pickle.dumps(chances.forecast(lobby, frozenset({"t1"})).playbook))
+    race = at_an_exchange(lobby)
+    (decision,) = queries.due(race)
+    assert playbook.choose(race, decision) == "running"
+    assert playbook.choose(after(race, Adjust(COURSE, "exchange_dc", "25")), decision) is None
+    assert playbook.choose(race, replace(decision, entrant="t2")) is None
+
+
+@pytest.mark.parametrize("baton", ["stick", "tube"])
+def test_a_hidden_obstacle_and_a_secret_dc_change_nothing_that_players_see(baton):
+    race, heat = at_an_exchange(relay([4, 4], {}, BOLD, baton=baton, luck=True)), OBSTACLES["intense-heat"]
+    hidden = replace(heat, hidden=True, dc=30, setback=5)
+    plain = after(race, DropObstacle(heat))
+    secret = after(
+        race,
+        DropObstacle(hidden),
+        DropObstacle(replace(heat, dc=25, secret_dc=True)),
+        ListObstacle(1, hidden),
+    )
+    forecast = chances.forecast(plain, everyone(race), everyone(race))
+    assert chances.forecast(secret, everyone(race), everyone(race)) == forecast
+    assert forecast.playbook.choose(secret, queries.due(secret)[0])
+    shown = after(plain, DropObstacle(replace(hidden, hidden=False)))
+    assert chances.forecast(shown, everyone(race)).rounds > forecast.rounds + 1
+
+
+def test_a_disqualified_team_is_never_first_even_alone():
+    race = relay([1, 1], BOLD, bad_exchange="disqualify", exchange_dc=60)
+    assert astuple(chances.forecast(race).chances["t1"]) == pytest.approx((0.05, 0, 0.05), abs=1e-4)
