@@ -6,7 +6,7 @@ from engine import queries
 from engine.racefile import read_race
 from tests.bot.games.relay.meet import open_relay, relay
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
+EXAMPLES = Path(__file__).parents[4] / "examples"
 
 
 @pytest.mark.parametrize(
