@@ -1,7 +1,8 @@
-"""The numbers that each game needs from a character sheet."""
+"""The numbers that a race needs from a character sheet, for each system."""
 
 import dataclasses
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator
 from pydantic.dataclasses import dataclass
@@ -10,11 +11,18 @@ from engine.checks import ABILITY_NAMES, SKILLS, Check, checks_by_key, read_abil
 from engine.errors import BadInput, quoted
 from engine.input.names import Name
 from engine.input.numbers import between
-from engine.input.validation import LAZY, Typed
-from engine.input.words import known_keys, one_of
+from engine.input.speeds import FEET_PER_SQUARE, feet_from_squares, read_feet, read_squares
+from engine.input.speeds import SPEEDS as SPEEDS
+from engine.input.validation import LAZY, BadKey, Typed
+from engine.input.words import fold, known_keys, one_of
 
+SYSTEMS = {"5e": "5e or Tales of the Valiant", "4e": "D&D 4e"}
+USUAL_FEET = 30
+OTHER_SKILLS_4E = (
+    "arcana", "bluff", "diplomacy", "dungeoneering", "heal", "history", "insight", "intimidate", "nature",
+    "perception", "religion", "stealth", "streetwise", "thievery",
+)  # fmt: skip
 LEVELS = (0, 60)
-SPEEDS = (1, 20)
 MODIFIERS = (-100, 100)
 ABILITY_MODIFIERS = (-30, 30)
 HIGHEST_MODIFIER = 10  # that a score or a proficiency bonus gives in play
@@ -29,16 +37,26 @@ Skill = Annotated[str, one_of("skill", SKILLS)]
 Ability = Annotated[str, BeforeValidator(read_ability)]
 
 
+def _known_skills_4e(given: Any) -> Any:
+    return known_keys(given, OTHER_SKILLS_4E, "skill") if isinstance(given, dict) else given
+
+
 @dataclass(frozen=True, kw_only=True, config=LAZY)
 class Character4e(Typed):
     """A D&D 4e character. The skills are the sheet's totals, half the level included."""
 
+    system: ClassVar[str] = "4e"
+
     name: Name
     level: Annotated[int, between(*LEVELS)]
-    speed: Annotated[int, between(*SPEEDS)] = 6
+    speed: Annotated[int, BeforeValidator(read_squares)] = 6  # squares
     athletics: Modifier
     endurance: Modifier
     acrobatics: Modifier
+    totals: Annotated[dict[str, Modifier], BeforeValidator(_known_skills_4e)] = dataclasses.field(
+        default_factory=dict, hash=False
+    )
+    """Those of `OTHER_SKILLS_4E` that the sheet gave."""
 
 
 def _all_six(given: Any) -> Any:
@@ -58,6 +76,8 @@ def _known_totals(given: Any) -> Any:
 class Character5e(Typed):
     """A 5e or Tales of the Valiant character. `totals` override the modifiers derived from the rest."""
 
+    system: ClassVar[str] = "5e"
+
     name: Name
     abilities: Annotated[dict[str, AbilityModifier], BeforeValidator(_all_six)] = dataclasses.field(
         default_factory=lambda: _all_six({})
@@ -73,6 +93,26 @@ class Character5e(Typed):
     ac: Annotated[int, between(*ARMOUR_CLASSES)] = 13
     hp: Annotated[int, between(*HIT_POINTS)] = 20
     bard_level: Annotated[int, between(*BARD_LEVELS)] = 0
+    speed_feet: Annotated[int, BeforeValidator(read_feet)] | None = None
+    """The walking speed. Without one, the character runs at `USUAL_FEET`."""
+
+    @classmethod
+    def _as_fields(cls, data: dict[str, Any]) -> dict[str, Any]:
+        keys = known_keys(data, [*(field.name for field in dataclasses.fields(cls)), "speed"])
+        if "speed" not in keys:
+            return keys
+        if "speed_feet" in keys:
+            raise BadInput("The speed is given twice, as speed and as speed_feet. Keep one.")
+        try:
+            feet = feet_from_squares(keys.pop("speed"))
+        except BadInput as error:
+            raise BadKey("speed", error) from None
+        return keys | {"speed_feet": feet}
+
+    @property
+    def speed(self) -> int:
+        """In squares, rounded down."""
+        return (self.speed_feet or USUAL_FEET) // FEET_PER_SQUARE
 
     def modifier(self, check: Check) -> int:
         if self.totals and check.key in self.totals:
@@ -90,3 +130,16 @@ class Character5e(Typed):
 
 
 Character = Character4e | Character5e
+CHARACTER_TYPES: dict[str, type[Character]] = {kind.system: kind for kind in (Character5e, Character4e)}
+
+
+def system_of(keys: Iterable[str]) -> str:
+    """The system of a race file's runner: one with `abilities` is a 5e character."""
+    return "5e" if "abilities" in map(fold, keys) else "4e"
+
+
+def speed_text(character: Character) -> str:
+    """The speed for people to read, which says when it is assumed."""
+    if isinstance(character, Character4e):
+        return f"speed {character.speed} ({character.speed * FEET_PER_SQUARE} ft)"
+    return f"speed {character.speed_feet} ft" if character.speed_feet else f"speed {USUAL_FEET} ft (assumed)"

@@ -1,7 +1,7 @@
 """A character's numbers, for people and for scripts."""
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
-from engine.characters import Character, Character4e
+from engine.characters import Character, Character4e, speed_text
 from engine.checks import ABILITIES, Check, checks_by_key
 
 RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
@@ -11,7 +11,7 @@ def describe(character: Character) -> list[str]:
     """A few plain lines, without the name."""
     if isinstance(character, Character4e):
         return [
-            f"Level {character.level}, speed {character.speed} squares",
+            f"Level {character.level}, {speed_text(character)}",
             ", ".join(f"{skill.title()} {getattr(character, skill):+}" for skill in ATHLETE_SKILLS),
         ]
     skills = [checks_by_key()[key] for key in (*RELAY_SKILLS, "con_athletics")]
@@ -22,7 +22,7 @@ def describe(character: Character) -> list[str]:
         ", ".join(f"{_label(check)} {character.modifier(check):+}" for check in skills),
         "Saves: " + ", ".join(f"{save.ability.upper()} {character.modifier(save):+}" for save in saves),
         f"Initiative {character.initiative_modifier:+}, proficiency {character.proficiency:+}, "
-        f"AC {character.ac}, HP {character.hp}{bard}",
+        f"AC {character.ac}, HP {character.hp}, {speed_text(character)}{bard}",
     ]
 
 

@@ -12,6 +12,10 @@ from engine.errors import BadInput
 
 LONGEST_NAME = 80
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+# A phone's keyboard curls quotes and lengthens dashes by itself.
+_TYPED_ALIKE = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼʻ`´′", "'") | dict.fromkeys("“”„‟″", '"') | dict.fromkeys("‐‑‒–—−", "-")
+)
 
 
 def clean_name(text: str) -> str:
@@ -20,6 +24,12 @@ def clean_name(text: str) -> str:
     if not 1 <= len(name) <= LONGEST_NAME:
         raise BadInput(f"Give a name of 1 to {LONGEST_NAME} characters.")
     return name
+
+
+def name_key(name: str) -> str:
+    """What two spellings of the same name share. Compare names by this alone."""
+    straight = name.translate(_TYPED_ALIKE)
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", straight)).casefold().split())
 
 
 Name = Annotated[str, AfterValidator(clean_name)]

@@ -29,14 +29,24 @@ _EXPECTED = {
 }
 
 
+class BadKey(BadInput):
+    """Raised while a whole table is read, to blame one of its keys."""
+
+    def __init__(self, key: str, cause: BadInput) -> None:
+        super().__init__(cause)
+        self.key = key
+
+
 class Typed:
     """Base of the pydantic dataclasses that people write by hand: any letter case, and no unknown keys."""
 
     @model_validator(mode="before")
     @classmethod
     def _match_keys(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
+        return cls._as_fields(data) if isinstance(data, dict) else data
+
+    @classmethod
+    def _as_fields(cls, data: dict[str, Any]) -> dict[str, Any]:
         return known_keys(data, [field.name for field in dataclasses.fields(cls)])  # type: ignore[arg-type]
 
 
@@ -64,7 +74,9 @@ def _explain(error: ErrorDetails) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
     expected = _EXPECTED.get(error["type"].partition("_")[0])
     if error["type"] == "value_error":
-        cause = str(error["ctx"]["error"])
+        raised = error["ctx"]["error"]
+        cause = str(raised)
+        key += f".{raised.key}" if isinstance(raised, BadKey) else ""
     elif error["type"] == "missing":
         cause = "This key is missing. Add it."
     elif expected:
