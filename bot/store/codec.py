@@ -8,7 +8,7 @@ import msgspec
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _FASTEST = 1
 
 

@@ -1,5 +1,7 @@
 """Brings a database up to this release's schema, and refuses one that is ahead of it."""
 
+import logging
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -9,8 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.codec import FORMAT
 from bot.store.database import Database
+from bot.store.derived import derived, replace_derived
 from bot.store.errors import Unsuitable
+from bot.store.races import stored_races
 from bot.store.schema import entries, metadata
+
+log = logging.getLogger(__name__)
 
 MIGRATION_LOCK = int.from_bytes(b"homestr", "big")
 
@@ -34,26 +40,37 @@ async def upgrade(database: Database, connection: AsyncConnection) -> str:
                 "Create one with: createdb --encoding UTF8 --locale C --template template0"
             )
         await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-    return await connection.run_sync(_upgrade, database)
+    found, head = await connection.run_sync(_upgrade, database)
+    if found != head:
+        await _rederive(connection)
+    return head
 
 
-def _upgrade(connection: Connection, database: Database) -> str:
+def _upgrade(connection: Connection, database: Database) -> tuple[str | None, str]:
+    """Returns the revision that it found, and the one that it left."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "migrations:.")
     scripts = ScriptDirectory.from_config(config)
     head = str(scripts.get_current_head())
     found = MigrationContext.configure(connection).get_current_revision()
     if found == head:
-        return head
+        return found, head
     if found is None:
         if database.file and inspect(connection).get_table_names():
             raise Unsuitable("it holds another program's data")
     elif found in {script.revision for script in scripts.walk_revisions()}:
         database.claim()  # an older release may be running on it
+        log.info("Upgrading the database from schema %s. A large one takes a few minutes", found)
     else:
         raise _too_new(f"schema {found}")
     command.upgrade(config, "head")
-    return head
+    return found, head
+
+
+async def _rederive(connection: AsyncConnection) -> None:
+    """Works out the derived rows afresh. No migration can, as only the last leaves rows that we can read."""
+    async for batch in stored_races(connection):
+        await replace_derived(connection, [rows for race in batch for rows in derived(None, race)])
 
 
 async def _require_known_formats(database: Database) -> None:

@@ -1,10 +1,11 @@
 """Races and their logs."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Executable, and_, func, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.log import Entry
 from bot.records.race import Race
@@ -18,6 +19,7 @@ from bot.store.writes import Conflict as Conflict
 from bot.store.writes import Write, Writer
 
 RESULT_PAGE = -1
+RACES_IN_A_BATCH = 100
 # An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
 IN_PLAY_SECONDS = 30
 _STORED = select(races.c.id, races.c.snapshot, races.c.board_message, races.c.board_page)
@@ -71,7 +73,7 @@ class RaceStore:
 
     async def load(self, race_id: int) -> Race | None:
         row = await self._rows.ask(race_id)
-        return unpack(Race, row.snapshot) if row else None
+        return _race(row) if row else None
 
     async def _read_together(self, race_ids: list[int]) -> list[Any]:
         """After a restart every race is read at once, on its first click."""
@@ -131,6 +133,18 @@ class RaceStore:
         in_play = and_(*live, races.c.active_at > last_played - IN_PLAY_SECONDS)
         query = select(races.c.id).where(behind | in_play, self._owned)
         return [row.id for row in await self._database.rows(query.order_by(behind.desc(), races.c.active_at))]
+
+
+async def stored_races(connection: AsyncConnection, *among: ColumnElement[bool]) -> AsyncIterator[list[Race]]:
+    """Every race that meets the conditions, a batch at a time."""
+    query = first = _STORED.where(*among).order_by(races.c.id).limit(RACES_IN_A_BATCH)
+    while rows := (await connection.execute(query)).all():
+        yield [_race(row) for row in rows]
+        query = first.where(races.c.id > rows[-1].id)
+
+
+def _race(row: Any) -> Race:
+    return unpack(Race, row.snapshot)
 
 
 def race_row(race: Race) -> dict[str, Any]:

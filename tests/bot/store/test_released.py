@@ -24,6 +24,7 @@ from bot.store.characters import CharacterStore
 from bot.store.courses import saved_courses
 from bot.store.points import net_of
 from bot.table import hosting
+from migrations import format2
 from tests.support.room import settings_for
 from tests.support.table import Bench, actor
 
@@ -75,7 +76,10 @@ async def test_every_race_and_log_entry_opens_with_nothing_missing(bench):
     for race_id, snapshot in races:
         entries = stored("SELECT number, body FROM entries WHERE race_id = ? ORDER BY number", race_id)
         now = [await bench.stored(race_id), *await bench.table.store.log(race_id)]
-        assert holds(json.loads(msgspec.json.encode(now)), [snapshot, *(body for _, body in entries)])
+        assert holds(
+            json.loads(msgspec.json.encode(now)),
+            [format2.race(snapshot), *(format2.entry(body) for _, body in entries)],
+        )
 
 
 async def test_every_race_shows_plays_on_to_its_end_and_verifies(bench):
