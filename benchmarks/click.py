@@ -23,6 +23,7 @@ from bot.board import components as ui
 from bot.records.race import Options
 from bot.store import schema
 from engine import games
+from engine.state import RaceState
 
 FOOTRACE, RELAY = 2, 3  # channels: an even one plays foot races
 FIRST_LONG_CHANNEL, FIRST_STORED_CHANNEL = 100, 10_000
@@ -110,14 +111,14 @@ async def _long_races(host: Host) -> dict[str, list[tuple[Host, Party]]]:
     return parties
 
 
-def _slow_course(game: str) -> games.State:
+def _slow_course(game: str) -> RaceState:
     if game == "footrace":
         plodder = {"level": 1, "athletics": -12, "endurance": 100, "acrobatics": 0}
         keys = {"goal": 2000, "jog": 3, "runners": [plodder | {"name": name} for name in NAMES]}
     else:
         teams = [{"name": f"Team {n}", "runners": [{"name": name}]} for n, name in enumerate(NAMES)]
         keys = {"legs": [{"progress": 100}] * 4, "teams": teams}
-    course: games.State = games.RULES[game].read(keys)
+    course: RaceState = games.rules_for(game).read(keys)
     return course
 
 

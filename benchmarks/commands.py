@@ -20,6 +20,7 @@ from benchmarks.harness.tour import Tour, Use
 from bot.discord import routing
 from bot.records.race import Options
 from engine import games
+from engine.state import RaceState
 
 DEEP_ROUND = 60
 WORST = 8
@@ -62,7 +63,7 @@ def _race(host: Host, channel: int, scene: Scene) -> seeding.Played:
     return seeding.played(start, to_round=DEEP_ROUND if course else 2) if scene.started else start
 
 
-def _largest(game: str, spare: int) -> games.State:
+def _largest(game: str, spare: int) -> RaceState:
     """With `spare` places left, so that a lobby can still add a rival."""
     names = [*NAMES, *(f"Runner {n}" for n in range(80))]
     keys: dict[str, Any]
@@ -75,7 +76,7 @@ def _largest(game: str, spare: int) -> games.State:
             {"name": f"Team {n}", "runners": [{"name": x} for x in names[n:80:8]]} for n in range(8 - spare)
         ]
         keys = {"legs": [{"progress": 8, "obstacles": ["broken-ground", "slippery"]}] * 20, "teams": teams}
-    course: games.State = games.RULES[game].read(keys)
+    course: RaceState = games.rules_for(game).read(keys)
     return course
 
 

@@ -24,6 +24,7 @@ from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.names import NPC_NAMES
 from engine.relay.tables import TRACKS
+from engine.state import RaceState
 
 UPLOAD_LIMIT = 10 * 2**20
 
@@ -46,24 +47,24 @@ def run(quick: bool) -> dict[str, object]:
     return {name: _figures(_played(lobby), repeats) for name, lobby in races.items()}
 
 
-def _foot_race(runners: int, skill: int, **course: int) -> games.State:
+def _foot_race(runners: int, skill: int, **course: int) -> RaceState:
     numbers = {"level": 1, "athletics": skill, "endurance": skill, "acrobatics": skill}
     field = [{"name": name, **numbers} for name in NPC_NAMES[:runners]]
-    lobby: games.State = games.RULES["footrace"].read({**course, "runners": field})
+    lobby: RaceState = games.rules_for("footrace").read({**course, "runners": field})
     return lobby
 
 
-def _relay(teams: int, legs: int) -> games.State:
+def _relay(teams: int, legs: int) -> RaceState:
     field = [
         {"name": name, "runners": [{"name": f"{name} {n}", "abilities": {"str": 5}} for n in range(4)]}
         for name in NPC_NAMES[:teams]
     ]
     course = [{"progress": 8, "track": track} for track in itertools.islice(itertools.cycle(TRACKS), legs)]
-    lobby: games.State = games.RULES["relay"].read({"legs": course, "teams": field})
+    lobby: RaceState = games.rules_for("relay").read({"legs": course, "teams": field})
     return lobby
 
 
-def _played(lobby: games.State) -> History:
+def _played(lobby: RaceState) -> History:
     dice = SeededDice(Seed("benchmark"))
     history = [Moment(*reducer.apply(lobby, Start(), dice))]
     while (state := history[-1].state).phase == "running":
@@ -117,7 +118,7 @@ def _measure(job: Callable[[], bytes]) -> Cost:
     return Cost(seconds, max(*sizes, process.memory_info().rss) - sizes[0], file)
 
 
-def _tracks(states: Sequence[games.State]) -> bytes:
+def _tracks(states: Sequence[RaceState]) -> bytes:
     for state in states:
         file = draw_track(state)
     return file

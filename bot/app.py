@@ -11,6 +11,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.commands.game_commands import commands_for
 from bot.discord import routing
 from bot.discord.admission import Admission
 from bot.discord.invite import invite_link
@@ -29,6 +30,7 @@ from bot.store.shards import on_shards
 from bot.table.advisor import Advisor
 from bot.table.service import Table
 from bot.table.timers import Clock
+from engine.games import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +64,8 @@ class Homestretch(discord.AutoShardedClient):
         )
         self.admission = Admission()
         self.tree = _Tree(self)
+        for game in GAMES:
+            commands_for(game)
         for group in routing.GROUPS:
             self.tree.add_command(group)
         database, workers = Database(settings.database_url), Workers(settings.worker_processes)

@@ -1,4 +1,4 @@
-"""What can be done to a race of either game. Each game adds actions of its own."""
+"""What can be done to a race of any game. Each game adds actions of its own."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Literal
@@ -47,6 +47,7 @@ class Enter(Action, frozen=True):
     temperament: Temperament = "best"
     team: str | None = None  # a team's id or name, in a game that has teams
     npc: bool = True
+    matched: bool = False  # the game gives them numbers to match the players', and keeps only the name
 
 
 class Withdraw(Action, frozen=True):

@@ -1,7 +1,6 @@
 """The choices that a race puts to its runners."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 from msgspec import Struct
 
@@ -49,9 +48,5 @@ def runner_of(decision_id: str) -> str:
     return decision_id.rpartition("/")[2]
 
 
-class Orders(Struct, frozen=True, omit_defaults=True):
-    """A player's private standing orders. Each game reads the ones that it knows."""
-
-    push_within: int | None = None
-    roll: bool = False
-    exchange: Literal["standing", "running"] | None = None
+# A player's private standing orders, under the names in `Rules.orders`.
+Orders = Mapping[str, bool | int | str]

@@ -1,4 +1,4 @@
-"""Facts that both games record. Everything that people read is rendered from events.
+"""Facts that every game records. Everything that people read is rendered from events.
 
 Events name runners and entrants by id, never by name, and a class's name is its tag in stored races.
 """

@@ -1,24 +1,25 @@
-"""The reducer for a race of either game, and the questions that have one answer for both."""
+"""The list of games, and how each one's parts are found by its key."""
 
-from typing import Any, TypeVar
+from functools import cache
+from importlib import import_module
+from typing import Any
 
-from engine.events import SharedEvent
-from engine.footrace.events import FootRaceEvent
-from engine.footrace.rules import FootRaceRules
-from engine.footrace.state import FootRace
-from engine.relay.events import RelayEvent
-from engine.relay.rules import RelayRules
-from engine.relay.state import Relay
 from engine.rules import Rules
-from engine.state import RaceState
+from engine.state import S
 
-State = FootRace | Relay
-GameEvent = SharedEvent | FootRaceEvent | RelayEvent
-S = TypeVar("S", bound=RaceState)
+# Each has `RULES` in engine/<key>/rules.py and `ODDSMAKER` in engine/<key>/odds/oddsmaker.py.
+GAMES = ["footrace", "relay"]
 
-GAMES: dict[type[RaceState], Rules[Any]] = {FootRace: FootRaceRules(), Relay: RelayRules()}
-RULES = {rules.key: rules for rules in GAMES.values()}
+
+@cache
+def rules_for(key: str) -> Rules[Any]:
+    rules: Rules[Any] = import_module(f"engine.{key}.rules").RULES
+    return rules
 
 
 def rules_of(state: S) -> Rules[S]:
-    return GAMES[type(state)]
+    return rules_for(state.__struct_config__.tag)
+
+
+def all_rules() -> list[Rules[Any]]:
+    return [rules_for(key) for key in GAMES]

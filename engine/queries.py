@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from engine.actions import COURSE
 from engine.decisions import Decision
-from engine.games import S, rules_of
-from engine.state import Entrant, Member, RaceState
+from engine.games import rules_of
+from engine.state import Entrant, Member, RaceState, S
 
 
 def decisions(state: RaceState) -> tuple[Decision, ...]:

@@ -6,15 +6,16 @@ from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute
 from engine.dice import Dice
 from engine.errors import Refusal
 from engine.events import Adjusted, Ended, RoundBegan, Won
-from engine.games import S, rules_of
+from engine.games import rules_of
 from engine.input.words import known_word
+from engine.looks import SetLook, set_look
 from engine.queries import due, members, standings, winners
-from engine.state import Events, RaceState
+from engine.state import Events, RaceState, S
 
 _WRONG_PHASE = {
     "lobby": "The race has not started yet. The GM starts it with Start.",
     "running": "The race has already started, so it is too late for that.",
-    "over": "That race is over. Start another with /race rematch or /race new.",
+    "over": "That race is over. Start another with Rematch, or /race new.",
 }
 
 
@@ -40,6 +41,8 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     match action:
         case End():
             return replace(state, phase="over", ended_early=True), ()
+        case SetLook():
+            return set_look(state, action)
         case Adjust():
             return adjust(state, action)
         case Start() if not standings(state):

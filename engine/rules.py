@@ -10,17 +10,22 @@ from engine.characters import Character
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.events import Event
-from engine.state import Entrant, Events, Member, S
+from engine.state import Entrant, Events, Member, RaceState, S
 
 
 class Rules(ABC, Generic[S]):
-    """One game. Call `engine.games.apply` rather than `apply`: it adds what both games share."""
+    """One game. Call `reducer.apply` rather than `apply`: it adds what all games share."""
 
-    key: ClassVar[str]
+    key: ClassVar[str]  # also its folders' name, and the tag of its state
+    state: ClassVar[type[RaceState]]
+    events: ClassVar[Any]  # the union of its own events, which may share names with another game's
+    entrant_noun: ClassVar[str] = "runner"
     name: ClassVar[str]
     character: ClassVar[type[Character]]
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
-    orders: ClassVar[tuple[str, ...]]  # the fields of Orders that it reads
+    # If a script lists rounds under the first of these options, it is chosen then, and else the second.
+    scripted_choice: ClassVar[tuple[str, str] | None] = None
+    orders: ClassVar[tuple[str, ...]]  # the standing orders that it reads
 
     @abstractmethod
     def read(self, data: Mapping[str, Any]) -> S:
@@ -28,7 +33,7 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def apply(self, state: S, action: Action, dice: Dice) -> tuple[S, Events]:
-        """Every action but End and Adjust. A Step's choices have been checked against `decisions`."""
+        """Every action but End, Adjust and SetLook. A Step's choices have been checked against `decisions`."""
 
     @abstractmethod
     def decisions(self, state: S) -> tuple[Decision, ...]:
@@ -64,6 +69,14 @@ class Rules(ABC, Generic[S]):
     def ready_made(self, name: str) -> Character:
         """A character who can be expected to finish."""
 
+    def ready_mades(self, name: str) -> Mapping[str, Character]:
+        """The characters offered to a player who has none, by key. The first is `ready_made`."""
+        return {"all-rounder": self.ready_made(name)}
+
+    def settled(self, state: S) -> bool:
+        """Whether first place is decided, and no choice can change a player's place."""
+        return False
+
     @abstractmethod
     def rematch(self, state: S) -> S:
         """A lobby for the same course and field, under the same ids, without what was dropped mid-race."""
@@ -74,7 +87,11 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def course_name(self, state: S) -> str:
-        """Describes the public course. Races whose courses have one name compete for one record."""
+        """Describes the course as players knew it at the start."""
+
+    def course_key(self, state: S) -> str:
+        """Equal for races that compete for one record. It is stored, so it holds no wording."""
+        return self.course_name(state)
 
     @abstractmethod
     def claims(self, event: Event) -> Iterable[Claim]:

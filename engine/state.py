@@ -1,6 +1,6 @@
 """What every game's race has: a title, a phase and a round, and members who make up entrants."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -22,6 +22,8 @@ class RaceState(Struct, frozen=True, kw_only=True, tag_field="rules", omit_defau
     phase: Phase = "lobby"
     round: int = 0
     ended_early: bool = False
+    scenery: str = ""  # one of SCENERIES; without one, the picture chooses
+    figures: Mapping[str, str] = {}  # one of FIGURES, by the id of a member or an entrant
 
 
 S = TypeVar("S", bound=RaceState)
@@ -50,6 +52,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     progress: int  # yards, or total Progress
     finish: tuple[int, ...] = ()  # ranks finishers, lowest first, and begins with the round
     place: int | None = None  # set by `standings`, once it is decided
+    eligible: bool = True  # for the course record
 
 
 def free_id(prefix: str, taken: Iterable[str]) -> str:

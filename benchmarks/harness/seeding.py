@@ -28,6 +28,7 @@ from engine import games, queries
 from engine.actions import Enter, Start
 from engine.dice import Seed
 from engine.footrace.file import PRESETS
+from engine.state import RaceState
 
 USUAL_COURSES: dict[str, Mapping[str, Any]] = {"footrace": PRESETS["sprint"], "relay": {}}
 COMPONENTS_V2 = 1 << 15
@@ -40,11 +41,11 @@ class Played(NamedTuple):
 
 
 def lobby(
-    race_id: int, channel: int, game: games.State | None = None, options: Options | None = None
+    race_id: int, channel: int, game: RaceState | None = None, options: Options | None = None
 ) -> Played:
     """The channel's party in a lobby. In `game` they take its first runners; else they join, with a rival."""
     gm, *players = people_in(channel)
-    rules = games.RULES[game_in(channel)]
+    rules = games.rules_for(game_in(channel))
     race = Race(
         id=race_id,
         guild_id=server_of(channel),

@@ -1,17 +1,17 @@
 """The buttons and menus under a board."""
 
 from bot.board.components import BUTTONS_IN_ROW, Component, Item, Style, button, control_id, menu, rows
-from bot.board.story import view_of
+from bot.board.view import view_of
 from bot.records.race import Race
 from engine import queries
 from engine.decisions import Decision
-from engine.games import State
 from engine.odds.forecasts import CourseCheck
+from engine.state import RaceState
 
 MOMENTS_SHOWN = 2
 
 
-def controls(race: Race, state: State, outlook: CourseCheck | None) -> list[Component]:
+def controls(race: Race, state: RaceState, outlook: CourseCheck | None) -> list[Component]:
     def tap(label: str, name: str, style: Style = Style.PLAIN) -> Component:
         return button(label, control_id(name, race.id), style)
 

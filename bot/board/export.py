@@ -9,16 +9,16 @@ from bot.board.story import log_lines, public_events
 from bot.records.log import Entry
 from engine import games, queries
 from engine.dice import Seed
-from engine.games import State
+from engine.state import RaceState
 
 EXPORT_FORMAT = 1
 
 
-def place_names(state: State) -> list[list[str]]:
+def place_names(state: RaceState) -> list[list[str]]:
     return [[entrant.name for entrant in place] for place in queries.places(state)]
 
 
-def as_json(state: State, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
+def as_json(state: RaceState, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
     rules = games.rules_of(state)
     told = ((entry, public_events(entry)) for entry in log)
     document: dict[str, Any] = {
@@ -38,11 +38,11 @@ def as_json(state: State, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
     return msgspec.json.encode(document)
 
 
-def as_text(state: State, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
+def as_text(state: RaceState, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
     return "\n".join([state.title, *seed_lines(state, seeds), "", *log_lines(log), ""]).encode()
 
 
-def seed_lines(state: State, seeds: Sequence[Seed]) -> list[str]:
+def seed_lines(state: RaceState, seeds: Sequence[Seed]) -> list[str]:
     lines = []
     for seed in seeds:
         lines.append(f"Dice commitment (SHA-256): {seed.commitment}")

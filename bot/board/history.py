@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine import games, queries
+from engine import queries
 from engine.odds.chances import forecast
 from engine.state import Events, RaceState
 
@@ -17,7 +17,7 @@ FORECAST_SECONDS = 1.0  # of processor time, for a whole history
 
 
 class Moment(Struct, frozen=True):
-    state: games.State
+    state: RaceState
     events: Events = ()  # what led to this state
     chances: Mapping[str, float] | None = None  # each entrant's public chance of first place, if computed
 
@@ -92,5 +92,5 @@ def with_chances(history: History, seconds: float = FORECAST_SECONDS) -> list[Mo
     return moments
 
 
-def _chances(state: games.State) -> dict[str, float]:
+def _chances(state: RaceState) -> dict[str, float]:
     return {entrant: chance.first for entrant, chance in forecast(queries.public(state)).chances.items()}

@@ -8,16 +8,15 @@ from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.controls import controls
 from bot.board.standings import StandingsText
-from bot.board.story import PAUSED, announce_winners, narrate, short_names, view_of
+from bot.board.story import PAUSED, announce_winners, narrate, short_names
 from bot.board.text import clip, escape, fit, length, listed, mention
-from bot.board.view import DETAIL, Names
+from bot.board.view import DETAIL, Names, view_of
 from bot.records.notes import Paused
 from bot.records.race import Race
 from engine import queries
 from engine.events import Ended, Event, RoundBegan, Started, Won
-from engine.games import State
 from engine.odds.forecasts import CourseCheck
-from engine.state import Entrant
+from engine.state import Entrant, RaceState
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
@@ -78,15 +77,15 @@ def moved(race: Race) -> list[Component]:
     return [ui.text(f"-# The board for {escape(race.game.title)} is further down.")]
 
 
-def course_fits(state: State) -> bool:
+def course_fits(state: RaceState) -> bool:
     return sum(length(line) + 1 for line in _course(state)) <= COURSE_TEXT[state.phase]
 
 
-def _course(state: State) -> list[str]:
+def _course(state: RaceState) -> list[str]:
     return [f"-# {escape(line)}" for line in view_of(state).course(state)]
 
 
-def _heading(state: State) -> str:
+def _heading(state: RaceState) -> str:
     stage = {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
     first, *others = _course(state)
     room, more = COURSE_TEXT[state.phase], "-# …/race board shows the whole course"
@@ -104,7 +103,7 @@ def _news(race: Race) -> list[Event]:
 
 
 def _story(
-    state: State, story: Sequence[Event], names: Names, room: int, most_lines: int | None = None
+    state: RaceState, story: Sequence[Event], names: Names, room: int, most_lines: int | None = None
 ) -> str:
     """With the arithmetic if there is room for it, and otherwise in brief. The latest lines stay."""
     for brief in (False, True):
@@ -127,7 +126,7 @@ def _styled(line: str, names: Names) -> str:
 
 
 def _status(
-    race: Race, state: State, standings: tuple[Entrant, ...], names: Names, extras: Extras
+    race: Race, state: RaceState, standings: tuple[Entrant, ...], names: Names, extras: Extras
 ) -> list[str]:
     winners = [names[entrant.id] for entrant in standings if entrant.place == 1]
     lines = [f"**{escape(clip(announce_winners(state, winners), 150))}**"] if winners else []

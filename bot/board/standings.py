@@ -1,13 +1,11 @@
 """The list of entrants on a board."""
 
-from bot.board.story import view_of
 from bot.board.text import clip, escape, length, mention, ordinal, percent
-from bot.board.view import Names
+from bot.board.view import Names, view_of
 from bot.records.race import Race
 from engine import queries
-from engine.games import State
 from engine.odds.forecasts import Forecast
-from engine.state import Entrant
+from engine.state import Entrant, RaceState
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 SHORTER_NAMES = (20, 10)
@@ -18,7 +16,7 @@ LONG_SHOT = 0.005
 
 
 class StandingsText:
-    def __init__(self, race: Race, state: State, forecast: Forecast | None) -> None:
+    def __init__(self, race: Race, state: RaceState, forecast: Forecast | None) -> None:
         self.standings = queries.standings(state)
         self._race = race
         self._state = state

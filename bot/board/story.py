@@ -1,31 +1,21 @@
 """Events as plain sentences, for the board, the log, the export and the terminal."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from bot.board.text import clip, listed, number
-from bot.board.view import GameView, Names
-from bot.games.footrace.view import FootRaceView
-from bot.games.relay.view import RelayView
+from bot.board.view import Names, view_of
 from bot.records import notes
 from bot.records.log import Entry
 from engine import events, queries
 from engine.events import Event
-from engine.footrace.state import FootRace
-from engine.relay.state import Relay
-from engine.state import RaceState, S
+from engine.state import RaceState
 
-PRESENTERS: dict[type[RaceState], GameView[Any]] = {FootRace: FootRaceView(), Relay: RelayView()}
 LONGEST_NAME_SHOWN = 40
 PAUSED = {
     "gm": "The race is paused.",
     "idle": "The race is paused, as nobody has answered for two rounds.",
     "undo": "The race is paused, so that the GM can make changes before it replays.",
 }
-
-
-def view_of(state: S) -> GameView[S]:
-    return PRESENTERS[type(state)]
 
 
 def short_names(state: RaceState) -> Names:

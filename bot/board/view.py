@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic
+from functools import cache
+from importlib import import_module
+from typing import Any, ClassVar, Generic
 
 from bot.board.components import Component
+from engine import games
 from engine.events import Event
 from engine.state import S
 
@@ -41,3 +44,13 @@ class GameView(ABC, Generic[S]):
     def controls(self, state: S, race_id: int) -> list[Component]:
         """Rows of this game's own controls for the lobby or the board, within 15 components."""
         return []
+
+
+@cache
+def view_for(key: str) -> GameView[Any]:
+    view: GameView[Any] = import_module(f"bot.games.{key}.view").VIEW
+    return view
+
+
+def view_of(state: S) -> GameView[S]:
+    return view_for(games.rules_of(state).key)

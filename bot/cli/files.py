@@ -8,9 +8,9 @@ from typing import Annotated, TypeVar
 import typer
 
 from engine.errors import BadInput, Refusal
-from engine.games import State
 from engine.queries import standings
 from engine.racefile import LARGEST_RACE_FILE, read_race
+from engine.state import RaceState
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ def load(path: Path, reader: Callable[[bytes], T], largest: int) -> T:
         return reader(file.read(largest + 1))
 
 
-def load_race(path: Path) -> State:
+def load_race(path: Path) -> RaceState:
     state = load(path, read_race, LARGEST_RACE_FILE)
     if not standings(state):
         raise BadInput(f"{path}: Nobody is in this race. Add [[runners]], or [[teams]] to a relay.")

@@ -4,7 +4,6 @@ import json
 
 from bot.cli.files import AsJson, RaceFile, load_race
 from engine import games
-from engine.footrace.state import FootRace
 
 
 def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
@@ -21,7 +20,7 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     everyone = frozenset(entrant.id for entrant in entrants)
     result = forecast(state, everyone, precise=True)
     chances = {entrant.name: result.chances[entrant.id] for entrant in entrants}
-    kind = "runners" if isinstance(state, FootRace) else "teams"
+    kind = f"{games.rules_of(state).entrant_noun}s"
     if as_json:
         figures = {name: {"win": c.win, "tie": c.tie, "finish": c.finish} for name, c in chances.items()}
         sampled = {"samples": result.samples} if result.samples else {}

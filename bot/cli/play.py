@@ -19,8 +19,8 @@ from engine.actions import Action, Start, Step
 from engine.decisions import Decision
 from engine.dice import Dice, Seed, SeededDice
 from engine.errors import BadInput
-from engine.games import State
 from engine.odds.forecasts import NoPlaybook, Playbook
+from engine.state import RaceState
 
 TABLES_IN_A_RACE = 6
 
@@ -57,13 +57,13 @@ def play(
     print(f"Seed: {secret.secret}")
 
 
-def run_race(state: State, dice: Dice, script: Script | None = None) -> list[Entry]:
+def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list[Entry]:
     autopilot = _Autopilot()
     log: list[Entry] = []
     action: Action = Start()
     while state.phase != "over":
         state, events = reducer.apply(state, action, dice)
-        log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state))  # type: ignore[arg-type]
+        log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state))
         action = Step(
             {
                 decision.runner: (script and script.choice(decision, state.round))
@@ -81,7 +81,7 @@ class _Autopilot:
         self._table: Playbook = NoPlaybook()
         self._stale_from = 0
 
-    def choose(self, state: State, decision: Decision) -> str:
+    def choose(self, state: RaceState, decision: Decision) -> str:
         if not decision.advised:
             return decision.default
         if state.round >= self._stale_from:

@@ -1,4 +1,4 @@
-"""Dice scripts: the d20s, and a foot race's pushes, given in advance."""
+"""Dice scripts: the d20s, and the rounds in which to push, given in advance."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,13 +9,11 @@ from engine import games, queries
 from engine.decisions import Decision
 from engine.dice import D20, Dice, Die, Key, QueuedDice
 from engine.errors import BadInput
-from engine.footrace.state import FootRace
-from engine.footrace.turn import PASS, PUSH
-from engine.games import State
 from engine.input.files import read_json
 from engine.input.numbers import whole_number
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import known_keys
+from engine.state import RaceState
 
 LARGEST_SCRIPT = 4 * 1024 * 1024
 LATEST_PUSH = 100_000  # like spare rolls, rounds that never come are ignored
@@ -33,23 +31,24 @@ class _File(Typed):
 class Script:
     """Its `dice` take from `otherwise` only the rolls that a script cannot give."""
 
-    def __init__(self, data: bytes, state: State, otherwise: Dice) -> None:
+    def __init__(self, data: bytes, state: RaceState, otherwise: Dice) -> None:
         self._names = queries.names(state)
         self._purposes = games.rules_of(state).scripted_rolls
+        self._options: tuple[str, ...] = games.rules_of(state).scripted_choice or ()
         self._otherwise = otherwise
         self._queues: dict[tuple[str, str], tuple[int, ...]] = {}
         lanes = {member.name: member.id for member in queries.members(state).values()}
         given = checked(_File, read_json(data, LARGEST_SCRIPT)).runners
         for name, queues in known_keys(given, lanes, "runner").items():
-            self._add(lanes[name], queues, pushes=isinstance(state, FootRace))
+            self._add(lanes[name], queues)
         self.dice: Dice = QueuedDice(self._queues, "script", self)
 
-    def _add(self, lane: str, queues: Mapping[str, Any], *, pushes: bool) -> None:
+    def _add(self, lane: str, queues: Mapping[str, Any]) -> None:
         at = f"runners.{self._names[lane]}"
         try:
-            for purpose, queue in known_keys(queues, (*self._purposes, *[PUSH] * pushes)).items():
+            for purpose, queue in known_keys(queues, (*self._purposes, *self._options[:1])).items():
                 at = f"runners.{self._names[lane]}.{purpose}"
-                highest = LATEST_PUSH if purpose == PUSH else D20
+                highest = LATEST_PUSH if purpose in self._options else D20
                 self._queues[lane, purpose] = tuple(whole_number(each, 1, highest) for each in queue)
         except BadInput as error:
             raise BadInput(f"{at}: {error}") from None
@@ -62,7 +61,9 @@ class Script:
         return self._otherwise.roll(key, sides)
 
     def choice(self, decision: Decision, round_number: int) -> str | None:
-        rounds = self._queues.get((decision.runner, PUSH))
+        offered = [option.id for option in decision.options if option.id in self._options]
+        rounds = self._queues.get((decision.runner, self._options[0])) if offered else None
         if rounds is None:
             return None
-        return PUSH if round_number in rounds and PUSH not in decision.barred else PASS
+        listed, otherwise = self._options
+        return listed if round_number in rounds and listed in offered else otherwise

@@ -11,12 +11,13 @@ import typer
 from bot.board.export import EXPORT_FORMAT
 from bot.cli.files import load
 from bot.records.log import dice_in
-from bot.records.notes import LoggedEvent, Undone
+from bot.records.notes import Undone
+from bot.records.per_game import logged_events
 from engine.actions import COURSE
 from engine.dice import MOST_SIDES, Claim, Die, Seed
 from engine.errors import BadInput
 from engine.events import Event, RoundBegan
-from engine.games import RULES
+from engine.games import GAMES, rules_for
 from engine.input.files import read_json
 from engine.input.words import known_word
 from engine.rules import Rules
@@ -30,7 +31,7 @@ class _Seed(msgspec.Struct):
 
 
 class _Entry(msgspec.Struct):
-    events: list[LoggedEvent]
+    events: list[Any]
 
 
 class _Export(msgspec.Struct):
@@ -63,15 +64,16 @@ def check_export(data: bytes, commitment: str | None) -> list[str]:
     """What was found to be right. Raises a Mismatch for the first thing that is not."""
     try:
         export = msgspec.convert(read_json(data, LARGEST_EXPORT), _Export)
+        rules = rules_for(known_word("game", export.rules, GAMES))
+        events = [msgspec.convert(e, logged_events(rules)) for entry in export.log for e in entry.events]
     except msgspec.ValidationError as error:
         raise BadInput(
             f"This is not a race export that this release can read: {error}. Use the .json from /race export."
         ) from None
     seeds = _checked_seeds(export, commitment)
-    audit = _Audit(RULES[known_word("game", export.rules, RULES)], export.names, seeds)
-    for entry in export.log:
-        for event in entry.events:
-            audit.check(event)
+    audit = _Audit(rules, export.names, seeds)
+    for event in events:
+        audit.check(event)
     against = "the commitment that you gave" if commitment else f"the commitment {seeds[0].commitment}"
     return [
         f"All {audit.drawn:,} drawn rolls match the seed, and the seed matches {against}.",

@@ -16,21 +16,17 @@ from bot.commands import (
     standings,
     viewing,
 )
-from bot.games.footrace import commands as footrace
-from bot.games.relay import commands as relay
 
 __all__ = [
     "betting",
     "characters",
     "courses",
     "deletion",
-    "footrace",
     "gm",
     "lobby",
     "odds",
     "opening",
     "playing",
-    "relay",
     "standings",
     "viewing",
 ]

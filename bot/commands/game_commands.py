@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
 from typing import Any, Generic, NamedTuple
 
 from bot.board.components import Component, Item
+from engine import games
 from engine.actions import Action
 from engine.characters import Character
 from engine.state import S
@@ -44,3 +47,14 @@ class GameCommands(ABC, Generic[S]):
 
     @abstractmethod
     def read_form(self, typed: Mapping[str, Any]) -> Character: ...
+
+
+@cache
+def commands_for(key: str) -> GameCommands[Any]:
+    """The first call imports the game's commands, which declares them."""
+    commands: GameCommands[Any] = import_module(f"bot.games.{key}.commands").COMMANDS
+    return commands
+
+
+def commands_of(state: S) -> GameCommands[S]:
+    return commands_for(games.rules_of(state).key)

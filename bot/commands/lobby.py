@@ -5,7 +5,7 @@ import discord
 from bot.board.components import Form, control_id
 from bot.commands import lookup
 from bot.commands.characters import choosing
-from bot.commands.desks import commands_of
+from bot.commands.game_commands import commands_of
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race

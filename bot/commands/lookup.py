@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from bot.discord.call import Call
 from engine import queries
 from engine.actions import COURSE
-from engine.games import State
 from engine.input.words import known_word
+from engine.state import RaceState
 
 
 def find(kind: str, typed: str, ids: Mapping[str, str]) -> str:
@@ -14,22 +14,22 @@ def find(kind: str, typed: str, ids: Mapping[str, str]) -> str:
     return ids.get(typed) or ids[known_word(kind, typed, ids)]
 
 
-def runner_ids(state: State) -> dict[str, str]:
+def runner_ids(state: RaceState) -> dict[str, str]:
     return {member.name: member.id for member in queries.members(state).values()}
 
 
-def entrant_ids(state: State) -> dict[str, str]:
+def entrant_ids(state: RaceState) -> dict[str, str]:
     return {entrant.name: entrant.id for entrant in queries.standings(state)}
 
 
-def participant_ids(state: State) -> dict[str, str]:
+def participant_ids(state: RaceState) -> dict[str, str]:
     """Runners and teams."""
     runners = runner_ids(state)
     teams = {name: key for name, key in entrant_ids(state).items() if key not in runners.values()}
     return {f"{name} (team)" if name in runners else name: key for name, key in teams.items()} | runners
 
 
-def target_ids(state: State) -> dict[str, str]:
+def target_ids(state: RaceState) -> dict[str, str]:
     return participant_ids(state) | {"(the course)": COURSE}
 
 

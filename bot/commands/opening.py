@@ -11,9 +11,9 @@ from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from engine import games, queries
 from engine.errors import BadInput, Refusal
-from engine.games import State
 from engine.input.names import clean_name
 from engine.racefile import read_race, require_race_file_size
+from engine.state import RaceState
 
 describe_shared_options = discord.app_commands.describe(
     title="The race's name",
@@ -30,10 +30,10 @@ async def lobby(
     title: str | None,
     file: discord.Attachment | None,
     saved: str | None,
-    build: Callable[[], State],
+    build: Callable[[], RaceState],
     *,
     altered: bool,
-) -> State:
+) -> RaceState:
     """The file's lobby, the saved course's, or else what `build` makes of the options."""
     if (file and saved) or ((file or saved) and altered):
         source = "race file" if file else "saved course"
@@ -42,7 +42,7 @@ async def lobby(
     return replace(game, title=clean_name(title)) if title else game
 
 
-async def _read(file: discord.Attachment) -> State:
+async def _read(file: discord.Attachment) -> RaceState:
     try:
         require_race_file_size(file.size)
         return await asyncio.to_thread(read_race, await file.read())

@@ -10,7 +10,6 @@ from bot.discord.routing import control, gm_group, race_group, slash
 from bot.table import playing
 from bot.table.playing import Chosen
 from bot.table.service import Change
-from engine.decisions import Orders
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
 from engine.input.numbers import whole_number
@@ -86,8 +85,9 @@ async def autopilot(
         auto_roll: Relay order: roll for you when you hold the baton
         exchange: Relay order: how you receive the baton
     """
-    orders = Orders(push_within, auto_roll, exchange)
-    if orders == Orders():
+    given = {"push_within": push_within, "roll": auto_roll or None, "exchange": exchange}
+    orders = {name: value for name, value in given.items() if value is not None}
+    if not orders:
         on = mode != "off"
         await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
         return

@@ -59,7 +59,7 @@ def _player_lines(ranked: list[Tally], viewer: int) -> list[str]:
 
 def _record_line(record: Record) -> str:
     who = " ".join(map(mention, record.users[:10])) or "(NPC)"
-    course = f"{games.RULES[record.game].name} · {clip(record.course, 100)}"
+    course = f"{games.rules_for(record.game).name} · {clip(record.course, 100)}"
     return (
         f"**{_counted(record.rounds, 'round')}** · {escape(clip(record.name, 40))} {who}\n-# {escape(course)}"
     )

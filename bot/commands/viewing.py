@@ -8,8 +8,9 @@ from bot.board import components as ui
 from bot.board import export as exporting
 from bot.board.help import HELP_PAGE
 from bot.board.layout import course_fits
-from bot.board.story import PRESENTERS, log_lines, view_of
+from bot.board.story import log_lines
 from bot.board.text import escape, fit, length
+from bot.board.view import view_for, view_of
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from engine import games, queries
@@ -101,8 +102,7 @@ async def rules(call: Call, game: Literal["footrace", "relay"] | None = None) ->
             key = games.rules_of((await call.race()).game).key
         except Refusal:
             key = "footrace"
-    pages = {games.GAMES[kind].key: presenter.rules_page for kind, presenter in PRESENTERS.items()}
-    await call.reply.show([ui.text(pages[game or key])])
+    await call.reply.show([ui.text(view_for(game or key).rules_page)])
 
 
 @slash(race_group, "help")

@@ -17,7 +17,7 @@ from bot.table.draft import Draft
 from bot.table.service import Change, Table
 from engine.actions import Action
 from engine.errors import Refusal
-from engine.games import State
+from engine.state import RaceState
 
 T = TypeVar("T")
 
@@ -97,7 +97,9 @@ class Call:
         if trouble := boards.take_trouble(race.id):
             await self.reply.tell(trouble)
 
-    async def open_race(self, game: State, options: Options, seats: Mapping[str, int] | None = None) -> None:
+    async def open_race(
+        self, game: RaceState, options: Options, seats: Mapping[str, int] | None = None
+    ) -> None:
         if missing := missing_permissions(self.interaction):
             raise Refusal(
                 f"I lack the {listed(missing)} permission here, so I could not keep a race moving. "

@@ -10,9 +10,9 @@ from bot.records.notes import Seated
 from bot.records.race import NOBODY, Race
 from engine import games, queries
 from engine.events import Entered
-from engine.games import State
 from engine.input.validation import changed
 from engine.names import free_name
+from engine.state import RaceState
 
 STAND_IN = "Former runner"
 # A lane and a name, as either alone can pass to someone else's runner.
@@ -25,7 +25,7 @@ class Anonymous(NamedTuple):
     left_behind: Runners  # theirs, but in a rematch they would run without the person
 
 
-def runners_in(state: State) -> Runners:
+def runners_in(state: RaceState) -> Runners:
     return frozenset((member.id, member.name) for member in games.rules_of(state).roster(state))
 
 
@@ -91,7 +91,7 @@ def _unseated(seats: Mapping[str, int], user: int) -> dict[str, int]:
     return {runner: seated for runner, seated in seats.items() if seated != user}
 
 
-def _renamed(state: State, theirs: Runners, stand_ins: Mapping[str, str]) -> State:
+def _renamed(state: RaceState, theirs: Runners, stand_ins: Mapping[str, str]) -> RaceState:
     rules = games.rules_of(state)
     for member in rules.roster(state):
         if (member.id, member.name) in theirs:

@@ -3,7 +3,6 @@
 from typing import Literal, Self
 
 from engine.events import Event
-from engine.games import GameEvent
 
 PauseReason = Literal["gm", "idle", "undo"]
 
@@ -78,4 +77,3 @@ Note = (
     | Configured
     | Abandoned
 )
-LoggedEvent = GameEvent | Note

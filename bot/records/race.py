@@ -4,15 +4,15 @@ Fields at their default are left out of storage, so a default is part of the sto
 """
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Generic, Literal
 
 from msgspec import Struct
 
-from bot.records.notes import LoggedEvent, PauseReason
+from bot.records.notes import PauseReason
+from bot.records.per_game import AnyEvent, GameState
 from engine import games, queries
 from engine.decisions import Decision, Orders
 from engine.dice import Seed
-from engine.games import State
 from engine.state import Member
 
 Pace = Literal["live", "post", "manual"]
@@ -48,7 +48,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 class Habit(Struct, frozen=True, omit_defaults=True):
     """How one player's turns are taken when they do not click."""
 
-    orders: Orders = Orders()
+    orders: Orders = {}
     autopilot: bool = False
     missed: int = 0  # deadlines running
     missed_round: int = 0  # autopilot covers the rest of this round
@@ -82,11 +82,11 @@ class Bet(Struct, frozen=True, omit_defaults=True):
     returned: int = 0
 
 
-class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit_defaults=True):
     id: int
     guild_id: int
     channel_id: int
-    game: State
+    game: GameState
     seeds: tuple[Seed, ...]
     options: Options = Options()
     version: int = 0  # moves with every save
@@ -114,8 +114,8 @@ class Race(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Each page is one message in the channel. Stories hold only what players may know.
     page: int = 0
     page_asked: bool = False
-    story: tuple[LoggedEvent, ...] = ()
-    last_story: tuple[LoggedEvent, ...] = ()
+    story: tuple[AnyEvent, ...] = ()
+    last_story: tuple[AnyEvent, ...] = ()
 
     bets: tuple[Bet, ...] = ()
     betting_closed: bool = False

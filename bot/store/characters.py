@@ -49,7 +49,7 @@ class Pending(NamedTuple):
 
 
 def game_of(character: Character) -> str:
-    return next(key for key, rules in games.RULES.items() if isinstance(character, rules.character))
+    return next(rules.key for rules in games.all_rules() if isinstance(character, rules.character))
 
 
 def identity(character: Character) -> tuple[str, str]:
@@ -156,5 +156,5 @@ def _new_id() -> int:
 
 
 def _character(row: Any) -> Character:
-    character: Character = unpack(games.RULES[row.rules].character, row.body)
+    character: Character = unpack(games.rules_for(row.rules).character, row.body)
     return character

@@ -2,9 +2,13 @@
 
 import zlib
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
+
+from bot.records.per_game import logged_events
+from engine import games
+from engine.state import RaceState
 
 T = TypeVar("T")
 
@@ -17,10 +21,28 @@ def pack(value: object) -> bytes:
 
 
 def unpack(kind: type[T], data: bytes) -> T:
-    value: T = _decoder(kind).decode(zlib.decompress(data))  # type: ignore[arg-type]
+    """A generic `kind`, such as a Race or an Entry, is read with the types of the game that it holds."""
+    text = zlib.decompress(data)
+    game = _decoder(_HoldsGame).decode(text).game.rules if issubclass(kind, Generic) else None
+    value: T = _decoder(kind, game).decode(text)  # type: ignore[arg-type]
     return value
 
 
+def unpack_state(data: bytes) -> RaceState:
+    return unpack(games.rules_for(unpack(_Game, data).rules).state, data)
+
+
+class _Game(msgspec.Struct):
+    rules: str
+
+
+class _HoldsGame(msgspec.Struct):
+    game: _Game
+
+
 @cache
-def _decoder(kind: type) -> msgspec.json.Decoder[Any]:
+def _decoder(kind: Any, game: str | None = None) -> msgspec.json.Decoder[Any]:
+    if game:
+        rules = games.rules_for(game)
+        kind = kind[rules.state, logged_events(rules)]
     return msgspec.json.Decoder(kind)

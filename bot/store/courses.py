@@ -5,17 +5,17 @@ from typing import NamedTuple
 from sqlalchemy import delete, insert, select
 
 from bot.records.race import Actor
-from bot.store.codec import FORMAT, pack, unpack
+from bot.store.codec import FORMAT, pack, unpack_state
 from bot.store.database import Database
 from bot.store.schema import courses
 from engine import games, queries
-from engine.games import State
+from engine.state import RaceState
 
 
 class Course(NamedTuple):
     name: str
     saver: int
-    lobby: State  # for anyone but its saver, without hidden obstacles and secret DCs
+    lobby: RaceState  # for anyone but its saver, without hidden obstacles and secret DCs
 
     @property
     def game(self) -> str:
@@ -25,7 +25,7 @@ class Course(NamedTuple):
 async def saved_courses(database: Database, viewer: Actor) -> list[Course]:
     """Those of the viewer's server, by name, as the viewer may know them."""
     query = select(courses).where(courses.c.guild_id == viewer.guild_id).order_by(courses.c.key)
-    found = ((row, unpack_course(row.body)) for row in await database.rows(query))
+    found = ((row, unpack_state(row.body)) for row in await database.rows(query))
     return [
         Course(row.name, row.user_id, lobby if row.user_id == viewer.id else queries.public(lobby))
         for row, lobby in found
@@ -51,8 +51,3 @@ async def save_course(database: Database, guild_id: int, course: Course) -> None
 async def delete_course(database: Database, guild_id: int, name: str) -> None:
     async with database.transaction() as connection:
         await connection.execute(delete(courses).filter_by(guild_id=guild_id, key=name.casefold()))
-
-
-def unpack_course(body: bytes) -> State:
-    lobby: State = unpack(State, body)  # type: ignore[arg-type]
-    return lobby

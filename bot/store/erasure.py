@@ -7,8 +7,7 @@ from sqlalchemy import bindparam, delete, select, update
 
 from bot.records.log import Entry
 from bot.records.race import NOBODY, Race
-from bot.store.codec import FORMAT, pack, unpack
-from bot.store.courses import unpack_course
+from bot.store.codec import FORMAT, pack, unpack, unpack_state
 from bot.store.database import Database
 from bot.store.derived import rewrite_derived
 from bot.store.races import Conflict, race_row
@@ -61,7 +60,7 @@ async def delete_belongings(database: Database, user: int) -> None:
     async with database.transaction() as connection:
         await connection.execute(delete(characters).filter_by(user_id=user))
         for row in (await connection.execute(select(courses).filter_by(user_id=user))).all():
-            orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack_course(row.body)))}
+            orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack_state(row.body)))}
             await connection.execute(update(courses).filter_by(guild_id=row.guild_id, key=row.key), orphaned)
 
 

@@ -9,9 +9,9 @@ from bot.runtime.recent import Recent
 from bot.runtime.workers import Workers
 from engine import queries
 from engine.decisions import Decision
-from engine.games import State
 from engine.odds import chances, lobby
 from engine.odds.forecasts import CourseCheck, Forecast
+from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ ODDS_LOAD = 0.5
 
 
 class _Answer(NamedTuple):
-    state: State  # the public one
+    state: RaceState  # the public one
     check: CourseCheck
     last_act: int
 
@@ -95,7 +95,7 @@ class Advisor:
         return check
 
 
-def _question(race: Race) -> tuple[State, frozenset[str]]:
+def _question(race: Race) -> tuple[RaceState, frozenset[str]]:
     """The public state, with every entrant taken to play their best.
 
     Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.

@@ -157,13 +157,13 @@ def choose(
 def set_autopilot(draft: Draft, on: bool) -> None:
     access.require_live(draft.race)
     access.require_runners(draft.race, draft.actor)
-    draft.set_habit(draft.actor.id, autopilot=on, orders=Orders())
+    draft.set_habit(draft.actor.id, autopilot=on, orders={})
 
 
 def set_orders(draft: Draft, orders: Orders) -> None:
     rules = games.rules_of(draft.race.game)
-    if orders != Orders(**{name: getattr(orders, name) for name in rules.orders}):
-        raise Refusal(f"That order is for the other game, and this is a {rules.name}.")
+    if not orders.keys() <= set(rules.orders):
+        raise Refusal(f"That order is for another game, and this is a {rules.name}.")
     set_autopilot(draft, on=False)
     draft.set_habit(draft.actor.id, orders=orders)
 

@@ -19,7 +19,7 @@ from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
 from bot.table.undo import new_seed
 from engine.decisions import Decision
 from engine.errors import Refusal
-from engine.games import State
+from engine.state import RaceState
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -93,7 +93,7 @@ class Table:
         self,
         actor: Actor,
         channel_id: int,
-        game: State,
+        game: RaceState,
         options: Options,
         seats: Mapping[str, int] | None = None,
     ) -> Race:

@@ -14,7 +14,7 @@ from engine.errors import Refusal
 from engine.events import Event
 from engine.footrace import adjustables, file, hurdles, runners, turn
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN, plan_pushes
-from engine.footrace.events import HurdleChanged, Ran, veil
+from engine.footrace.events import FootRaceEvent, HurdleChanged, Ran, veil
 from engine.footrace.state import FootRace, Runner
 from engine.footrace.turn import PASS, PUSH
 from engine.rules import Rules
@@ -26,6 +26,9 @@ _EITHER = (Option(PUSH, "Push"), *_STEADY)
 
 class FootRaceRules(Rules[FootRace]):
     key = "footrace"
+    state = FootRace
+    events = FootRaceEvent
+    scripted_choice = (PUSH, PASS)
     name = "foot race"
     character = Character4e
     scripted_rolls = ("athletics", "endurance", "acrobatics")
@@ -62,9 +65,9 @@ class FootRaceRules(Rules[FootRace]):
         return tuple(_decision(state, r, due=r.round_start == waiting[0].round_start) for r in waiting)
 
     def ordered(self, state: FootRace, decision: Decision, orders: Orders) -> str | None:
-        if orders.push_within is None:
+        if (push_within := orders.get("push_within")) is None:
             return None
-        return PASS if decision.barred else _planned(state, state.runner(decision.runner), orders.push_within)
+        return PASS if decision.barred else _planned(state, state.runner(decision.runner), int(push_within))
 
     def roster(self, state: FootRace) -> tuple[Member, ...]:
         return tuple(Member(r.id, r.athlete, r.id, r.status == "withdrawn") for r in state.runners)
@@ -158,3 +161,6 @@ def _decision(race: FootRace, runner: Runner, *, due: bool) -> Decision:
 
 def _planned(race: FootRace, runner: Runner, push_within: int) -> str:
     return PUSH if plan_pushes(runner.distance, race.goal, push_within) else PASS
+
+
+RULES = FootRaceRules()

@@ -1,19 +1,25 @@
 """Hands a race, as its players know it, to its game's odds."""
 
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from engine import queries
+from engine import games, queries
 from engine.actions import Action
-from engine.footrace.odds.oddsmaker import FootRaceOdds
-from engine.footrace.state import FootRace
 from engine.odds.budget import BOARD, PRECISE
 from engine.odds.forecasts import Chance, Forecast, NoPlaybook
 from engine.odds.oddsmaker import Oddsmaker
-from engine.relay.odds.oddsmaker import RelayOdds
-from engine.relay.state import Relay
-from engine.state import RaceState
+from engine.state import RaceState, S
 
-ODDS: dict[type[RaceState], Oddsmaker[Any]] = {FootRace: FootRaceOdds(), Relay: RelayOdds()}
+
+@cache
+def _oddsmaker(key: str) -> Oddsmaker[Any]:
+    oddsmaker: Oddsmaker[Any] = import_module(f"engine.{key}.odds.oddsmaker").ODDSMAKER
+    return oddsmaker
+
+
+def oddsmaker_of(state: S) -> Oddsmaker[S]:
+    return _oddsmaker(games.rules_of(state).key)
 
 
 def forecast(
@@ -30,12 +36,17 @@ def forecast(
     state = queries.public(state)
     if state.phase == "over" or not queries.standings(state):
         return _result(state)
-    return ODDS[type(state)].forecast(state, autopilot, advise, PRECISE if precise else BOARD)
+    return oddsmaker_of(state).forecast(state, autopilot, advise, PRECISE if precise else BOARD)
+
+
+def fit(lobby: RaceState) -> Action | None:
+    """The action that fits a lobby to its field, or None if it fits already."""
+    return oddsmaker_of(lobby).fit(queries.public(lobby)) if lobby.phase == "lobby" else None
 
 
 def even_rival(state: RaceState) -> Action:
     """The action that adds a rival who, from the start, would win about their fair share of races."""
-    return ODDS[type(state)].even_rival(queries.public(state))
+    return oddsmaker_of(state).even_rival(queries.public(state))
 
 
 def _result(state: RaceState) -> Forecast:

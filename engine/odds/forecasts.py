@@ -1,4 +1,4 @@
-"""What the odds of either game answer. These values cross between processes, so they are plain and small."""
+"""What the odds of any game answer. These values cross between processes, so they are plain and small."""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -31,12 +31,20 @@ class NoPlaybook(Struct, frozen=True):
         return None
 
 
+class Reachable(Struct, frozen=True):
+    """What is left to play for, for an entrant who cannot win."""
+
+    place: int  # the best that they can still take
+    chances: Mapping[str, float]  # of that place or a better one, after each option
+
+
 class Forecast(Struct, frozen=True, kw_only=True):
     chances: Mapping[str, Chance]  # by entrant, withdrawn ones left out
     rounds: float  # the round in which the whole race can be expected to end
     playbook: Playbook  # for the entrants on autopilot and those advised
     # For each open decision of an advised entrant, by its id: the chance of first place after each option.
     advice: Mapping[str, Mapping[str, float]] = {}
+    reachable: Mapping[str, Reachable] = {}  # likewise, where first place is out of reach
     samples: int | None = None  # set when these are estimates
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine import queries, reducer
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
-from engine.odds.chances import ODDS, forecast
+from engine.odds.chances import forecast, oddsmaker_of
 from engine.odds.forecasts import CourseCheck, Fix, Forecast
 from engine.state import RaceState
 
@@ -23,7 +23,7 @@ def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> C
     warning = _warning(state, odds) if state.phase == "lobby" and odds.chances else ""
     fixes: list[Fix] = []
     if warning:
-        for remedy in ODDS[type(state)].remedies(state):
+        for remedy in oddsmaker_of(state).remedies(state):
             allowed = [fix for fix in remedy if _is_allowed(state, fix)] if len(fixes) < MOST_FIXES else []
             if fix := _mildest(state, autopilot, allowed):
                 fixes.append(fix)
@@ -38,14 +38,14 @@ def _warning(state: RaceState, odds: Forecast) -> str:
         if len(stalling) > _MOST_NAMED:
             listed.append(f"and {len(stalling) - _MOST_NAMED} more under {STALLS_BELOW:.0%}")
         return f"This race is likely to stall. The chance of finishing: {', '.join(listed)}."
-    if odds.rounds > ODDS[type(state)].pace(state).drags_after:
+    if odds.rounds > oddsmaker_of(state).pace(state).drags_after:
         return f"This race is likely to drag: expect about {odds.rounds:.0f} rounds."
     return ""
 
 
 def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix]) -> Fix | None:
     """A rough look finds the place in the list. Only a fix that passes the board's own odds is offered."""
-    game = ODDS[type(state)]
+    game = oddsmaker_of(state)
 
     def works(fixed: RaceState, finish: float, rounds: float) -> bool:
         return finish >= FIXED_FROM and rounds <= game.pace(fixed).brisk

@@ -1,14 +1,13 @@
 """What the odds need from each game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple
 
 from engine.actions import Action
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
-from engine.state import RaceState
-
-S_contra = TypeVar("S_contra", bound=RaceState, contravariant=True)
+from engine.state import S
 
 
 class Pace(NamedTuple):
@@ -18,20 +17,29 @@ class Pace(NamedTuple):
     drags_after: float
 
 
-class Oddsmaker(Protocol[S_contra]):
+class Oddsmaker(ABC, Generic[S]):
     """Every race given here is the public one."""
 
+    @abstractmethod
     def forecast(
-        self, race: S_contra, autopilot: Collection[str], advise: Collection[str], effort: Effort
+        self, race: S, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
         """For a race that has entrants and is not over."""
 
-    def even_rival(self, race: S_contra) -> Action: ...
+    def even_rival(self, race: S) -> Action:
+        raise NotImplementedError
 
-    def pace(self, lobby: S_contra) -> Pace: ...
+    def fit(self, lobby: S) -> Action | None:
+        """The action that sets all that follows the field, or None if it would change nothing."""
+        return None
 
-    def remedies(self, lobby: S_contra) -> Sequence[Sequence[Fix]]:
+    @abstractmethod
+    def pace(self, lobby: S) -> Pace: ...
+
+    def remedies(self, lobby: S) -> Sequence[Sequence[Fix]]:
         """Ways to ease the course, the most welcome first. Each lists its settings, mildest first."""
+        return ()
 
-    def glance(self, lobby: S_contra) -> tuple[float, float]:
+    @abstractmethod
+    def glance(self, lobby: S) -> tuple[float, float]:
         """A quick estimate of the lowest chance of finishing, and of the rounds. It may cut a drag short."""

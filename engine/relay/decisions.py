@@ -31,8 +31,8 @@ def decisions(race: Relay) -> tuple[Decision, ...]:
 
 def ordered(decision: Decision, orders: Orders) -> str | None:
     if decision.moment.startswith(EXCHANGING):
-        return orders.exchange
-    return ROLL if orders.roll and decision.moment.isdigit() else None
+        return str(orders["exchange"]) if "exchange" in orders else None
+    return ROLL if orders.get("roll") and decision.moment.isdigit() else None
 
 
 def _rolling(race: Relay, team: Team, *, due: bool) -> Decision:

@@ -15,7 +15,7 @@ from engine.errors import Refusal
 from engine.events import Event, Started
 from engine.relay import adjustables, claims, decisions, file, members, obstacles, teams, turn
 from engine.relay.course import fitted
-from engine.relay.events import Carried, Exchanged, Struck
+from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
 from engine.relay.state import Relay, Runner, Team
 from engine.rules import Rules
@@ -29,6 +29,9 @@ _MID_RACE = (
 
 class RelayRules(Rules[Relay]):
     key = "relay"
+    state = Relay
+    events = RelayEvent
+    entrant_noun = "team"
     name = "relay"
     character = Character5e
     scripted_rolls = ("check", "exchange", "save", "initiative")
@@ -158,3 +161,6 @@ def _course(race: Relay) -> Relay:
     )
     blank = Relay(title=race.title, legs=legs)
     return replace(race, legs=legs, **{name: getattr(blank, name) for name in _MID_RACE})
+
+
+RULES = RelayRules()

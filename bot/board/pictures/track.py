@@ -1,6 +1,7 @@
 """The picture on the live board."""
 
 from functools import lru_cache
+from importlib import import_module
 
 from PIL import Image
 
@@ -11,15 +12,13 @@ from bot.board.pictures.palette import AMBER, GROUNDS, MIST, NIGHT, PANEL, WHITE
 from bot.board.pictures.podium import draw_podium
 from bot.board.pictures.scene import MARGIN, WIDTH, Course, KeyLine, Scene, Stretch
 from bot.board.pictures.sprites import sign, stamp, tag
-from bot.games.footrace import scene as footrace
-from bot.games.relay import scene as relay
 from engine import games, queries
-from engine.footrace.state import FootRace
+from engine.state import RaceState
 
 _KEY_LINE = 32
 
 
-def draw_track(state: games.State) -> bytes:
+def draw_track(state: RaceState) -> bytes:
     """A PNG of a race in any phase, with a podium once it is over."""
     scene = scene_of(state)
     bands = track_bands(scene)
@@ -28,10 +27,11 @@ def draw_track(state: games.State) -> bytes:
     return png(stack(bands))
 
 
-def scene_of(state: games.State, *, whole: bool = False) -> Scene:
+def scene_of(state: RaceState, *, whole: bool = False) -> Scene:
     """The public view of a race. Unless `whole`, a long course shows only the part in play."""
     state = queries.public(state)
-    return footrace.scene(state) if isinstance(state, FootRace) else relay.scene(state, whole=whole)
+    scene: Scene = import_module(f"bot.games.{games.rules_of(state).key}.scene").scene(state, whole=whole)
+    return scene
 
 
 def track_bands(scene: Scene) -> list[Image.Image]:

@@ -20,7 +20,7 @@ def characters_of(call: Call) -> CharacterStore:
 
 
 def game_name(character: Character) -> str:
-    return games.RULES[game_of(character)].name
+    return games.rules_for(game_of(character)).name
 
 
 def runner_name(user: discord.User | discord.Member) -> str:
@@ -33,7 +33,7 @@ def runner_name(user: discord.User | discord.Member) -> str:
 async def last_used(call: Call, user: discord.User | discord.Member, game: str) -> Character:
     """Or a ready-made character under their own name, if they have saved none for this game."""
     saved = await CharacterStore(call.services.database, user.id).saved(game)
-    return saved[0].character if saved else games.RULES[game].ready_made(runner_name(user))
+    return saved[0].character if saved else games.rules_for(game).ready_made(runner_name(user))
 
 
 async def own(call: Call, game: str | None = None) -> list[Item]:
@@ -54,7 +54,7 @@ async def named(call: Call, typed: str, game: str | None = None) -> Saved:
     saved = await characters_of(call).saved(game)
     if not saved:
         raise Refusal(
-            f"You have no saved character{f' for a {games.RULES[game].name}' if game else ''}. {NONE_YET}"
+            f"You have no saved character{f' for a {games.rules_for(game).name}' if game else ''}. {NONE_YET}"
         )
     if picked := next((each for each in saved if str(each.id) == typed), None):
         return picked

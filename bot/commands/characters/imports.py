@@ -12,7 +12,7 @@ from bot.commands import lookup
 from bot.commands.characters.choosing import characters_of, game_name
 from bot.commands.characters.preview import preview
 from bot.commands.characters.saved import character_group
-from bot.commands.desks import DESKS
+from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.sheets import Sheet, read_sheet, require_sheet_size, templates
@@ -112,7 +112,7 @@ async def show_page(call: Call, upload: str, showing: str = "0", news: str = "")
 @control("import-correct", race=False)
 async def ask_correction(call: Call, upload: str, *ids: str) -> None:
     pending_id, character, _ = (await _pending(call, upload, ids or call.picked))[0]
-    fields = DESKS[game_of(character)].form(character)
+    fields = commands_for(game_of(character)).form(character)
     await call.reply.ask(Form(character.name, control_id("import-corrected", upload, pending_id), fields))
 
 
@@ -120,7 +120,7 @@ async def ask_correction(call: Call, upload: str, *ids: str) -> None:
 async def take_correction(call: Call, upload: str, pending_id: str) -> None:
     async with call.table.lock(call.actor.id):
         old = (await _pending(call, upload, [pending_id]))[0]
-        character = DESKS[game_of(old.character)].read_form(call.typed)
+        character = commands_for(game_of(old.character)).read_form(call.typed)
         others = (each for each in await _pending(call, upload) if each.id != old.id)
         if any(identity(each.character) == identity(character) for each in others):
             raise BadInput(

@@ -7,7 +7,7 @@ from bot.board.components import Form, Style, control_id
 from bot.board.text import clip, escape, fit, length
 from bot.commands.characters import choosing
 from bot.commands.characters.choosing import characters_of, game_name
-from bot.commands.desks import DESKS
+from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.sheets import describe
@@ -53,16 +53,20 @@ async def new(call: Call, game: Literal["footrace", "relay"] | None = None) -> N
             f"You have {MOST_SAVED} characters, which is the limit. Make room with /character delete."
         )
     taken = (each.character.name for each in saved if game_of(each.character) == key)
-    rules = games.RULES[key]
+    rules = games.rules_for(key)
     blank = rules.ready_made(free_name(taken, choosing.runner_name(call.interaction.user)))
     await call.reply.ask(
-        Form(f"New character for a {rules.name}", control_id("character-new", key), DESKS[key].form(blank))
+        Form(
+            f"New character for a {rules.name}",
+            control_id("character-new", key),
+            commands_for(key).form(blank),
+        )
     )
 
 
 @control("character-new", race=False)
 async def take_new(call: Call, game: str) -> None:
-    character = DESKS[game].read_form(call.typed)
+    character = commands_for(game).read_form(call.typed)
     replaces = any(
         identity(each.character) == identity(character) for each in await characters_of(call).saved()
     )
@@ -100,7 +104,7 @@ async def edit(call: Call, character: str) -> None:
         character: Which
     """
     saved = await choosing.named(call, character)
-    fields = DESKS[game_of(saved.character)].form(saved.character)
+    fields = commands_for(game_of(saved.character)).form(saved.character)
     await call.reply.ask(Form(saved.character.name, control_id("character-edit", saved.id), fields))
 
 
@@ -108,7 +112,7 @@ async def edit(call: Call, character: str) -> None:
 async def take_edit(call: Call, saved_id: str) -> None:
     async with call.table.lock(call.actor.id):
         saved = await _by_id(call, saved_id)
-        character = DESKS[game_of(saved.character)].read_form(call.typed)
+        character = commands_for(game_of(saved.character)).read_form(call.typed)
         await characters_of(call).edit(saved.id, character)
     note = "-# Changed. Races that it is already in stay as they are."
     await call.reply.show([ui.text("\n".join([*numbers(character), note]))])

@@ -6,11 +6,11 @@ from discord.app_commands import Range
 
 from bot.board import components as ui
 from bot.board.components import Item
-from bot.board.story import narrate, view_of
+from bot.board.story import narrate
 from bot.board.text import escape, fit
+from bot.board.view import view_of
 from bot.commands import lookup
-from bot.commands.desks import commands_of
-from bot.commands.game_commands import ObstacleRequest
+from bot.commands.game_commands import ObstacleRequest, commands_of
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.table import playing

@@ -6,7 +6,7 @@ from discord.app_commands import Range
 from bot.board.components import Form, control_id
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.desks import commands_of
+from bot.commands.game_commands import commands_of
 from bot.commands.lobby import character_for, entered_as, entering
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash

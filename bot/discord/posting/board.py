@@ -21,8 +21,8 @@ from bot.discord.posting.channel import (
 from bot.records.race import Race
 from bot.store.races import RESULT_PAGE, Posted
 from engine import queries
-from engine.games import State
 from engine.odds.forecasts import CourseCheck
+from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Board:
     def __init__(self, channel: Channel, posted: Posted) -> None:
         self.channel = channel
         self.message, self.page = posted
-        self.pictured: State | None = None  # the public state in the message's picture
+        self.pictured: RaceState | None = None  # the public state in the message's picture
         self._shown: list[Component] | None = None  # None when that is uncertain
         self._sending = 0
         self._sent = 0
@@ -87,7 +87,7 @@ class Board:
             await self.channel.edit(self.message, components, files)
 
     async def replace(
-        self, race: Race, message: int, shown: list[Component], pictured: State | None = None
+        self, race: Race, message: int, shown: list[Component], pictured: RaceState | None = None
     ) -> None:
         """Makes a message that has just been posted the live board."""
         old = self.message

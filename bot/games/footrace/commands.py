@@ -130,3 +130,6 @@ async def push(call: Call) -> None:
 async def steady(call: Call) -> None:
     """Run at a steady pace on your next turn."""
     await playing.choose(call, None, PASS)
+
+
+COMMANDS = FootRaceCommands()

@@ -22,7 +22,7 @@ _MOST_MARKS = 5
 _PLAIN = Hurdle(0).name
 
 
-def scene(race: FootRace) -> Scene:
+def scene(race: FootRace, *, whole: bool) -> Scene:
     entered = entries(race)
     return Scene(
         title=legible(race.title, "Foot race"),

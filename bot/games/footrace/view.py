@@ -108,3 +108,6 @@ def _jump(jump: Jump) -> str:
 def _brief_turn(ran: Ran, names: Names) -> list[str]:
     tripped = any(jump.tripped for jump in ran.jumps)
     return [f"{names[ran.runner]} {_verb(ran)} {'and trips at' if tripped else 'to'} {ran.distance} yd"]
+
+
+VIEW = FootRaceView()

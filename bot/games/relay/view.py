@@ -149,3 +149,6 @@ def _conditions(race: Relay, runner: Runner) -> list[str]:
 
 def _first_of(lines: list[str]) -> list[str]:
     return [f"{lines[0]} (and {len(lines) - 1} more)"] if len(lines) > 1 else lines
+
+
+VIEW = RelayView()

@@ -16,7 +16,7 @@ from engine.input.validation import changed
 from engine.odds.budget import Effort
 from engine.odds.comparison import Comparison, Results, expected_rounds
 from engine.odds.forecasts import Fix, Forecast
-from engine.odds.oddsmaker import Pace
+from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.state import LAST_ROUND
 
 _GOALS = (*range(300, 100, -25), *range(100, 50, -10), *range(50, GOALS[0] - 1, -5))
@@ -28,7 +28,7 @@ _RIVAL_WORK = 6e7
 _ATHLETICS_TWEAKS = (0, -1, 1, -2, -3, -4, -6, -8, -11, -15)
 
 
-class FootRaceOdds:
+class FootRaceOdds(Oddsmaker[FootRace]):
     def forecast(
         self, race: FootRace, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
@@ -89,3 +89,6 @@ def _estimate(lobby: FootRace, work: float, last_round: int = LAST_ROUND) -> lis
 def _doubles(athlete: Character4e, name: str) -> list[Character4e]:
     tweaked = (athlete.athletics + tweak for tweak in _ATHLETICS_TWEAKS)
     return [changed(athlete, name=name, athletics=n) for n in tweaked if MODIFIERS[0] <= n <= MODIFIERS[1]]
+
+
+ODDSMAKER = FootRaceOdds()

@@ -10,7 +10,7 @@ from engine.characters import ABILITY_MODIFIERS, MODIFIERS, Character5e
 from engine.input.validation import changed
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
-from engine.odds.oddsmaker import Pace
+from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.relay.odds import ranks
 from engine.relay.odds import whole_race as whole_race
 from engine.relay.odds.model import Model
@@ -30,7 +30,7 @@ _RIVAL_WORK = 8e7
 _TWEAKS = (0, -1, 1, -2, -3, -5)
 
 
-class RelayOdds:
+class RelayOdds(Oddsmaker[Relay]):
     def forecast(
         self, race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
@@ -106,3 +106,6 @@ def _tweaked(character: Character5e, tweak: int) -> Character5e:
 
     abilities, totals = shifted(character.abilities, ABILITY_MODIFIERS), shifted(character.totals, MODIFIERS)
     return changed(character, abilities=abilities, totals=totals)
+
+
+ODDSMAKER = RelayOdds()

@@ -10,7 +10,7 @@ from engine.names import NPC_NAMES
 def foot_race(names=NPC_NAMES[:4], skill=9, **keys):
     numbers = {"level": 1, "athletics": skill, "endurance": skill - 2, "acrobatics": skill}
     runners = [{"name": name, "push_within": 60, **numbers} for name in names]
-    return games.RULES["footrace"].read(
+    return games.rules_for("footrace").read(
         {"title": "Dash for the ferry", "goal": 100, "runners": runners} | keys
     )
 
@@ -30,4 +30,4 @@ def relay(teams=("Harbour Hares", "Iron Stags", "Moth Lanterns"), **keys):
         {"name": team, "runners": [{"name": name, **numbers} for name in NPC_NAMES[3 * n : 3 * n + 3]]}
         for n, team in enumerate(teams)
     ]
-    return games.RULES["relay"].read({"title": "Midsummer relay", "teams": field} | keys)
+    return games.rules_for("relay").read({"title": "Midsummer relay", "teams": field} | keys)

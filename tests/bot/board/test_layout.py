@@ -7,7 +7,7 @@ from bot.cli.play import run_race
 from bot.records.race import Habit, Options, Race
 from engine import queries
 from engine.dice import Seed, SeededDice
-from engine.games import RULES
+from engine.games import rules_for
 from engine.odds.forecasts import Chance, CourseCheck, Fix, Forecast
 from tests.support.payloads import check_limits, walk
 from tests.support.room import plain
@@ -25,7 +25,7 @@ def largest_footrace(filler):
         "push_within": 0,
     }
     runners = [{"name": f"{n:02}{filler * 78}", **numbers} for n in range(24)]
-    return RULES["footrace"].read(
+    return rules_for("footrace").read(
         {"title": filler * 80, "goal": 400, "hurdles": list(range(101, 201)), "runners": runners}
     )
 
@@ -41,7 +41,7 @@ def largest_relay(filler):
         }
         for team in range(8)
     ]
-    return RULES["relay"].read(
+    return rules_for("relay").read(
         {"title": filler * 80, "dc": 5, "baton": "tube", "luck": True, "legs": legs, "teams": teams}
     )
 

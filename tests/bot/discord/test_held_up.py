@@ -15,7 +15,7 @@ MESSAGE = 5
 def clock(monkeypatch):
     clock = SimpleNamespace(now=100.0)
     for module in ("allowance", "channel"):
-        monkeypatch.setattr(f"bot.commands.posting.{module}.monotonic", lambda: clock.now)
+        monkeypatch.setattr(f"bot.discord.posting.{module}.monotonic", lambda: clock.now)
     return clock
 
 

@@ -18,12 +18,14 @@ import pytest
 from bot.board import export, layout
 from bot.cli.verify import check_export
 from bot.records.log import Entry
+from bot.records.per_game import logged_events
 from bot.records.race import Race
 from bot.runtime.settings import sqlite_url
 from bot.store.characters import CharacterStore
 from bot.store.courses import saved_courses
 from bot.store.points import net_of
 from bot.table import hosting
+from engine import games
 from migrations import format2
 from tests.support.room import settings_for
 from tests.support.table import Bench, actor
@@ -34,9 +36,10 @@ GUILD, GM, SPECTATOR, WREN = (1456074443980800000 + n for n in (8, 12, 13, 14))
 
 def defaults():
     """Stored values leave these out, so changing one would change what old rows mean."""
-    _, kinds = msgspec.json.schema_components([Race, Entry])
+    per_game = [(rules.state, logged_events(rules)) for rules in games.all_rules()]
+    _, kinds = msgspec.json.schema_components([kind[each] for kind in (Race, Entry) for each in per_game])
     return {
-        f"{schema['title']}.{field}": described["default"]
+        f"{schema['title'].partition('[')[0]}.{field}": described["default"]
         for schema in kinds.values()
         for field, described in schema.get("properties", {}).items()
         if "default" in described
@@ -67,6 +70,8 @@ def stored(query, *args):
 
 def test_no_default_has_changed():
     released = json.loads((RELEASED / "format-1-defaults.json").read_text())
+    # Standing orders are a plain mapping now, in which a missing one is still not given.
+    released = {key: value for key, value in released.items() if "orders" not in key.lower()}
     assert released.items() <= json.loads(json.dumps(defaults())).items()
 
 

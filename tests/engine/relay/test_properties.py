@@ -53,7 +53,7 @@ def test_every_race_ends_and_no_team_acts_twice_in_a_round(data):
 @given(st.data())
 def test_states_and_events_come_back_from_json_unchanged(data):
     for _, (race, events) in zip(range(60), meddled(data), strict=False):
-        assert msgspec.json.decode(msgspec.json.encode(race), type=games.State) == race
+        assert msgspec.json.decode(msgspec.json.encode(race), type=type(race)) == race
         assert msgspec.json.decode(msgspec.json.encode(events), type=tuple[games.GameEvent, ...]) == events
 
 

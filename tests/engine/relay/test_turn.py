@@ -1,7 +1,6 @@
 import pytest
 
 from engine import games, queries
-from engine.decisions import Orders
 from engine.errors import Refusal
 from engine.relay.events import Carried, Exchanged, TubeSaved
 from engine.relay.obstacles import DropObstacle
@@ -141,10 +140,10 @@ def test_holders_yet_to_go_can_roll_early_under_one_moment():
 def test_standing_orders_cover_the_roll_and_the_exchange_separately():
     track = Track()
     ordered = games.rules_of(track.race).ordered
-    assert [ordered(track.race, track.due, o) for o in (Orders(roll=True), Orders())] == ["roll", None]
+    assert [ordered(track.race, track.due, o) for o in ({"roll": True}, {})] == ["roll", None]
     track.reach_line()
-    assert ordered(track.race, track.due, Orders(roll=True)) is None
-    assert ordered(track.race, track.due, Orders(exchange="running")) == "running"
+    assert ordered(track.race, track.due, {"roll": True}) is None
+    assert ordered(track.race, track.due, {"exchange": "running"}) == "running"
 
 
 def test_an_exchange_follows_the_teams_plan_or_else_advice():

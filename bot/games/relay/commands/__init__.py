@@ -1,5 +1,8 @@
 """The commands and controls that belong to the relay alone. Importing this registers them."""
 
 from bot.games.relay.commands import course, gm, new, support, teams
+from bot.games.relay.commands.obstacles import RelayCommands
 
-__all__ = ["course", "gm", "new", "support", "teams"]
+COMMANDS = RelayCommands()
+
+__all__ = ["COMMANDS", "course", "gm", "new", "support", "teams"]

@@ -61,7 +61,7 @@ def test_a_hidden_hurdle_that_nobody_met_is_in_no_frame():
 
 def test_runners_may_come_and_go_and_the_race_be_called_off():
     history = SPRINT[:6]
-    for action in (Withdraw("r2"), Enter(games.RULES["footrace"].ready_made("Latecomer")), End()):
+    for action in (Withdraw("r2"), Enter(games.rules_for("footrace").ready_made("Latecomer")), End()):
         history.append(Moment(*reducer.apply(history[-1].state, action, None)))
     file = draw_replay(history, PLENTY)
     assert opened(file).n_frames > 10
