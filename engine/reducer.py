@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute
+from engine.characters import SYSTEMS
 from engine.dice import Dice
 from engine.errors import Refusal
 from engine.events import Adjusted, Ended, RoundBegan, Won
@@ -47,8 +48,9 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
             return adjust(state, action)
         case Start() if not standings(state):
             raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
-        case Enter(character) | Substitute(_, character) if not isinstance(character, rules.character):
-            raise Refusal(f"{character.name} was made for the other game, and cannot run a {rules.name}.")
+        case Enter(character) | Substitute(_, character) if character.system not in rules.systems:
+            takes = " or ".join(SYSTEMS[system] for system in rules.systems)
+            raise Refusal(f"A {rules.name} takes {takes} characters, and {character.name} is not one.")
         case Step(choices):
             for decision in due(state):
                 decision.option(choices.get(decision.runner, ""))

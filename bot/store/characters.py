@@ -12,7 +12,7 @@ from bot.store.database import Database
 from bot.store.schema import characters
 from engine import games
 from engine.actions import Temperament
-from engine.characters import Character
+from engine.characters import CHARACTER_TYPES, Character
 from engine.errors import Refusal, quoted
 
 MOST_SAVED = 25
@@ -49,7 +49,7 @@ class Pending(NamedTuple):
 
 
 def game_of(character: Character) -> str:
-    return next(rules.key for rules in games.all_rules() if isinstance(character, rules.character))
+    return next(rules.key for rules in games.all_rules() if character.system == rules.systems[0])
 
 
 def identity(character: Character) -> tuple[str, str]:
@@ -156,5 +156,5 @@ def _new_id() -> int:
 
 
 def _character(row: Any) -> Character:
-    character: Character = unpack(games.rules_for(row.rules).character, row.body)
+    character: Character = unpack(CHARACTER_TYPES[games.rules_for(row.rules).systems[0]], row.body)
     return character

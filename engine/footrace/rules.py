@@ -30,7 +30,7 @@ class FootRaceRules(Rules[FootRace]):
     events = FootRaceEvent
     scripted_choice = (PUSH, PASS)
     name = "foot race"
-    character = Character4e
+    systems = ("4e",)
     scripted_rolls = ("athletics", "endurance", "acrobatics")
     orders = ("push_within",)
 

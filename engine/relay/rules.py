@@ -33,7 +33,7 @@ class RelayRules(Rules[Relay]):
     events = RelayEvent
     entrant_noun = "team"
     name = "relay"
-    character = Character5e
+    systems = ("5e",)
     scripted_rolls = ("check", "exchange", "save", "initiative")
     orders = ("roll", "exchange")
 
