@@ -33,7 +33,7 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def apply(self, state: S, action: Action, dice: Dice) -> tuple[S, Events]:
-        """Every action but End, Adjust and SetLook. A Step's choices have been checked against `decisions`."""
+        """Every action but End, Adjust and SetLook. A Step's choices are among its `decisions`."""
 
     @abstractmethod
     def decisions(self, state: S) -> tuple[Decision, ...]:

@@ -198,4 +198,4 @@ async def test_resuming_after_silence_waits_for_the_players_again(room):
 
 async def test_an_order_for_the_other_game_is_refused(room):
     await room.open(room.wren)
-    assert "other game" in room.said(await room.slash(room.wren, "race autopilot", auto_roll=True))
+    assert "another game" in room.said(await room.slash(room.wren, "race autopilot", auto_roll=True))

@@ -46,6 +46,10 @@ def defaults():
     }
 
 
+def renamed(key):
+    return key.replace("Adventurer.", "Character5e.").replace("Athlete.", "Character4e.")
+
+
 def holds(now, then):
     if isinstance(then, dict):
         return all(key in now and holds(now[key], value) for key, value in then.items())
@@ -71,7 +75,7 @@ def stored(query, *args):
 def test_no_default_has_changed():
     released = json.loads((RELEASED / "format-1-defaults.json").read_text())
     # Standing orders are a plain mapping now, in which a missing one is still not given.
-    released = {key: value for key, value in released.items() if "orders" not in key.lower()}
+    released = {renamed(key): value for key, value in released.items() if not key.startswith("Orders.")}
     assert released.items() <= json.loads(json.dumps(defaults())).items()
 
 
