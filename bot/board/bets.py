@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from bot.board.text import fit, mention
+from bot.board import markdown as md
+from bot.board.markdown import Text
 from bot.board.view import Names
 from bot.records.race import Bet, Race
 
-OUTCOME_TEXT = 300
+BETTORS_NAMED = 8
 
 
 def describe(bet: Bet, names: Names) -> str:
@@ -18,7 +19,7 @@ def describe(bet: Bet, names: Names) -> str:
     return f"{bet.stake:,} on {names[bet.entrant]}: {outcomes[bet.outcome]}"
 
 
-def outcome_lines(race: Race) -> list[str]:
+def outcome_lines(race: Race) -> list[Text]:
     """What each bettor gained or lost, the luckiest first, once that is settled."""
     net: Counter[int] = Counter()
     for bet in race.bets:
@@ -26,5 +27,10 @@ def outcome_lines(race: Race) -> list[str]:
             net[bet.user] += bet.returned - bet.stake
     if not net:
         return ["Bets: all refunded."] if race.bets and race.over else []
-    gains = [f"{mention(user)} {points:+,}".replace("-", "−") for user, points in net.most_common()]
-    return ["Bets: " + fit(gains, OUTCOME_TEXT, "…/race bet shows yours").replace("\n", "; ")]
+    gains: list[Text] = [
+        md.mention(user) + f" {points:+,}".replace("-", "−") for user, points in net.most_common()
+    ]
+    more: list[Text] = ["…" + md.join(" ", [md.command("race bet"), "shows yours"])] * (
+        len(gains) > BETTORS_NAMED
+    )
+    return ["Bets: " + md.join("; ", gains[:BETTORS_NAMED] + more)]

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from bot.board.text import clip
+from bot.board import markdown as md
+from bot.board.markdown import Text
+from bot.board.text import clip, isolated
 
 Component = dict[str, Any]
 
@@ -43,12 +45,17 @@ class Form(NamedTuple):
         return {"title": clip(self.title, 45), "custom_id": self.control, "components": list(self.fields)}
 
 
+def _label(plain: str, most: int) -> str:
+    return clip(isolated(plain), most)
+
+
 def control_id(name: str, *args: object) -> str:
     return ":".join(map(str, (name, *args)))
 
 
-def text(markdown: str) -> Component:
-    return {"type": 10, "content": markdown}
+def text(*lines: Text | None) -> Component:
+    """A block of text, with any empty lines left out."""
+    return {"type": 10, "content": md.source(md.lines(*lines))}
 
 
 def card(children: Iterable[Component], colour: int | None = None) -> Component:
@@ -68,7 +75,7 @@ def attached(filename: str) -> Component:
 
 
 def button(label: str, control: str, style: Style = Style.PLAIN) -> Component:
-    return {"type": 2, "style": int(style), "label": clip(label, 80), "custom_id": control}
+    return {"type": 2, "style": int(style), "label": _label(label, 80), "custom_id": control}
 
 
 def rows(*buttons: Component) -> list[Component]:
@@ -80,15 +87,15 @@ def rows(*buttons: Component) -> list[Component]:
 
 def select(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
     options = [
-        {"value": item.value, "label": clip(item.label, 100), "default": item.chosen}
-        | ({"description": clip(item.description, 100)} if item.description else {})
+        {"value": item.value, "label": _label(item.label, 100), "default": item.chosen}
+        | ({"description": _label(item.description, 100)} if item.description else {})
         for item in items
     ][:MENU_OPTIONS]
     sizes = {"min_values": least, "max_values": min(most, len(options))}
     return {
         "type": 3,
         "custom_id": control,
-        "placeholder": clip(placeholder, 150),
+        "placeholder": _label(placeholder, 150),
         "options": options,
     } | sizes
 

@@ -1,6 +1,8 @@
 """The page behind /race help."""
 
-HELP_PAGE = """\
+from bot.board import markdown as md
+
+HELP_PAGE = md.authored("""\
 ## Homestretch
 `/race new` opens a D&D 4e foot race, and `/relay new` a 5e or Tales of the Valiant relay. Players tap \
 **Join**, and the GM taps **Start**. Whoever opens a race is its GM.
@@ -21,4 +23,4 @@ Tap your choice on the board. You can choose early, in secret, and change it unt
 `/gm import` adds NPCs from a file, and `/course save` keeps the course for another day.
 ### Afterwards
 `/race rematch`, `/race standings` and `/race export`. `/race rules` explains either game.
-`/data delete-mine` deletes what the bot holds about you."""
+`/data delete-mine` deletes what the bot holds about you.""")

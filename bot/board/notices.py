@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Component
-from bot.board.text import escape, mention
 from bot.records.race import Race
 
 _TROUBLE = {
@@ -16,15 +16,17 @@ _TROUBLE = {
 
 
 def ping(race: Race, reason: str, users: Sequence[int]) -> list[Component]:
-    who = " ".join(map(mention, users))
+    who = md.join(" ", map(md.mention, users))
     if reason == "takeover":
-        return [ui.text(f"{who} {mention(race.gm)} has taken over this race as its GM, as a moderator.")]
+        return [
+            ui.text(who + " " + md.mention(race.gm) + " has taken over this race as its GM, as a moderator.")
+        ]
     if reason == "obstacle":
         return [
-            ui.text(f"{who} The course has changed since you chose. You can choose again until your turn.")
+            ui.text(who + " The course has changed since you chose. You can choose again until your turn.")
         ]
-    deadline = f" Autopilot takes it <t:{int(race.wait.deadline)}:R>." if race.wait else ""
-    return [ui.text(f"{who} It's your turn in **{escape(race.game.title)}**.{deadline}")]
+    deadline = " Autopilot takes it " + md.relative_time(race.wait.deadline) + "." if race.wait else ""
+    return [ui.text(who + " It's your turn in " + md.bold(race.game.title) + "." + deadline)]
 
 
 def trouble(code: int) -> str:

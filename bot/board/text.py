@@ -1,15 +1,15 @@
-"""Plain text, and how it is made safe and short enough for Discord."""
+"""Plain text: its length as Discord counts it, and numbers and lists as people write them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-# Markdown anywhere; the start of a mention, link or emoji; and list markers at the start of a line.
-_MARKUP = re.compile(r"[\\*_~|`<>\[\]#]|:(?=\S)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
+_RIGHT_TO_LEFT_WORDS = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ '’\u200c\u200d-]*[{_RIGHT_TO_LEFT}])*")
 
 
-def escape(text: str) -> str:
-    """Plain text as Markdown that shows it exactly."""
-    return _MARKUP.sub(r"\\\g<0>", text)
+def isolated(text: str) -> str:
+    """Keeps right-to-left words from reordering the numbers and words beside them."""
+    return text if text.isascii() else _RIGHT_TO_LEFT_WORDS.sub("\u2068\\g<0>\u2069", text)
 
 
 def length(text: str) -> int:
@@ -23,24 +23,13 @@ def clip(text: str, most: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * (most - 1)].decode("utf-16-le", "ignore").rstrip() + "…"
 
 
-def fit(lines: Sequence[str], budget: int, more: str, *, keep_last: bool = False) -> str:
-    """As many whole lines as fit, with `more` standing for the rest."""
-    whole = "\n".join(lines)
-    if length(whole) <= budget:
-        return whole
-    kept: list[str] = []
-    budget -= length(more)
-    for line in reversed(lines) if keep_last else lines:
-        budget -= length(line) + 1
-        if budget < 0:
-            break
-        kept.append(line)
-    return "\n".join([more, *reversed(kept)] if keep_last else [*kept, more])
-
-
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     *first, last = list(words) or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def possessive(name: str) -> str:
@@ -70,7 +59,3 @@ def percent(chance: float) -> str:
 def ordinal(place: int) -> str:
     suffix = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
     return f"{place}{suffix}"
-
-
-def mention(user: int) -> str:
-    return f"<@{user}>" if user else "a former member"

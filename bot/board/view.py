@@ -1,4 +1,4 @@
-"""What the board needs from each game. All its text is plain: the board escapes it for Discord."""
+"""What the board needs from each game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, ClassVar, Generic
 
 from bot.board.components import Component
+from bot.board.markdown import Markdown
 from engine import games
 from engine.events import Event
 from engine.state import S
@@ -18,7 +19,7 @@ DETAIL = "↳"  # opens a line of narration that the board shows small
 class GameView(ABC, Generic[S]):
     """`names` holds every id's name, shortened when space is short."""
 
-    rules_page: ClassVar[str]  # Markdown for /race rules
+    rules_page: ClassVar[Markdown]
     plural: ClassVar[bool] = False  # whether an entrant is a they: Foxes win, but Wren wins
 
     @abstractmethod

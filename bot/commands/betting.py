@@ -7,9 +7,10 @@ from zlib import crc32
 from discord.app_commands import Range
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.bets import describe
 from bot.board.components import Form, Item, Style, control_id
-from bot.board.text import clip, escape, fit
+from bot.board.text import clip
 from bot.commands import lookup
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
@@ -59,7 +60,7 @@ async def _show_prices(call: Call) -> None:
         footer = TERMS
     except Refusal as refusal:
         footer = str(refusal)
-    parts = [ui.text(f"{fit([escape(line) for line in lines], 3000, '…')}\n-# {escape(footer)}")]
+    parts = [ui.text(md.fit(lines, 3000), md.small(footer))]
     if quotes:
         items = (Item(_offer(quote), f"{clip(quote.name, 80)} · {_times(quote.price)}") for quote in quotes)
         parts.append(ui.menu(control_id("back", race.id), "Who will win?", items))
@@ -94,7 +95,7 @@ async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake
             f"Bet {points:,}", control_id("stake", call.race_id, _offer(quote), points), Style.GO
         )
         others = ui.button("All prices", control_id("bets", call.race_id))
-        await call.reply.replace([ui.text(escape(text)), *ui.rows(accept, others)])
+        await call.reply.replace([ui.text(text), *ui.rows(accept, others)])
 
 
 async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], bool] | None = None) -> None:

@@ -6,7 +6,8 @@ from discord.app_commands import Range
 from msgspec.structs import replace
 
 from bot.board import components as ui
-from bot.board.text import clip, escape, fit, mention
+from bot.board import markdown as md
+from bot.board.text import clip
 from bot.commands import lookup
 from bot.discord.call import Call
 from bot.discord.routing import group, slash
@@ -89,8 +90,10 @@ async def show(call: Call) -> None:
     for course in courses:
         rules = games.rules_of(course.lobby)
         summary = clip(f"{rules.name} · {rules.course_name(course.lobby)}", 70)
-        lines.append(f"**{escape(clip(course.name, 40))}** · {mention(course.saver)}\n-# {escape(summary)}")
-    await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
+        lines.append(
+            md.lines(md.bold(clip(course.name, 40)) + " · " + md.mention(course.saver), md.small(summary))
+        )
+    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT))])
 
 
 @slash(course_group, "delete", name=_deletable)

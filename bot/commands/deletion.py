@@ -3,30 +3,32 @@
 from collections.abc import Awaitable
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Style, control_id
+from bot.board.markdown import Text
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.store.database import StoreError
 from bot.table import access, erasure
 from engine.errors import Refusal
 
-MINE = """\
+MINE = md.authored("""\
 ### Delete everything that I hold about you?
 On every server, and for good:
 - your saved characters, results, bets and play points;
 - your id and your runners' names in every race. A runner of yours who is still racing carries on as an NPC;
 - your name on the courses that you saved, and their hidden obstacles and secret DCs.
--# Messages already posted in Discord stay. A race that you are running passes to a co-host, if it has one."""
-THE_SERVERS = """\
+-# Messages already posted in Discord stay. A race that you are running passes to any co-host.""")
+THE_SERVERS = md.authored("""\
 ### Delete everything that I hold about this server?
 For good: every race and its log, **those being run now included**, the standings, all bets and play points, \
 and the saved courses.
--# Members keep their saved characters. Messages already posted in Discord stay."""
+-# Members keep their saved characters. Messages already posted in Discord stay.""")
 
 data_group = group("data", "Delete what the bot holds")
 
 
-async def _ask(call: Call, question: str, label: str, name: str) -> None:
+async def _ask(call: Call, question: Text, label: str, name: str) -> None:
     buttons = ui.button(label, control_id(name), Style.DANGER), ui.button("Keep it", control_id("keep"))
     await call.reply.show([ui.text(question), *ui.rows(*buttons)])
 

@@ -1,8 +1,10 @@
 """The odds in full, and a runner's private advice."""
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.finale import chart
-from bot.board.text import clip, escape, percent
+from bot.board.markdown import Text
+from bot.board.text import clip, percent
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
@@ -28,9 +30,9 @@ async def _race_with_odds(call: Call) -> Race:
     return race
 
 
-def _method(forecast: Forecast) -> str:
+def _method(forecast: Forecast) -> Text:
     method = f"Estimated from {forecast.samples:,} races." if forecast.samples else "Exact."
-    return f"-# {method} {ASSUMPTIONS}"
+    return md.small(f"{method} {ASSUMPTIONS}")
 
 
 @slash(race_group, "odds")
@@ -38,12 +40,12 @@ async def show_odds(call: Call) -> None:
     """See everyone's chances, and how they have moved."""
     race = await _race_with_odds(call)
     forecast = (await call.table.advisor.outlook(race)).forecast
-    lines = [f"### {escape(race.game.title)} · odds"]
+    lines = [md.heading(f"{race.game.title} · odds")]
     for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
         chance = forecast.chances[entrant.id]
         figures = f"win {percent(chance.first)} · finish {percent(chance.finish)}"
-        lines.append(f"**{escape(clip(entrant.name, 40))}** · {escape(figures)}")
-    parts = [ui.text("\n".join([*lines, _method(forecast)]))]
+        lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
+    parts = [ui.text(*lines, _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.run(chart, await call.table.store.steps(race.id))
@@ -70,7 +72,7 @@ async def advise(call: Call) -> None:
                 for option, each in chances.items()
             ]
             break
-    await call.reply.show([ui.text("\n".join([*map(escape, lines), _method(forecast)]))])
+    await call.reply.show([ui.text(*lines, _method(forecast))])
 
 
 def _finely(chance: float) -> str:

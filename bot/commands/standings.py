@@ -3,7 +3,9 @@
 from typing import Literal
 
 from bot.board import components as ui
-from bot.board.text import clip, escape, fit, mention
+from bot.board import markdown as md
+from bot.board.markdown import Markdown, Text
+from bot.board.text import clip, counted
 from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
 from bot.store.points import best_nets
@@ -32,16 +34,18 @@ async def standings(call: Call, game: Literal["footrace", "relay"] | None = None
         raise Refusal("There are no results here yet. Start a race with /race new or /relay new.")
     nets = await best_nets(database, guild_id, BETTORS_SHOWN)
     sections = {
-        "Standings": "\n".join(players),
-        "Course records": fit(fastest, RECORD_TEXT, "…"),
-        "Play points": "\n".join(f"{mention(user)} · {ALLOWANCE + net:,}" for user, net in nets.items()),
+        "Standings": md.lines(*players),
+        "Course records": md.fit(fastest, RECORD_TEXT),
+        "Play points": md.lines(
+            *(md.mention(user) + f" · {ALLOWANCE + net:,}" for user, net in nets.items())
+        ),
     }
     await call.reply.show(
-        [ui.card(ui.text(f"### {title}\n{text}") for title, text in sections.items() if text)]
+        [ui.card(ui.text(md.heading(title), text) for title, text in sections.items() if text)]
     )
 
 
-def _player_lines(ranked: list[Tally], viewer: int) -> list[str]:
+def _player_lines(ranked: list[Tally], viewer: int) -> list[Markdown]:
     """The leaders, and the viewer wherever they stand. Those level on wins and podiums share a rank."""
     ranks: dict[tuple[int, int], int] = {}
     lines = []
@@ -49,21 +53,17 @@ def _player_lines(ranked: list[Tally], viewer: int) -> list[str]:
         rank = ranks.setdefault((tally.wins, tally.podiums), position)
         if position <= PLAYERS_SHOWN or tally.user == viewer:
             counts = (
-                _counted(tally.wins, "win"),
-                _counted(tally.podiums, "podium"),
-                _counted(tally.races, "race"),
+                counted(tally.wins, "win"),
+                counted(tally.podiums, "podium"),
+                counted(tally.races, "race"),
             )
-            lines.append(f"`{rank}` {mention(tally.user)} · {' · '.join(counts)}")
+            lines.append(md.code(str(rank)) + " " + md.join(" · ", [md.mention(tally.user), *counts]))
     return lines
 
 
-def _record_line(record: Record) -> str:
-    who = " ".join(map(mention, record.users[:10])) or "(NPC)"
+def _record_line(record: Record) -> Text:
+    who = md.join(" ", map(md.mention, record.users[:10])) or "(NPC)"
     course = f"{games.rules_for(record.game).name} · {clip(record.course, 100)}"
-    return (
-        f"**{_counted(record.rounds, 'round')}** · {escape(clip(record.name, 40))} {who}\n-# {escape(course)}"
+    return md.lines(
+        md.bold(counted(record.rounds, "round")) + f" · {clip(record.name, 40)} " + who, md.small(course)
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

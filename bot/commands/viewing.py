@@ -6,10 +6,11 @@ from typing import Literal
 
 from bot.board import components as ui
 from bot.board import export as exporting
+from bot.board import markdown as md
 from bot.board.help import HELP_PAGE
 from bot.board.layout import course_fits
+from bot.board.markdown import Markdown
 from bot.board.story import log_lines
-from bot.board.text import escape, fit, length
 from bot.board.view import view_for, view_of
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
@@ -26,8 +27,7 @@ async def board(call: Call) -> None:
     await call.post_board(race)
     state = queries.public(race.game)
     if not course_fits(state):
-        course = [escape(line) for line in view_of(state).course(state)]
-        await call.reply.show([ui.text(fit(course, ui.MESSAGE_TEXT, "…"))])
+        await call.reply.show([ui.text(md.fit(view_of(state).course(state), ui.MESSAGE_TEXT))])
 
 
 @slash(race_group, "log")
@@ -45,22 +45,22 @@ async def show_log(call: Call, page: int | None = None) -> None:
     turns = [(label, to) for label, to in (("Earlier", at - 1), ("Later", at + 1)) if 1 <= to <= len(pages)]
     await call.reply.replace(
         [
-            ui.text(f"{pages[at - 1]}\n-# {escape(race.game.title)} · page {at} of {len(pages)}"),
+            ui.text(pages[at - 1], md.small(f"{race.game.title} · page {at} of {len(pages)}")),
             *ui.rows(*(ui.button(label, ui.control_id("log", race.id, to)) for label, to in turns)),
         ]
     )
 
 
-def _paged(lines: Iterable[str]) -> list[str]:
+def _paged(lines: Iterable[str]) -> list[Markdown]:
     pages: list[list[str]] = [[]]
     room = LOG_PAGE
-    for line in map(escape, lines):
-        if length(line) >= room and pages[-1]:
+    for line in lines:
+        if md.size(line) >= room and pages[-1]:
             pages.append([])
             room = LOG_PAGE
         pages[-1].append(line)
-        room -= length(line) + 1
-    return [fit(page, LOG_PAGE, "…") for page in pages]
+        room -= md.size(line) + 1
+    return [md.fit(page, LOG_PAGE) for page in pages]
 
 
 @slash(race_group, "export")
@@ -83,7 +83,7 @@ async def export(call: Call) -> None:
             "This race's export is over the server's upload limit. /race log still shows all of it."
         )
     note = (
-        "Check the dice with `homestretch verify race.json`."
+        "Check the dice with " + md.code("homestretch verify race.json") + "."
         if race.over
         else "The seed is added at the end."
     )

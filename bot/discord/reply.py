@@ -8,8 +8,8 @@ from typing import Any
 import discord
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Component, Form
-from bot.board.text import clip, escape
 from bot.discord.payloads import Files, Modal, edited, sent
 from engine.errors import Refusal
 
@@ -32,11 +32,11 @@ class Reply:
 
     async def tell(self, text: str) -> None:
         """Plain text, privately."""
-        await self.show([ui.text(clip(escape(text), ui.MESSAGE_TEXT))])
+        await self.show([ui.text(md.shortened(text, ui.MESSAGE_TEXT))])
 
     async def confirm(self, text: str) -> None:
         """Plain text, privately, in place of the private menu that was used if there is one."""
-        await self.replace([ui.text(clip(escape(text), ui.MESSAGE_TEXT))])
+        await self.replace([ui.text(md.shortened(text, ui.MESSAGE_TEXT))])
 
     async def show(self, components: Sequence[Component], files: Files | None = None) -> None:
         """A new private message."""

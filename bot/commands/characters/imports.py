@@ -69,7 +69,7 @@ async def template(call: Call) -> None:
     if not call.interaction.app_permissions.attach_files:
         raise Refusal("I lack the Attach Files permission here. Ask a server manager for it.")
     files = templates()
-    note = "Fill in one character a row, save it as CSV, and give it to `/character import` or `/gm import`."
+    note = "Fill in one character a row, save it as CSV, and give it to /character import or /gm import."
     await call.reply.show([ui.text(note), *map(ui.attached, files)], files)
 
 

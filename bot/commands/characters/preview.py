@@ -3,8 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Component, Item, Style, control_id
-from bot.board.text import clip, escape, fit, length
+from bot.board.markdown import Markdown, Text
+from bot.board.text import clip
 from bot.commands.characters.saved import numbers
 from bot.store.characters import Pending, identity
 
@@ -30,32 +32,32 @@ def preview(
     if len(pages) > 1:
         doubtful = sum(bool(each.review.doubts) and not each.review.corrected for each in pending)
         notes.append(f"Page {at + 1} of {len(pages)}. Characters with numbers to check: {doubtful}.")
-    lines = [
-        *filter(None, [escape(clip(news, 200))]),
-        f"### {escape(clip(review.format, 80))}",
-        "\n\n".join(texts[each.id] for each in pages[at]),
-        f"-# {' '.join(notes)}",
+    lines: list[Text] = [
+        clip(news, 200),
+        md.heading(clip(review.format, 80)),
+        md.join("\n\n", (texts[each.id] for each in pages[at])),
+        md.small(" ".join(notes)),
     ]
-    return [ui.text("\n".join(lines)), *_controls(upload, pages, at, "Add" if review.destination else "Save")]
+    return [ui.text(*lines), *_controls(upload, pages, at, "Add" if review.destination else "Save")]
 
 
-def _described(pending: Pending, *, replaces: bool) -> str:
+def _described(pending: Pending, *, replaces: bool) -> Markdown:
     review = pending.review
-    doubt = "Before your correction:" if review.corrected else "⚠️ **Check:**"
-    lines = [
+    doubt = "Before your correction:" if review.corrected else "⚠️ " + md.bold("Check:")
+    lines: list[Text] = [
         *numbers(pending.character),
         *["Replaces your saved character of this name."] * (replaces and not review.destination),
-        *(f"{doubt} {escape(note)}" for note in review.doubts),
-        *(f"-# Left out: {escape(note)}" for note in review.left_out),
+        *(doubt + f" {note}" for note in review.doubts),
+        *(md.small(f"Left out: {note}") for note in review.left_out),
     ]
-    return fit(lines, PAGE_TEXT, "…and more.")
+    return md.fit(lines, PAGE_TEXT, "…and more.")
 
 
-def _paged(pending: Sequence[Pending], texts: dict[int, str]) -> list[list[Pending]]:
+def _paged(pending: Sequence[Pending], texts: dict[int, Markdown]) -> list[list[Pending]]:
     pages: list[list[Pending]] = []
     room = 0
     for each in pending:
-        needed = length(texts[each.id]) + 2
+        needed = md.size(texts[each.id]) + 2
         if needed > room or len(pages[-1]) == CHARACTERS_ON_A_PAGE:
             pages.append([])
             room = PAGE_TEXT

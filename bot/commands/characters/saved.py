@@ -3,8 +3,10 @@
 from typing import Literal
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Form, Style, control_id
-from bot.board.text import clip, escape, fit, length
+from bot.board.markdown import Text
+from bot.board.text import clip
 from bot.commands.characters import choosing
 from bot.commands.characters.choosing import characters_of, game_name
 from bot.commands.game_commands import commands_for
@@ -20,9 +22,9 @@ from engine.names import free_name
 character_group = group("character", "Your saved characters")
 
 
-def numbers(character: Character) -> list[str]:
-    """Its name and numbers, as lines of Markdown."""
-    return [f"**{escape(character.name)}** · {game_name(character)}", *map(escape, describe(character))]
+def numbers(character: Character) -> list[Text]:
+    """Its name and numbers."""
+    return [md.bold(character.name) + f" · {game_name(character)}", *describe(character)]
 
 
 async def _by_id(call: Call, saved_id: str) -> Saved:
@@ -72,7 +74,7 @@ async def take_new(call: Call, game: str) -> None:
     )
     await choosing.keep(call, character)
     note = f"Saved{', in place of your other character of that name' * replaces}. Join will use it."
-    await call.reply.show([ui.text("\n".join([*numbers(character), f"-# {note}"]))])
+    await call.reply.show([ui.text(*numbers(character), md.small(note))])
 
 
 @slash(character_group, "list")
@@ -83,17 +85,18 @@ async def show(call: Call) -> None:
         raise Refusal(f"You have no saved character. {choosing.NONE_YET}")
     latest = {game_of(character): character for character in reversed(saved)}
     headings = [
-        f"**{escape(clip(each.name, 50))}** · {game_name(each)}"
+        md.bold(clip(each.name, 50))
+        + f" · {game_name(each)}"
         + " · Join uses this one" * (each in latest.values())
         for each in saved
     ]
-    lines = [f"-# {len(saved)} of {MOST_SAVED} characters"]
-    room = ui.MESSAGE_TEXT - length("\n".join([*lines, *headings]))
+    lines = [md.small(f"{len(saved)} of {MOST_SAVED} characters")]
+    room = ui.MESSAGE_TEXT - md.size(md.lines(*lines, *headings))
     for heading, character in zip(headings, saved, strict=True):
-        detail = "".join(f"\n-# {escape(line)}" for line in describe(character))
-        room -= length(detail)
-        lines.append(heading + detail * (room >= 0))
-    await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
+        detail = md.lines(*map(md.small, describe(character)))
+        room -= md.size(detail) + 1
+        lines.append(md.lines(heading, detail if room >= 0 else None))
+    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT))])
 
 
 @slash(character_group, "edit", character=choosing.own)
@@ -114,8 +117,8 @@ async def take_edit(call: Call, saved_id: str) -> None:
         saved = await _by_id(call, saved_id)
         character = commands_for(game_of(saved.character)).read_form(call.typed)
         await characters_of(call).edit(saved.id, character)
-    note = "-# Changed. Races that it is already in stay as they are."
-    await call.reply.show([ui.text("\n".join([*numbers(character), note]))])
+    note = md.small("Changed. Races that it is already in stay as they are.")
+    await call.reply.show([ui.text(*numbers(character), note)])
 
 
 @slash(character_group, "delete", character=choosing.own)
@@ -128,9 +131,7 @@ async def ask_to_delete(call: Call, character: str) -> None:
     saved = await choosing.named(call, character)
     confirm = ui.button("Delete", control_id("character-delete", saved.id), Style.DANGER)
     buttons = ui.rows(confirm, ui.button("Keep it", control_id("keep")))
-    await call.reply.show(
-        [ui.text("\n".join(["Delete this character?", *numbers(saved.character)])), *buttons]
-    )
+    await call.reply.show([ui.text("Delete this character?", *numbers(saved.character)), *buttons])
 
 
 @control("character-delete", race=False)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from discord.app_commands import Range
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Item
 from bot.board.story import narrate
-from bot.board.text import escape, fit
 from bot.board.view import view_of
 from bot.commands import lookup
 from bot.commands.game_commands import ObstacleRequest, commands_of
@@ -82,8 +82,7 @@ async def move(call: Call, obstacle: str, to: int | None = None) -> None:
 async def secrets(call: Call) -> None:
     """See the whole course privately, with its hidden obstacles and secret DCs."""
     game = (await call.race_as_gm()).game
-    lines = [escape(line) for line in view_of(game).course(game, secrets=True)]
-    await call.reply.show([ui.text(fit(lines, ui.MESSAGE_TEXT, "…"))])
+    await call.reply.show([ui.text(md.fit(view_of(game).course(game, secrets=True), ui.MESSAGE_TEXT))])
 
 
 async def _dials(call: Call) -> list[Item]:

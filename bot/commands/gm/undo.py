@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from discord.app_commands import Range
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Style
 from bot.board.story import tell
-from bot.board.text import clip, escape, fit
+from bot.board.text import clip, counted
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.records.log import Entry
@@ -19,8 +20,8 @@ from bot.table.service import Change
 from engine.errors import Refusal
 
 STEPS_LISTED = 50
-EARLIER = "- …and earlier ones"
-MOVED_ON = "The race has moved on, so nothing is undone yet. `/gm pause` holds it still.\n"
+EARLIER = md.bullet("…and earlier ones")
+MOVED_ON = "The race has moved on, so nothing is undone yet. /gm pause holds it still."
 
 
 @slash(gm_group, "undo")
@@ -53,10 +54,10 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
     if further:
         buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(steps) + 1)))
     told = (" · ".join(tell(entry, secrets=True, brief=True)) for entry in steps[:STEPS_LISTED])
-    lines = [f"- {escape(clip(line, 300))}" for line in told] + [EARLIER] * (len(steps) > STEPS_LISTED)
-    heading = f"{news}**This takes back {len(steps)} step{'s' * (len(steps) > 1)}, latest first:**"
+    lines = [md.bullet(clip(line, 300)) for line in told] + [EARLIER] * (len(steps) > STEPS_LISTED)
+    heading = md.bold(f"This takes back {counted(len(steps), 'step')}, latest first:")
     await call.reply.replace(
-        [ui.text(f"{heading}\n{fit(lines, 3000, EARLIER)}\n-# {notes}"), *ui.rows(*buttons)]
+        [ui.text(news, heading, md.fit(lines, 3000, EARLIER), md.small(notes)), *ui.rows(*buttons)]
     )
 
 

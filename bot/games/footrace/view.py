@@ -1,5 +1,6 @@
 """The foot race in words."""
 
+from bot.board import markdown as md
 from bot.board.text import number, signed, working
 from bot.board.view import GameView, Names
 from engine.events import Event
@@ -7,7 +8,7 @@ from engine.footrace import arithmetic as rule
 from engine.footrace.events import HurdleChanged, Jump, Ran, Roll
 from engine.footrace.state import FootRace, Hurdle
 
-RULES_PAGE = """\
+RULES_PAGE = md.authored("""\
 ## The foot race (D&D 4e)
 First to the goal wins. Your **penalty** starts at half your level, comes off every check, and never shrinks.
 
@@ -22,7 +23,7 @@ back to that hurdle, even from past the goal.
 
 Finishers rank by round, then by who began that round ahead, then by who ran farther. You are **spent** when \
 even a 20 would not move you.
--# From the Encounter-a-Day blog's foot race, with our own rulings where it is silent."""
+-# From the Encounter-a-Day blog's foot race, with our own rulings where it is silent.""")
 
 
 class FootRaceView(GameView[FootRace]):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Component, Form, Item, Style, control_id
-from bot.board.text import clip, escape, fit
+from bot.board.text import clip, counted
 from bot.games.relay import words
 from bot.games.relay.view import RelayView
 from engine.relay import tables
@@ -20,14 +21,14 @@ SECRECY = {
 
 
 def lines(text: Iterable[str], heading: str) -> Component:
-    shown = fit([escape(clip(line, 600)) for line in text], ui.MESSAGE_TEXT - 200, "…")
-    return ui.text(f"### {heading}\n{shown}")
+    shown = md.fit([clip(line, 600) for line in text], ui.MESSAGE_TEXT - 200)
+    return ui.text(md.heading(heading), shown)
 
 
 def course_panel(race: Relay, race_id: int) -> list[Component]:
     lobby = race.phase == "lobby"
     counts = [
-        Item(str(n), words.counted(n, "leg"), chosen=n == len(race.legs) and not (race.leg_each and lobby))
+        Item(str(n), counted(n, "leg"), chosen=n == len(race.legs) and not (race.leg_each and lobby))
         for n in range(1, MOST_LEGS + 1)
     ]
     if lobby:

@@ -1,14 +1,15 @@
 """A relay's course, teams and side-shows, as the board shows them."""
 
+from bot.board import markdown as md
 from bot.board.components import Component, Style, button, control_id, rows
-from bot.board.text import listed, number, signed
+from bot.board.text import counted, listed, number, signed
 from bot.board.view import GameView, Names
 from bot.games.relay import narration, words
 from engine.events import Event
 from engine.relay import arithmetic as rule
 from engine.relay.state import Relay, Runner, Team
 
-RULES_PAGE = """\
+RULES_PAGE = md.authored("""\
 ## The relay (5e and Tales of the Valiant)
 The first team to carry its baton through every leg wins. Once a round, each **holder** rolls a check: the \
 next obstacle's, or STR (Athletics) on open track. The obstacle is behind you, pass or fail.
@@ -25,7 +26,7 @@ charges pay for its holder's spells.
 
 **Not holding the baton?** Tap **Take part** to coach an NPC, cheer as a bard or cast a spell, or step into \
 a fighting pit when one opens.
--# From a Kobold Press article on fantasy relay races, with our own rulings where it is silent."""
+-# From a Kobold Press article on fantasy relay races, with our own rulings where it is silent.""")
 
 
 class RelayView(GameView[Relay]):
@@ -35,7 +36,7 @@ class RelayView(GameView[Relay]):
     def course(self, state: Relay, *, secrets: bool = False) -> list[str]:
         follows = " (one per runner)" * (state.leg_each and state.phase == "lobby")
         parts = (
-            words.counted(len(state.legs), "leg") + follows,
+            counted(len(state.legs), "leg") + follows,
             f"DC {state.dc}",
             state.exchange_dc != state.dc and f"exchange DC {state.exchange_dc}",
             words.setting("baton", state.baton),
@@ -78,8 +79,8 @@ class RelayView(GameView[Relay]):
         parts = (
             names[team.holder.id] + f" ({', '.join(marks)})" * bool(marks),
             zone and f"in a {words.ZONES[zone.kind]}",
-            state.baton == "wand" and words.counted(team.charges, "charge"),
-            team.skips and f"{words.counted(team.skips, 'skip')} in hand",
+            state.baton == "wand" and counted(team.charges, "charge"),
+            team.skips and f"{counted(team.skips, 'skip')} in hand",
             state.phase == "running" and f"next: {_next(state, team, names)}",
         )
         return [where, words.dotted(parts)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.board.text import number, signed, working
+from bot.board.text import counted, number, signed, working
 from bot.board.view import Names
 from engine.checks import Check
 from engine.relay.state import Effect, Leg, Obstacle, Pit, Roll, Zone
@@ -68,10 +68,6 @@ def setting(name: str, value: str) -> str:
 def dotted(parts: Iterable[object]) -> str:
     """The parts that are there, on one line."""
     return " · ".join(str(part) for part in parts if part)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def checks(choices: Iterable[Check]) -> str:
