@@ -23,7 +23,7 @@ from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.names import NPC_NAMES
-from engine.relay.tables import TRACKS
+from engine.relay.labels import TRACK_LABELS
 from engine.state import RaceState
 
 UPLOAD_LIMIT = 10 * 2**20
@@ -59,7 +59,10 @@ def _relay(teams: int, legs: int) -> RaceState:
         {"name": name, "runners": [{"name": f"{name} {n}", "abilities": {"str": 5}} for n in range(4)]}
         for name in NPC_NAMES[:teams]
     ]
-    course = [{"progress": 8, "track": track} for track in itertools.islice(itertools.cycle(TRACKS), legs)]
+    course = [
+        {"progress": 8, "track": track}
+        for track in itertools.islice(itertools.cycle(TRACK_LABELS.values()), legs)
+    ]
     lobby: RaceState = games.rules_for("relay").read({"legs": course, "teams": field})
     return lobby
 

@@ -37,8 +37,8 @@ class Substituted(Event, frozen=True):
 class Adjusted(Event, frozen=True):
     target: str
     dial: str
-    old: str
-    new: str
+    old: bool | int | str  # text is a key, or a name that someone typed
+    new: bool | int | str
 
 
 class Finished(Event, frozen=True):

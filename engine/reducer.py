@@ -68,4 +68,4 @@ def adjust(state: S, action: Adjust) -> tuple[S, Events]:
     target, dial = adjustables[known_word("number or condition", action.dial, adjustables)]
     value = dial.read(action.value)
     after, events = rules.adjust(state, target, dial.name, value)
-    return after, (Adjusted(target, dial.name, dial.show(dial.value), dial.show(value)), *events)
+    return after, (Adjusted(target, dial.name, dial.value, value), *events)

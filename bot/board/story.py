@@ -57,7 +57,7 @@ def _shared(state: RaceState, event: Event, names: Names) -> str | None:
         case events.Substituted(runner):
             return f"{names[runner]} comes in as a substitute."
         case events.Adjusted(target, dial, old, new):
-            return f"The GM adjusts {names[target]}: {dial} from {number(old)} to {number(new)}."
+            return f"The GM adjusts {names[target]}: {dial} from {_value(old)} to {_value(new)}."
         case events.Finished(entrant):
             return f"🏁 {names[entrant]} {'cross' if view_of(state).plural else 'crosses'} the line."
         case events.Spent(entrant):
@@ -67,6 +67,12 @@ def _shared(state: RaceState, event: Event, names: Names) -> str | None:
         case events.Ended(early):
             return "The race is ended here." if early else "The race is over."
     return None
+
+
+def _value(value: bool | int | str) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else number(value)
 
 
 def announce_winners(state: RaceState, names: Iterable[str]) -> str:

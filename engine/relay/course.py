@@ -11,11 +11,11 @@ from engine.events import Adjusted
 from engine.input.names import clean_name
 from engine.input.words import known_word
 from engine.relay import tables
-from engine.relay.events import TableRolled
+from engine.relay.events import LegEdited, TableRolled
 from engine.relay.play import Play, RelayAction, require_range
 from engine.relay.state import LENGTHS, MOST_LEGS, BadExchange, Leg, Relay, Scheme, SpellPolicy, System
 
-T = TypeVar("T")
+T = TypeVar("T", int, str)
 
 SETTINGS: dict[str, tuple[str, ...]] = {
     "order": tables.ORDERS,
@@ -27,7 +27,7 @@ SETTINGS: dict[str, tuple[str, ...]] = {
 }
 TABLES = ("legs", "scheme", "tracks", "obstacles", "order", "baton")
 ROLLED_OBSTACLES = 3
-LEG_EACH = "one per runner"
+LEG_EACH = "per-runner"
 
 
 class SetRule(RelayAction, frozen=True):
@@ -64,7 +64,7 @@ class SetLegs(RelayAction, frozen=True):
         if count < reached:
             raise Refusal(f"A team has reached leg {reached}, so the course needs at least that many.")
         play.set(leg_each=self.count is None and race.phase == "lobby", legs=resized(race, count))
-        play.tell(Adjusted(COURSE, "legs", str(len(race.legs)), str(self.count or LEG_EACH)))
+        play.tell(Adjusted(COURSE, "legs", len(race.legs), self.count or LEG_EACH))
 
 
 class EditLeg(RelayAction, frozen=True):
@@ -78,15 +78,15 @@ class EditLeg(RelayAction, frozen=True):
         old = leg_at(play.race, self.leg)
         if self.progress is not None and self.progress != old.progress:
             set_length(play, self.leg, self.progress)
-        for field, text in (("track", self.track), ("distance", self.distance)):
-            if text is not None:
-                set_leg(play, self.leg, **{field: text.strip() and clean_name(text)})
-        if play.race.legs[self.leg] == old:
+        leg = play.race.legs[self.leg]
+        if self.track is not None:
+            leg = tables.named(leg, self.track.strip() and clean_name(self.track))
+        if self.distance is not None:
+            leg = replace(leg, distance=self.distance.strip() and clean_name(self.distance))
+        if leg == old:
             raise Refusal("That leaves the leg as it was.")
-        for field in ("progress", "track", "distance"):
-            was, now = (str(getattr(leg, field) or "none") for leg in (old, play.race.legs[self.leg]))
-            if was != now:
-                play.tell(Adjusted(COURSE, f"leg {self.leg + 1} {field}", was, now))
+        put_leg(play, self.leg, leg)
+        play.tell(LegEdited(self.leg, *(replace(each, obstacles=(), zones=()) for each in (old, leg))))
 
 
 class RollCourse(RelayAction, frozen=True):
@@ -104,7 +104,9 @@ class RollCourse(RelayAction, frozen=True):
             _remeasure(play, play.race.scheme)
         for number, leg in enumerate(play.race.legs):
             if "tracks" in wanted:
-                set_leg(play, number, track=_pick(play, "track", list(tables.TRACKS), number))
+                set_leg(
+                    play, number, own_track="", track_key=_pick(play, "track", list(tables.TRACKS), number)
+                )
             if "obstacles" in wanted:
                 count = min(ROLLED_OBSTACLES, leg.progress)
                 names = [_pick(play, "obstacle", list(tables.OBSTACLES), number) for _ in range(count)]
@@ -113,7 +115,7 @@ class RollCourse(RelayAction, frozen=True):
 
 def _pick(play: Play, table: str, rows: Sequence[T], leg: int | None = None) -> T:
     die = play.roll(COURSE, table, len(rows))
-    play.tell(TableRolled(table, die, str(rows[die.result - 1]), leg))
+    play.tell(TableRolled(table, die, rows[die.result - 1], leg))
     return rows[die.result - 1]
 
 
@@ -122,9 +124,12 @@ def leg_at(race: Relay, number: int) -> Leg:
     return race.legs[number]
 
 
+def put_leg(play: Play, number: int, leg: Leg) -> None:
+    play.set(legs=(*play.race.legs[:number], leg, *play.race.legs[number + 1 :]))
+
+
 def set_leg(play: Play, number: int, **changes: Any) -> None:
-    legs = play.race.legs
-    play.set(legs=(*legs[:number], replace(legs[number], **changes), *legs[number + 1 :]))
+    put_leg(play, number, replace(play.race.legs[number], **changes))
 
 
 def shortest_allowed(race: Relay, number: int) -> int:

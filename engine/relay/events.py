@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from engine.dice import Die
 from engine.events import Event
-from engine.relay.state import Attempt, Effect, Obstacle, Pit, Roll, Spell, Zone
+from engine.relay.labels import UNSEEN
+from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Roll, Spell, Zone
 
 
 class InitiativeRolled(Event, frozen=True):
@@ -137,7 +138,7 @@ class ObstacleSkipped(Event, frozen=True):
     def veiled(self) -> Self:
         return replace(
             self,
-            obstacle=Obstacle("Something unseen", ()) if self.obstacle.hidden else self.obstacle.veiled(),
+            obstacle=Obstacle(key=UNSEEN) if self.obstacle.hidden else self.obstacle.veiled(),
         )
 
 
@@ -147,10 +148,18 @@ class ZoneChanged(Event, frozen=True):
     cleared: bool = False
 
 
+class LegEdited(Event, frozen=True):
+    """A leg before and after the GM's edit, both without their obstacles and zones."""
+
+    leg: int
+    old: Leg
+    new: Leg
+
+
 class TableRolled(Event, frozen=True):
     table: str
     die: Die
-    result: str
+    result: int | str  # a number of legs, or the key of a row
     leg: int | None = None
 
 
@@ -217,5 +226,5 @@ RelayEvent = (
     InitiativeRolled | Called | Hesitated | Carried | Exchanged | LegBegan | Disqualified | TubeSaved
     | Recharged | LuckGained | Attacked | Struck | Relieved | ObstacleChanged | ObstacleSkipped | ZoneChanged
     | TableRolled | LinedUp | Cheered | SpellDeclared | SpellRuled | Sneaked | Affected | PitOpened
-    | PitEntered | BoutFought | PitClosed
+    | PitEntered | BoutFought | PitClosed | LegEdited
 )  # fmt: skip

@@ -16,7 +16,7 @@ from engine.input.names import Name
 from engine.input.numbers import between
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import one_of
-from engine.relay import state, tables, teams
+from engine.relay import labels, state, tables, teams
 from engine.relay.course import SETTINGS, fitted, set_leg
 from engine.relay.obstacles import ListObstacle
 from engine.relay.play import Play, require_range
@@ -46,6 +46,9 @@ def obstacle_of(keys: ObstacleKeys) -> Obstacle:
     if keys.check is not None:
         with _at("check"):
             base = Obstacle(keys.name, read_checks(keys.check))
+        row = tables.OBSTACLES.get(labels.key_of(keys.name, labels.OBSTACLE_LABELS))
+        if row and row.checks == base.checks:
+            base = row
     else:
         try:
             base = tables.listed_obstacle(keys.name)
@@ -112,7 +115,10 @@ def read(data: Mapping[str, Any]) -> Relay:
         "luck": file.system == "tov" if file.luck is None else file.luck,
         "fill": not file.teams if file.fill is None else file.fill,
         "leg_each": file.legs is None,
-        "legs": tuple(Leg(leg.progress, leg.track or "", (), leg.distance or "") for leg in file.legs or ()),
+        "legs": tuple(
+            tables.named(Leg(leg.progress, distance=leg.distance or ""), leg.track or "")
+            for leg in file.legs or ()
+        ),
         "teams": (),
     }
     play = Play(Relay(**{**vars(file), **worked_out}))

@@ -6,6 +6,7 @@ from engine.actions import Enter
 from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.events import Entered, Substituted, Withdrew
+from engine.input.names import name_key
 from engine.relay import boosts, teams, turn
 from engine.relay.course import fitted
 from engine.relay.play import Play, RelayAction
@@ -58,14 +59,14 @@ def enter(play: Play, entry: Enter, character: Character5e) -> None:
     # A runner who was removed mid-race gets their own lane back, with its team and its dice.
     for team in play.race.teams:
         for runner in team.runners:
-            if runner.name.casefold() == character.name.casefold() and _returns_to(team, entry):
+            if name_key(runner.name) == name_key(character.name) and _returns_to(team, entry):
                 _come_back(play, team, replace(runner, character=character, npc=entry.npc, withdrawn=False))
                 return
     teams.join(play, entry, character)
 
 
 def _returns_to(team: Team, entry: Enter) -> bool:
-    named = entry.team is None or entry.team.casefold() in (team.id, team.name.casefold())
+    named = entry.team is None or name_key(entry.team) in (team.id, name_key(team.name))
     return named and team.status not in ("finished", "disqualified")
 
 

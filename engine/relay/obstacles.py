@@ -16,7 +16,7 @@ from engine.relay.tables import OBSTACLES
 MOST_LISTED = 50
 MOST_DROPPED = 10
 # Stands for whatever the d6 brings. Its DC, setback and secrecy are kept.
-ROLLED = Obstacle("Rolled", ())
+ROLLED = Obstacle()
 
 
 class DropObstacle(RelayAction, frozen=True):
@@ -110,9 +110,9 @@ def _made(play: Play, obstacle: Obstacle) -> tuple[Obstacle, Die | None]:
     if not obstacle.checks:
         die = play.roll(COURSE, "obstacle", len(OBSTACLES))
         row = list(OBSTACLES.values())[die.result - 1]
-        obstacle = replace(obstacle, name=row.name, checks=row.checks)
+        obstacle = replace(obstacle, key=row.key, own_name="", checks=row.checks)
     drop = play.next_serial() if play.race.phase == "running" else 0
-    return replace(obstacle, name=clean_name(obstacle.name), drop=drop), die
+    return replace(obstacle, own_name="" if obstacle.key else clean_name(obstacle.own_name), drop=drop), die
 
 
 def reveal(play: Play, obstacle: Obstacle, team: Team) -> Obstacle:

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from engine.events import Spent
 from engine.relay import arithmetic as rule
 from engine.relay.events import LegBegan, ObstacleSkipped, Relieved
+from engine.relay.labels import OPEN_TRACK, RIBBON_SEARCH
 from engine.relay.play import Play
 from engine.relay.state import Obstacle, Relay, Team
-from engine.relay.tables import OPEN_TRACK, RIBBON_SEARCH
 
 
 def shifted(race: Relay, team: Team, amount: int) -> Team:
@@ -19,7 +19,7 @@ def shifted(race: Relay, team: Team, amount: int) -> Team:
 
 def past(team: Team, obstacle: Obstacle) -> Team:
     """The team with its next obstacle behind it."""
-    if obstacle is RIBBON_SEARCH or obstacle is OPEN_TRACK:
+    if obstacle.key in (RIBBON_SEARCH, OPEN_TRACK):
         return team
     return replace(team, dropped=team.dropped[1:]) if team.dropped else replace(team, met=team.met + 1)
 
@@ -28,7 +28,7 @@ def use_skips(play: Play, team: Team) -> None:
     while team.skips and not play.race.at_line(team):
         leg = play.race.legs[team.leg]
         obstacle = rule.obstacle_faced(leg, searching=False, dropped=team.dropped, met=team.met)
-        if obstacle is OPEN_TRACK:
+        if obstacle.key == OPEN_TRACK:
             return
         team = play.set_team(past(team, obstacle), skips=team.skips - 1)
         play.tell(ObstacleSkipped(team.id, obstacle))

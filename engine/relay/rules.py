@@ -17,14 +17,9 @@ from engine.relay import adjustables, claims, decisions, file, members, obstacle
 from engine.relay.course import fitted
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
-from engine.relay.state import Relay, Runner, Team
+from engine.relay.state import Relay, RelayCourse, Runner, Team
 from engine.rules import Rules
 from engine.state import Entrant, Events, Member
-
-_MID_RACE = (
-    "phase", "round", "ended_early", "teams", "bystanders", "queue", "barked", "picker", "picked", "pending",
-    "blast", "declared", "pits", "steps", "serial", "rolls",
-)  # fmt: skip
 
 
 class RelayRules(Rules[Relay]):
@@ -159,8 +154,8 @@ def _course(race: Relay) -> Relay:
         )
         for leg in race.legs
     )
-    blank = Relay(title=race.title, legs=legs)
-    return replace(race, legs=legs, **{name: getattr(blank, name) for name in _MID_RACE})
+    kept = {name: getattr(race, name) for name in RelayCourse.__struct_fields__}
+    return replace(Relay(**kept), legs=legs, phase="lobby", round=0, ended_early=False)
 
 
 RULES = RelayRules()

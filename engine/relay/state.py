@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.characters import Character5e
 from engine.checks import Check
 from engine.dice import Die, Expression
 from engine.errors import Refusal
+from engine.relay.labels import OBSTACLE_LABELS, TRACK_LABELS
 from engine.state import RaceState, Status
 
 USUAL_DC = 13
@@ -39,14 +40,21 @@ Purpose = Literal["check", "exchange", "save", "strike"]
 
 
 class Obstacle(Struct, frozen=True, omit_defaults=True):
-    name: str
-    checks: tuple[Check, ...]  # the runner uses their best
+    """Whatever a holder rolls against: an obstacle, open track or the search for a ribbon."""
+
+    own_name: str = field(default="", name="name")  # of one that the GM made up
+    checks: tuple[Check, ...] = ()  # the runner uses their best
     dc: int | None = None  # without one, the race's
     setback: int = 0
     hidden: bool = False
     secret_dc: bool = False
     revealed: bool = False  # it was hidden until someone rolled for it
     drop: int = 0  # numbers one that was added mid-race, and so is no part of the course as set
+    key: str = ""  # of OBSTACLE_LABELS, for any other
+
+    @property
+    def name(self) -> str:
+        return OBSTACLE_LABELS.get(self.key, self.own_name)
 
     def as_set(self) -> "Obstacle":
         return replace(self, hidden=self.hidden or self.revealed, revealed=False)
@@ -66,11 +74,16 @@ class Zone(Struct, frozen=True, omit_defaults=True):
 
 class Leg(Struct, frozen=True, omit_defaults=True):
     progress: int
-    track: str = ""
+    own_track: str = field(default="", name="track")  # the GM's name for it
     obstacles: tuple[Obstacle, ...] = ()
     distance: str = ""
     summit: int | None = None
     zones: tuple[Zone, ...] = ()
+    track_key: str = ""  # of TRACK_LABELS, for a track from the table
+
+    @property
+    def track(self) -> str:
+        return TRACK_LABELS.get(self.track_key, self.own_track)
 
 
 class Runner(Struct, frozen=True, omit_defaults=True):
@@ -222,7 +235,9 @@ class Pit(Struct, frozen=True, omit_defaults=True):
     gladiators: tuple[Gladiator, ...] = ()
 
 
-class Relay(RaceState, frozen=True, kw_only=True, tag="relay"):
+class RelayCourse(RaceState, frozen=True, kw_only=True):
+    """All that a rematch or a saved course keeps. What changes during a race belongs in `Relay`."""
+
     legs: tuple[Leg, ...]
     order: Order = "round-based"
     baton: Baton = "stick"
@@ -237,6 +252,8 @@ class Relay(RaceState, frozen=True, kw_only=True, tag="relay"):
     leg_each: bool = False  # until the start, the number of legs follows the largest team
     fill: bool = False  # at the start, NPCs bring each team up to the size of the largest
 
+
+class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
     teams: tuple[Team, ...] = ()
     bystanders: tuple[Runner, ...] = ()
     queue: tuple[str, ...] = ()  # this round's order of teams; any not in it go last

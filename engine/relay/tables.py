@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.checks import Check, read_checks
 from engine.input.words import known_word
+from engine.relay import labels
 from engine.relay.state import Baton, Leg, Obstacle, Order, Scheme
 
 LEG_COUNTS = (4, 6, 8, 10)
@@ -14,16 +15,19 @@ SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 ORDERS: tuple[Order, ...] = get_args(Order)
 BATONS: tuple[Baton, ...] = get_args(Baton)
 
-OBSTACLES = {
-    "broken-ground": Obstacle("Broken ground", read_checks("DEX (Acrobatics)")),
-    "passing-opponents": Obstacle("Passing opponents", read_checks("STR (Athletics)")),
-    "slippery": Obstacle("Slippery", read_checks("WIS (Insight) or DEX (Acrobatics)")),
-    "archery-practice": Obstacle("Archery practice", read_checks("CHA save")),
-    "intense-heat": Obstacle("Intense heat", read_checks("CON (Athletics)")),
-    "high-altitude": Obstacle("High altitude", read_checks("CON save")),
+_OBSTACLE_CHECKS = {
+    "broken-ground": "DEX (Acrobatics)",
+    "passing-opponents": "STR (Athletics)",
+    "slippery": "WIS (Insight) or DEX (Acrobatics)",
+    "archery-practice": "CHA save",
+    "intense-heat": "CON (Athletics)",
+    "high-altitude": "CON save",
 }
-OPEN_TRACK = Obstacle("Open track", read_checks("STR (Athletics)"))
-RIBBON_SEARCH = Obstacle("Ribbon search", read_checks("WIS (Perception) or INT (Investigation)"))
+OBSTACLES = {key: Obstacle(key=key, checks=read_checks(text)) for key, text in _OBSTACLE_CHECKS.items()}
+OPEN_TRACK = Obstacle(key=labels.OPEN_TRACK, checks=read_checks("STR (Athletics)"))
+RIBBON_SEARCH = Obstacle(
+    key=labels.RIBBON_SEARCH, checks=read_checks("WIS (Perception) or INT (Investigation)")
+)
 EXCHANGE_CHECK = Check("wis", "insight")
 TUBE_SAVE = Check("str", save=True)
 SLEIGHT_OF_HAND = Check("dex", "sleight_of_hand")
@@ -31,14 +35,14 @@ PIT_CHECKS = read_checks("STR (Athletics) or DEX (Acrobatics)")
 
 # Each track suggests three obstacles on different abilities.
 TRACKS = {
-    "Tilting-yard ring": ("passing-opponents", "archery-practice", "broken-ground"),
-    "Woodland paths": ("broken-ground", "intense-heat", "passing-opponents"),
-    "Quipper swim": ("slippery", "passing-opponents", "intense-heat"),
-    "Jungle vines": ("intense-heat", "slippery", "archery-practice"),
-    "Floating discs by broom": ("high-altitude", "passing-opponents", "slippery"),
-    "Ley lines": ("slippery", "archery-practice", "high-altitude"),
-    "Stone wheel and zipline": ("passing-opponents", "high-altitude", "broken-ground"),
-    "Lava leaps": ("intense-heat", "broken-ground", "archery-practice"),
+    "tilting-yard": ("passing-opponents", "archery-practice", "broken-ground"),
+    "woodland": ("broken-ground", "intense-heat", "passing-opponents"),
+    "swim": ("slippery", "passing-opponents", "intense-heat"),
+    "vines": ("intense-heat", "slippery", "archery-practice"),
+    "discs": ("high-altitude", "passing-opponents", "slippery"),
+    "ley-lines": ("slippery", "archery-practice", "high-altitude"),
+    "stone-wheel": ("passing-opponents", "high-altitude", "broken-ground"),
+    "lava": ("intense-heat", "broken-ground", "archery-practice"),
 }
 
 
@@ -48,6 +52,12 @@ def listed_obstacle(name: str) -> Obstacle:
 
 def suggested(track: str) -> tuple[Obstacle, ...]:
     return tuple(OBSTACLES[name] for name in TRACKS[track])
+
+
+def named(leg: Leg, track: str) -> Leg:
+    """`leg` under a name that someone typed, which brings no check and no obstacles."""
+    key = labels.key_of(track, labels.TRACK_LABELS)
+    return replace(leg, track_key=key, own_track="" if key else track)
 
 
 def measured(leg: Leg, scheme: Scheme, number: int) -> Leg:
@@ -66,4 +76,4 @@ def measured(leg: Leg, scheme: Scheme, number: int) -> Leg:
 
 def default_leg(number: int, scheme: Scheme = "equal") -> Leg:
     track = list(TRACKS)[number % len(TRACKS)]
-    return measured(Leg(0, track, suggested(track)), scheme, number)
+    return measured(Leg(0, obstacles=suggested(track), track_key=track), scheme, number)

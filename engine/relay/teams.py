@@ -6,7 +6,7 @@ from engine.actions import Enter, Temperament
 from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.events import Adjusted, Entered
-from engine.input.names import clean_name
+from engine.input.names import clean_name, name_key
 from engine.names import free_name
 from engine.relay.course import largest_team
 from engine.relay.events import LinedUp
@@ -119,9 +119,9 @@ def require_room_for_a_runner(team: Team) -> None:
 
 
 def find_team(race: Relay, id_or_name: str) -> Team | None:
-    name = clean_name(id_or_name).casefold()
+    name = name_key(clean_name(id_or_name))
     by_id = (team for team in race.field if team.id == id_or_name)
-    return next(by_id, None) or next((team for team in race.field if team.name.casefold() == name), None)
+    return next(by_id, None) or next((team for team in race.field if name_key(team.name) == name), None)
 
 
 def join(play: Play, entry: Enter, character: Character5e) -> None:

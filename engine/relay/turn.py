@@ -6,11 +6,11 @@ from engine.events import Finished, RoundBegan, Spent
 from engine.relay import arithmetic as rule
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.events import Called, Carried, Hesitated
+from engine.relay.labels import RIBBON_SEARCH
 from engine.relay.obstacles import reveal
 from engine.relay.play import Play
 from engine.relay.progress import begin_next_leg, past, shifted
 from engine.relay.state import Attempt, Team
-from engine.relay.tables import RIBBON_SEARCH
 from engine.state import LAST_ROUND
 
 ROLL, STRIKE = "roll", "strike-"
@@ -100,7 +100,7 @@ def _resolve_check(play: Play, attempt: Attempt) -> None:
     team = play.race.team(attempt.team)
     prone = team.holder.prone
     gained = rule.progress_gained(attempt.outcome, attempt.obstacle.setback, prone=prone)
-    found = team.ribbon_found or (attempt.outcome > 0 and attempt.obstacle == RIBBON_SEARCH)
+    found = team.ribbon_found or (attempt.outcome > 0 and attempt.obstacle.key == RIBBON_SEARCH)
     moved = shifted(play.race, team, gained)
     play.set_team(moved, ribbon_found=found, last_move=moved.progress - team.progress)
     play.tell(Carried(attempt, gained, moved.leg, moved.progress, prone))

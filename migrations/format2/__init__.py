@@ -40,7 +40,20 @@ def _state(old: Json) -> Json:
 
 
 def _events(old: list[Json], state: Json) -> list[Json]:
-    return [table.event(_game_of(state).event(each, state), state) for each in old]
+    return [table.event(_typed(_game_of(state).event(each, state)), state) for each in old]
+
+
+def _typed(event: Json) -> Json:
+    """An adjustment holds its values as what they are, where format 1 held "yes" and "12"."""
+    if event["event"] != "Adjusted" or event["dial"] == "name":
+        return event
+    return event | {side: _value(event[side]) for side in ("old", "new")}
+
+
+def _value(text: Any) -> Any:
+    if text in ("yes", "no"):
+        return text == "yes"
+    return int(text) if str(text).removeprefix("-").isdecimal() else text
 
 
 def _with_new_characters(value: Any) -> Any:

@@ -6,8 +6,8 @@ from bot.games.relay import words
 from engine.events import Event
 from engine.relay import arithmetic as rule
 from engine.relay import events
+from engine.relay.labels import OBSTACLE_LABELS, RIBBON_SEARCH, TRACK_LABELS
 from engine.relay.state import Attempt, Roll, Spell
-from engine.relay.tables import RIBBON_SEARCH
 
 # A short record leaves these out, as what follows them says enough.
 _DETAILS = (events.Hesitated, events.Recharged, events.Called, events.LuckGained, events.BoutFought)
@@ -102,7 +102,7 @@ def _carried(event: events.Carried, names: Names, brief: bool) -> str:
     result = f"✓ {signed(event.gained)}{' (prone: half)' * event.prone}" if attempt.outcome else "✗"
     if event.gained < 0:
         result += f" setback {signed(event.gained)}"
-    if attempt.outcome and attempt.obstacle == RIBBON_SEARCH:
+    if attempt.outcome and attempt.obstacle.key == RIBBON_SEARCH:
         result += ", found"
     rolled = _shown(attempt.roll, attempt.dc, brief) + _natural(attempt.roll)
     return f"{names[attempt.runner]}, {attempt.obstacle.name}{rolled} {result} → {number(event.progress)}"
@@ -172,7 +172,10 @@ def _course(event: Event, names: Names) -> str | None:
             return f"The GM {'clears' if cleared else 'sets'} a {words.zone(zone)} on leg {leg + 1}."
         case events.TableRolled(table, die, result, leg):
             where = "" if leg is None else f", leg {leg + 1}"
-            return f"🎲 {table.capitalize()}{where}: {die} on a d{die.sides}, {result}."
+            row = (OBSTACLE_LABELS | TRACK_LABELS).get(str(result), result)
+            return f"🎲 {table.capitalize()}{where}: {die} on a d{die.sides}, {row}."
+        case events.LegEdited(leg, _, new):
+            return f"The GM changes a leg. {words.leg(leg, new)}."
         case events.LinedUp(team, runners):
             return f"The running order of {names[team]}: {', '.join(names[runner] for runner in runners)}."
     return None

@@ -37,7 +37,7 @@ def scene(race: Relay, *, whole: bool) -> Scene:
         length=count,
         note=f"Legs {view.start + 1}–{view.stop} of {count}" if len(view) < count else "",
         stretches=tuple(
-            Stretch(n, n + 1, _GROUND_OF.get(leg.track, _PLAIN_GROUND), n + 1) for n, leg in legs
+            Stretch(n, n + 1, _GROUND_OF.get(leg.track_key, _PLAIN_GROUND), n + 1) for n, leg in legs
         ),
         zones=tuple(
             Zone(n + max(0, z.start - 0.5) / leg.progress, n + min(1, (z.end + 0.5) / leg.progress), z.kind)
@@ -94,7 +94,7 @@ def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
     def position(progress: int) -> float:
         return team.leg + min(1, max(_FARTHEST_BEHIND, progress / length))
 
-    blocked = running and not race.at_line(team) and next_obstacle(race, team) is not OPEN_TRACK
+    blocked = running and not race.at_line(team) and next_obstacle(race, team).key != OPEN_TRACK.key
     return Lane(
         entry=entry,
         at=position(team.progress),

@@ -1,6 +1,7 @@
 """Hypothesis strategies for relays, and for anything that a GM or a player might try in one."""
 
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Step, Substitute, Withdraw
@@ -11,7 +12,7 @@ from engine.errors import Refusal
 from engine.relay import course, obstacles, pits, support, tables, teams, zones
 from engine.relay.file import read
 from engine.relay.members import Watch
-from engine.relay.state import Effect, Obstacle, Zone
+from engine.relay.state import Effect, Zone
 
 NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook", "Ash", "Reed", "Heath", "Gorse", "Ling", "Rush")
 _SHEETS = st.fixed_dictionaries(
@@ -36,7 +37,7 @@ effects = st.one_of(
     st.just(Effect("bonus-die", 4)),
 )
 made_up = st.builds(
-    lambda row, **keys: Obstacle(row.name, row.checks, **keys),
+    lambda row, **keys: replace(row, **keys),
     st.sampled_from((obstacles.ROLLED, *tables.OBSTACLES.values())),
     setback=st.integers(0, 2),
     **_SECRECY,
