@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands.game_commands import commands_for
+from bot.commands.tree import all_commands
 from bot.discord import routing
 from bot.discord.admission import Admission
 from bot.discord.invite import invite_link
@@ -30,7 +30,6 @@ from bot.store.shards import on_shards
 from bot.table.advisor import Advisor
 from bot.table.service import Table
 from bot.table.timers import Clock
-from engine.games import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -64,9 +63,7 @@ class Homestretch(discord.AutoShardedClient):
         )
         self.admission = Admission()
         self.tree = _Tree(self)
-        for game in GAMES:
-            commands_for(game)
-        for group in routing.GROUPS:
+        for group in all_commands():
             self.tree.add_command(group)
         database, workers = Database(settings.database_url), Workers(settings.worker_processes)
         owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
@@ -146,7 +143,9 @@ class Homestretch(discord.AutoShardedClient):
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, as Discord limits how often commands are created."""
-        definitions = json.dumps([group.to_dict(self.tree) for group in routing.GROUPS], sort_keys=True)
+        definitions = json.dumps(
+            [group.to_dict(self.tree) for group in self.tree.get_commands()], sort_keys=True
+        )
         key, digest = f"commands of {self.application_id}", hashlib.sha256(definitions.encode()).hexdigest()
         if await read_value(self.services.database, key) != digest:
             await self.tree.sync()

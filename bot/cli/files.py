@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from engine import games
 from engine.errors import BadInput, Refusal
 from engine.queries import standings
 from engine.racefile import LARGEST_RACE_FILE, read_race
@@ -38,5 +39,5 @@ def load(path: Path, reader: Callable[[bytes], T], largest: int) -> T:
 def load_race(path: Path) -> RaceState:
     state = load(path, read_race, LARGEST_RACE_FILE)
     if not standings(state):
-        raise BadInput(f"{path}: Nobody is in this race. Add [[runners]], or [[teams]] to a relay.")
+        raise BadInput(f"{path}: Nobody is in this race. Add [[{games.rules_of(state).entrant_noun}s]].")
     return state

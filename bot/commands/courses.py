@@ -9,6 +9,7 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.text import clip
 from bot.commands import lookup
+from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import group, slash
 from bot.store.courses import Course, delete_course, save_course, saved_courses
@@ -18,10 +19,9 @@ from engine.input.names import clean_name
 
 MOST_COURSES = 25
 BUILT_IN = ("default", "rolled")  # what /relay new offers besides
-OPENS_WITH = {"footrace": "/race new", "relay": "/relay new"}
 NONE_YET = "This server has no saved course. A race's GM saves its course with /course save."
 
-course_group = group("course", "Courses saved on this server")
+course_group = group("course", "Courses saved on this server", for_gm=True)
 
 
 def names_for(game: str, *built_in: str) -> Callable[[Call], Awaitable[list[str]]]:
@@ -74,7 +74,9 @@ async def save(call: Call, name: Range[str, 1, 80]) -> None:
             raise Refusal(f"A server keeps at most {MOST_COURSES} courses. Make room with /course delete.")
         await save_course(call.services.database, call.actor.guild_id, course)
     verb = "replaced" if name.casefold() in savers else "saved"
-    said = f"{name} is {verb}. Start from it with the course option of {OPENS_WITH[course.game]}."
+    said = (
+        f"{name} is {verb}. Start from it with the course option of /{commands_for(course.game).opens_with}."
+    )
     if queries.public(course.lobby) != course.lobby:
         said += " Its hidden obstacles and secret DCs apply only when you open the race."
     await call.reply.tell(said)

@@ -1,37 +1,50 @@
 """What the shared commands need from each game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
 from bot.board.components import Component, Item
+from bot.board.text import listed
+from bot.discord.routing import CommandOption
 from engine import games
 from engine.actions import Action
 from engine.characters import Character
-from engine.state import S
+from engine.decisions import Orders
+from engine.errors import BadInput
+from engine.state import RaceState, S
 
 
 class ObstacleRequest(NamedTuple):
-    """The options of /gm obstacle."""
+    """What the GM says of a new obstacle, in any game."""
 
-    yard: int | None
-    name: str | None
-    skill: str | None
-    dc: int | None
-    hidden: bool
-    secret_dc: bool
-    team: str | None
-    setback: int | None
+    name: str | None = None
+    skill: str | None = None
+    dc: int | None = None
+    hidden: bool = False
+    secret_dc: bool = False
 
 
 class GameCommands(ABC, Generic[S]):
+    """`own` holds those of this game's `options` that were given."""
+
+    opens_with: str  # the command that opens a lobby
+    options: ClassVar[Mapping[str, Sequence[CommandOption]]] = {}  # what it adds to shared commands, by name
     obstacle_names: Sequence[str] = ()
     obstacle_skills: Sequence[str] = ()
 
+    def npc(self, own: Mapping[str, Any]) -> Character:
+        """An NPC with the numbers given to /gm npc."""
+        raise NotImplementedError
+
+    def orders(self, own: Mapping[str, Any]) -> Orders:
+        """The standing orders given to /race autopilot."""
+        return own
+
     @abstractmethod
-    def drop(self, state: S, request: ObstacleRequest) -> Action: ...
+    def drop(self, state: S, request: ObstacleRequest, own: Mapping[str, Any]) -> Action: ...
 
     @abstractmethod
     def obstacles(self, state: S) -> list[Item]:
@@ -39,7 +52,7 @@ class GameCommands(ABC, Generic[S]):
 
     @abstractmethod
     def move(self, state: S, obstacle: str, to: int | None) -> Action:
-        """Moves one of `obstacles`, by its value, to a yard or a leg. With None it clears it."""
+        """Moves one of `obstacles`, by its value, along the course. With None it clears it."""
 
     @abstractmethod
     def form(self, character: Character) -> list[Component]:
@@ -58,3 +71,29 @@ def commands_for(key: str) -> GameCommands[Any]:
 
 def commands_of(state: S) -> GameCommands[S]:
     return commands_for(games.rules_of(state).key)
+
+
+def options_of_all_games(command: str) -> Callable[[], list[CommandOption]]:
+    """For the `more_options` of a shared command. Pass what it is given through `own_options`."""
+    return lambda: [option for key in games.GAMES for option in commands_for(key).options.get(command, ())]
+
+
+def own_options(state: RaceState, command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that were given, which must all be this game's."""
+    own = {name: value for name, value in given.items() if value not in (None, "") and value is not False}
+    known = {option.name for option in commands_of(state).options.get(command, ())}
+    if foreign := own.keys() - known:
+        raise BadInput(
+            f"A {games.rules_of(state).name} has no use for {listed(sorted(foreign), 'or')}, "
+            "which belongs to another game. Leave it out."
+        )
+    return own
+
+
+def game_option(description: str) -> Callable[[], list[CommandOption]]:
+    """For the `more_options` of a command whose `game` is one of the games' keys."""
+    return lambda: [CommandOption("game", Literal[tuple(games.GAMES)], description)]
+
+
+def how_to_open() -> str:
+    return listed((f"/{commands_for(key).opens_with}" for key in games.GAMES), "or")

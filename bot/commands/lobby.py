@@ -46,7 +46,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
 
     Args:
         character: One of your saved characters. The default is the one that you used last
-        team: In a relay, the team to join, or a name for a new one
+        team: The team or side to join, in a game that has those
     """
     race = await call.race()
     saved = await choosing.named(call, character, games.rules_of(race.game).key) if character else None
@@ -70,7 +70,7 @@ async def leave(call: Call) -> None:
     await call.change(playing.leave, "You have left the race.")
 
 
-@slash(race_group, "start")
+@slash(race_group, "start", for_gm=True)
 @control("start")
 async def start(call: Call) -> None:
     """Start the race (GM)."""

@@ -1,10 +1,9 @@
 """A runner's choices: by button, with real dice, or left to autopilot."""
 
-from typing import Literal
-
-from discord.app_commands import Range
+from typing import Any, Literal
 
 from bot.board.components import Form, control_id, field
+from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
 from bot.table import playing
@@ -69,24 +68,15 @@ async def toggle_autopilot(call: Call) -> None:
     await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
 
 
-@slash(race_group, "autopilot")
-async def autopilot(
-    call: Call,
-    mode: Literal["on", "off"] | None = None,
-    push_within: Range[int, 0, 2000] | None = None,
-    auto_roll: bool = False,
-    exchange: Literal["standing", "running"] | None = None,
-) -> None:
+@slash(race_group, "autopilot", more_options=options_of_all_games("race autopilot"))
+async def autopilot(call: Call, mode: Literal["on", "off"] | None = None, **given: Any) -> None:
     """Have your turns taken for you: by best play, or by a private standing order.
 
     Args:
         mode: on: best play (the default). off: cancels autopilot and standing orders
-        push_within: Foot race order: push when this many yards or fewer from the goal
-        auto_roll: Relay order: roll for you when you hold the baton
-        exchange: Relay order: how you receive the baton
     """
-    given = {"push_within": push_within, "roll": auto_roll or None, "exchange": exchange}
-    orders = {name: value for name, value in given.items() if value is not None}
+    game = (await call.race()).game
+    orders = commands_of(game).orders(own_options(game, "race autopilot", given))
     if not orders:
         on = mode != "off"
         await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])

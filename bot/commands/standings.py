@@ -1,11 +1,10 @@
 """/race standings."""
 
-from typing import Literal
-
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.markdown import Markdown, Text
 from bot.board.text import clip, counted
+from bot.commands.game_commands import game_option, how_to_open
 from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
 from bot.store.points import best_nets
@@ -20,18 +19,14 @@ BETTORS_SHOWN = 5
 RECORD_TEXT = 2400
 
 
-@slash(race_group, "standings")
-async def standings(call: Call, game: Literal["footrace", "relay"] | None = None) -> None:
-    """See this server's wins, podiums and course records.
-
-    Args:
-        game: Count only this game. The default is both
-    """
+@slash(race_group, "standings", more_options=game_option("Count only this game. The default is all"))
+async def standings(call: Call, game: str | None = None) -> None:
+    """See this server's wins, podiums and course records."""
     database, guild_id = call.services.database, call.actor.guild_id
     players = _player_lines(await tallies(database, guild_id, game), call.actor.id)
     fastest = [_record_line(record) for record in await records(database, guild_id, RECORDS_SHOWN, game)]
     if not players and not fastest:
-        raise Refusal("There are no results here yet. Start a race with /race new or /relay new.")
+        raise Refusal(f"There are no results here yet. Start a race with {how_to_open()}.")
     nets = await best_nets(database, guild_id, BETTORS_SHOWN)
     sections = {
         "Standings": md.lines(*players),

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterable
-from typing import Literal
 
 from bot.board import components as ui
 from bot.board import export as exporting
@@ -12,6 +11,7 @@ from bot.board.layout import course_fits
 from bot.board.markdown import Markdown
 from bot.board.story import log_lines
 from bot.board.view import view_for, view_of
+from bot.commands.game_commands import game_option
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from engine import games, queries
@@ -90,19 +90,15 @@ async def export(call: Call) -> None:
     await call.reply.show([ui.text(note), *map(ui.attached, files)], files)
 
 
-@slash(race_group, "rules")
-async def rules(call: Call, game: Literal["footrace", "relay"] | None = None) -> None:
-    """Read the rules, privately.
-
-    Args:
-        game: The default is this channel's game
-    """
-    if game is None:
-        try:
-            key = games.rules_of((await call.race()).game).key
-        except Refusal:
-            key = "footrace"
-    await call.reply.show([ui.text(view_for(game or key).rules_page)])
+@slash(race_group, "rules", more_options=game_option("The default is this channel's game"))
+@control("rules")
+async def rules(call: Call, game: str | None = None) -> None:
+    """Read the rules, privately."""
+    try:
+        game = game or games.rules_of((await call.race()).game).key
+    except Refusal:
+        game = games.GAMES[0]
+    await call.reply.show([ui.text(view_for(game).rules_page)])
 
 
 @slash(race_group, "help")

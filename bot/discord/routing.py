@@ -1,15 +1,12 @@
-"""Routes commands, controls and autocomplete to their handlers, and answers whatever goes wrong in one."""
+"""Declares commands and controls, routes each control to its handler, and answers what goes wrong in one."""
 
-import functools
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import discord
-from discord import app_commands
 
-from bot.board.components import MENU_OPTIONS, Item
-from bot.board.text import clip
+from bot.board.components import Item
 from bot.discord.call import Call
 from bot.discord.reply import ALREADY_ANSWERED
 from bot.store.errors import StoreError, Uncertain
@@ -17,43 +14,68 @@ from engine.errors import Refusal
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 H = TypeVar("H", bound=Handler)
-Command = app_commands.Command[Any, ..., None]
+Completion = Callable[[Call], Awaitable[Iterable[Item | str]]]
+
+
+class CommandOption(NamedTuple):
+    """An optional option that is not in a handler's signature, as it depends on the list of games."""
+
+    name: str
+    kind: Any  # the annotation that discord.py reads
+    description: str
+    complete: Completion | None = None
+
+
+class SlashCommand(NamedTuple):
+    name: str
+    handler: Handler
+    completions: Mapping[str, Completion]
+    more_options: Callable[[], Iterable[CommandOption]]
+    for_gm: bool
+
+
+class Group(NamedTuple):
+    name: str
+    description: str
+    for_gm: bool
+    commands: list[SlashCommand]
+
 
 log = logging.getLogger(__name__)
 
 ANSWERED_TOO_LATE = 10062
-GROUPS: list[app_commands.Group] = []
+GROUPS: list[Group] = []
 CONTROLS: dict[str, Handler] = {}
 _WITHOUT_RACE: set[str] = set()
 
 
-def group(name: str, description: str) -> app_commands.Group:
-    servers = app_commands.AppCommandContext(guild=True)
-    installed = app_commands.AppInstallationType(guild=True)
-    GROUPS.append(
-        app_commands.Group(
-            name=name, description=description, allowed_contexts=servers, allowed_installs=installed
-        )
-    )
+def group(name: str, description: str, *, for_gm: bool = False) -> Group:
+    GROUPS.append(Group(name, description, for_gm, []))
     return GROUPS[-1]
 
 
 race_group = group("race", "Run and play a race")
-gm_group = group("gm", "The GM's controls for this channel's race")
+gm_group = group("gm", "The GM's controls for this channel's race", for_gm=True)
 
 
-def slash(parent: app_commands.Group, name: str, /, **completions: Any) -> Callable[[H], H]:
-    """Makes `handler(call, **options)` a command. Its docstring describes it and, under Args, its options."""
+def slash(
+    parent: Group,
+    name: str,
+    /,
+    *,
+    more_options: Callable[[], Iterable[CommandOption]] = tuple,
+    for_gm: bool = False,
+    **completions: Completion,
+) -> Callable[[H], H]:
+    """Makes `handler(call, **options)` a command. Its docstring describes it and, under Args, its options.
+
+    `for_gm` only sorts it in the help: the table checks each person's powers.
+    """
 
     def register(handler: H) -> H:
-        @functools.wraps(handler)
-        async def callback(interaction: discord.Interaction, **options: Any) -> None:
-            call = Call(interaction)
-            await _guarded(call, handler(call, **options))
-
-        command: Command = parent.command(name=name)(callback)
-        for option, complete in completions.items():
-            command.autocomplete(option)(_completer(complete))
+        parent.commands.append(
+            SlashCommand(name, handler, completions, more_options, for_gm or parent.for_gm)
+        )
         return handler
 
     return register
@@ -80,7 +102,7 @@ async def route(interaction: discord.Interaction[Any]) -> None:
     data: Any = interaction.data
     name, *args = data["custom_id"].split(":")
     call = Call(interaction)
-    await _guarded(call, _dispatch(call, name, args))
+    await guarded(call, _dispatch(call, name, args))
 
 
 async def _dispatch(call: Call, name: str, args: list[str]) -> None:
@@ -91,7 +113,7 @@ async def _dispatch(call: Call, name: str, args: list[str]) -> None:
     await CONTROLS[name](call, *args)
 
 
-async def _guarded(call: Call, work: Awaitable[None]) -> None:
+async def guarded(call: Call, work: Awaitable[None]) -> None:
     try:
         try:
             await work
@@ -126,21 +148,3 @@ def _apology(error: Exception, *, saved: bool) -> str:
 def _what(interaction: discord.Interaction[Any]) -> str:
     data: Any = interaction.data
     return f"/{interaction.command.qualified_name}" if interaction.command else str(data.get("custom_id"))
-
-
-def _completer(complete: Callable[[Call], Awaitable[Iterable[Item | str]]]) -> Any:
-    """`complete` offers everything that the caller may see, and this narrows it to what they have typed."""
-
-    async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        call = Call(interaction)
-        call.reply.close()  # suggestions cannot be deferred
-        try:
-            items = [Item(each, each) if isinstance(each, str) else each for each in await complete(call)]
-        except (Refusal, StoreError):
-            return []
-        matching = (item for item in items if typed.casefold() in item.label.casefold())
-        return [app_commands.Choice(name=clip(item.label, 100), value=item.value) for item in matching][
-            :MENU_OPTIONS
-        ]
-
-    return callback

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 REQUESTS_REMEMBERED = 16
 ABANDONED_AFTER_DAYS = 14
-NO_SUCH_RACE = "That race is no longer here. Start one with /race new or /relay new."
+NO_SUCH_RACE = "That race is no longer here. /race help shows how to start one."
 CHANNEL_TAKEN = (
     "This channel already has a race. /race board shows it, and its GM or a moderator can /gm end it. "
     "Or start yours in a thread."
@@ -86,7 +86,7 @@ class Table:
     async def race_in(self, channel_id: int, actor: Actor) -> Race:
         race_id = await self.store.latest_in_channel(actor.guild_id, channel_id)
         if race_id is None:
-            raise Refusal("There is no race in this channel. Start one with /race new or /relay new.")
+            raise Refusal("There is no race in this channel. /race help shows how to start one.")
         return await self.race(race_id, actor)
 
     async def create(

@@ -1,6 +1,7 @@
 """The GM changes the course, and any number."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from discord.app_commands import Range
 
@@ -10,7 +11,7 @@ from bot.board.components import Item
 from bot.board.story import narrate
 from bot.board.view import view_of
 from bot.commands import lookup
-from bot.commands.game_commands import ObstacleRequest, commands_of
+from bot.commands.game_commands import ObstacleRequest, commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.table import playing
@@ -28,35 +29,35 @@ async def _obstacle_skills(call: Call) -> Sequence[str]:
     return commands_of((await call.race()).game).obstacle_skills
 
 
-@slash(gm_group, "obstacle", name=_obstacle_names, skill=_obstacle_skills, team=lookup.entrants)
+@slash(
+    gm_group,
+    "obstacle",
+    name=_obstacle_names,
+    skill=_obstacle_skills,
+    more_options=options_of_all_games("gm obstacle"),
+)
 async def obstacle(
     call: Call,
-    yard: int | None = None,
     name: Range[str, 1, 80] | None = None,
     skill: Range[str, 1, 100] | None = None,
     dc: Range[int, 1, 60] | None = None,
     hidden: bool = False,
     secret_dc: bool = False,
-    team: str | None = None,
-    setback: Range[int, 0, 100] | None = None,
+    **given: Any,
 ) -> None:
     """Drop an obstacle on the course.
 
     Args:
-        yard: Foot race: where the hurdle stands
-        name: What it is called. Relay: a listed one, your own, or none to roll one
+        name: What it is called: one of the suggestions, or your own
         skill: What it tests
-        dc: The default is 15 in a foot race, and the race's DC in a relay
+        dc: How hard it is. The default is the game's usual DC
         hidden: Players learn of it only at its first roll
         secret_dc: Players see their roll and the outcome, but not the DC
-        team: Relay: the team that it falls on. The default is all
-        setback: Relay: Progress lost on a failure
     """
     game = (await call.race_as_gm()).game
-    request = ObstacleRequest(yard, name, skill, dc, hidden, secret_dc, team, setback)
-    await call.act(
-        commands_of(game).drop(game, request), f"The obstacle is in place{', and hidden' * hidden}."
-    )
+    request = ObstacleRequest(name, skill, dc, hidden, secret_dc)
+    action = commands_of(game).drop(game, request, own_options(game, "gm obstacle", given))
+    await call.act(action, f"The obstacle is in place{', and hidden' * hidden}.")
 
 
 async def _obstacles(call: Call) -> list[Item]:
@@ -70,7 +71,7 @@ async def move(call: Call, obstacle: str, to: int | None = None) -> None:
 
     Args:
         obstacle: Which one
-        to: Its new yard, or in a relay its new leg. Leave this out to clear it
+        to: Its new place: a yard, or a leg. Leave this out to clear it
     """
     game = (await call.race_as_gm()).game
     await call.act(

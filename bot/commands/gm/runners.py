@@ -1,12 +1,14 @@
 """The GM changes who is running."""
 
+from typing import Any
+
 import discord
 from discord.app_commands import Range
 
 from bot.board.components import Form, control_id
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.game_commands import commands_of
+from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.commands.lobby import character_for, entered_as, entering
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
@@ -14,25 +16,20 @@ from bot.table import hosting, playing
 from bot.table.draft import Draft
 from engine import games, queries
 from engine.actions import Enter, Substitute, Temperament, Withdraw
-from engine.characters import Character4e
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
 from engine.input.validation import changed
 from engine.names import free_name
 
 
-@slash(gm_group, "npc", team=lookup.entrants)
+@slash(gm_group, "npc", team=lookup.entrants, more_options=options_of_all_games("gm npc"))
 async def npc(
     call: Call,
     names: Range[str, 1, 2000] | None = None,
     count: Range[int, 1, 24] = 1,
     temperament: Temperament = "best",
     team: str | None = None,
-    level: int | None = None,
-    speed: int | None = None,
-    athletics: int | None = None,
-    endurance: int | None = None,
-    acrobatics: int | None = None,
+    **given: Any,
 ) -> None:
     """Add one NPC or several. They run themselves.
 
@@ -40,30 +37,11 @@ async def npc(
         names: Their names, with commas between
         count: How many to add, or how many of each name
         temperament: best: plays the odds (the default). cautious or reckless: a fixed habit
-        team: Relay: the team that they join, or a name for a new one
-        level: Foot race: their level
-        speed: Foot race: their speed in squares
-        athletics: Foot race: their Athletics total
-        endurance: Foot race: their Endurance total
-        acrobatics: Foot race: their Acrobatics total
+        team: The team or side that they join, in a game that has those
     """
-    rules = games.rules_of((await call.race_as_gm()).game)
-    given = {
-        "level": level,
-        "speed": speed,
-        "athletics": athletics,
-        "endurance": endurance,
-        "acrobatics": acrobatics,
-    }
-    numbers = {key: value for key, value in given.items() if value is not None}
-    model = rules.ready_made("NPC")
-    if isinstance(model, Character4e):
-        # A ready-made athlete stays one at any level, as a sheet's totals hold half the level.
-        half_level = (level or 0) // 2
-        skills = {key: getattr(model, key) + half_level for key in ("athletics", "endurance", "acrobatics")}
-        model = changed(model, **(skills | numbers))
-    elif numbers:
-        raise BadInput("Those numbers are for a foot race. Add the NPC, then use /gm numbers.")
+    game = (await call.race_as_gm()).game
+    rules, numbers = games.rules_of(game), own_options(game, "gm npc", given)
+    model = commands_of(game).npc(numbers) if numbers else rules.ready_made("NPC")
     wanted: list[tuple[str, ...]] = [
         (clean_name(name),) for name in (names or "").split(",") if name.strip()
     ] or [()]
@@ -92,7 +70,7 @@ async def add(call: Call, player: discord.Member, team: str | None = None) -> No
 
     Args:
         player: Who. They get their saved character, or a ready-made one
-        team: Relay: the team that they join
+        team: The team or side that they join, in a game that has those
     """
     race = await call.race_as_gm()
     require_person(player)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import discord
 from discord.app_commands import Range
@@ -11,7 +11,7 @@ from bot.board.components import Component, Item, field
 from bot.commands import courses, opening, playing
 from bot.commands.game_commands import GameCommands, ObstacleRequest
 from bot.discord.call import Call
-from bot.discord.routing import race_group, slash
+from bot.discord.routing import CommandOption, race_group, slash
 from bot.records.race import Options, Pace
 from engine.actions import Action
 from engine.characters import Character, Character4e
@@ -26,23 +26,40 @@ from engine.input.numbers import whole_number
 from engine.input.validation import checked
 from engine.input.words import known_word
 
+_TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
+
 
 class FootRaceCommands(GameCommands[FootRace]):
+    opens_with = "race new"
+    options: ClassVar = {
+        "gm obstacle": [CommandOption("yard", int, "On foot: where the hurdle stands")],
+        "gm npc": [
+            CommandOption("level", int, "On foot: their D&D 4e level"),
+            CommandOption("speed", int, "On foot: their speed in squares"),
+            *(CommandOption(skill, int, f"On foot: their {skill.title()} total") for skill in _TOTALS),
+        ],
+        "race autopilot": [
+            CommandOption(
+                "push_within", Range[int, 0, 2000], "On foot: push within this many yards of the goal"
+            )
+        ],
+    }
     obstacle_skills = tuple(skill.title() for skill in SKILLS)
 
-    def drop(self, state: FootRace, request: ObstacleRequest) -> Action:
-        if request.team or request.setback:
-            raise BadInput(
-                "Only a relay has teams and setbacks. Give a yard, and if you like a skill and a DC."
-            )
-        if request.yard is None:
+    def npc(self, own: Mapping[str, Any]) -> Character:
+        # A trained athlete stays one at any level, as a sheet's totals hold half the level.
+        totals = {skill: total + own.get("level", 0) // 2 for skill, total in _TOTALS.items()}
+        return checked(Character4e, {"name": "NPC", "level": 1, **totals, **own})
+
+    def drop(self, state: FootRace, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
+        if "yard" not in own:
             raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
         name, skill = (
             clean_name(request.name or "Hurdle"),
             known_word("skill", request.skill or SKILLS[0], SKILLS),
         )
         return DropHurdle(
-            Hurdle(request.yard, name, skill, request.dc or HURDLE_DC, request.hidden, request.secret_dc)
+            Hurdle(own["yard"], name, skill, request.dc or HURDLE_DC, request.hidden, request.secret_dc)
         )
 
     def obstacles(self, state: FootRace) -> list[Item]:
@@ -80,7 +97,7 @@ def _numbers(text: str) -> list[str]:
     return re.findall(r"[^\s,;/]+", text)
 
 
-@slash(race_group, "new", course=courses.names_for("footrace"))
+@slash(race_group, "new", for_gm=True, course=courses.names_for("footrace"))
 @opening.describe_shared_options
 async def new(
     call: Call,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 from simcord.actors import _dispatch_actor_interaction
 
+from bot.commands.tree import all_commands
 from bot.discord import routing
 from bot.games.relay import panels
 from tests.bot.commands.files import PARTY_FILE
@@ -128,7 +129,7 @@ WHO_MAY = {
     "anyone": (
         ANYONE,
         *(Use(f"/race {name}") for name in ("board", "odds", "log", "export", "rules", "help", "standings")),
-        *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets")),
+        *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules")),
         *(Use(what, stage="over") for what in ("/race new", "/relay new", "/race rematch", "rematch:{race}")),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
         Use("numbered:{race}", NUMBERS, stage="lobby"),
@@ -167,7 +168,7 @@ WHO_MAY = {
 
 
 def test_the_table_lists_every_command_and_control():
-    commands = {f"/{command.qualified_name}" for group in routing.GROUPS for command in group.walk_commands()}
+    commands = {f"/{command.qualified_name}" for group in all_commands() for command in group.walk_commands()}
     assert {use.name for _, *uses in WHO_MAY.values() for use in uses} == commands | set(routing.CONTROLS)
 
 

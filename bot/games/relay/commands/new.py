@@ -17,7 +17,7 @@ from engine.relay.file import read
 from engine.relay.state import Baton, Order, Relay, Scheme, SpellPolicy, System
 
 
-@slash(relay_group, "new", course=courses.names_for("relay", *courses.BUILT_IN))
+@slash(relay_group, "new", for_gm=True, course=courses.names_for("relay", *courses.BUILT_IN))
 @opening.describe_shared_options
 async def new(
     call: Call,

@@ -1,8 +1,9 @@
 """The relay's side of the commands that both games share."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar, Literal
 
+from discord.app_commands import Range
 from msgspec.structs import replace
 
 from bot.board.components import Component, Item
@@ -10,10 +11,12 @@ from bot.board.text import listed
 from bot.commands import lookup
 from bot.commands.characters import form_5e
 from bot.commands.game_commands import GameCommands, ObstacleRequest
+from bot.discord.routing import CommandOption
 from bot.games.relay import words
 from engine.actions import Action
 from engine.characters import Character, Character5e
 from engine.checks import ABILITIES, SKILLS, Check
+from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.validation import checked
 from engine.relay.file import ObstacleKeys, obstacle_of
@@ -25,17 +28,29 @@ _DROP = "drop"
 
 
 class RelayCommands(GameCommands[Relay]):
+    opens_with = "relay new"
+    options: ClassVar = {
+        "gm obstacle": [
+            CommandOption(
+                "team", str, "Relay: the team that it falls on. The default is all", lookup.entrants
+            ),
+            CommandOption("setback", Range[int, 0, 100], "Relay: Progress lost on a failure"),
+        ],
+        "race autopilot": [
+            CommandOption("auto_roll", bool, "Relay: roll for you when you hold the baton"),
+            CommandOption("exchange", Literal["standing", "running"], "Relay: how you receive the baton"),
+        ],
+    }
     obstacle_names = tuple(obstacle.name for obstacle in OBSTACLES.values())
     obstacle_skills = (
         *(str(Check(ability, skill)) for skill, ability in SKILLS.items()),
         *(str(Check(ability, save=True)) for ability in ABILITIES),
     )
 
-    def drop(self, state: Relay, request: ObstacleRequest) -> Action:
-        if request.yard is not None:
-            raise BadInput(
-                "A relay has no yards. Leave it out, and the obstacle is the next that teams face."
-            )
+    def orders(self, own: Mapping[str, Any]) -> Orders:
+        return {name.removeprefix("auto_"): value for name, value in own.items()}
+
+    def drop(self, state: Relay, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
         if state.phase == "lobby":
             raise Refusal("The race has not started. Tap Course in the lobby to put obstacles on a leg.")
         base = ROLLED
@@ -46,11 +61,11 @@ class RelayCommands(GameCommands[Relay]):
         obstacle = replace(
             base,
             dc=request.dc,
-            setback=request.setback or 0,
+            setback=own.get("setback", 0),
             hidden=request.hidden,
             secret_dc=request.secret_dc,
         )
-        team = lookup.find("team", request.team, lookup.entrant_ids(state)) if request.team else None
+        team = lookup.find("team", own["team"], lookup.entrant_ids(state)) if "team" in own else None
         return DropObstacle(obstacle, team)
 
     def obstacles(self, state: Relay) -> list[Item]:
