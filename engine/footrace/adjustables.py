@@ -8,47 +8,66 @@ from engine.actions import COURSE
 from engine.adjustable import Adjustable
 from engine.characters import LEVELS, MODIFIERS, SPEEDS
 from engine.errors import Refusal
-from engine.footrace.arithmetic import starting_penalty
+from engine.footrace.athletes import SKILLS
+from engine.footrace.fitting import on_the_line
+from engine.footrace.hurdles import course_changed
 from engine.footrace.runners import revive, unfinished
-from engine.footrace.state import GOALS, JOGS, SKILLS, FootRace
-from engine.input.validation import changed
+from engine.footrace.state import GOALS, JOGS, TAILWINDS, FootRace, R
 
 PENALTIES = (0, 2000)
 
 
 def adjustables(race: FootRace, target: str) -> tuple[Adjustable, ...]:
+    lobby = race.phase == "lobby"
     if target == COURSE:
-        farthest = max((runner.distance for runner in race.runners), default=0)
-        return Adjustable("goal", race.goal, max(GOALS[0], farthest + 1), GOALS[1]), Adjustable(
-            "jog", race.jog, *JOGS
+        farthest = 0 if lobby and race.even_odds else max((r.distance for r in race.runners), default=0)
+        following = Adjustable("fit_tailwind", race.fit_tailwind), Adjustable("even_odds", race.even_odds)
+        return (
+            Adjustable("goal", race.goal, max(GOALS[0], farthest + 1), GOALS[1]),
+            Adjustable("tailwind", race.tailwind, *TAILWINDS),
+            Adjustable("jog", race.jog, *JOGS),
+            *(following if lobby else ()),
         )
     runner = unfinished(race, target)
+    athlete = runner.athlete
     return (
-        Adjustable("distance", runner.distance, 0, race.goal - 1),
+        Adjustable("distance", runner.distance, 0, race.goal - 1),  # in a lobby, their head start
         Adjustable("penalty", runner.penalty, *PENALTIES),
         Adjustable("winded", runner.winded),
         Adjustable("tripped", runner.tripped),
-        Adjustable("level", runner.athlete.level, *LEVELS),
-        Adjustable("speed", runner.athlete.speed, *SPEEDS),
-        *(Adjustable(skill, getattr(runner.athlete, skill), *MODIFIERS) for skill in SKILLS),
+        *(() if athlete.sheet_5e else (Adjustable("level", athlete.level, *LEVELS),)),
+        Adjustable("speed", athlete.speed, *SPEEDS),
+        *(Adjustable(skill, athlete.modifier(skill), *MODIFIERS) for skill in SKILLS),
     )
 
 
-def adjust(race: FootRace, target: str, dial: str, value: int) -> FootRace:
+def adjust(race: R, target: str, dial: str, value: int) -> R:
     if target == COURSE:
-        return _set_goal(race, value) if dial == "goal" else revive(replace(race, jog=value))
+        return revive(_adjust_course(race, dial, value))
     runner = race.runner(target)
+    if dial == "distance" and race.phase == "lobby":
+        return replace(race.with_runner(runner.starting_at(value)), even_odds=False)
     changes: dict[str, Any]
     if dial == "penalty":
-        changes = {"strain": value - starting_penalty(runner.athlete)}
+        changes = {"strain": value - runner.athlete.starting_penalty, "adjusted": True}
     elif dial in ("distance", "winded", "tripped"):
-        changes = {dial: value}
+        changes = {dial: value, "adjusted": True}
     else:
-        changes = {"athlete": changed(runner.athlete, **{dial: value})}
+        athlete, set_by_gm = replace(runner.athlete, **{dial: value}), sorted({*runner.set_by_gm, dial})
+        changes = {"athlete": athlete, "set_by_gm": tuple(set_by_gm), "matched": False}
     return revive(race.with_runner(replace(runner, **changes)))
 
 
-def _set_goal(race: FootRace, goal: int) -> FootRace:
-    if any(runner.status == "finished" for runner in race.runners):
-        raise Refusal("Someone has finished, so the goal can no longer move.")
-    return replace(race, goal=goal, hurdles=tuple(hurdle for hurdle in race.hurdles if hurdle.yard < goal))
+def _adjust_course(race: R, dial: str, value: int) -> R:
+    changes: dict[str, Any] = {dial: value}
+    if dial == "goal":
+        if any(runner.status == "finished" for runner in race.runners):
+            raise Refusal("Someone has finished, so the goal can no longer move.")
+        changes["hurdles"] = tuple(hurdle for hurdle in race.hurdles if hurdle.yard < value)
+    elif dial == "tailwind":
+        changes["fit_tailwind"] = False
+    elif dial == "fit_tailwind" and race.fit_tailwind and not value:
+        changes["tailwind"] = 0
+    if race.phase == "lobby" and race.even_odds and dial in ("goal", "even_odds"):
+        race = on_the_line(race)
+    return replace(course_changed(race), **changes)

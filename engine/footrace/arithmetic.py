@@ -2,8 +2,6 @@
 
 from typing import Any, TypeVar
 
-from engine.characters import Character4e
-
 N = TypeVar("N", int, Any)  # Any stands for an array, so that play need not import NumPy
 
 BASE_SPEED = 6
@@ -13,18 +11,6 @@ ENDURANCE_DC = 10
 WINDED_AT = 5
 HURDLE_DC = 15
 USUAL_PUSH_WITHIN = 30
-
-
-def starting_penalty(athlete: Character4e) -> int:
-    return athlete.level // 2
-
-
-def speed_bonus(athlete: Character4e) -> int:
-    return 2 * (athlete.speed - BASE_SPEED)
-
-
-def move_bonus(athlete: Character4e) -> int:
-    return athlete.athletics + speed_bonus(athlete)
 
 
 def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:

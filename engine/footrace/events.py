@@ -16,17 +16,20 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     modifier: int
     penalty: int
     speed_bonus: int = 0
+    tailwind: int = 0
 
     @property
     def total(self) -> int:
-        total: int = check_total(self.die.result, self.modifier + self.speed_bonus, self.penalty)
+        bonus = self.modifier + self.speed_bonus + self.tailwind
+        total: int = check_total(self.die.result, bonus, self.penalty)
         return total
 
 
-class Jump(Struct, frozen=True):
+class Jump(Struct, frozen=True, omit_defaults=True):
     hurdle: Hurdle
     roll: Roll
     tripped: bool
+    instead: str = ""  # the key of what they rolled with, if they lack the hurdle's own check
 
 
 def veil(hurdle: Hurdle) -> Hurdle:

@@ -1,50 +1,131 @@
 """The keys of a foot race's file, and the preset courses."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+import dataclasses
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
 
+from pydantic import BeforeValidator
 from pydantic.dataclasses import dataclass
 
-from engine.characters import Character4e
-from engine.errors import BadInput, Refusal
+from engine.characters import CHARACTER_TYPES, Character, system_of
+from engine.errors import BadInput, Refusal, quoted
 from engine.footrace import hurdles, runners
-from engine.footrace.state import GOALS, JOGS, FootRace, Hurdle
-from engine.input.names import Name
-from engine.input.numbers import between
+from engine.footrace.arithmetic import HURDLE_DC
+from engine.footrace.athletes import read_skill
+from engine.footrace.state import DCS, GOALS, JOGS, TAILWINDS, FootRace, Hurdle, R
+from engine.input.names import Description, Name
+from engine.input.numbers import between, whole_number
 from engine.input.validation import LAZY, Typed, checked
+from engine.input.words import fold, known_keys
 
+T = TypeVar("T")
+AUTO = "auto"
 PRESETS: dict[str, dict[str, Any]] = {
-    "sprint": {"title": "Sprint", "goal": 100},
-    "hurdles": {"title": "Hurdles", "goal": 100, "hurdles": [25, 50, 75]},
-    "200 yards": {"title": "Long run", "goal": 200},
+    "sprint": {"title": "Sprint", "goal": 100, "tailwind": AUTO},
+    "hurdles": {"title": "Hurdles", "goal": 100, "hurdles": [25, 50, 75], "tailwind": AUTO},
+    "200 yards": {"title": "Long run", "goal": 200, "tailwind": AUTO},
 }
 
 
+def between_or_auto(low: int, high: int) -> BeforeValidator:
+    """Annotates a field that holds a whole number in a range, or None for "auto"."""
+
+    def read_number(value: object) -> int | None:
+        try:
+            return None if fold(str(value)) == AUTO else whole_number(value, low, high)
+        except BadInput:
+            raise BadInput(
+                f'Give a whole number from {low:,} to {high:,} or "{AUTO}", not {quoted(value)}.'
+            ) from None
+
+    return BeforeValidator(read_number)
+
+
 @dataclass(frozen=True, kw_only=True, config=LAZY)
-class _Runner(Character4e):
+class HurdleKeys(Typed):
+    yard: Annotated[int, between(1, GOALS[1] - 1)]
+    name: Name = ""
+    skill: Annotated[str, BeforeValidator(read_skill)] = "acrobatics"
+    dc: Annotated[int, between(*DCS)] = HURDLE_DC
+    hidden: bool = False
+    secret_dc: bool = False
+    description: Description = ""
+
+
+def _as_table(hurdle: object) -> object:
+    return hurdle if isinstance(hurdle, dict) else {"yard": whole_number(hurdle, 1, GOALS[1] - 1)}
+
+
+@dataclass(frozen=True, kw_only=True, config=LAZY)
+class RunnerKeys(Typed):
+    """A runner's keys that are not their character's."""
+
+    head_start: Annotated[int, between(0, GOALS[1] - 1)] | None = None
     push_within: Annotated[int, between(0, 100_000)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
-class _File(Typed):
+class FileKeys(Typed):
     title: Name = "Foot race"
     goal: Annotated[int, between(*GOALS)]
-    hurdles: tuple[Annotated[int, between(1, GOALS[1] - 1)], ...] = ()
+    hurdles: tuple[Annotated[HurdleKeys, BeforeValidator(_as_table)], ...] = ()
     jog: Annotated[int, between(*JOGS)] = 0
-    runners: tuple[_Runner, ...] = ()
+    tailwind: Annotated[int | None, between_or_auto(*TAILWINDS)] = 0
+    runners: tuple[dict[str, Any], ...] = ()
 
 
 def read(data: Mapping[str, Any]) -> FootRace:
-    file = checked(_File, dict(data))
-    race = FootRace(title=file.title, goal=file.goal, jog=file.jog)
-    key = "hurdles"
+    file = checked(FileKeys, dict(data))
+    race = course(FootRace, file)
+    for number, row in enumerate(file.runners, 1):
+        where = f"runners[{number}]"
+        race = enter(race, where, *read_runner(where, row, RunnerKeys))
+    return race
+
+
+def course(kind: type[R], file: FileKeys) -> R:
+    """The file's lobby, with nobody in it yet."""
+    fitting = file.tailwind is None
+    race = kind(
+        title=file.title, goal=file.goal, jog=file.jog, tailwind=file.tailwind or 0, fit_tailwind=fitting
+    )
+    with blaming("hurdles"):
+        for hurdle in file.hurdles:
+            race, _ = hurdles.drop(race, Hurdle(**vars(hurdle)))
+    return race
+
+
+def read_runner(where: str, row: dict[str, Any], own: type[T]) -> tuple[Character, T]:
+    """A runner's table, parted into their character and the game's `own` keys."""
+    kind = CHARACTER_TYPES[system_of(row)]
+    names = _keys(own)
+    with blaming(where):
+        row = known_keys(row, dict.fromkeys((*_keys(kind), "speed", *names)))
+    keys = checked_at(where, own, {name: row.pop(name) for name in names if name in row})
+    return checked_at(where, kind, row), keys
+
+
+def enter(race: R, where: str, character: Character, keys: RunnerKeys) -> R:
+    with blaming(where):
+        race, _ = runners.enter(race, character, keys.push_within)
+    if (yard := keys.head_start or 0) >= race.goal:
+        raise BadInput(f"{where}.head_start: Give one short of the goal, from 0 to {race.goal - 1:,} yd.")
+    return race.with_runner(race.runners[-1].starting_at(yard))
+
+
+def checked_at(where: str, kind: type[T], keys: dict[str, Any]) -> T:
+    """`checked`, with errors that name their key from the top of the file."""
+    return checked(dict[str, kind], {where: keys})[where]  # type: ignore[valid-type]
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
     try:
-        for yard in file.hurdles:
-            race, _ = hurdles.drop(race, Hurdle(yard))
-        for number, runner in enumerate(file.runners, 1):
-            key = f"runners[{number}]"
-            numbers = {name: value for name, value in vars(runner).items() if name != "push_within"}
-            race, _ = runners.enter(race, Character4e(**numbers), runner.push_within)
+        yield
     except Refusal as refusal:
         raise BadInput(f"{key}: {refusal}") from None
-    return race
+
+
+def _keys(kind: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind)]

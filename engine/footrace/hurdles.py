@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.actions import Action
 from engine.errors import Refusal
 from engine.footrace.events import HurdleChanged
-from engine.footrace.state import DCS, MOST_HURDLES, FootRace, Hurdle
+from engine.footrace.state import DCS, MOST_HURDLES, Hurdle, R
 from engine.state import Events
 
 
@@ -20,17 +20,19 @@ class MoveHurdle(Action, frozen=True):
     to: int | None  # None clears it
 
 
-def drop(race: FootRace, hurdle: Hurdle) -> tuple[FootRace, Events]:
+def drop(race: R, hurdle: Hurdle) -> tuple[R, Events]:
     hurdle = replace(hurdle, dropped=race.phase == "running")
     return _place(race, hurdle), (HurdleChanged(new=hurdle),)
 
 
-def move(race: FootRace, yard: int, to: int | None) -> tuple[FootRace, Events]:
+def move(race: R, yard: int, to: int | None) -> tuple[R, Events]:
     old = next((hurdle for hurdle in race.hurdles if hurdle.yard == yard), None)
     if old is None:
         yards = ", ".join(str(hurdle.yard) for hurdle in race.hurdles)
         hint = f"There are hurdles at {yards}." if yards else "This course has none."
         raise Refusal(f"There is no hurdle at {yard} yd. {hint}")
+    if not (old.hidden or old.dropped):
+        race = course_changed(race)
     # Whoever has rolled for it does not roll again at its new yard.
     moved = () if to is None else (to,)
     runners = tuple(
@@ -46,7 +48,14 @@ def move(race: FootRace, yard: int, to: int | None) -> tuple[FootRace, Events]:
     return _place(race, new), (HurdleChanged(old, new),)
 
 
-def _place(race: FootRace, hurdle: Hurdle) -> FootRace:
+def course_changed(race: R) -> R:
+    """Bars from the course record everyone who has run on the course as it was."""
+    return replace(
+        race, runners=tuple(replace(r, adjusted=True) if r.last_round else r for r in race.runners)
+    )
+
+
+def _place(race: R, hurdle: Hurdle) -> R:
     yard = hurdle.yard
     last = min((runner.distance for runner in race.runners if runner.status == "running"), default=0)
     if not 0 < yard < race.goal:
@@ -55,7 +64,7 @@ def _place(race: FootRace, hurdle: Hurdle) -> FootRace:
         )
     if any(other.yard == yard for other in race.hurdles):
         raise Refusal(f"There is already a hurdle at {yard} yd. Choose another yard.")
-    if yard < last:
+    if yard < last and race.phase == "running":
         raise Refusal(f"Every runner is past {yard} yd. Put it at {last} yd or beyond.")
     if len(race.hurdles) >= MOST_HURDLES:
         raise Refusal(f"A course holds at most {MOST_HURDLES} hurdles. Clear one first.")

@@ -1,4 +1,4 @@
-"""The foot race, behind the interface that both games share."""
+"""The foot race, behind the interface that every game has."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.adjustable import Adjustable
-from engine.characters import Character, Character4e
+from engine.characters import Character
 from engine.decisions import Decision, Option, Orders
 from engine.dice import Claim, Dice
 from engine.errors import Refusal
 from engine.events import Event
-from engine.footrace import adjustables, file, hurdles, runners, turn
+from engine.footrace import adjustables, courses, file, fitting, hurdles, places, ready_made, runners, turn
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN, plan_pushes
 from engine.footrace.events import FootRaceEvent, HurdleChanged, Ran, veil
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import FootRace, R, Runner
 from engine.footrace.turn import PASS, PUSH
 from engine.rules import Rules
 from engine.state import Entrant, Events, Member
@@ -30,7 +30,7 @@ class FootRaceRules(Rules[FootRace]):
     events = FootRaceEvent
     scripted_choice = (PUSH, PASS)
     name = "foot race"
-    systems = ("4e",)
+    systems = ("4e", "5e")
     scripted_rolls = ("athletics", "endurance", "acrobatics")
     orders = ("push_within",)
 
@@ -43,20 +43,7 @@ class FootRaceRules(Rules[FootRace]):
                 return turn.start(state)
             case Step(choices):
                 return turn.step(state, choices, dice)
-            case Enter(team=str()):
-                raise Refusal("Only a relay has teams. Leave the team out.")
-            case Enter(Character4e() as athlete, temperament):
-                state, events = runners.enter(state, athlete, runners.PLANS[temperament])
-            case Withdraw(runner):
-                state, events = runners.withdraw(state, runner)
-            case Substitute(runner, Character4e() as athlete):
-                state, events = runners.substitute(state, runner, athlete)
-            case hurdles.DropHurdle(hurdle):
-                state, events = hurdles.drop(state, hurdle)
-            case hurdles.MoveHurdle(yard, to):
-                state, events = hurdles.move(state, yard, to)
-            case _:
-                raise Refusal("That belongs to a relay, and this is a foot race.")
+        state, events = amend(state, action)
         state, following = turn.carry_on(state)
         return state, (*events, *following)
 
@@ -70,7 +57,9 @@ class FootRaceRules(Rules[FootRace]):
         return PASS if decision.barred else _planned(state, state.runner(decision.runner), int(push_within))
 
     def roster(self, state: FootRace) -> tuple[Member, ...]:
-        return tuple(Member(r.id, r.athlete, r.id, r.status == "withdrawn") for r in state.runners)
+        return tuple(
+            Member(r.id, r.athlete.character, r.id, r.status == "withdrawn", r.npc) for r in state.runners
+        )
 
     def entrants(self, state: FootRace) -> tuple[Entrant, ...]:
         return tuple(
@@ -80,6 +69,7 @@ class FootRaceRules(Rules[FootRace]):
                 status=runner.status,
                 progress=runner.distance,
                 finish=(runner.last_round, -runner.round_start, -runner.distance),
+                eligible=runner.eligible,
             )
             for runner in state.runners
         )
@@ -100,27 +90,29 @@ class FootRaceRules(Rules[FootRace]):
     def recast(self, state: FootRace, runner: str, character: Character) -> FootRace:
         return replace(
             state,
-            runners=tuple(replace(r, athlete=character) if r.id == runner else r for r in state.runners),
+            runners=tuple(runners.recast(r, character) if r.id == runner else r for r in state.runners),
         )
 
-    def ready_made(self, name: str) -> Character4e:
-        return Character4e(name=name, level=1, athletics=10, endurance=9, acrobatics=8)
+    def ready_made(self, name: str) -> Character:
+        return ready_made.champion(name)
+
+    def ready_mades(self, name: str) -> Mapping[str, Character]:
+        return ready_made.ready_mades(name)
+
+    def settled(self, state: FootRace) -> bool:
+        return places.settled(state)
 
     def rematch(self, state: FootRace) -> FootRace:
-        return replace(
-            self.course(state), runners=tuple(Runner(r.id, r.athlete, r.push_within) for r in state.field)
-        )
+        return courses.rematch(state)
 
     def course(self, state: FootRace) -> FootRace:
-        as_set = tuple(
-            replace(h, hidden=h.hidden or h.revealed, revealed=False) for h in state.hurdles if not h.dropped
-        )
-        return FootRace(title=state.title, goal=state.goal, jog=state.jog, hurdles=as_set)
+        return courses.empty(state)
 
     def course_name(self, state: FootRace) -> str:
-        yards = ", ".join(str(hurdle.yard) for hurdle in self.public(state).hurdles if not hurdle.dropped)
-        parts = (f"{state.goal:,} yd", yards and f"hurdles at {yards}", state.jog and f"jog {state.jog}")
-        return " · ".join(str(part) for part in parts if part)
+        return courses.name(state)
+
+    def course_key(self, state: FootRace) -> str:
+        return courses.key(state)
 
     def claims(self, event: Event) -> Iterable[Claim]:
         if isinstance(event, Ran):
@@ -140,6 +132,29 @@ class FootRaceRules(Rules[FootRace]):
                 for runner in history[-1][0].field
             }
         }
+
+
+def amend(race: R, action: Action) -> tuple[R, Events]:
+    """The race after a change to its field or its course. The caller moves the round on."""
+    match action:
+        case Enter(team=str()):
+            raise Refusal("This race has no teams. Leave the team out.")
+        case Enter(character, temperament):
+            plan = runners.PLANS[temperament]
+            return runners.enter(race, character, plan, npc=action.npc, matched=action.matched)
+        case Withdraw(runner):
+            return runners.withdraw(race, runner)
+        case Substitute(runner, character, npc):
+            return runners.substitute(race, runner, character, npc)
+        case hurdles.DropHurdle(hurdle):
+            return hurdles.drop(race, hurdle)
+        case hurdles.MoveHurdle(yard, to):
+            return hurdles.move(race, yard, to)
+        case fitting.Fit():
+            return fitting.apply_fit(race, action), ()
+        case fitting.AsWritten():
+            return fitting.as_written(race), ()
+    raise Refusal("That belongs to another game, and cannot be done in this race.")
 
 
 def _decision(race: FootRace, runner: Runner, *, due: bool) -> Decision:

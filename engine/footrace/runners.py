@@ -3,44 +3,82 @@
 from msgspec.structs import replace
 
 from engine.actions import Temperament
-from engine.characters import Character4e
+from engine.characters import Character
 from engine.errors import Refusal
 from engine.events import Entered, Substituted, Withdrew
-from engine.footrace.state import GOALS, MOST_RUNNERS, FootRace, Runner
-from engine.footrace.turn import cannot_move
+from engine.footrace.athletes import Athlete
+from engine.footrace.matching import matches
+from engine.footrace.state import GOALS, MOST_RUNNERS, FootRace, R, Runner
+from engine.input.names import name_key
 from engine.state import Events, free_id, require_unique
 
 PLANS: dict[Temperament, int | None] = {"best": None, "cautious": 15, "reckless": GOALS[1]}
 MOST_LANES = 3 * MOST_RUNNERS
 
 
-def enter(race: FootRace, athlete: Character4e, push_within: int | None) -> tuple[FootRace, Events]:
+def enter(
+    race: R, character: Character, push_within: int | None, *, npc: bool = False, matched: bool = False
+) -> tuple[R, Events]:
+    """A `matched` runner takes only the character's name."""
     if len(race.field) >= MOST_RUNNERS:
         raise Refusal(f"The race is full: it holds at most {MOST_RUNNERS} runners.")
-    require_unique(athlete.name, (runner.name for runner in race.field))
-    if race.phase == "lobby":
-        race = replace(race, runners=race.field)
-    # A runner who was removed mid-race gets their own lane back, with its position and its dice.
-    returning = next((r for r in race.runners if r.name.casefold() == athlete.name.casefold()), None)
-    if returning:
+    require_unique(character.name, (runner.name for runner in race.field))
+    # A runner who was removed gets their own lane back, with its position, its dice and what the GM set.
+    if returning := next((r for r in race.runners if name_key(r.name) == name_key(character.name)), None):
+        if not matched:
+            returning = replace(recast(returning, character), npc=npc, matched=False)
         plan = returning.push_within if push_within is None else push_within
-        runner = replace(returning, athlete=athlete, push_within=plan, status="running")
-        return race.with_runner(runner), (Entered(runner.id),)
+        return race.with_runner(replace(returning, push_within=plan, status="running")), (
+            Entered(returning.id),
+        )
+    if race.phase == "lobby":
+        worth_keeping = (r for r in race.runners if r.status != "withdrawn" or r.npc or not r.eligible)
+        race = replace(race, runners=tuple(worth_keeping) if len(race.runners) < MOST_LANES else race.field)
     if len(race.runners) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} runners have been through this race, which is the limit.")
-    runner = Runner(free_id("r", (runner.id for runner in race.runners)), athlete, push_within)
-    return replace(race, runners=(*race.runners, runner)), (Entered(runner.id),)
+    lane = free_id("r", (runner.id for runner in race.runners))
+    runner = Runner(lane, Athlete.of(character), push_within, npc=npc, matched=matched)
+    race = replace(race, runners=(*race.runners, runner))
+    if matched:
+        race = race.with_runner(replace(runner, athlete=matches(race)[lane]))
+    return race, (Entered(lane),)
 
 
-def withdraw(race: FootRace, runner_id: str) -> tuple[FootRace, Events]:
+def withdraw(race: R, runner_id: str) -> tuple[R, Events]:
     runner = unfinished(race, runner_id)
     return race.with_runner(replace(runner, status="withdrawn")), (Withdrew(runner.id),)
 
 
-def substitute(race: FootRace, runner_id: str, athlete: Character4e) -> tuple[FootRace, Events]:
+def substitute(race: R, runner_id: str, character: Character, npc: bool | None) -> tuple[R, Events]:
     runner = unfinished(race, runner_id)
-    require_unique(athlete.name, (other.name for other in race.field if other is not runner))
-    return revive(race.with_runner(replace(runner, athlete=athlete))), (Substituted(runner.id),)
+    require_unique(character.name, (other.name for other in race.field if other is not runner))
+    runner = replace(
+        runner,
+        athlete=Athlete.of(character),
+        npc=runner.npc if npc is None else npc,
+        matched=False,
+        set_by_gm=(),
+        adjusted=runner.adjusted or runner.last_round > 0,
+    )
+    return revive(race.with_runner(runner)), (Substituted(runner.id),)
+
+
+def recast(runner: Runner, character: Character) -> Runner:
+    """The runner with another character, but for the numbers that the GM set."""
+    kept = {number: getattr(runner.athlete, number) for number in runner.set_by_gm}
+    return replace(runner, athlete=replace(Athlete.of(character), **kept))
+
+
+def afresh(runner: Runner) -> Runner:
+    """The runner as they would enter a rematch."""
+    return Runner(
+        runner.id,
+        runner.athlete,
+        runner.push_within,
+        npc=runner.npc,
+        matched=runner.matched,
+        set_by_gm=runner.set_by_gm,
+    ).starting_at(runner.head_start)
 
 
 def unfinished(race: FootRace, runner_id: str) -> Runner:
@@ -50,9 +88,9 @@ def unfinished(race: FootRace, runner_id: str) -> Runner:
     return runner
 
 
-def revive(race: FootRace) -> FootRace:
+def revive(race: R) -> R:
     """Puts back in the race any spent runner whom a change has got moving again."""
     for runner in race.runners:
-        if runner.status == "spent" and not cannot_move(race, runner):
+        if runner.status == "spent" and not race.cannot_move(runner):
             race = race.with_runner(replace(runner, status="running"))
     return race

@@ -5,43 +5,52 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from engine.dice import Dice, Key
-from engine.events import Event, Finished, RoundBegan, Spent, Started
+from engine.events import Finished, RoundBegan, Spent, Started
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Jump, Ran, Roll
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import FootRace, R, Runner
 from engine.state import LAST_ROUND, Events
 
 PUSH, PASS = "push", "pass"
 
 
-def start(race: FootRace) -> tuple[FootRace, Events]:
-    race, events = carry_on(replace(race, phase="running", runners=race.field))
+def start(race: R) -> tuple[R, Events]:
+    race, events = carry_on(under_way(race))
     return race, (Started(), *events)
 
 
-def step(race: FootRace, choices: Mapping[str, str], dice: Dice) -> tuple[FootRace, Events]:
+def under_way(lobby: R) -> R:
+    return replace(lobby, phase="running", runners=lobby.field, fitted=None)
+
+
+def step(race: R, choices: Mapping[str, str], dice: Dice) -> tuple[R, Events]:
     """The turn of the next runner, and of everyone level with them."""
-    events: list[Event] = []
+    events: Events = ()
     for runner in race.next_to_run():
-        runner, ran = take_turn(race, runner, choices[runner.id] == PUSH, dice)
-        race = _reveal(race.with_runner(runner), ran.jumps)
-        events.append(ran)
-        if runner.status == "finished":
-            events.append(Finished(runner.id))
+        race, own = run(race, runner, choices[runner.id] == PUSH, dice)
+        events += own
     race, following = carry_on(race)
     return race, (*events, *following)
 
 
+def run(race: R, runner: Runner, pushing: bool, dice: Dice) -> tuple[R, Events]:
+    """The race after one runner's turn."""
+    runner, ran = take_turn(race, runner, pushing, dice)
+    race = _reveal(race.with_runner(runner), ran.jumps)
+    return race, (ran, Finished(runner.id)) if runner.status == "finished" else (ran,)
+
+
 def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tuple[Runner, Ran]:
-    athlete = runner.athlete
+    athlete, tailwind = runner.athlete, race.tailwind
     penalty = runner.penalty + (rule.PUSH_COST if pushing else 0)
 
     die = dice.roll(Key(runner.id, race.round, "athletics"))
-    move = Roll(die, athlete.athletics, penalty, rule.speed_bonus(athlete))
+    move = Roll(die, athlete.athletics, penalty, athlete.speed_bonus, tailwind)
     yards = rule.yards_moved(move.total, pushing=pushing, winded=runner.winded, jog=race.jog)
     distance = runner.distance + yards
 
-    endurance = Roll(dice.roll(Key(runner.id, race.round, "endurance")), athlete.endurance, penalty)
+    die = dice.roll(Key(runner.id, race.round, "endurance"))
+    endurance = Roll(die, athlete.endurance, penalty, tailwind=tailwind)
     if rule.tires(endurance.total):
         penalty += rule.TIRING_COST
 
@@ -50,9 +59,10 @@ def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tupl
         if hurdle.yard >= distance:
             break
         die = dice.roll(Key(runner.id, race.round, "acrobatics", len(jumps)))
-        roll = Roll(die, getattr(athlete, hurdle.skill), penalty)
+        roll = Roll(die, athlete.modifier(hurdle.skill), penalty, tailwind=tailwind)
         met = replace(hurdle, hidden=False, revealed=True) if hurdle.hidden else hurdle
-        jumps.append(Jump(met, roll, rule.trips(roll.total, hurdle.dc)))
+        used = athlete.rolls_with(hurdle.skill)
+        jumps.append(Jump(met, roll, rule.trips(roll.total, hurdle.dc), "" if used == hurdle.skill else used))
         if jumps[-1].tripped:
             distance = hurdle.yard
 
@@ -60,7 +70,7 @@ def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tupl
         runner,
         status="finished" if distance >= race.goal else "running",
         distance=distance,
-        strain=penalty - rule.starting_penalty(athlete),
+        strain=penalty - athlete.starting_penalty,
         winded=rule.is_winded(endurance.total),
         tripped=any(jump.tripped for jump in jumps),
         rolled_for=(*runner.rolled_for, *(jump.hurdle.yard for jump in jumps)),
@@ -73,34 +83,38 @@ def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tupl
     )
 
 
-def carry_on(race: FootRace) -> tuple[FootRace, Events]:
+def carry_on(race: R) -> tuple[R, Events]:
     """Retires the spent, then opens the next round or ends the race if this round has no turn left."""
     if race.phase != "running":
         return race, ()
-    out_of_time = race.round >= LAST_ROUND and not race.yet_to_run()
-    events: list[Event] = []
-    for runner in race.runners:
-        if runner.status == "running" and (out_of_time or cannot_move(race, runner)):
-            race = race.with_runner(replace(runner, status="spent"))
-            events.append(Spent(runner.id))
+    race, events = retire(race)
     if race.yet_to_run():
-        return race, tuple(events)
-    if all(runner.status != "running" for runner in race.runners):
-        return replace(race, phase="over"), tuple(events)
+        return race, events
     if race.round >= LAST_ROUND:
-        race, limit = carry_on(race)
-        return race, (*events, *limit)
+        race, out_of_time = retire(race, everyone=True)
+        events += out_of_time
+    if all(runner.status != "running" for runner in race.runners):
+        return replace(race, phase="over"), events
+    race, began = next_round(race)
+    return race, (*events, began)
+
+
+def retire(race: R, *, everyone: bool = False) -> tuple[R, Events]:
+    """Marks as spent those who cannot move, or else `everyone` who is still running."""
+    spent = [r for r in race.runners if r.status == "running" and (everyone or race.cannot_move(r))]
+    for runner in spent:
+        race = race.with_runner(replace(runner, status="spent"))
+    return race, tuple(Spent(runner.id) for runner in spent)
+
+
+def next_round(race: R) -> tuple[R, RoundBegan]:
     lined_up = tuple(
         r if r.status == "finished" else replace(r, round_start=r.distance) for r in race.runners
     )
-    return replace(race, round=race.round + 1, runners=lined_up), (*events, RoundBegan(race.round + 1))
+    return replace(race, round=race.round + 1, runners=lined_up), RoundBegan(race.round + 1)
 
 
-def cannot_move(race: FootRace, runner: Runner) -> bool:
-    return bool(rule.is_spent(rule.move_bonus(runner.athlete), runner.penalty, race.jog))
-
-
-def _reveal(race: FootRace, jumps: tuple[Jump, ...]) -> FootRace:
+def _reveal(race: R, jumps: tuple[Jump, ...]) -> R:
     if not jumps:
         return race
     met = {jump.hurdle.yard: jump.hurdle for jump in jumps}

@@ -6,8 +6,9 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character4e
 from engine.dice import Die
+from engine.footrace.athletes import SKILLS, Athlete
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
-from engine.footrace.state import SKILLS, FootRace, Hurdle, Runner
+from engine.footrace.state import FootRace, Hurdle, Runner
 
 NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook")
 
@@ -19,7 +20,7 @@ def athlete(name="Wren", **numbers):
 
 
 def lobby(*athletes, goal=100, hurdles=(), jog=0):
-    runners = tuple(Runner(f"r{n}", each) for n, each in enumerate(athletes or [athlete()], 1))
+    runners = tuple(Runner(f"r{n}", Athlete.of(each)) for n, each in enumerate(athletes or [athlete()], 1))
     return FootRace(title="Test", goal=goal, jog=jog, hurdles=tuple(map(Hurdle, hurdles)), runners=runners)
 
 

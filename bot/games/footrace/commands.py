@@ -18,13 +18,13 @@ from engine.characters import Character, Character4e
 from engine.errors import BadInput
 from engine.footrace import file
 from engine.footrace.arithmetic import HURDLE_DC
+from engine.footrace.athletes import SKILLS, read_skill
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
-from engine.footrace.state import GOALS, SKILLS, FootRace, Hurdle
+from engine.footrace.state import GOALS, FootRace, Hurdle
 from engine.footrace.turn import PASS, PUSH
 from engine.input.names import clean_name
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
-from engine.input.words import known_word
 
 _TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
 
@@ -55,19 +55,19 @@ class FootRaceCommands(GameCommands[FootRace]):
         if "yard" not in own:
             raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
         name, skill = (
-            clean_name(request.name or "Hurdle"),
-            known_word("skill", request.skill or SKILLS[0], SKILLS),
+            clean_name(request.name) if request.name else "",
+            read_skill(request.skill or SKILLS[0]),
         )
         return DropHurdle(
             Hurdle(own["yard"], name, skill, request.dc or HURDLE_DC, request.hidden, request.secret_dc)
         )
 
     def obstacles(self, state: FootRace) -> list[Item]:
-        return [Item(str(h.yard), f"{h.yard} yd: {h.name}{' (hidden)' * h.hidden}") for h in state.hurdles]
+        return [Item(str(h.yard), f"{h.yard} yd: {h.label}{' (hidden)' * h.hidden}") for h in state.hurdles]
 
     def move(self, state: FootRace, obstacle: str, to: int | None) -> Action:
         named = [
-            str(hurdle.yard) for hurdle in state.hurdles if hurdle.name.casefold() == obstacle.casefold()
+            str(hurdle.yard) for hurdle in state.hurdles if hurdle.label.casefold() == obstacle.casefold()
         ]
         yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
         if not yard.isdecimal():
@@ -131,7 +131,7 @@ async def new(
 
 def _course(preset: str | None, chosen: dict[str, Any]) -> FootRace:
     if preset is None and chosen.keys() & {"goal", "hurdles"}:
-        return file.read({"goal": file.PRESETS["sprint"]["goal"], **chosen})
+        return file.read({**file.PRESETS["sprint"], "title": "Foot race", **chosen})
     base = file.PRESETS[preset or "sprint"]
     fitting = [yard for yard in base.get("hurdles", ()) if yard < chosen.get("goal", base["goal"])]
     return file.read({**base, "hurdles": fitting, **chosen})

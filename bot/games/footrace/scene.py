@@ -15,11 +15,10 @@ from bot.board.pictures.scene import (
     stage_of,
 )
 from bot.board.pictures.sprites import Pose
-from engine.footrace.state import FootRace, Hurdle, Runner
+from engine.footrace.state import FootRace, Runner
 
 _MARK_STEPS = (2, 5, 10, 25, 50, 100, 250, 500)
 _MOST_MARKS = 5
-_PLAIN = Hurdle(0).name
 
 
 def scene(race: FootRace, *, whole: bool) -> Scene:
@@ -33,7 +32,7 @@ def scene(race: FootRace, *, whole: bool) -> Scene:
             length=race.goal,
             stretches=(Stretch(0, race.goal, "cinder"),),
             marks=_marks(race.goal),
-            markers=tuple(Marker(h.yard, "hurdle" if h.name == _PLAIN else "obstacle") for h in race.hurdles),
+            markers=tuple(Marker(h.yard, "obstacle" if h.name else "hurdle") for h in race.hurdles),
         ),
         lanes=tuple(_lane(race, runner, entered[runner.id]) for runner in race.field),
         key=_key(race),
@@ -49,8 +48,8 @@ def _marks(goal: int) -> tuple[tuple[float, str], ...]:
 def _key(race: FootRace) -> tuple[KeyLine, ...]:
     """The named hurdles, those that someone has yet to reach first."""
     last = min((runner.distance for runner in race.field if runner.status == "running"), default=0)
-    named = sorted((h for h in race.hurdles if h.name != _PLAIN), key=lambda hurdle: hurdle.yard < last)
-    return shortened([KeyLine("obstacle", f"{h.yard:,} yd: {legible(h.name, _PLAIN)}") for h in named], 6)
+    named = sorted((h for h in race.hurdles if h.name), key=lambda hurdle: hurdle.yard < last)
+    return shortened([KeyLine("obstacle", f"{h.yard:,} yd: {legible(h.name, 'Hurdle')}") for h in named], 6)
 
 
 def _lane(race: FootRace, runner: Runner, entry: Entry) -> Lane:

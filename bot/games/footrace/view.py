@@ -5,6 +5,7 @@ from bot.board.text import number, signed, working
 from bot.board.view import GameView, Names
 from engine.events import Event
 from engine.footrace import arithmetic as rule
+from engine.footrace.athletes import skill_name
 from engine.footrace.events import HurdleChanged, Jump, Ran, Roll
 from engine.footrace.state import FootRace, Hurdle
 
@@ -41,7 +42,8 @@ class FootRaceView(GameView[FootRace]):
         athlete, head_start = runner.athlete, f" · starts at {runner.distance} yd" * bool(runner.distance)
         totals = {"Ath": athlete.athletics, "End": athlete.endurance, "Acr": athlete.acrobatics}
         skills = " ".join(f"{skill} {signed(total)}" for skill, total in totals.items())
-        return f"level {athlete.level} · speed {athlete.speed} · {skills}{head_start}"
+        level = "" if athlete.sheet_5e else f"level {athlete.level} · "
+        return f"{level}speed {athlete.speed} · {skills}{head_start}"
 
     def position(self, state: FootRace, entrant: str, names: Names) -> list[str]:
         runner = state.runner(entrant)
@@ -61,9 +63,9 @@ class FootRaceView(GameView[FootRace]):
             case Ran():
                 return _brief_turn(event, names) if brief else _turn(event, names)
             case HurdleChanged(Hurdle() as old, Hurdle() as new):
-                return [f"The GM moves {old.name} from {old.yard} to {new.yard} yd."]
+                return [f"The GM moves {old.label} from {old.yard} to {new.yard} yd."]
             case HurdleChanged(Hurdle() as old, None):
-                return [f"The GM clears {old.name} at {old.yard} yd."]
+                return [f"The GM clears {old.label} at {old.yard} yd."]
             case HurdleChanged(None, Hurdle() as new):
                 return [f"🚧 The GM drops {_hurdle(new)}."]
         raise TypeError(event)
@@ -71,11 +73,13 @@ class FootRaceView(GameView[FootRace]):
 
 def _hurdle(hurdle: Hurdle, *, secrets: bool = False) -> str:
     dc = "secret DC" + f" {hurdle.dc}" * secrets if hurdle.secret_dc else f"DC {hurdle.dc}"
-    return f"{hurdle.name} at {hurdle.yard} yd ({hurdle.skill.title()}, {dc}{', hidden' * hurdle.hidden})"
+    return (
+        f"{hurdle.label} at {hurdle.yard} yd ({skill_name(hurdle.skill)}, {dc}{', hidden' * hurdle.hidden})"
+    )
 
 
 def _sum(roll: Roll) -> str:
-    optional = (term for term in (-roll.penalty, roll.speed_bonus) if term)
+    optional = (term for term in (-roll.penalty, roll.speed_bonus, roll.tailwind) if term)
     return f"{working(roll.die, roll.modifier, *optional)} = {number(roll.total)}"
 
 
@@ -103,7 +107,9 @@ def _jump(jump: Jump) -> str:
     hurdle = jump.hurdle
     against = "" if hurdle.secret_dc else f" vs {hurdle.dc}"
     outcome = "✗" if jump.tripped else "✓"
-    return f"↳ {hurdle.name} at {hurdle.yard}: {hurdle.skill.title()} {_sum(jump.roll)}{against} {outcome}"
+    return (
+        f"↳ {hurdle.label} at {hurdle.yard}: {skill_name(hurdle.skill)} {_sum(jump.roll)}{against} {outcome}"
+    )
 
 
 def _brief_turn(ran: Ran, names: Names) -> list[str]:

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
-from engine import games, names
+from engine import names
 from engine.actions import Enter
-from engine.characters import MODIFIERS, Character4e
 from engine.footrace import turn
+from engine.footrace.fitting import Fit
 from engine.footrace.odds import whole_race as whole_race
+from engine.footrace.odds.fit import fit
 from engine.footrace.odds.prospect import prospects_of
 from engine.footrace.odds.sampled import sample_plans
-from engine.footrace.state import GOALS, FootRace, Runner
-from engine.input.validation import changed
+from engine.footrace.ready_made import all_rounder
+from engine.footrace.state import GOALS, FootRace
 from engine.odds.budget import Effort
-from engine.odds.comparison import Comparison, Results, expected_rounds
+from engine.odds.comparison import Results, expected_rounds
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.state import LAST_ROUND
@@ -24,8 +23,6 @@ _JOGS = range(1, 21)
 _BRISK_JOG = 10
 _GLANCE_ROUNDS = 40
 _GLANCE_WORK = 1e7
-_RIVAL_WORK = 6e7
-_ATHLETICS_TWEAKS = (0, -1, 1, -2, -3, -4, -6, -8, -11, -15)
 
 
 class FootRaceOdds(Oddsmaker[FootRace]):
@@ -35,23 +32,10 @@ class FootRaceOdds(Oddsmaker[FootRace]):
         return whole_race.forecast(race, autopilot, advise, effort)
 
     def even_rival(self, race: FootRace) -> Enter:
-        """The favourite's double, with Athletics tuned until they win a fair share."""
-        rules = games.rules_of(race)
-        name = names.free_name(runner.name for runner in race.runners)
-        lobby = rules.rematch(race)
-        if not lobby.runners:
-            return Enter(rules.ready_made(name))
-        if len(doubles := {changed(runner.athlete, name=name) for runner in lobby.runners}) == 1:
-            return Enter(doubles.pop())  # all are alike
-        results = _estimate(lobby, _RIVAL_WORK)
-        field = Comparison(results)
-        favourite = max(range(len(results)), key=lambda lane: sum(field.first_place(lane, results[lane])))
-        rivals = _doubles(lobby.runners[favourite].athlete, name)
-        trial = replace(lobby, runners=tuple(Runner(str(n), rival) for n, rival in enumerate(rivals)))
-        tried = _estimate(trial, _RIVAL_WORK)
-        field = Comparison([tried[0], *results])
-        misses = [abs(sum(field.first_place(0, each)) - 1 / (len(results) + 1)) for each in tried]
-        return Enter(rivals[misses.index(min(misses))])
+        return Enter(all_rounder(names.free_name(runner.name for runner in race.runners)), matched=True)
+
+    def fit(self, lobby: FootRace) -> Fit | None:
+        return fit(lobby)
 
     def pace(self, lobby: FootRace) -> Pace:
         # A long course is allowed the rounds that trained athletes would need, up to a point.
@@ -84,11 +68,6 @@ def _estimate(lobby: FootRace, work: float, last_round: int = LAST_ROUND) -> lis
     prospects = prospects_of(race)
     planned, _ = sample_plans(prospects.values(), work, last_round)
     return list(whole_race.line_up(race, prospects, planned).values())
-
-
-def _doubles(athlete: Character4e, name: str) -> list[Character4e]:
-    tweaked = (athlete.athletics + tweak for tweak in _ATHLETICS_TWEAKS)
-    return [changed(athlete, name=name, athletics=n) for n in tweaked if MODIFIERS[0] <= n <= MODIFIERS[1]]
 
 
 ODDSMAKER = FootRaceOdds()

@@ -13,7 +13,7 @@ _YARDS = 2 * GOALS[1]  # more than any distance, the run past the goal included
 
 
 class Ahead(NamedTuple):
-    """A hurdle that a runner has yet to roll for, with their modifier for it."""
+    """A hurdle that a runner has yet to roll for, with their modifier for it and the tailwind."""
 
     yard: int
     modifier: int
@@ -21,7 +21,7 @@ class Ahead(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """What stays the same for a runner from turn to turn."""
+    """What stays the same for a runner from turn to turn. The bonuses hold the tailwind."""
 
     goal: int
     jog: int
@@ -44,19 +44,21 @@ class Prospect(NamedTuple):
 
 
 def terms_of(race: FootRace, runner: Runner) -> Terms:
-    return Terms(race.goal, race.jog, rule.move_bonus(runner.athlete), runner.athlete.endurance)
+    athlete = runner.athlete
+    return Terms(race.goal, race.jog, athlete.move_bonus + race.tailwind, athlete.endurance + race.tailwind)
 
 
 def hurdles_of(race: FootRace, runner: Runner) -> tuple[Ahead, ...]:
-    return tuple(Ahead(h.yard, getattr(runner.athlete, h.skill), h.dc) for h in race.hurdles_ahead(runner))
+    modifier = runner.athlete.modifier
+    return tuple(Ahead(h.yard, modifier(h.skill) + race.tailwind, h.dc) for h in race.hurdles_ahead(runner))
 
 
 def prospects_of(race: FootRace) -> dict[str, Prospect]:
     """By runner, for those with a turn left."""
-    return {runner.id: prospect for runner in race.field if (prospect := _prospect(race, runner))}
+    return {runner.id: prospect for runner in race.field if (prospect := prospect_of(race, runner))}
 
 
-def _prospect(race: FootRace, runner: Runner) -> Prospect | None:
+def prospect_of(race: FootRace, runner: Runner) -> Prospect | None:
     has_run = runner.last_round >= race.round
     if runner.status != "running" or race.round + has_run > LAST_ROUND:
         return None

@@ -1,15 +1,15 @@
 from bot.board import layout
 from bot.records.race import Bet, Race
 from bot.table.bets import LARGEST_STAKE, MOST_BETS
-from engine.characters import Character4e
 from engine.dice import Seed
+from engine.footrace.athletes import Athlete
 from engine.footrace.state import MOST_HURDLES, MOST_RUNNERS, FootRace, Hurdle, Runner
 from tests.support.payloads import check_limits
 
 
 def test_the_fullest_result_with_the_most_bets_fits_a_message():
     def finisher(n):
-        athlete = Character4e(name=f"{n}{'*' * 78}", level=1, athletics=1, endurance=1, acrobatics=1)
+        athlete = Athlete(speed=6, name=f"{n}{'*' * 78}", level=1, athletics=1, endurance=1, acrobatics=1)
         return Runner(f"r{n}", athlete, status="finished", distance=2000, last_round=300)
 
     hurdles = tuple(Hurdle(yard, "*" * 80) for yard in range(1, MOST_HURDLES + 1))

@@ -76,6 +76,8 @@ def test_no_default_has_changed():
     released = json.loads((RELEASED / "format-1-defaults.json").read_text())
     # Standing orders are a plain mapping now, in which a missing one is still not given.
     released = {renamed(key): value for key, value in released.items() if not key.startswith("Orders.")}
+    del released["Character4e.speed"]  # it was always written out
+    released["Hurdle.name"] = ""  # a hurdle stored without a name is still a plain one
     assert released.items() <= json.loads(json.dumps(defaults())).items()
 
 

@@ -87,7 +87,7 @@ def test_an_adjustment_can_spend_a_runner_and_bring_them_back(race):
         (Adjust("r1", "winded", "maybe"), "yes or no"),
         (Adjust("r1", "athletcs", "3"), 'mean "athletics"'),
         (Enter(athlete("WREN")), "already in this race"),
-        (Enter(Character5e(name="Tarn")), "takes D&D 4e"),
+        (Enter(Character5e(name="Tarn"), team="Foxes"), "no teams"),
     ],
 )
 def test_a_wrong_change_is_refused_with_the_reason(race, action, why):

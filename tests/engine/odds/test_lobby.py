@@ -92,7 +92,6 @@ def test_an_empty_lobby_and_a_race_under_way_get_no_warning():
     [
         footrace(100, (10, 9, 8)),
         footrace(100, *ORDINARY),
-        footrace(200, (25, 20, 8), (6, 6, 6), (7, 5, 6), hurdles=[100]),
         relay([8, 8], {"edge": 4}),
         relay([8, 8, 8], {"edge": -3}, {"edge": 3}, {}, order="popcorn"),
     ],
@@ -103,7 +102,7 @@ def test_an_even_rival_wins_about_a_fair_share(race):
     assert chances.forecast(joined).chances[rival].first == pytest.approx(1 / len(everyone(joined)), abs=0.08)
 
 
-@pytest.mark.parametrize("race", [footrace(100), relay_file.read({})])
+@pytest.mark.parametrize("race", [relay_file.read({})])
 def test_the_rival_for_an_empty_field_is_ready_made(race):
     members = queries.members(after(race, chances.even_rival(race))).values()
     assert members

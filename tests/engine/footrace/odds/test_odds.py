@@ -10,9 +10,10 @@ from engine import games, queries
 from engine.actions import COURSE, Adjust, End, Enter, Start, Step, Withdraw
 from engine.errors import Refusal
 from engine.footrace import turn
+from engine.footrace.athletes import SKILLS
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.odds.whole_race import forecast as forecast_with
-from engine.footrace.state import SKILLS, Hurdle
+from engine.footrace.state import Hurdle
 from engine.odds import chances
 from engine.odds.budget import BOARD
 from engine.odds.forecasts import Chance

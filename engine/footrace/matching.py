@@ -1,0 +1,117 @@
+"""Numbers for NPCs who were given none: each an even match for the middle of the players' field."""
+
+from collections.abc import Sequence
+from statistics import mean, median_low
+
+from msgspec.structs import replace
+
+from engine.characters import MODIFIERS, SPEEDS, Character5e
+from engine.dice import D20
+from engine.footrace import arithmetic as rule
+from engine.footrace.athletes import Athlete
+from engine.footrace.ready_made import all_rounder
+from engine.footrace.state import FootRace
+from engine.input.speeds import FEET_PER_SQUARE
+
+# How each NPC in turn departs from the middle, in speed, Endurance and Acrobatics. Athletics makes it even.
+_BUILDS = ((0, 0, 0), (1, -2, 1), (-1, 3, -2), (0, 2, 3), (1, 1, -3), (-1, -1, 2))
+_MOST_ROUNDS = 60
+
+
+def matches(race: FootRace) -> dict[str, Athlete]:
+    """By runner, for the matched NPCs. Without players they match the other NPCs, or a ready-made runner."""
+    npcs = [runner for runner in race.rollers if runner.matched]
+    if not npcs:
+        return {}
+    given = [runner.athlete for runner in race.players or race.rollers if not runner.matched]
+    ranked = sorted(given or [Athlete.of(all_rounder("Anyone"))], key=lambda each: mean_move(race, each))
+    middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
+    target = mean(mean_move(race, each) for each in middle)
+    made: dict[str, Athlete] = {}
+    for number, npc in enumerate(npcs):
+        lap, build = divmod(number, len(_BUILDS))
+        speed, endurance, acrobatics = _BUILDS[build]
+        athlete = _between(middle, npc.name, speed, endurance, acrobatics + (-1) ** lap * lap)
+        made[npc.id] = _with_sheet(_evened(race, athlete, target))
+    return made
+
+
+def mean_move(race: FootRace, athlete: Athlete) -> float:
+    """Roughly the yards that they make in a round, over the whole course.
+
+    It follows their mean penalty where the odds follow every one, so it is quick enough for a click.
+    """
+    penalty = float(athlete.starting_penalty - race.tailwind)
+    distance = winded = 0.0
+    hurdles = [hurdle for hurdle in reversed(race.hurdles) if not hurdle.hidden]
+    for rounds in range(_MOST_ROUNDS):
+        best = max(athlete.move_bonus + D20 - penalty, 0)
+        faces = min(best, D20)  # those that move them at all
+        move = max(faces * (best - (faces - 1) / 2) / D20 * (1 - winded / 2), race.jog)
+        winded = _under(rule.WINDED_AT + 1, athlete.endurance - penalty)
+        penalty += rule.TIRING_COST * _under(rule.ENDURANCE_DC, athlete.endurance - penalty)
+        while hurdles and hurdles[-1].yard < distance + move:
+            hurdle = hurdles.pop()
+            dc = rule.HURDLE_DC if hurdle.secret_dc else hurdle.dc
+            distance -= move / 2 * _under(dc, athlete.modifier(hurdle.skill) - penalty)
+        if distance + move >= race.goal:
+            return race.goal / (rounds + (race.goal - distance) / move)
+        distance += move
+    return distance / _MOST_ROUNDS
+
+
+def _under(total: int, modifier: float) -> float:
+    """The chance that a d20 with this modifier comes to less than `total`."""
+    return min(max((total - 1 - modifier) / D20, 0), 1)
+
+
+def _between(middle: Sequence[Athlete], name: str, speed: int, endurance: int, acrobatics: int) -> Athlete:
+    """Halfway between the middle two, or like the middle one, but for these differences."""
+    like = middle[0]
+
+    def halfway(skill: str) -> int:
+        net = mean(each.modifier(skill) - each.starting_penalty for each in middle)
+        return round(net) + like.starting_penalty
+
+    squares = _within(SPEEDS, median_low(each.speed for each in middle) + speed)
+    moving = round(mean(each.speed_bonus for each in middle)) - replace(like, speed=squares).speed_bonus
+    sheet = like.sheet_5e
+    return Athlete(
+        name=name,
+        level=like.level,
+        speed=squares,
+        athletics=_within(MODIFIERS, halfway("athletics") + moving),
+        endurance=_within(MODIFIERS, halfway("endurance") + endurance),
+        acrobatics=_within(MODIFIERS, halfway("acrobatics") + acrobatics),
+        sheet_5e=sheet and Character5e(name=name, abilities=sheet.abilities),
+    )
+
+
+def _evened(race: FootRace, athlete: Athlete, target: float) -> Athlete:
+    """With the Athletics that comes nearest the target, and then a point of Endurance if that is nearer."""
+
+    def miss(each: Athlete) -> float:
+        return round(abs(mean_move(race, each) - target), 6)
+
+    def nearest(each: Athlete, skill: str) -> Athlete:
+        tried = (_within(MODIFIERS, getattr(each, skill) + step) for step in (0, 1, -1))
+        return min((replace(each, **{skill: number}) for number in tried), key=miss)
+
+    while (nearer := nearest(athlete, "athletics")) != athlete:
+        athlete = nearer
+    return nearest(athlete, "endurance")
+
+
+def _with_sheet(athlete: Athlete) -> Athlete:
+    """The same numbers, on a sheet of the middle player's system that agrees with them."""
+    if athlete.sheet_5e is None:
+        return athlete
+    totals = {"athletics": athlete.athletics, "acrobatics": athlete.acrobatics}
+    totals |= dict.fromkeys(("con_save", "con_athletics"), athlete.endurance)
+    feet = athlete.speed * FEET_PER_SQUARE
+    abilities = athlete.sheet_5e.abilities
+    return Athlete.of(Character5e(name=athlete.name, abilities=abilities, totals=totals, speed_feet=feet))
+
+
+def _within(limits: tuple[int, int], number: int) -> int:
+    return min(max(number, limits[0]), limits[1])

@@ -1,0 +1,45 @@
+"""When nothing is left to play for."""
+
+from engine.footrace import arithmetic as rule
+from engine.footrace.state import FootRace, Runner
+
+
+def settled(race: FootRace) -> bool:
+    """Whether someone has won, and each player still running has the same place whatever they choose."""
+    if race.phase != "running" or not any(runner.status == "finished" for runner in race.runners):
+        return False
+    waiting = race.yet_to_run()
+    while waiting and _surely_next_home(race, waiting):
+        waiting.pop(0)
+    home = {runner.id for runner in race.yet_to_run()} - {runner.id for runner in waiting}
+    rest = [r for r in race.field if r.status != "finished" and r.id not in home]
+    return all(
+        # Nobody is ever put back behind where they began a turn.
+        all(
+            other.status == "spent" and other.distance < runner.distance
+            for other in rest
+            if other is not runner
+        )
+        for runner in rest
+        if runner.status == "running" and not runner.npc
+    )
+
+
+def _surely_next_home(race: FootRace, waiting: list[Runner]) -> bool:
+    """Whether the first of those waiting runs alone, and finishes even on a 1."""
+    runner = waiting[0]
+    if len(waiting) > 1 and waiting[1].round_start == runner.round_start:
+        return False
+    if any(not hurdle.hidden for hurdle in race.hurdles_ahead(runner)):
+        return False
+    bonus = runner.athlete.move_bonus + race.tailwind
+    shortest: int = min(
+        rule.yards_moved(
+            rule.check_total(1, bonus, runner.penalty + rule.PUSH_COST * pushing),
+            pushing=pushing,
+            winded=runner.winded,
+            jog=race.jog,
+        )
+        for pushing in (False, not race.why_no_push(runner))
+    )
+    return runner.distance + shortest >= race.goal
