@@ -37,6 +37,7 @@ class Member(Struct, frozen=True):
     entrant: str | None
     withdrawn: bool = False
     npc: bool = False  # their character is the GM's, even while a player coaches them
+    rival: bool = False  # on the GM's side, so coaching them needs the GM's consent
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pydantic import (
     BeforeValidator,
@@ -20,6 +20,8 @@ def fold(word: str) -> str:
 
 
 def known_word(kind: str, word: object, known: Collection[Word]) -> Word:
+    if isinstance(word, str) and word in known:
+        return cast(Word, word)
     folded = fold(str(word))
     for candidate in known:
         if fold(candidate) == folded:

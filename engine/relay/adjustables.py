@@ -15,7 +15,7 @@ from engine.errors import Refusal
 from engine.input.validation import changed
 from engine.relay import arithmetic as rule
 from engine.relay import course, tables
-from engine.relay.members import stand_by_result
+from engine.relay.members import set_numbers, stand_by_result
 from engine.relay.play import Play
 from engine.relay.progress import use_skips
 from engine.relay.state import BARKER_TARGETS, DCS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
@@ -27,10 +27,6 @@ LARGEST_INSPIRATION = 12
 _CONDITIONS = ("advantage", "disadvantage", "prone")
 _LEG = "leg_"
 _ROLLED = (*tables.OBSTACLES.values(), tables.RIBBON_SEARCH)
-_TOTALS = sorted(
-    {check.key for each in _ROLLED for check in each.checks}
-    | {tables.TUBE_SAVE.key, tables.SLEIGHT_OF_HAND.key}
-)
 
 
 def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
@@ -41,17 +37,19 @@ def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
             Adjustable("barker_target", race.barker_target, *BARKER_TARGETS),
             Adjustable("luck", race.luck),
             Adjustable("fill", race.fill),
+            Adjustable("push", race.push),
+            *[Adjustable("fit_dc", race.fit_dc)] * (race.phase == "lobby"),
             Adjustable("longest_leg", max(leg.progress for leg in race.legs), *LENGTHS),
             *(Adjustable(f"{_LEG}{n}", leg.progress, *LENGTHS) for n, leg in enumerate(race.legs, 1)),
         )
     if any(team.id == target for team in race.teams):
-        return _team_dials(race, race.team(target))
+        return _of_team(race, race.team(target))
     if team := race.team_of(target):
         stand_by_result(team)
-    return _member_dials(race, race.member(target))
+    return _of_member(race, race.member(target))
 
 
-def _team_dials(race: Relay, team: Team) -> tuple[Adjustable, ...]:
+def _of_team(race: Relay, team: Team) -> tuple[Adjustable, ...]:
     stand_by_result(team)
     leg = race.legs[team.leg]
     anytime = (
@@ -70,7 +68,7 @@ def _team_dials(race: Relay, team: Team) -> tuple[Adjustable, ...]:
     )
 
 
-def _member_dials(race: Relay, member: Runner) -> tuple[Adjustable, ...]:
+def _of_member(race: Relay, member: Runner) -> tuple[Adjustable, ...]:
     sheet = member.character
     return (
         *(Adjustable(condition, getattr(member, condition)) for condition in _CONDITIONS),
@@ -85,8 +83,15 @@ def _member_dials(race: Relay, member: Runner) -> tuple[Adjustable, ...]:
         Adjustable("proficiency", sheet.proficiency, *PROFICIENCIES),
         Adjustable("initiative", sheet.initiative_modifier, *MODIFIERS),
         *(Adjustable(ability, sheet.abilities[ability], *ABILITY_MODIFIERS) for ability in ABILITIES),
-        *(Adjustable(key, sheet.modifier(checks_by_key()[key]), *MODIFIERS) for key in _TOTALS),
+        *(Adjustable(key, sheet.modifier(checks_by_key()[key]), *MODIFIERS) for key in _totals(race)),
     )
+
+
+def _totals(race: Relay) -> list[str]:
+    """The keys of every check that the rules or this course can ask for."""
+    own = (each for leg in race.legs for each in (leg.open_track, *leg.obstacles))
+    checks = (check for each in (*_ROLLED, *own) for check in each.checks)
+    return sorted({check.key for check in (*checks, tables.TUBE_SAVE, tables.SLEIGHT_OF_HAND)})
 
 
 def adjust(play: Play, target: str, dial: str, value: int) -> None:
@@ -97,15 +102,19 @@ def adjust(play: Play, target: str, dial: str, value: int) -> None:
         for number, leg in enumerate(play.race.legs):
             if leg.progress > value or leg.progress == longest:
                 course.set_length(play, number, value)
+    elif target == COURSE and dial == "dc":
+        play.set(dc=value, fit_dc=False)
     elif target == COURSE:
         play.set(**{dial: value})
     elif any(team.id == target for team in play.race.teams):
-        _turn_team(play, play.race.team(target), dial, value)
+        _adjust_team(play, play.set_team(play.race.team(target), adjusted=True), dial, value)
     else:
-        _turn_member(play, play.race.member(target), dial, value)
+        if team := play.race.team_of(target):
+            play.set_team(team, adjusted=True)
+        _adjust_member(play, play.race.member(target), dial, value)
 
 
-def _turn_team(play: Play, team: Team, dial: str, value: int) -> None:
+def _adjust_team(play: Play, team: Team, dial: str, value: int) -> None:
     if dial in ("leg", "progress"):
         _require_no_roll_in_hand(play.race, team)
     if dial in _CONDITIONS:
@@ -118,18 +127,18 @@ def _turn_team(play: Play, team: Team, dial: str, value: int) -> None:
         use_skips(play, play.set_team(team, **{"met" if dial == "obstacles_met" else dial: value}))
 
 
-def _turn_member(play: Play, member: Runner, dial: str, value: int) -> None:
+def _adjust_member(play: Play, member: Runner, dial: str, value: int) -> None:
     sheet = member.character
     if dial == "hp":
         if value == 0 and (team := play.race.team_of(member.id)):
             _require_no_roll_in_hand(play.race, team)
         play.set_member(member.id, wounds=sheet.hp - value, down=value == 0)
     elif dial in ABILITIES:
-        play.set_member(member.id, character=changed(sheet, abilities={**sheet.abilities, dial: value}))
-    elif dial in (*_TOTALS, "initiative"):
-        play.set_member(member.id, character=changed(sheet, totals={**sheet.totals, dial: value}))
+        set_numbers(play, member, changed(sheet, abilities={**sheet.abilities, dial: value}))
+    elif dial in (*checks_by_key(), "initiative"):
+        set_numbers(play, member, changed(sheet, totals={**sheet.totals, dial: value}))
     elif dial in ("max_hp", "ac", "bard_level", "proficiency"):
-        play.set_member(member.id, character=changed(sheet, **{dial.removeprefix("max_"): value}))
+        set_numbers(play, member, changed(sheet, **{dial.removeprefix("max_"): value}))
     else:
         play.set_member(member.id, **{dial: value})
 

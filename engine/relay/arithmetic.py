@@ -1,13 +1,19 @@
 """The relay's arithmetic, written once for play and for the odds. `natural` is the face of the d20."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.characters import Character5e
 from engine.checks import Check
-from engine.relay.state import Leg, Obstacle, Relay, System, Team
-from engine.relay.tables import OPEN_TRACK, RIBBON_SEARCH
+from engine.dice import D20
+from engine.relay.state import Attempt, Leg, Obstacle, Relay, System, Team
+from engine.relay.tables import RIBBON_SEARCH
 
 DROPPED = -2
+PUSH_DC = 5
+PUSH_FACTOR = 2
+MOST_EARNED = 5
+MOST_GAINED = MOST_EARNED * PUSH_FACTOR
 FALSE_START = -1
 TUBE_DC = 15
 TUBE_REACH = 1
@@ -30,7 +36,7 @@ def obstacle_faced(leg: Leg, *, searching: bool, dropped: Sequence[Obstacle], me
         return RIBBON_SEARCH
     if dropped:
         return dropped[0]
-    return leg.obstacles[met] if met < len(leg.obstacles) else OPEN_TRACK
+    return leg.obstacles[met] if met < len(leg.obstacles) else leg.open_track
 
 
 def is_searching(race: Relay, team: Team) -> bool:
@@ -46,16 +52,47 @@ def progress_earned(natural: int, total: int, dc: int) -> int:
     """The row of the Progress table. 0 is a failure."""
     margin = total - dc
     if natural == 20 or (natural != 1 and margin >= 10):
-        return 5
+        return MOST_EARNED
     if natural == 1 or margin < 0:
         return 0
     return 3 if margin >= 5 else 2 if margin >= 1 else 1
 
 
-def progress_gained(earned: int, setback: int, *, prone: bool) -> int:
+def check_dc(dc: int, *, pushed: bool) -> int:
+    return dc + PUSH_DC * pushed
+
+
+def progress_gained(earned: int, setback: int, *, prone: bool, pushed: bool) -> int:
     if earned == 0:
         return -setback
+    earned *= PUSH_FACTOR if pushed else 1
     return earned // 2 if prone else earned
+
+
+def gain_of(attempt: Attempt, *, prone: bool) -> int:
+    """The Progress that a check brings as it stands, before any that is spare is lost."""
+    assert attempt.obstacle is not None
+    return progress_gained(attempt.outcome, attempt.obstacle.setback, prone=prone, pushed=attempt.pushed)
+
+
+def left_of_leg(race: Relay, team: Team) -> int:
+    return race.legs[team.leg].progress - team.progress
+
+
+def plans_to_push(push_from: int | None, left: int, margin: int, setback: int, prone: bool) -> bool:
+    """By the team's plan or, with none, by rule of thumb. `margin` is the modifier less the DC."""
+    if push_from is not None:
+        return left >= push_from
+    return _push_gains_more(min(left, MOST_GAINED), margin, setback, prone)
+
+
+@lru_cache(maxsize=4096)
+def _push_gains_more(left: int, margin: int, setback: int, prone: bool) -> bool:
+    def total(*, pushed: bool) -> int:
+        rows = (progress_earned(n, n + margin, check_dc(0, pushed=pushed)) for n in range(1, D20 + 1))
+        return sum(min(progress_gained(each, setback, prone=prone, pushed=pushed), left) for each in rows)
+
+    return total(pushed=True) > total(pushed=False)
 
 
 def exchange_result(natural: int, total: int, dc: int) -> int:

@@ -18,7 +18,7 @@ def judged(race: Relay, attempt: Attempt, roll: Roll) -> Attempt:
 
 
 def _outcome(race: Relay, attempt: Attempt, natural: int, total: int) -> int:
-    dc = race.dc if attempt.dc is None else attempt.dc
+    dc = rule.check_dc(race.dc, pushed=attempt.pushed) if attempt.dc is None else attempt.dc
     match attempt.purpose:
         case "check":
             return rule.progress_earned(natural, total, dc)
@@ -34,9 +34,8 @@ def _worth(race: Relay, attempt: Attempt, outcome: int) -> tuple[int, bool]:
     """Outcomes that leave the team in the same place are worth the same."""
     team = race.team(attempt.team)
     if attempt.obstacle:
-        gained = rule.progress_gained(outcome, attempt.obstacle.setback, prone=team.holder.prone)
-        room = race.legs[team.leg].progress - team.progress
-        return min(gained, room), outcome > 0 and rule.is_searching(race, team)
+        gained = rule.gain_of(replace(attempt, outcome=outcome), prone=team.holder.prone)
+        return min(gained, rule.left_of_leg(race, team)), outcome > 0 and rule.is_searching(race, team)
     if attempt.purpose == "exchange":
         return rule.head_start(outcome, race.legs[team.leg + 1].progress), False
     return outcome if attempt.purpose == "strike" or race.blast[0][1] else 0, False

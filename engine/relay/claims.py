@@ -14,7 +14,7 @@ from engine.relay.state import Attempt, Roll
 _TABLE_SIDES = {
     "legs": len(tables.LEG_COUNTS),
     "track": len(tables.TRACKS),
-    "obstacle": len(tables.OBSTACLES),
+    "obstacle": None,  # drawn from those that suit a track and are not on the leg yet
     **{setting: len(rows) for setting, rows in SETTINGS.items()},
 }
 
@@ -39,7 +39,7 @@ def claims(event: Event) -> Iterator[Claim]:
         case events.Struck(strike, damage) if damage:
             yield from (Claim(die, strike.runner, ("strike-damage",), sides=None) for die in damage.dice)
         case events.ObstacleChanged(die=die) if die:
-            yield Claim(die, COURSE, ("obstacle",), _TABLE_SIDES["obstacle"])
+            yield Claim(die, COURSE, ("obstacle",), len(tables.OBSTACLES))
         case events.TableRolled(table, die):
             yield Claim(die, COURSE, (table,), _TABLE_SIDES.get(table, 0))
         case events.Sneaked(caster, roll):

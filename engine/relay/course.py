@@ -6,12 +6,15 @@ from typing import Any, TypeVar, get_args
 from msgspec.structs import replace
 
 from engine.actions import COURSE
+from engine.checks import Check
 from engine.errors import Refusal
 from engine.events import Adjusted
 from engine.input.names import clean_name
 from engine.input.words import known_word
 from engine.relay import tables
+from engine.relay.dealing import players_by_leg, with_obstacles_dealt
 from engine.relay.events import LegEdited, TableRolled
+from engine.relay.legs import largest_team, resized, shortest_allowed
 from engine.relay.play import Play, RelayAction, require_range
 from engine.relay.state import LENGTHS, MOST_LEGS, BadExchange, Leg, Relay, Scheme, SpellPolicy, System
 
@@ -26,7 +29,8 @@ SETTINGS: dict[str, tuple[str, ...]] = {
     "system": get_args(System),
 }
 TABLES = ("legs", "scheme", "tracks", "obstacles", "order", "baton")
-ROLLED_OBSTACLES = 3
+ROLLED_OBSTACLES = 2
+SHORT_LEG = 4  # up to which a leg has room for only one
 LEG_EACH = "per-runner"
 
 
@@ -63,7 +67,7 @@ class SetLegs(RelayAction, frozen=True):
         reached = max((team.leg + 1 + race.at_line(team) for team in race.teams), default=1)
         if count < reached:
             raise Refusal(f"A team has reached leg {reached}, so the course needs at least that many.")
-        play.set(leg_each=self.count is None and race.phase == "lobby", legs=resized(race, count))
+        play.set(leg_each=self.count is None and race.phase == "lobby", legs=resized(race, count).legs)
         play.tell(Adjusted(COURSE, "legs", len(race.legs), self.count or LEG_EACH))
 
 
@@ -73,6 +77,7 @@ class EditLeg(RelayAction, frozen=True):
     progress: int | None = None
     track: str | None = None
     distance: str | None = None
+    checks: tuple[Check, ...] | None = None  # for open track
 
     def perform(self, play: Play) -> None:
         old = leg_at(play.race, self.leg)
@@ -83,10 +88,38 @@ class EditLeg(RelayAction, frozen=True):
             leg = tables.named(leg, self.track.strip() and clean_name(self.track))
         if self.distance is not None:
             leg = replace(leg, distance=self.distance.strip() and clean_name(self.distance))
-        if leg == old:
-            raise Refusal("That leaves the leg as it was.")
-        put_leg(play, self.leg, leg)
-        play.tell(LegEdited(self.leg, *(replace(each, obstacles=(), zones=()) for each in (old, leg))))
+        leg = replace(leg, checks=self.checks or leg.checks)
+        if (leg.track, leg.checks) != (old.track, old.checks):
+            leg = leg.as_chosen()
+        _announce(play, self.leg, old, leg)
+
+
+class PickTrack(RelayAction, frozen=True):
+    """Gives a leg a track from the table, with its check. Dealt obstacles give way to the new track's."""
+
+    adjusts = True
+    leg: int
+    track: str | None  # None has one dealt to suit the players
+
+    def perform(self, play: Play) -> None:
+        race, old = play.race, leg_at(play.race, self.leg)
+        if self.track is None:
+            if race.phase != "lobby":
+                raise Refusal("Tracks are dealt only before the start. Pick one instead.")
+            _announce(play, self.leg, old, replace(old, deal_track=True, deal_obstacles=True))
+            return
+        leg = replace(tables.on_track(old, known_word("track", self.track, tables.TRACKS)), deal_track=False)
+        # Mid-race, teams are part of the way through the list.
+        if race.phase == "lobby":
+            leg = with_obstacles_dealt(leg, players_by_leg(race)[self.leg])
+        _announce(play, self.leg, old, leg)
+
+
+def _announce(play: Play, number: int, old: Leg, new: Leg) -> None:
+    if new == old:
+        raise Refusal("That leaves the leg as it was.")
+    put_leg(play, number, new)
+    play.tell(LegEdited(number, *(replace(each, obstacles=(), zones=()) for each in (old, new))))
 
 
 class RollCourse(RelayAction, frozen=True):
@@ -96,7 +129,7 @@ class RollCourse(RelayAction, frozen=True):
     def perform(self, play: Play) -> None:
         wanted = {known_word("table", table, TABLES) for table in self.tables}
         if "legs" in wanted:
-            play.set(leg_each=False, legs=resized(play.race, _pick(play, "legs", tables.LEG_COUNTS)))
+            play.set(leg_each=False, legs=resized(play.race, _pick(play, "legs", tables.LEG_COUNTS)).legs)
         for setting in ("scheme", "order", "baton"):
             if setting in wanted:
                 play.set(**{setting: _pick(play, setting, SETTINGS[setting])})
@@ -104,13 +137,21 @@ class RollCourse(RelayAction, frozen=True):
             _remeasure(play, play.race.scheme)
         for number, leg in enumerate(play.race.legs):
             if "tracks" in wanted:
-                set_leg(
-                    play, number, own_track="", track_key=_pick(play, "track", list(tables.TRACKS), number)
-                )
+                track = _pick(play, "track", list(tables.TRACKS), number)
+                put_leg(play, number, replace(tables.on_track(leg, track), deal_track=False))
             if "obstacles" in wanted:
-                count = min(ROLLED_OBSTACLES, leg.progress)
-                names = [_pick(play, "obstacle", list(tables.OBSTACLES), number) for _ in range(count)]
-                set_leg(play, number, obstacles=tuple(tables.OBSTACLES[name] for name in names))
+                _roll_obstacles(play, number)
+
+
+def _roll_obstacles(play: Play, number: int) -> None:
+    """Draws from those that suit the leg's track, none twice."""
+    leg = play.race.legs[number].as_chosen()
+    suited, drawn = [each.key for each in tables.suited(leg.track_key)], []
+    for _ in range(ROLLED_OBSTACLES if leg.progress > SHORT_LEG else 1):
+        key = _pick(play, "obstacle", suited, number) if len(suited) > 1 else suited[0]
+        suited.remove(key)
+        drawn.append(tables.OBSTACLES[key])
+    put_leg(play, number, replace(leg, obstacles=tuple(drawn)))
 
 
 def _pick(play: Play, table: str, rows: Sequence[T], leg: int | None = None) -> T:
@@ -132,11 +173,6 @@ def set_leg(play: Play, number: int, **changes: Any) -> None:
     put_leg(play, number, replace(play.race.legs[number], **changes))
 
 
-def shortest_allowed(race: Relay, number: int) -> int:
-    """A leg cannot shrink under the feet of a team."""
-    return max([LENGTHS[0], *(team.progress + 1 for team in race.teams if team.leg == number)])
-
-
 def set_length(play: Play, number: int, length: int) -> None:
     race, leg = play.race, play.race.legs[number]
     _require_no_finisher(race)
@@ -145,7 +181,7 @@ def set_length(play: Play, number: int, length: int) -> None:
     require_range(f"The Progress of leg {number + 1}", length, (shortest_allowed(race, number), LENGTHS[1]))
     zones = tuple(replace(zone, end=min(zone.end, length)) for zone in leg.zones if zone.start < length)
     summit = leg.summit if leg.summit and leg.summit < length else None
-    set_leg(play, number, progress=length, zones=zones, summit=summit)
+    set_leg(play, number, progress=length, zones=zones, summit=summit, fit_length=False)
 
 
 def _remeasure(play: Play, scheme: Scheme) -> None:
@@ -153,23 +189,6 @@ def _remeasure(play: Play, scheme: Scheme) -> None:
         new = tables.measured(leg, scheme, number)
         set_length(play, number, new.progress)
         set_leg(play, number, distance=new.distance, summit=new.summit)
-
-
-def largest_team(race: Relay) -> int:
-    return max([tables.FEWEST_DEFAULT_LEGS, *(len(team.squad) for team in race.teams)])
-
-
-def resized(race: Relay, count: int) -> tuple[Leg, ...]:
-    added = (tables.default_leg(number, race.scheme) for number in range(len(race.legs), count))
-    return (*race.legs[:count], *added)
-
-
-def fitted(race: Relay) -> Relay:
-    """Brings up to date a lobby whose legs follow its largest team. No leg that was edited is lost."""
-    if not (race.leg_each and race.phase == "lobby"):
-        return race
-    changed = (n for n, leg in enumerate(race.legs, 1) if leg != tables.default_leg(n - 1, race.scheme))
-    return replace(race, legs=resized(race, max(largest_team(race), max(changed, default=0))))
 
 
 def _require_no_finisher(race: Relay) -> None:

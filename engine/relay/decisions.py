@@ -1,14 +1,17 @@
 """What a relay asks of its runners."""
 
 from engine.decisions import Decision, Option, Orders
+from engine.relay import arithmetic as rule
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.exchange import RUNNING, STANDING
-from engine.relay.state import Attempt, Relay, Runner, Team
-from engine.relay.turn import ROLL, STRIKE
+from engine.relay.obstacles import as_players_know_it
+from engine.relay.state import NEVER, Attempt, Relay, Runner, Team
+from engine.relay.turn import PASS, PUSH, ROLL, STRIKE
 
 # What follows these in a moment is the number of steps taken. A holder's moment is the round.
 SPENDING, EXCHANGING, PICKING = "b", "x", "p"
 _ROLL = (Option(ROLL, "Roll"),)
+_PACES = (Option(PUSH, "Push"), Option(PASS, "Pass"))
 _EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange"))
 _KEEP = Option(boosts.KEEP, "Keep the roll")
 
@@ -29,23 +32,40 @@ def decisions(race: Relay) -> tuple[Decision, ...]:
     return (first, *[_rolling(race, team, due=False) for team in waiting])
 
 
-def ordered(decision: Decision, orders: Orders) -> str | None:
+def ordered(race: Relay, decision: Decision, orders: Orders) -> str | None:
     if decision.moment.startswith(EXCHANGING):
         return str(orders["exchange"]) if "exchange" in orders else None
-    return ROLL if orders.get("roll") and decision.moment.isdigit() else None
+    if not (decision.moment.isdigit() and (orders.get("roll") or "push_from" in orders)):
+        return None
+    if not race.push:
+        return ROLL
+    return _planned_pace(race, race.team(decision.entrant), int(orders.get("push_from", NEVER)))
 
 
 def _rolling(race: Relay, team: Team, *, due: bool) -> Decision:
     rivals = zones.within_reach(race, team)
+    strikes = [Option(f"{STRIKE}{rival.id}", f"Strike {rival.holder.name}") for rival in rivals]
     return Decision(
         moment=str(race.round),
         runner=team.holder.id,
         entrant=team.id,
         due=due,
-        options=(*_ROLL, *[Option(f"{STRIKE}{rival.id}", f"Strike {rival.holder.name}") for rival in rivals]),
-        default=ROLL,
+        options=(*(_PACES if race.push else _ROLL), *strikes),
+        default=_planned_pace(race, team, team.push_from) if race.push else ROLL,
+        advised=race.push and team.push_from is None,
         rolls=_d20s(team.holder, "check"),
     )
+
+
+def _planned_pace(race: Relay, team: Team, push_from: int | None) -> str:
+    """An NPC's choice is public, so it must not turn on a hidden obstacle or a secret DC."""
+    obstacle = rule.next_obstacle(race, team).veiled()
+    if obstacle.hidden:
+        known = as_players_know_it(race)
+        obstacle = rule.next_obstacle(known, known.team(team.id))
+    margin = rule.best_check(team.holder.character, obstacle.checks)[1] - race.dc_of(obstacle)
+    left = rule.left_of_leg(race, team)
+    return PUSH if rule.plans_to_push(push_from, left, margin, obstacle.setback, team.holder.prone) else PASS
 
 
 def _exchanging(race: Relay, team: Team) -> Decision:

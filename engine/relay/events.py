@@ -30,6 +30,7 @@ class Hesitated(Event, frozen=True):
     """A roll that Luck or inspiration could still change."""
 
     attempt: Attempt
+    gained: int | None = None  # by a check, if it is kept
 
     def veiled(self) -> Self:
         return replace(self, attempt=self.attempt.veiled()) if self.attempt.secret else self

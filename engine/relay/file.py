@@ -1,4 +1,4 @@
-"""The keys of a relay's file. With none at all, it is the default course."""
+"""The keys of a relay's file. With none at all, it is the classic course; `fit = true` is the default one."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,15 +12,16 @@ from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Character5e
 from engine.checks import read_checks
 from engine.dice import read_expression
 from engine.errors import BadInput, Refusal
-from engine.input.names import Name
+from engine.input.names import Description, Name
 from engine.input.numbers import between
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import one_of
 from engine.relay import labels, state, tables, teams
-from engine.relay.course import SETTINGS, fitted, set_leg
+from engine.relay.course import SETTINGS, set_leg
+from engine.relay.lobby import following_field
 from engine.relay.obstacles import ListObstacle
 from engine.relay.play import Play, require_range
-from engine.relay.state import DCS, LENGTHS, MOST_LEGS, SETBACKS, USUAL_DC, Leg, Obstacle, Relay, Zone
+from engine.relay.state import DCS, LENGTHS, MOST_LEGS, NEVER, SETBACKS, USUAL_DC, Leg, Obstacle, Relay, Zone
 from engine.relay.zones import AddZone
 
 DC = Annotated[int, between(*DCS)]
@@ -39,6 +40,7 @@ class ObstacleKeys(Typed):
     setback: Annotated[int, between(*SETBACKS)] = 0
     hidden: bool = False
     secret_dc: bool = False
+    description: Description = ""
 
 
 def obstacle_of(keys: ObstacleKeys) -> Obstacle:
@@ -54,7 +56,14 @@ def obstacle_of(keys: ObstacleKeys) -> Obstacle:
             base = tables.listed_obstacle(keys.name)
         except BadInput as error:
             raise BadInput(f"{error} To make one up, say which check it takes.") from None
-    return replace(base, dc=keys.dc, setback=keys.setback, hidden=keys.hidden, secret_dc=keys.secret_dc)
+    return replace(
+        base,
+        dc=keys.dc,
+        setback=keys.setback,
+        hidden=keys.hidden,
+        secret_dc=keys.secret_dc,
+        description=keys.description,
+    )
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -78,6 +87,7 @@ _NamedObstacle = Annotated[ObstacleKeys, BeforeValidator(lambda o: {"name": o} i
 class _Leg(Typed):
     progress: Annotated[int, between(*LENGTHS)]
     track: Name | None = None
+    check: str | None = None
     distance: Annotated[Name, BeforeValidator(_text_or_number)] | None = None
     summit: Annotated[int, between(*LENGTHS)] | None = None
     obstacles: tuple[_NamedObstacle, ...] = ()
@@ -89,6 +99,7 @@ class _Team(Typed):
     name: Name
     side: Annotated[state.Side, one_of("side", get_args(state.Side))] = "pc"
     exchange: Annotated[state.Exchange, one_of("exchange", get_args(state.Exchange))] | None = None
+    push_from: Annotated[int, between(0, NEVER)] | None = None
     runners: tuple[Character5e, ...]
 
 
@@ -97,7 +108,7 @@ class _File(Typed):
     title: Name = "Baton run"
     order: Annotated[state.Order, one_of("order", SETTINGS["order"])] = "round-based"
     baton: Annotated[state.Baton, one_of("baton", SETTINGS["baton"])] = "stick"
-    dc: DC = USUAL_DC
+    dc: DC | None = None
     exchange_dc: DC = USUAL_DC
     bad_exchange: Annotated[state.BadExchange, one_of("rule", SETTINGS["bad_exchange"])] = "penalty"
     barker_target: Annotated[int, between(*state.BARKER_TARGETS)] = state.USUAL_BARKER_TARGET
@@ -105,6 +116,8 @@ class _File(Typed):
     spells: Annotated[state.SpellPolicy, one_of("rule", SETTINGS["spells"])] = "allowed"
     luck: bool | None = None
     fill: bool | None = None
+    push: bool | None = None
+    fit: bool = False
     legs: tuple[_Leg, ...] | None = None
     teams: tuple[_Team, ...] = ()
 
@@ -114,6 +127,11 @@ def read(data: Mapping[str, Any]) -> Relay:
     worked_out = {
         "luck": file.system == "tov" if file.luck is None else file.luck,
         "fill": not file.teams if file.fill is None else file.fill,
+        "push": file.fit if file.push is None else file.push,
+        "dc": file.dc or USUAL_DC,
+        "fit_dc": file.fit and file.dc is None,
+        "tailored": file.fit,
+        "fit": None,
         "leg_each": file.legs is None,
         "legs": tuple(
             tables.named(Leg(leg.progress, distance=leg.distance or ""), leg.track or "")
@@ -129,7 +147,7 @@ def read(data: Mapping[str, Any]) -> Relay:
         _furnish(play, number, leg)
     for number, keys in enumerate(file.teams, 1):
         with _at(f"teams[{number}]"):
-            team = teams.new_team(play, keys.name, keys.side, keys.exchange)
+            team = teams.new_team(play, keys.name, keys.side, keys.exchange, keys.push_from)
         with _at(f"teams[{number}].runners"):
             require_range("The number of runners", len(keys.runners), (1, state.MOST_RUNNERS))
         for place, character in enumerate(keys.runners, 1):
@@ -137,7 +155,7 @@ def read(data: Mapping[str, Any]) -> Relay:
                 _require_modifiers(character)
             with _at(f"teams[{number}].runners[{place}].name"):
                 team = teams.add_runner(play, team, character)
-    return fitted(play.race)
+    return following_field(play.race)
 
 
 def _require_modifiers(character: Character5e) -> None:
@@ -153,6 +171,9 @@ def _require_modifiers(character: Character5e) -> None:
 
 def _furnish(play: Play, number: int, leg: _Leg) -> None:
     key = f"legs[{number + 1}]"
+    if leg.check is not None:
+        with _at(f"{key}.check"):
+            set_leg(play, number, checks=read_checks(leg.check))
     if leg.summit is not None:
         with _at(f"{key}.summit"):
             require_range("The summit", leg.summit, (1, leg.progress))

@@ -1,5 +1,9 @@
 """Coming and going: the start line, bystanders, and runners who leave, return or are substituted."""
 
+import zlib
+from collections.abc import Callable
+
+import msgspec
 from msgspec.structs import replace
 
 from engine.actions import Enter
@@ -8,7 +12,8 @@ from engine.errors import Refusal
 from engine.events import Entered, Substituted, Withdrew
 from engine.input.names import name_key
 from engine.relay import boosts, teams, turn
-from engine.relay.course import fitted
+from engine.relay.lobby import following_field
+from engine.relay.matching import matched
 from engine.relay.play import Play, RelayAction
 from engine.relay.progress import relieve
 from engine.relay.state import Relay, Runner, Team
@@ -37,32 +42,62 @@ def add_bystander(play: Play, character: Character5e, *, npc: bool) -> Runner:
 
 def line_up(play: Play) -> None:
     """Settles the teams and the legs for the start. It rolls no dice."""
-    play.race = fitted(tidied(play.race))
+    play.race = _tidied(play.race, keep=lambda _: False)
     if play.race.fill:
         teams.fill_empty_places(play)
-    play.set(phase="running")
+    play.race = replace(following_field(play.race), phase="running")
 
 
-def tidied(race: Relay) -> Relay:
-    """Without those who have left, and with each baton in its first runner's hands."""
-    return replace(
-        race,
-        teams=tuple(replace(team, runners=team.squad, holding=0) for team in race.field),
-        bystanders=tuple(each for each in race.bystanders if not each.withdrawn),
-    )
+def _tidied(race: Relay, keep: Callable[[Runner], bool]) -> Relay:
+    """Without those who have left, unless they are worth keeping."""
+
+    def kept(members: tuple[Runner, ...]) -> tuple[Runner, ...]:
+        return tuple(each for each in members if not each.withdrawn or keep(each))
+
+    tidy = (replace(team, runners=kept(team.runners), holding=0) for team in race.teams)
+    return replace(race, teams=tuple(team for team in tidy if team.runners), bystanders=kept(race.bystanders))
 
 
 def enter(play: Play, entry: Enter, character: Character5e) -> None:
-    if play.race.phase == "lobby":
-        play.race = tidied(play.race)
+    """A runner who was removed gets their own lane back, with its dice and any numbers that the GM set."""
+    lobby = play.race.phase == "lobby"
+    if lobby:
+        roomy = len(play.race.everyone) < teams.MOST_LANES
+        adjusted = {runner.id for team in play.race.teams if team.adjusted for runner in team.runners}
+        play.race = _tidied(play.race, lambda each: roomy and (each.id in adjusted or each.entered_as > 0))
     require_unique(character.name, teams.present(play.race))
-    # A runner who was removed mid-race gets their own lane back, with its team and its dice.
-    for team in play.race.teams:
-        for runner in team.runners:
-            if name_key(runner.name) == name_key(character.name) and _returns_to(team, entry):
-                _come_back(play, team, replace(runner, character=character, npc=entry.npc, withdrawn=False))
-                return
-    teams.join(play, entry, character)
+    lanes = [
+        (t, r) for t in play.race.teams for r in t.runners if name_key(r.name) == name_key(character.name)
+    ]
+    for team, former in lanes:
+        if _returns_to(team, entry) and not (
+            lobby and team.squad and not teams.has_free_leg(play.race, team)
+        ):
+            _come_back(play, team, _returning(former, entry, character))
+            return
+    runner = teams.new_member(play.race, character, npc=entry.npc, matched=entry.matched)
+    if lanes:
+        runner = replace(_returning(lanes[-1][1], entry, character), id=runner.id)
+    teams.join(play, entry, runner)
+
+
+def _returning(former: Runner, entry: Enter, character: Character5e) -> Runner:
+    """They keep the numbers that they left with, unless they bring new ones."""
+    runner = replace(former, npc=entry.npc, withdrawn=False)
+    if entry.matched or _checksum(character) == former.entered_as:
+        return replace(runner, matched=former.matched and entry.npc)
+    return replace(runner, character=character, matched=False, entered_as=0)
+
+
+def set_numbers(play: Play, member: Runner, character: Character5e) -> None:
+    """Changes a member's sheet, in such a way that neither matching nor coming back undoes it."""
+    entered_as = member.entered_as or _checksum(member.character)
+    play.set_member(member.id, character=character, matched=False, entered_as=entered_as)
+
+
+def _checksum(character: Character5e) -> int:
+    numbers = msgspec.to_builtins(character) | {"name": ""}
+    return zlib.crc32(msgspec.json.encode(numbers, order="sorted")) + 1
 
 
 def _returns_to(team: Team, entry: Enter) -> bool:
@@ -119,11 +154,11 @@ def substitute(play: Play, member_id: str, character: Character5e, npc: bool | N
     if team := play.race.team_of(member_id):
         stand_by_result(team)
     require_unique(character.name, (name for name in teams.present(play.race) if name != member.name))
-    fresh = character.name != member.name
-    npc = member.npc if npc is None else npc
-    play.set_member(
-        member_id, character=character, npc=npc, **({"wounds": 0, "down": False} if fresh else {})
-    )
+    if character.name == member.name:
+        set_numbers(play, member, character)
+    else:
+        play.set_member(member_id, character=character, wounds=0, down=False, matched=False, entered_as=0)
+    play.set_member(member_id, npc=member.npc if npc is None else npc)
     play.tell(Substituted(member_id))
 
 
@@ -139,13 +174,15 @@ def stand_by_result(team: Team) -> None:
         raise Refusal(f"The race is over for {team.name}, and that result stands. /gm undo can take it back.")
 
 
-def regroup(play: Play) -> None:
+def regroup(play: Play, before: Relay) -> None:
     """After a change to the field: every baton goes to someone fit, and a team that has one runs again."""
-    play.race = fitted(play.race)
     if play.race.phase == "lobby":
         for team in play.race.field:
             play.set_team(team.handed_to(team.squad[0]))
+        play.race = following_field(play.race)
         return
+    if before.phase == "running":
+        play.race = matched(play.race, but={member.id for member in before.everyone})
     for team in play.race.field:
         if team.status == "spent" and team.rotation():
             team = play.set_team(team, status="running")

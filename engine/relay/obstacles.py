@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from engine.actions import COURSE
 from engine.dice import Die
 from engine.errors import Refusal
-from engine.input.names import clean_name
-from engine.relay.course import leg_at, set_leg
+from engine.input.names import clean_description, clean_name
+from engine.relay.course import leg_at, put_leg, set_leg
 from engine.relay.events import ObstacleChanged
 from engine.relay.play import Play, RelayAction, require_range, still_running
 from engine.relay.progress import use_skips
@@ -15,7 +15,7 @@ from engine.relay.tables import OBSTACLES
 
 MOST_LISTED = 50
 MOST_DROPPED = 10
-# Stands for whatever the d6 brings. Its DC, setback and secrecy are kept.
+# Stands for whatever the d6 brings. All but its name and check is kept.
 ROLLED = Obstacle()
 
 
@@ -62,7 +62,7 @@ class ListObstacle(RelayAction, frozen=True):
         if self.index is None:
             _append(play, self.leg, obstacle, die)
             return
-        old, listed = listed_at(play.race, self.leg, self.index), play.race.legs[self.leg].obstacles
+        old, listed = _taken_in_hand(play, self.leg, self.index)
         obstacle = replace(obstacle, drop=old.drop)
         set_leg(play, self.leg, obstacles=(*listed[: self.index], obstacle, *listed[self.index + 1 :]))
         play.tell(ObstacleChanged(old, self.leg, cleared=True))
@@ -75,7 +75,7 @@ class MoveObstacle(RelayAction, frozen=True):
     to: int | None  # the leg at the end of whose list it goes. None clears it
 
     def perform(self, play: Play) -> None:
-        obstacle, listed = listed_at(play.race, self.leg, self.index), play.race.legs[self.leg].obstacles
+        obstacle, listed = _taken_in_hand(play, self.leg, self.index)
         set_leg(play, self.leg, obstacles=(*listed[: self.index], *listed[self.index + 1 :]))
         for team in play.race.teams:
             if team.leg == self.leg and team.met > self.index:
@@ -90,6 +90,14 @@ def listed_at(race: Relay, leg: int, index: int) -> Obstacle:
     if not 0 <= index < len(listed):
         raise Refusal(f"Leg {leg + 1} has no obstacle number {index + 1}.")
     return listed[index]
+
+
+def _taken_in_hand(play: Play, leg: int, index: int) -> tuple[Obstacle, tuple[Obstacle, ...]]:
+    """An obstacle that the GM is about to change, and its leg's list. No later deal may undo the change."""
+    if listed_at(play.race, leg, index).dealt:
+        put_leg(play, leg, play.race.legs[leg].as_chosen())
+    listed = play.race.legs[leg].obstacles
+    return listed[index], listed
 
 
 def _append(play: Play, leg: int, obstacle: Obstacle, die: Die | None = None) -> None:
@@ -112,7 +120,9 @@ def _made(play: Play, obstacle: Obstacle) -> tuple[Obstacle, Die | None]:
         row = list(OBSTACLES.values())[die.result - 1]
         obstacle = replace(obstacle, key=row.key, own_name="", checks=row.checks)
     drop = play.next_serial() if play.race.phase == "running" else 0
-    return replace(obstacle, own_name="" if obstacle.key else clean_name(obstacle.own_name), drop=drop), die
+    name = "" if obstacle.key else clean_name(obstacle.own_name)
+    description = clean_description(obstacle.description)
+    return replace(obstacle, own_name=name, description=description, drop=drop, dealt=False), die
 
 
 def reveal(play: Play, obstacle: Obstacle, team: Team) -> Obstacle:

@@ -9,10 +9,11 @@ from engine.relay import arithmetic as rule
 from engine.relay.events import BoutFought, PitClosed, PitEntered, PitOpened
 from engine.relay.members import add_bystander
 from engine.relay.play import Play, RelayAction, awake, still_running
+from engine.relay.ready_made import ready_made
 from engine.relay.state import Effect, Gladiator, Pit, Relay, Runner
 from engine.relay.support import affect, require_sound
 from engine.relay.tables import PIT_CHECKS
-from engine.relay.teams import present, ready_made
+from engine.relay.teams import present
 
 WINS_NEEDED = 2
 MOST_PITS = 3

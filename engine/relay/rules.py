@@ -1,7 +1,6 @@
-"""The relay, behind the interface that both games share."""
+"""The relay, behind the interface that all games share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,11 +12,11 @@ from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.errors import Refusal
 from engine.events import Event, Started
-from engine.relay import adjustables, claims, decisions, file, members, obstacles, teams, turn
-from engine.relay.course import fitted
+from engine.relay import adjustables, claims, decisions, file, members, obstacles, records, turn
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
-from engine.relay.state import Relay, RelayCourse, Runner, Team
+from engine.relay.ready_made import READY_MADES, ready_made
+from engine.relay.state import Relay
 from engine.rules import Rules
 from engine.state import Entrant, Events, Member
 
@@ -30,7 +29,7 @@ class RelayRules(Rules[Relay]):
     name = "relay"
     systems = ("5e",)
     scripted_rolls = ("check", "exchange", "save", "initiative")
-    orders = ("roll", "exchange")
+    orders = ("roll", "exchange", "push_from")
 
     def read(self, data: Mapping[str, Any]) -> Relay:
         return file.read(data)
@@ -52,9 +51,9 @@ class RelayRules(Rules[Relay]):
             case RelayAction():
                 action.perform(play)
             case _:
-                raise Refusal("That belongs to a foot race, and this is a relay.")
+                raise Refusal("That belongs to another kind of race, and this is a relay.")
         if not isinstance(action, Step):
-            members.regroup(play)
+            members.regroup(play, state)
         turn.carry_on(play)
         members.lapse(play)
         return play.result()
@@ -63,11 +62,13 @@ class RelayRules(Rules[Relay]):
         return decisions.decisions(state)
 
     def ordered(self, state: Relay, decision: Decision, orders: Orders) -> str | None:
-        return decisions.ordered(decision, orders)
+        return decisions.ordered(state, decision, orders)
 
     def roster(self, state: Relay) -> tuple[Member, ...]:
         runners = (
-            Member(r.id, r.character, t.id, r.withdrawn, r.npc) for t in state.teams for r in t.runners
+            Member(r.id, r.character, t.id, r.withdrawn, r.npc, rival=t.side == "rival")
+            for t in state.teams
+            for r in t.runners
         )
         return (
             *runners,
@@ -77,7 +78,12 @@ class RelayRules(Rules[Relay]):
     def entrants(self, state: Relay) -> tuple[Entrant, ...]:
         return tuple(
             Entrant(
-                id=team.id, name=team.name, status=team.status, progress=state.total(team), finish=team.finish
+                id=team.id,
+                name=team.name,
+                status=team.status,
+                progress=state.total(team),
+                finish=team.finish,
+                eligible=not team.adjusted,
             )
             for team in state.teams
         )
@@ -91,7 +97,7 @@ class RelayRules(Rules[Relay]):
     def adjust(self, state: Relay, target: str, dial: str, value: int) -> tuple[Relay, Events]:
         play = Play(state)
         adjustables.adjust(play, target, dial, value)
-        members.regroup(play)
+        members.regroup(play, state)
         turn.carry_on(play)
         members.lapse(play)
         return play.result()
@@ -103,23 +109,28 @@ class RelayRules(Rules[Relay]):
         return state
 
     def ready_made(self, name: str) -> Character5e:
-        return teams.ready_made(name)
+        return ready_made(name)
+
+    def ready_mades(self, name: str) -> Mapping[str, Character]:
+        return {kind: ready_made(name, kind) for kind in READY_MADES}
+
+    def settled(self, state: Relay) -> bool:
+        running = state.running()
+        # A race file's runners are all NPCs, so any team on the players' side may be a player's.
+        played = any(team.side == "pc" or not all(each.npc for each in team.squad) for team in running)
+        return any(team.status == "finished" for team in state.teams) and (len(running) < 2 or not played)
 
     def rematch(self, state: Relay) -> Relay:
-        state = members.tidied(state)
-        rested = tuple(Team(t.id, t.name, t.side, t.plan, _rested(t.runners)) for t in state.teams)
-        return fitted(replace(_course(state), teams=rested))
+        return records.rematch(state)
 
     def course(self, state: Relay) -> Relay:
-        return fitted(_course(state))
+        return records.course(state)
 
     def course_name(self, state: Relay) -> str:
-        legs = _course(self.public(state)).legs
-        runs = [(length, len(list(run))) for length, run in groupby(leg.progress for leg in legs)]
-        lengths = ", ".join(f"{count} × {length}" if count > 1 else str(length) for length, count in runs)
-        listed, zones = sum(len(leg.obstacles) for leg in legs), sum(len(leg.zones) for leg in legs)
-        parts = (f"{lengths} Progress", f"DC {state.dc}", state.baton, f"obstacles: {listed}")
-        return " · ".join((*parts, f"zones: {zones}") if zones else parts)
+        return records.course_name(state)
+
+    def course_key(self, state: Relay) -> str:
+        return records.course_key(state)
 
     def claims(self, event: Event) -> Iterable[Claim]:
         return claims.claims(event)
@@ -139,23 +150,6 @@ class RelayRules(Rules[Relay]):
 def _position(race: Relay, team_id: str) -> list[int]:
     team = next(team for team in race.teams if team.id == team_id)
     return [team.leg + 1, team.progress]
-
-
-def _rested(members: tuple[Runner, ...]) -> tuple[Runner, ...]:
-    return tuple(Runner(member.id, member.character, member.npc) for member in members)
-
-
-def _course(race: Relay) -> Relay:
-    legs = tuple(
-        replace(
-            leg,
-            obstacles=tuple(obstacle.as_set() for obstacle in leg.obstacles if not obstacle.drop),
-            zones=tuple(zone for zone in leg.zones if not zone.dropped),
-        )
-        for leg in race.legs
-    )
-    kept = {name: getattr(race, name) for name in RelayCourse.__struct_fields__}
-    return replace(Relay(**kept), legs=legs, phase="lobby", round=0, ended_early=False)
 
 
 RULES = RelayRules()

@@ -10,7 +10,7 @@ from engine.characters import Character5e
 from engine.checks import Check
 from engine.dice import Die, Expression
 from engine.errors import Refusal
-from engine.relay.labels import OBSTACLE_LABELS, TRACK_LABELS
+from engine.relay.labels import OBSTACLE_LABELS, OPEN_TRACK, TRACK_LABELS
 from engine.state import RaceState, Status
 
 USUAL_DC = 13
@@ -22,6 +22,8 @@ DCS = (1, 60)
 LENGTHS = (1, 100)
 SETBACKS = (0, 100)
 BARKER_TARGETS = (0, 100)
+NEVER = 1_000_000  # as `push_from`, more than can ever be left of a leg
+USUAL_CHECKS = (Check("str", "athletics"),)
 MOST_TEAMS = 8
 MOST_RUNNERS = 10
 MOST_LEGS = 20
@@ -51,6 +53,8 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     revealed: bool = False  # it was hidden until someone rolled for it
     drop: int = 0  # numbers one that was added mid-race, and so is no part of the course as set
     key: str = ""  # of OBSTACLE_LABELS, for any other
+    description: str = ""  # the GM's words, for the commentary
+    dealt: bool = False  # it came with a dealt track, and goes with it
 
     @property
     def name(self) -> str:
@@ -80,6 +84,20 @@ class Leg(Struct, frozen=True, omit_defaults=True):
     summit: int | None = None
     zones: tuple[Zone, ...] = ()
     track_key: str = ""  # of TRACK_LABELS, for a track from the table
+    checks: tuple[Check, ...] = USUAL_CHECKS  # for open track
+    # These follow the field until the start, unless the GM chooses for themselves.
+    deal_track: bool = False
+    deal_obstacles: bool = False
+    fit_length: bool = False
+
+    def as_chosen(self) -> "Leg":
+        """With its track and obstacles kept as they are, whoever joins."""
+        kept = tuple(replace(each, dealt=False) for each in self.obstacles)
+        return replace(self, obstacles=kept, deal_track=False, deal_obstacles=False)
+
+    @property
+    def open_track(self) -> Obstacle:
+        return Obstacle(key=OPEN_TRACK, checks=self.checks)
 
     @property
     def track(self) -> str:
@@ -102,6 +120,8 @@ class Runner(Struct, frozen=True, omit_defaults=True):
     inspiration: int = 0  # its sides
     luck: int = 0
     cheers: int = 0  # given so far
+    matched: bool = False  # an NPC whose numbers follow the players' until the start
+    entered_as: int = 0  # a checksum of their first sheet, once its numbers have been changed in the race
 
     @property
     def name(self) -> str:
@@ -135,6 +155,8 @@ class Team(Struct, frozen=True, omit_defaults=True):
     last_round: int = 0  # of their latest turn
     last_move: int = 0
     finish: tuple[int, ...] = ()  # the round, and how many teams finished before them
+    push_from: int | None = None  # a public plan: push while at least this much of the leg is left
+    adjusted: bool = False  # by the GM, so that it can set no record
 
     @property
     def holder(self) -> Runner:
@@ -189,6 +211,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcome: int = 0  # the table's Progress or start, or 1 for a save made or a hit
     obstacle: Obstacle | None = None  # of a check
     target: str | None = None  # of a strike
+    pushed: bool = False  # `dc` includes what that adds
 
     @property
     def secret(self) -> bool:
@@ -235,6 +258,13 @@ class Pit(Struct, frozen=True, omit_defaults=True):
     gladiators: tuple[Gladiator, ...] = ()
 
 
+class Fit(Struct, frozen=True):
+    """Why a lobby's DC and lengths are what they are."""
+
+    rounds: float  # in which the winner is expected
+    limit: float  # that they were fitted to. If `rounds` is more, even the easiest course would not do
+
+
 class RelayCourse(RaceState, frozen=True, kw_only=True):
     """All that a rematch or a saved course keeps. What changes during a race belongs in `Relay`."""
 
@@ -251,6 +281,9 @@ class RelayCourse(RaceState, frozen=True, kw_only=True):
     scheme: Scheme = "equal"  # gives its length to a leg that is added
     leg_each: bool = False  # until the start, the number of legs follows the largest team
     fill: bool = False  # at the start, NPCs bring each team up to the size of the largest
+    push: bool = False
+    tailored: bool = False  # the default course: new legs follow the field, and NPCs who fill places match it
+    fit_dc: bool = False  # until the start, the DC follows the field
 
 
 class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
@@ -267,6 +300,7 @@ class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
     steps: int = 0
     serial: int = 0  # the last number given to a spell, a pit or a dropped obstacle
     rolls: Mapping[str, int] = {}  # how many dice each "lane|purpose" has rolled this round
+    fit: Fit | None = None
 
     @property
     def field(self) -> tuple[Team, ...]:

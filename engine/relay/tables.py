@@ -1,6 +1,6 @@
 """The tables from which a course is picked or rolled, each in the order of its die."""
 
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -10,7 +10,8 @@ from engine.relay import labels
 from engine.relay.state import Baton, Leg, Obstacle, Order, Scheme
 
 LEG_COUNTS = (4, 6, 8, 10)
-FEWEST_DEFAULT_LEGS = 2
+FITTED_LENGTHS = range(8, 3, -1)  # in the order tried
+FITTED_DCS = range(15, 7, -1)
 SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 ORDERS: tuple[Order, ...] = get_args(Order)
 BATONS: tuple[Baton, ...] = get_args(Baton)
@@ -24,7 +25,6 @@ _OBSTACLE_CHECKS = {
     "high-altitude": "CON save",
 }
 OBSTACLES = {key: Obstacle(key=key, checks=read_checks(text)) for key, text in _OBSTACLE_CHECKS.items()}
-OPEN_TRACK = Obstacle(key=labels.OPEN_TRACK, checks=read_checks("STR (Athletics)"))
 RIBBON_SEARCH = Obstacle(
     key=labels.RIBBON_SEARCH, checks=read_checks("WIS (Perception) or INT (Investigation)")
 )
@@ -33,8 +33,28 @@ TUBE_SAVE = Check("str", save=True)
 SLEIGHT_OF_HAND = Check("dex", "sleight_of_hand")
 PIT_CHECKS = read_checks("STR (Athletics) or DEX (Acrobatics)")
 
-# Each track suggests three obstacles on different abilities.
+
+class Track(NamedTuple):
+    checks: tuple[Check, ...]
+    obstacles: tuple[str, ...]  # that suit it
+
+
+def _track(checks: str, *obstacles: str) -> Track:
+    return Track(read_checks(checks), obstacles)
+
+
 TRACKS = {
+    "tilting-yard": _track("Athletics or Performance", "passing-opponents", "slippery", "archery-practice"),
+    "woodland": _track("Survival or Nature", "broken-ground", "archery-practice", "passing-opponents"),
+    "swim": _track("Athletics or Animal Handling", "passing-opponents", "slippery"),
+    "vines": _track("Acrobatics or Athletics", "intense-heat", "slippery", "archery-practice"),
+    "discs": _track("Acrobatics or Arcana", "high-altitude", "passing-opponents", "archery-practice"),
+    "ley-lines": _track("Arcana or Perception", "archery-practice", "high-altitude"),
+    "stone-wheel": _track("Athletics or Investigation", "high-altitude", "broken-ground"),
+    "lava": _track("Acrobatics or CON save", "intense-heat", "broken-ground"),
+}
+# The obstacles of a race file that lists no legs. Its tracks are only names.
+_CLASSIC = {
     "tilting-yard": ("passing-opponents", "archery-practice", "broken-ground"),
     "woodland": ("broken-ground", "intense-heat", "passing-opponents"),
     "swim": ("slippery", "passing-opponents", "intense-heat"),
@@ -50,8 +70,13 @@ def listed_obstacle(name: str) -> Obstacle:
     return OBSTACLES[known_word("obstacle", name, OBSTACLES)]
 
 
-def suggested(track: str) -> tuple[Obstacle, ...]:
-    return tuple(OBSTACLES[name] for name in TRACKS[track])
+def suited(track: str) -> list[Obstacle]:
+    """The obstacles that suit a track. On one that is not from the table, all do."""
+    return [OBSTACLES[key] for key in (TRACKS[track].obstacles if track in TRACKS else OBSTACLES)]
+
+
+def on_track(leg: Leg, track: str) -> Leg:
+    return replace(leg, track_key=track, own_track="", checks=TRACKS[track].checks)
 
 
 def named(leg: Leg, track: str) -> Leg:
@@ -74,6 +99,7 @@ def measured(leg: Leg, scheme: Scheme, number: int) -> Leg:
             return replace(leg, progress=20, distance="", summit=12)
 
 
-def default_leg(number: int, scheme: Scheme = "equal") -> Leg:
-    track = list(TRACKS)[number % len(TRACKS)]
-    return measured(Leg(0, obstacles=suggested(track), track_key=track), scheme, number)
+def classic_leg(number: int, scheme: Scheme) -> Leg:
+    track = list(_CLASSIC)[number % len(_CLASSIC)]
+    obstacles = tuple(OBSTACLES[key] for key in _CLASSIC[track])
+    return measured(Leg(0, obstacles=obstacles, track_key=track), scheme, number)

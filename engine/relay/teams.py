@@ -8,26 +8,32 @@ from engine.errors import Refusal
 from engine.events import Adjusted, Entered
 from engine.input.names import clean_name, name_key
 from engine.names import free_name
-from engine.relay.course import largest_team
 from engine.relay.events import LinedUp
+from engine.relay.legs import full_size
 from engine.relay.play import Play, RelayAction, require_range
-from engine.relay.state import MOST_RUNNERS, MOST_TEAMS, Exchange, Relay, Runner, Side, Team
+from engine.relay.ready_made import ready_made
+from engine.relay.state import MOST_RUNNERS, MOST_TEAMS, NEVER, Exchange, Relay, Runner, Side, Team
 from engine.state import free_id, require_unique
 
-PLANS: dict[Temperament, Exchange | None] = {"best": None, "cautious": "standing", "reckless": "running"}
+# A team's exchange, and its `push_from`.
+PLANS: dict[Temperament, tuple[Exchange | None, int | None]] = {
+    "best": (None, None),
+    "cautious": ("standing", NEVER),
+    "reckless": ("running", 1),
+}
 TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
 MOST_LANES = 200
 
 
 class AddRivals(RelayAction, frozen=True):
-    """A whole team of ready-made NPCs, as large as the largest."""
+    """A whole team of NPCs who match the players, as large as the largest."""
 
     adjusts = True
     temperament: Temperament = "best"
 
     def perform(self, play: Play) -> None:
-        size = _full_size(play.race)
-        _fill(play, new_team(play, None, "rival", PLANS[self.temperament]), size)
+        size = full_size(play.race)
+        _fill(play, new_team(play, None, "rival", *PLANS[self.temperament]), size, matched=True)
 
 
 class SetTeam(RelayAction, frozen=True):
@@ -63,26 +69,16 @@ class TakePlace(RelayAction, frozen=True):
         runner, old = play.race.member(self.runner), play.race.team_of(self.runner)
         if old is None:
             raise Refusal(f"{runner.name} is only watching. Join a team first.")
-        others = tuple(each for each in old.squad if each is not runner)
-        old = play.set_team(old, runners=others)
+        old = play.set_team(old, runners=tuple(each for each in old.runners if each is not runner), holding=0)
         team = find_team(play.race, self.team) if self.team else old
         if team is None or team.id != old.id:
-            play.set_team(old, status="running" if others else "withdrawn")
+            play.set_team(old, status="running" if old.squad else "withdrawn")
             team = team or new_team(play, self.team, "pc")
-        team = play.set_team(team, runners=team.squad, holding=0)
+        team = play.set_team(team, runners=tuple(sorted(team.runners, key=lambda r: r.withdrawn)), holding=0)
         if self.place is not None:
-            require_range("A place in the running order", self.place + 1, (1, len(team.runners) + 1))
+            require_range("A place in the running order", self.place + 1, (1, len(team.squad) + 1))
         team = _insert(play, team, runner, self.place)
-        play.tell(LinedUp(team.id, tuple(each.id for each in team.runners)))
-
-
-def ready_made(name: str) -> Character5e:
-    return Character5e(
-        name=name,
-        abilities={"str": 3, "dex": 3, "con": 2, "int": 0, "wis": 2, "cha": 1},
-        skills=("athletics", "acrobatics", "insight", "perception"),
-        saves=("str", "con"),
-    )
+        play.tell(LinedUp(team.id, tuple(each.id for each in team.squad)))
 
 
 def present(race: Relay) -> list[str]:
@@ -90,20 +86,22 @@ def present(race: Relay) -> list[str]:
     return [member.name for member in race.everyone if not member.withdrawn]
 
 
-def new_member(race: Relay, character: Character5e, *, npc: bool = True) -> Runner:
+def new_member(race: Relay, character: Character5e, *, npc: bool = True, matched: bool = False) -> Runner:
     require_unique(character.name, present(race))
     if len(race.everyone) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} characters have been through this race, which is the limit.")
-    return Runner(free_id("r", (member.id for member in race.everyone)), character, npc)
+    return Runner(free_id("r", (member.id for member in race.everyone)), character, npc, matched=matched)
 
 
-def new_team(play: Play, name: str | None, side: Side, plan: Exchange | None = None) -> Team:
+def new_team(
+    play: Play, name: str | None, side: Side, plan: Exchange | None = None, push_from: int | None = None
+) -> Team:
     race = play.race
     require_room_for_a_team(race)
     taken = [team.name for team in race.field]
     name = free_name(taken, *TEAM_NAMES) if name is None else clean_name(name)
     require_unique(name, taken)
-    team = Team(free_id("t", (team.id for team in race.teams)), name, side, plan)
+    team = Team(free_id("t", (team.id for team in race.teams)), name, side, plan, push_from=push_from)
     play.set(teams=(*race.teams, team))
     return team
 
@@ -124,46 +122,42 @@ def find_team(race: Relay, id_or_name: str) -> Team | None:
     return next(by_id, None) or next((team for team in race.field if name_key(team.name) == name), None)
 
 
-def join(play: Play, entry: Enter, character: Character5e) -> None:
+def join(play: Play, entry: Enter, runner: Runner) -> None:
     race = play.race
     side: Side = "rival" if entry.npc else "pc"
-    runner = new_member(race, character, npc=entry.npc)
     if entry.team:
         team = find_team(race, entry.team)
     else:
         open_teams = [t for t in race.running() if t.side == side and len(t.squad) < MOST_RUNNERS]
-        with_room = [t for t in open_teams if _has_free_leg(race, t)]
+        with_room = [t for t in open_teams if has_free_leg(race, t)]
         with_room += [t for t in open_teams if not entry.npc and _npc_to_displace(race, t)]
         team = with_room[0] if with_room else None
     team = team or new_team(play, entry.team or None, side)
     if team.status in ("finished", "disqualified"):
         raise Refusal(f"The race is over for {team.name}. Join another team, or name a new one.")
     if entry.temperament != "best":
-        team = replace(team, plan=PLANS[entry.temperament])
+        plan, push_from = PLANS[entry.temperament]
+        team = replace(team, plan=plan, push_from=push_from)
     _insert(play, team, runner, None)
     play.tell(Entered(runner.id))
 
 
-def add_runner(play: Play, team: Team, character: Character5e) -> Team:
+def add_runner(play: Play, team: Team, character: Character5e, *, matched: bool = False) -> Team:
     """An NPC, at the end of the running order."""
-    runner = new_member(play.race, character)
+    runner = new_member(play.race, character, matched=matched)
     play.tell(Entered(runner.id))
     return _insert(play, team, runner, len(team.runners))
 
 
 def fill_empty_places(play: Play) -> None:
-    size = _full_size(play.race)
+    size = full_size(play.race)
     for team in play.race.field:
-        _fill(play, team, size)
+        _fill(play, team, size, matched=play.race.tailored or any(each.matched for each in team.squad))
 
 
-def _full_size(race: Relay) -> int:
-    return min(largest_team(race), len(race.legs))
-
-
-def _fill(play: Play, team: Team, size: int) -> None:
+def _fill(play: Play, team: Team, size: int, *, matched: bool) -> None:
     while len(team.squad) < size:
-        team = add_runner(play, team, ready_made(free_name(present(play.race))))
+        team = add_runner(play, team, ready_made(free_name(present(play.race))), matched=matched)
 
 
 def _insert(play: Play, team: Team, runner: Runner, index: int | None) -> Team:
@@ -178,7 +172,7 @@ def _insert(play: Play, team: Team, runner: Runner, index: int | None) -> Team:
 
 def _index_for(race: Relay, team: Team, runner: Runner) -> int:
     """After everyone who has yet to run, unless a player would have no leg there."""
-    if _has_free_leg(race, team):
+    if has_free_leg(race, team):
         return len(team.runners)
     if runner.npc:
         return team.holding or len(team.runners)
@@ -187,7 +181,7 @@ def _index_for(race: Relay, team: Team, runner: Runner) -> int:
     raise Refusal(f"Every leg has a runner from {team.name} already. Join another team, or name a new one.")
 
 
-def _has_free_leg(race: Relay, team: Team) -> bool:
+def has_free_leg(race: Relay, team: Team) -> bool:
     if race.leg_each and race.phase == "lobby":
         return True
     return sum(runner.fit for runner in team.runners[team.holding :]) < len(race.legs) - team.leg

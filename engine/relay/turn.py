@@ -10,10 +10,10 @@ from engine.relay.labels import RIBBON_SEARCH
 from engine.relay.obstacles import reveal
 from engine.relay.play import Play
 from engine.relay.progress import begin_next_leg, past, shifted
-from engine.relay.state import Attempt, Team
+from engine.relay.state import Attempt, Relay, Team
 from engine.state import LAST_ROUND
 
-ROLL, STRIKE = "roll", "strike-"
+ROLL, PUSH, PASS, STRIKE = "roll", "push", "pass", "strike-"
 
 
 def step(play: Play, choices: Mapping[str, str]) -> None:
@@ -37,20 +37,29 @@ def _take_turn(play: Play, team: Team, choice: str) -> None:
     team = play.set_team(team, last_round=play.race.round, last_move=0)
     if play.race.order == "popcorn":
         play.set(picker=team.holder.id, picked=None)
-    if choice == ROLL:
-        _follow(play, _attempt_check(play, team))
+    if choice in (ROLL, PUSH, PASS):
+        _follow(play, _attempt_check(play, team, pushed=choice == PUSH))
     else:
         _follow(play, zones.attempt_strike(play, team, play.race.team(choice.removeprefix(STRIKE))))
 
 
-def _attempt_check(play: Play, team: Team) -> Attempt:
+def _attempt_check(play: Play, team: Team, *, pushed: bool) -> Attempt:
     if (obstacle := rule.next_obstacle(play.race, team)).hidden:
         obstacle = reveal(play, obstacle, team)
         team = play.race.team(team.id)
     holder = play.set_team(past(team, obstacle)).holder
     roll = play.roll_check(holder, "check", *rule.best_check(holder.character, obstacle.checks))
-    dc = play.race.dc_of(obstacle)
-    return Attempt(purpose="check", team=team.id, runner=holder.id, roll=roll, dc=dc, obstacle=obstacle)
+    dc = rule.check_dc(play.race.dc_of(obstacle), pushed=pushed)
+    return Attempt(
+        purpose="check", team=team.id, runner=holder.id, roll=roll, dc=dc, obstacle=obstacle, pushed=pushed
+    )
+
+
+def pending_gain(race: Relay) -> int | None:
+    """The Progress that the check in hand would bring if it were kept. None if there is no such check."""
+    if race.pending is None or race.pending.obstacle is None:
+        return None
+    return rule.gain_of(race.pending, prone=race.team(race.pending.team).holder.prone)
 
 
 def settle_pending(play: Play, choice: str) -> None:
@@ -72,7 +81,7 @@ def _follow(play: Play, attempt: Attempt | None) -> None:
         attempt = boosts.judged(play.race, attempt, attempt.roll)
         if boosts.offered(play.race, attempt):
             play.set(pending=attempt)
-            play.tell(Hesitated(attempt))
+            play.tell(Hesitated(attempt, pending_gain(play.race)))
             return
         attempt = _resolve(play, attempt)
 
@@ -99,7 +108,7 @@ def _resolve_check(play: Play, attempt: Attempt) -> None:
     assert attempt.obstacle is not None
     team = play.race.team(attempt.team)
     prone = team.holder.prone
-    gained = rule.progress_gained(attempt.outcome, attempt.obstacle.setback, prone=prone)
+    gained = rule.gain_of(attempt, prone=prone)
     found = team.ribbon_found or (attempt.outcome > 0 and attempt.obstacle.key == RIBBON_SEARCH)
     moved = shifted(play.race, team, gained)
     play.set_team(moved, ribbon_found=found, last_move=moved.progress - team.progress)

@@ -31,7 +31,9 @@ class AddZone(RelayAction, frozen=True):
                 )
         if len(leg.zones) >= MOST_ZONES:
             raise Refusal(f"A leg holds at most {MOST_ZONES} zones. Clear one first.")
-        set_leg(play, self.leg, zones=tuple(sorted((*leg.zones, zone), key=lambda each: each.start)))
+        zones = tuple(sorted((*leg.zones, zone), key=lambda each: each.start))
+        # A fitted length could cut the zone off.
+        set_leg(play, self.leg, zones=zones, fit_length=leg.fit_length and zone.dropped)
         play.tell(ZoneChanged(self.leg, zone))
 
 

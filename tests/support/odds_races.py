@@ -14,7 +14,7 @@ from engine.dice import Die
 from engine.footrace import file as footrace_file
 from engine.odds import chances
 from engine.relay import file as relay_file
-from engine.relay.teams import ready_made
+from engine.relay.ready_made import ready_made
 
 
 def footrace(goal, *runners, **keys):

@@ -9,9 +9,10 @@ from bot.board.text import clip, counted
 from bot.games.relay import words
 from bot.games.relay.view import RelayView
 from engine.relay import tables
+from engine.relay.labels import TRACK_LABELS
 from engine.relay.state import MOST_LEGS, USUAL_ATTACK, USUAL_DAMAGE, Obstacle, Relay
 
-ROLL, OWN, LEG_EACH = "roll", "own", "each"
+ROLL, OWN, LEG_EACH, DEALT = "roll", "own", "each", "dealt"
 SECRECY = {
     "open": Item("open", "Open", "Players see it and its DC"),
     "secret": Item("secret", "Secret DC", "Players see it, but never its DC"),
@@ -89,12 +90,12 @@ def leg_panel(race: Relay, race_id: int, number: int) -> list[Component]:
         return control_id(name, race_id, number)
 
     leg = race.legs[number]
-    tracks = (
-        Item(
-            track, track, f"Suggests {', '.join(o.name for o in tables.suggested(track))}", track == leg.track
-        )
-        for track in tables.TRACKS
-    )
+    tracks = [
+        Item(key, TRACK_LABELS[key], words.checks(track.checks), key == leg.track_key and not leg.deal_track)
+        for key, track in tables.TRACKS.items()
+    ]
+    if race.phase == "lobby":
+        tracks.insert(0, Item(DEALT, "Dealt to suit the players", leg.track * leg.deal_track, leg.deal_track))
     listed = [Item(str(n), f"{n + 1}. {words.short_obstacle(o)}") for n, o in enumerate(leg.obstacles)]
     menus = [
         ui.menu(control("relay-track"), "Track", tracks),

@@ -17,8 +17,9 @@ from bot.board.pictures.scene import (
 )
 from bot.board.pictures.sprites import Pose
 from engine.relay.arithmetic import next_obstacle
+from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Leg, Obstacle, Relay, Team
-from engine.relay.tables import OPEN_TRACK, TRACKS
+from engine.relay.tables import TRACKS
 
 _PLAIN_GROUND, *_SCENERY = GROUNDS
 _GROUND_OF = dict(zip(TRACKS, _SCENERY, strict=True))
@@ -77,7 +78,7 @@ def _key(race: Relay, course: Course, view: range) -> tuple[KeyLine, ...]:
 
 
 def _listed(leg: Leg) -> str:
-    return ", ".join(map(_name, leg.obstacles)) or OPEN_TRACK.name
+    return ", ".join(map(_name, leg.obstacles)) or leg.open_track.name
 
 
 def _name(obstacle: Obstacle) -> str:
@@ -94,7 +95,7 @@ def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
     def position(progress: int) -> float:
         return team.leg + min(1, max(_FARTHEST_BEHIND, progress / length))
 
-    blocked = running and not race.at_line(team) and next_obstacle(race, team).key != OPEN_TRACK.key
+    blocked = running and not race.at_line(team) and next_obstacle(race, team).key != OPEN_TRACK
     return Lane(
         entry=entry,
         at=position(team.progress),

@@ -12,7 +12,7 @@ from engine.relay import arithmetic as rule
 from engine.relay.odds import rolls
 from engine.relay.odds.fate import Outcomes, Rows
 from engine.relay.state import LENGTHS, Obstacle, Relay, Team
-from engine.relay.tables import EXCHANGE_CHECK, OPEN_TRACK, RIBBON_SEARCH, TUBE_SAVE
+from engine.relay.tables import EXCHANGE_CHECK, RIBBON_SEARCH, TUBE_SAVE
 
 STATUSES = ("running", "finished", "spent", "disqualified")
 RUNNING, FINISHED, SPENT, DISQUALIFIED = range(len(STATUSES))
@@ -44,7 +44,11 @@ class Model:
     def _list_obstacles(self) -> None:
         race = self.race
         groups = [*(leg.obstacles for leg in race.legs), *(team.dropped for team in self.teams)]
-        obstacles = [OPEN_TRACK, RIBBON_SEARCH, *(obstacle for group in groups for obstacle in group)]
+        obstacles = [
+            race.legs[0].open_track,
+            RIBBON_SEARCH,
+            *(obstacle for group in groups for obstacle in group),
+        ]
         counts = np.array([len(group) for group in groups])
         firsts, legs = counts.cumsum() - counts + 2, len(race.legs)
         self.first_listed, self.listed = firsts[:legs], counts[:legs]
@@ -121,7 +125,10 @@ class Model:
 def _gains(setback: int) -> list[list[int]]:
     """By whether the runner is prone, and by the Progress earned."""
     earned = range(rolls.MOST_ROOM + 1)
-    return [[rule.progress_gained(each, setback, prone=prone) for each in earned] for prone in (False, True)]
+    return [
+        [rule.progress_gained(each, setback, prone=prone, pushed=False) for each in earned]
+        for prone in (False, True)
+    ]
 
 
 @lru_cache(maxsize=128)

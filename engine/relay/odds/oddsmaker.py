@@ -2,22 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
-from engine import games
 from engine.actions import Action
-from engine.characters import ABILITY_MODIFIERS, MODIFIERS, Character5e
-from engine.input.validation import changed
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.relay.odds import ranks
 from engine.relay.odds import whole_race as whole_race
 from engine.relay.odds.model import Model
-from engine.relay.odds.rivals import AddMatchedRivals
 from engine.relay.odds.sampled import Sample, sample
 from engine.relay.odds.start import lined_up
-from engine.relay.state import Relay, Runner, Team
+from engine.relay.state import Relay
 from engine.relay.teams import AddRivals
 from engine.state import LAST_ROUND
 
@@ -26,8 +20,6 @@ _EASY_DC = 10
 _LENGTHS = (50, 40, 30, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2)
 _LONGEST_RACE = 75  # rounds: ten legs of the default course fit within it
 _GLANCE_WORK = 1e7
-_RIVAL_WORK = 8e7
-_TWEAKS = (0, -1, 1, -2, -3, -5)
 
 
 class RelayOdds(Oddsmaker[Relay]):
@@ -37,25 +29,7 @@ class RelayOdds(Oddsmaker[Relay]):
         return whole_race.forecast(race, autopilot, advise, effort)
 
     def even_rival(self, race: Relay) -> Action:
-        """The favourites' doubles, with every modifier tuned until they win a fair share."""
-        lobby = games.rules_of(race).rematch(race)
-        if not lobby.field:
-            return AddRivals()
-        lobby = lined_up(lobby)
-        if len(lobby.field) == 1:
-            return AddMatchedRivals(tuple(runner.character for runner in lobby.field[0].squad))
-        favourite = lobby.field[_estimate(lobby, _RIVAL_WORK / 4).first().mean(axis=0).argmax()]
-        squads = [tuple(_tweaked(runner.character, tweak) for runner in favourite.squad) for tweak in _TWEAKS]
-        trials = (
-            Team(f"trial{n}", "", "rival", runners=tuple(Runner("", each) for each in squad))
-            for n, squad in enumerate(squads)
-        )
-        tried, size = (
-            _estimate(replace(lobby, teams=(*lobby.field, *trials)), _RIVAL_WORK).ranks,
-            len(lobby.field),
-        )
-        shares = (tried[:, size:] <= tried[:, :size].min(axis=1, keepdims=True)).mean(axis=0)
-        return AddMatchedRivals(squads[abs(shares - 1 / (size + 1)).argmin()])
+        return AddRivals()
 
     def pace(self, lobby: Relay) -> Pace:
         # About a third more than a field of trained athletes needs at the usual DC.
@@ -98,14 +72,6 @@ def _estimate(race: Relay, work: float, last_round: int = LAST_ROUND) -> Sample:
     return sample(
         Model(race), [(1, race)], whole_race.plans_of(race), work, apart=True, last_round=last_round
     )
-
-
-def _tweaked(character: Character5e, tweak: int) -> Character5e:
-    def shifted(numbers: dict[str, int], limits: tuple[int, int]) -> dict[str, int]:
-        return {key: min(max(number + tweak, limits[0]), limits[1]) for key, number in numbers.items()}
-
-    abilities, totals = shifted(character.abilities, ABILITY_MODIFIERS), shifted(character.totals, MODIFIERS)
-    return changed(character, abilities=abilities, totals=totals)
 
 
 ODDSMAKER = RelayOdds()

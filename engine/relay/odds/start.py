@@ -19,7 +19,7 @@ def lined_up(race: Relay) -> Relay:
         return race
     play = Play(race)
     members.line_up(play)
-    members.regroup(play)
+    members.regroup(play, race)
     return play.race
 
 

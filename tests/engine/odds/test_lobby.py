@@ -93,7 +93,6 @@ def test_an_empty_lobby_and_a_race_under_way_get_no_warning():
         footrace(100, (10, 9, 8)),
         footrace(100, *ORDINARY),
         relay([8, 8], {"edge": 4}),
-        relay([8, 8, 8], {"edge": -3}, {"edge": 3}, {}, order="popcorn"),
     ],
 )
 def test_an_even_rival_wins_about_a_fair_share(race):
@@ -108,7 +107,7 @@ def test_the_rival_for_an_empty_field_is_ready_made(race):
     assert members
     for member in members:
         assert member.name in NPC_NAMES
-        assert member.character == games.rules_of(race).ready_made(member.name)
+        assert member.character in games.rules_of(race).ready_mades(member.name).values()
 
 
 @pytest.mark.parametrize(

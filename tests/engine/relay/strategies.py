@@ -28,7 +28,10 @@ _LISTED = st.fixed_dictionaries(
 )
 _LEGS = st.fixed_dictionaries(
     {"progress": st.integers(1, 6), "obstacles": st.lists(_LISTED, max_size=2)},
-    optional={"zones": st.sampled_from(([{"kind": "brawl"}], [{"kind": "missile"}]))},
+    optional={
+        "zones": st.sampled_from(([{"kind": "brawl"}], [{"kind": "missile"}])),
+        "check": st.sampled_from(("Arcana", "Survival or CON save")),
+    },
 )
 characters = st.builds(lambda name, sheet: Character5e(name=name, **sheet), st.sampled_from(NAMES), _SHEETS)
 effects = st.one_of(
@@ -60,7 +63,15 @@ def relays(draw):
         name: draw(st.sampled_from(rows)) for name, rows in course.SETTINGS.items() if name != "scheme"
     }
     legs = draw(st.lists(_LEGS, min_size=1, max_size=4))
-    return read({**settings, "dc": draw(st.integers(5, 14)), "legs": legs, "teams": field})
+    return read(
+        {
+            **settings,
+            "dc": draw(st.integers(5, 14)),
+            "push": draw(st.booleans()),
+            "legs": legs,
+            "teams": field,
+        }
+    )
 
 
 def steps(race):
@@ -94,7 +105,7 @@ def acts(draw, race):
     )
     kinds = (
         (lambda adjust: adjust, adjustments(race)),
-        (Enter, characters, st.just("best"), st.none() | team, st.booleans()),
+        (Enter, characters, st.just("best"), st.none() | team, st.booleans(), st.booleans()),
         (Withdraw, member | team),
         (Substitute, member, characters),
         (Watch, characters),
@@ -103,6 +114,7 @@ def acts(draw, race):
         (lambda pair: course.SetRule(*pair), rule),
         (course.SetLegs, st.none() | st.integers(1, 4)),
         (course.EditLeg, leg, st.integers(1, 8)),
+        (course.PickTrack, leg, st.none() | st.sampled_from(list(tables.TRACKS))),
         (obstacles.DropObstacle, made_up, st.none() | team),
         (obstacles.ClearDrop, small),
         (obstacles.ListObstacle, leg, made_up, st.none() | small),

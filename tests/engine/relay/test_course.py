@@ -9,7 +9,7 @@ from engine.relay.events import Carried
 from engine.relay.file import read
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
 from engine.relay.state import Zone
-from engine.relay.tables import OBSTACLES
+from engine.relay.tables import OBSTACLES, TRACKS
 from engine.relay.zones import AddZone
 from tests.engine.relay.track import Track, legs, team
 
@@ -27,11 +27,15 @@ def test_a_scheme_sets_the_length_of_every_leg(scheme, lengths):
 
 
 def test_a_whole_course_is_rolled_from_the_tables_in_die_order():
-    dice = {"legs": 2, "scheme": 2, "order": 5, "baton": 3, "track": [8], "obstacle": [1, 4, 6]}
+    dice = {"legs": 2, "scheme": 2, "order": 5, "baton": 3, "track": [8], "obstacle": [2]}
     race = Track(start=False).do(RollCourse(), **dice).race
     assert (len(race.legs), race.legs[0].progress, race.order, race.baton) == (6, 12, "popcorn", "tube")
     assert race.legs[0].track == "Lava leaps"
-    assert [o.name for o in race.legs[0].obstacles] == ["Broken ground", "Archery practice", "High altitude"]
+    assert [o.name for o in race.legs[0].obstacles] == ["Broken ground", "Intense heat"]
+    for leg in race.legs:
+        track = TRACKS[leg.track_key]
+        assert leg.checks == track.checks
+        assert len({each.key for each in leg.obstacles} & set(track.obstacles)) == len(leg.obstacles) == 2
 
 
 def test_the_course_cannot_shrink_under_a_team():

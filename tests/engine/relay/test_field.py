@@ -3,7 +3,8 @@ import pytest
 from engine import queries
 from engine.actions import Enter, Start, Substitute, Withdraw
 from engine.errors import Refusal
-from engine.relay.teams import AddRivals, TakePlace, ready_made
+from engine.relay.ready_made import ready_made
+from engine.relay.teams import AddRivals, TakePlace
 from tests.engine.relay.track import Track, legs, team
 
 

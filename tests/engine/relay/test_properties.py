@@ -6,12 +6,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.records.log import dice_in
-from engine import games, queries, reducer
+from engine import queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
-from engine.events import RoundBegan
-from engine.relay.events import Carried, Hesitated, Struck
+from engine.events import RoundBegan, SharedEvent
+from engine.relay.events import Carried, Hesitated, RelayEvent, Struck
 from tests.engine.relay.strategies import acts, relays, steps
 
 often = settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -54,7 +54,10 @@ def test_every_race_ends_and_no_team_acts_twice_in_a_round(data):
 def test_states_and_events_come_back_from_json_unchanged(data):
     for _, (race, events) in zip(range(60), meddled(data), strict=False):
         assert msgspec.json.decode(msgspec.json.encode(race), type=type(race)) == race
-        assert msgspec.json.decode(msgspec.json.encode(events), type=tuple[games.GameEvent, ...]) == events
+        assert (
+            msgspec.json.decode(msgspec.json.encode(events), type=tuple[SharedEvent | RelayEvent, ...])
+            == events
+        )
 
 
 @often

@@ -9,7 +9,7 @@ from bot.games.relay.commands.gm import picked_obstacle
 from engine.actions import COURSE, Action, Adjust
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
-from engine.relay.course import TABLES, EditLeg, RollCourse, SetLegs, SetRule, leg_at
+from engine.relay.course import TABLES, EditLeg, PickTrack, RollCourse, SetLegs, SetRule, leg_at
 from engine.relay.file import ObstacleKeys, ZoneKeys, obstacle_of, zone_of
 from engine.relay.obstacles import ListObstacle, MoveObstacle, listed_at
 from engine.relay.state import LENGTHS, Obstacle, Relay
@@ -95,7 +95,9 @@ async def show_leg(call: Call) -> None:
 
 @control("relay-track")
 async def set_track(call: Call, leg: str) -> None:
-    await _edit_leg(call, leg, EditLeg(int(leg), track=call.picked[0]))
+    await _edit_leg(
+        call, leg, PickTrack(int(leg), None if call.picked[0] == editor.DEALT else call.picked[0])
+    )
 
 
 @control("relay-length")

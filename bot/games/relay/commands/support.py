@@ -20,9 +20,9 @@ from engine.input.numbers import whole_number
 from engine.input.validation import changed
 from engine.relay.members import Watch
 from engine.relay.pits import EnterPit, Fight, open_pit
+from engine.relay.ready_made import ready_made
 from engine.relay.state import Relay, Runner
 from engine.relay.support import CIRCLES, Cast, Cheer
-from engine.relay.teams import ready_made
 
 
 async def _running(call: Call) -> tuple[Relay, int]:

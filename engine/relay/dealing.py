@@ -1,0 +1,72 @@
+"""Dealing tracks and their obstacles to the legs, so that each player runs on something they are good at."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from engine.characters import Character5e
+from engine.checks import Check
+from engine.relay import tables
+from engine.relay.arithmetic import best_check
+from engine.relay.legs import lineup
+from engine.relay.state import Leg, Relay
+
+Players = Sequence[Character5e]
+_MODIFIER_WEIGHT = 100  # more than the runners of eight legs, so that training only breaks ties
+
+
+def players_by_leg(race: Relay) -> list[Players]:
+    """The players who run each leg. With none in the race, any runner with numbers of their own."""
+    lineups = [lineup(race, team) for team in race.field]
+    chosen = [
+        [r for runners in lineups if (r := runners[n]) and not r.matched] for n in range(len(race.legs))
+    ]
+    anyone = all(runner.npc for runners in chosen for runner in runners)
+    return [[runner.character for runner in runners if anyone or not runner.npc] for runners in chosen]
+
+
+def dealt(race: Relay) -> Relay:
+    """The race with every track and obstacle that the GM has not chosen dealt afresh."""
+    if not any(leg.deal_track or leg.deal_obstacles for leg in race.legs):
+        return race
+    legs, players = list(race.legs), players_by_leg(race)
+    for first in range(0, len(legs), len(tables.TRACKS)):
+        block = range(first, min(first + len(tables.TRACKS), len(legs)))
+        taken = {legs[n].track_key for n in block if not legs[n].deal_track}
+        free = {key: track.checks for key, track in tables.TRACKS.items() if key not in taken}
+        waiting = [n for n in block if legs[n].deal_track]
+        scores = [{key: _suitability(players[n], checks) for key, checks in free.items()} for n in waiting]
+        for number, key in zip(waiting, _best_deal(scores), strict=True):
+            legs[number] = tables.on_track(legs[number], key)
+    return replace(race, legs=tuple(map(with_obstacles_dealt, legs, players)))
+
+
+def with_obstacles_dealt(leg: Leg, players: Players) -> Leg:
+    """The track's obstacle that suits the players best and, if they are trained for it, the next best too."""
+    if not leg.deal_obstacles:
+        return leg
+    ranked = sorted(tables.suited(leg.track_key), key=lambda each: -_suitability(players, each.checks))
+    count = 2 if players and all(_is_trained(player, ranked[0].checks) for player in players) else 1
+    own = (each for each in leg.obstacles if not each.dealt)
+    return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
+
+
+def _suitability(players: Players, checks: Sequence[Check]) -> int:
+    return sum(_MODIFIER_WEIGHT * best_check(each, checks)[1] + _is_trained(each, checks) for each in players)
+
+
+def _is_trained(character: Character5e, checks: Sequence[Check]) -> bool:
+    check, modifier = best_check(character, checks)
+    return modifier - character.abilities[check.ability] >= max(character.proficiency, 1)
+
+
+def _best_deal(scores: Sequence[Mapping[str, int]]) -> tuple[str, ...]:
+    """A different track for each leg, with the highest total of the legs' scores."""
+    best: dict[frozenset[str], tuple[int, tuple[str, ...]]] = {frozenset(): (0, ())}  # by the tracks used
+    for leg in scores:
+        before, best = best, {}
+        for used, (total, deal) in before.items():
+            for key, score in leg.items():
+                if key not in used and ((now := used | {key}) not in best or total + score > best[now][0]):
+                    best[now] = (total + score, (*deal, key))
+    return max(best.values(), key=lambda each: each[0])[1]
