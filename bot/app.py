@@ -23,7 +23,6 @@ from bot.runtime.settings import Settings
 from bot.runtime.stopping import stop_signals
 from bot.runtime.workers import Workers
 from bot.store.database import Database
-from bot.store.errors import StoreError
 from bot.store.key_values import read_value, write_value
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
@@ -35,7 +34,7 @@ log = logging.getLogger(__name__)
 
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 LOGIN_SECONDS = 60
-# Batcher these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
+# Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
 FINISH_BOARDS_SECONDS = 8
 
@@ -131,11 +130,6 @@ class Homestretch(discord.AutoShardedClient):
         await _finish("boards", self.services.boards.stop(), FINISH_BOARDS_SECONDS)
         await _finish("answers", self.admission.shut(), 1)
         await super().close()
-        try:
-            if self._migrated:
-                await self.services.database.keep_in_place()
-        except StoreError as error:
-            log.error("The database was not in order at the stop: %s", error)
         await self.release()
 
     def _own_shards(self) -> Sequence[int]:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement
 from bot.discord.services import Services
 from bot.records.race import Race
 from bot.store.database import Database
-from bot.store.errors import Overwritten, StoreError, Uncertain
+from bot.store.errors import Replaced, StoreError, Uncertain
 from bot.store.key_values import write_value
 from bot.store.races import RaceStore
 from bot.table.timers import Timer
@@ -109,7 +109,7 @@ class Outages:
         try:
             await write_value(self._services.database, "last checked", str(self._services.table.clock.now()))
         except StoreError as error:
-            if isinstance(error, Overwritten):
+            if isinstance(error, Replaced):
                 self._give_up(error)
             elif not self._database_down:
                 log.error("The database cannot be used: %s. Races wait until it is back", error)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Executable, Row, event, make_url
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store import postgres
 from bot.store.errors import StoreError as StoreError
@@ -21,12 +21,7 @@ PATIENCE_SECONDS = 5.0
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 # A commit that fails in one of these ways never wrote its last page.
 _ROLLED_BACK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR_WRITE)
-_SQLITE_POOL: dict[str, Any] = {
-    "pool_size": 15,  # all kept, as each is a thread
-    "max_overflow": 0,
-    "pool_use_lifo": True,  # the last one used has its pages and statements at hand
-    "pool_reset_on_return": None,  # that would only roll back after each commit
-}
+SQLITE_READERS = 8
 
 
 def read_url(text: str) -> URL:
@@ -62,17 +57,12 @@ class Database:
         self.place = place_of(self.url)
         self.file = Path(self.place) if self.url.get_backend_name() == "sqlite" else None
         self.on_failure: Callable[[], None] = lambda: None
-        self._disk = SqliteFile(self.file) if self.file else None
+        self._disk = SqliteFile(self.file, PATIENCE_SECONDS) if self.file else None
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Lock()
-        self._readers = 0
         if self.file:
-            options = {"timeout": PATIENCE_SECONDS}
-            self.engine = self._reader = create_async_engine(
-                self.url, hide_parameters=True, connect_args=options, **_SQLITE_POOL
-            )
-            event.listen(self.engine.sync_engine, "do_connect", self._require_intact)
-            event.listen(self.engine.sync_engine, "connect", make_durable)
+            # Apart, because a connection that is opened while the file is read-only stays so.
+            self.engine, self._reader = self._sqlite_engine(1), self._sqlite_engine(SQLITE_READERS)
         else:
             self.engine = postgres.postgres_engine(self.url, PATIENCE_SECONDS)
             self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
@@ -82,37 +72,25 @@ class Database:
         """A `long` one has no time limit."""
         with self._failures():
             async with self._turn_to_write() if self._disk else nullcontext():
-                await self._mend()
+                self._require_in_place()
                 async with self.engine.connect() as connection, self._time_limit(connection, long):
                     if long and not self._disk:
                         await postgres.take_time(connection)
                     try:
                         yield connection
-                    except Exception:
+                    except Exception as error:
                         await connection.rollback()
+                        if self._disk and isinstance(error, OperationalError):
+                            await connection.invalidate()
                         raise
                     await _commit(connection)
-                try:
-                    await self._mend()  # the commit may have gone into a file that was just deleted
-                except (*FAILURES, StoreError) as error:
-                    raise Uncertain(cause_of(error)) from error
+                self._require_in_place()  # the commit may have gone into a file that was just deleted
 
     async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._failures():
-            await self.keep_in_place()
-            self._readers += 1
-            try:
-                async with self._reader.connect() as connection, self._time_limit(connection):
-                    return (await connection.execute(query)).all()
-            finally:
-                self._readers -= 1
-
-    async def keep_in_place(self) -> None:
-        """Writes a SQLite file back if it has been deleted or replaced. Every query does this too."""
-        if self._disk and not self._disk.intact:
-            with self._failures():
-                async with self._turn_to_write():
-                    await self._mend()
+            self._require_in_place()
+            async with self._reader.connect() as connection, self._time_limit(connection):
+                return (await connection.execute(query)).all()
 
     def claim(self) -> None:
         """Refuses a SQLite file that another Homestretch is running on, and keeps others off it."""
@@ -121,12 +99,13 @@ class Database:
                 self._disk.claim()
 
     async def guard(self) -> None:
-        """From now on, notices a file that is copied over a SQLite database, and raises `Overwritten`."""
+        """From now on, notices a file that is copied over a SQLite database, and raises `Replaced`."""
         if self._disk:
             async with self.transaction():
                 await asyncio.to_thread(self._disk.stamp)
 
     async def close(self) -> None:
+        await self._reader.dispose()
         await self.engine.dispose()
         if self._disk:
             self._disk.close()
@@ -158,17 +137,24 @@ class Database:
             return nullcontext()
         return postgres.cut_off_after(PATIENCE_SECONDS + 1, connection)
 
-    async def _mend(self) -> None:
-        if self._disk and not self._disk.intact:
-            while self._readers:  # noqa: ASYNC110 (rare, and new readers wait for the writer's turn)
-                await asyncio.sleep(0.01)
-            await self.engine.dispose()
-            await asyncio.to_thread(self._disk.mend)
-
-    def _require_intact(self, *_: object) -> None:
+    def _sqlite_engine(self, connections: int) -> AsyncEngine:
+        engine = create_async_engine(
+            self.url,
+            hide_parameters=True,
+            connect_args={"timeout": PATIENCE_SECONDS},
+            pool_size=connections,  # all kept, as each is a thread
+            max_overflow=0,
+            pool_use_lifo=True,  # the last one used has its pages and statements at hand
+            pool_reset_on_return=None,  # that would only roll back after each commit
+        )
         # A new connection would pair our write-ahead log with a stranger's file.
-        if self._disk and not self._disk.intact:
-            raise StoreError("its file has just been deleted or replaced")
+        event.listen(engine.sync_engine, "do_connect", self._require_in_place)
+        event.listen(engine.sync_engine, "connect", make_durable)
+        return engine
+
+    def _require_in_place(self, *_: object) -> None:
+        if self._disk:
+            self._disk.connection()
 
 
 async def _commit(connection: AsyncConnection) -> None:

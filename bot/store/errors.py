@@ -13,8 +13,8 @@ class Unsuitable(StoreError):
     """Trying again will not help: the host has to act."""
 
 
-class Overwritten(StoreError):
-    """A file was copied over the open database. Nothing that the bot remembers holds any more."""
+class Replaced(StoreError):
+    """The open database's file was deleted, moved or written over, so nothing more can be saved."""
 
 
 def cause_of(error: Exception) -> str:

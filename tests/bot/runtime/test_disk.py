@@ -40,14 +40,11 @@ async def test_when_no_file_can_grow_clicks_are_refused_truly_until_one_can(host
     assert "Traceback" not in host.log
 
 
-async def test_clicks_after_the_file_was_deleted_outlive_a_crash(host, race_id):
-    for _ in range(2):
-        for file in host.folder.glob("homestretch.sqlite3*"):
-            file.unlink()
-        assert await answer_to(await add_rival(host.stub)) == "counted"
-        await host.rest()
-    host.kill()
-    assert await runners_in(sqlite_url(host.database), race_id) == 3
+async def test_once_its_file_is_deleted_the_bot_acknowledges_nothing_and_stops(host, race_id):
+    host.database.unlink()
+    assert "that did not count" in await answer_to(await add_rival(host.stub))
+    assert await exit_status(host) == 1
+    assert "its file was deleted, moved or swapped" in host.log.splitlines()[-1]
 
 
 async def test_a_backup_copied_over_the_open_file_stops_the_bot_and_is_not_spoiled(host, race_id):

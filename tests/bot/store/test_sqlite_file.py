@@ -3,14 +3,14 @@ import os
 import shutil
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import Pool, event, text
 
 from bot.runtime.settings import sqlite_url
 from bot.store.backup import back_up
 from bot.store.database import Database
-from bot.store.errors import StoreError, Unsuitable
-from bot.store.key_values import read_value
-from tests.support.stored import add_race, opened, race_ids
+from bot.store.errors import Replaced, StoreError, Unsuitable
+from bot.store.key_values import read_value, write_value
+from tests.support.stored import add_race, race_ids
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be deleted")
 
@@ -29,49 +29,57 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("lose", LOSSES.values(), ids=LOSSES)
-async def test_a_file_that_is_lost_while_open_is_written_back_whole(database, tmp_path, lose):
-    database.claim()
+async def test_nothing_is_accepted_into_a_file_that_was_lost_while_open(database, lose):
     await add_race(database, 1)
     lose(database.file)
-    await asyncio.gather(*(add_race(database, number) for number in range(2, 9)), read_value(database, "key"))
-    crashed = shutil.copytree(database.file.parent, tmp_path / "crashed", ignore=lambda *_: ["races.db.lock"])
-    assert await race_ids(sqlite_url(crashed / "races.db")) == list(range(1, 9))
-    with pytest.raises(Unsuitable):
-        Database(sqlite_url(database.file)).claim()
+    for use in (add_race(database, 2), write_value(database, "key", "value")):
+        with pytest.raises(Replaced):
+            await use
 
 
-async def test_a_commit_into_a_file_that_has_just_been_deleted_is_kept(database, database_url):
-    async with database.transaction() as connection:
-        await connection.execute(text("INSERT INTO marks VALUES ('key', 'value')"))
-        database.file.unlink()
-    await database.close()
-    async with opened(database_url) as reopened:
-        assert await read_value(reopened, "key") == "value"
+async def test_a_commit_into_a_file_that_has_just_been_deleted_is_not_acknowledged(database):
+    with pytest.raises(Replaced):
+        async with database.transaction() as connection:
+            await connection.execute(text("INSERT INTO marks VALUES ('key', 'value')"))
+            database.file.unlink()
 
 
-async def test_a_file_put_in_its_place_is_set_aside_unharmed(database, database_url, tmp_path):
+async def test_a_file_that_is_moved_is_whole_and_one_put_in_its_place_is_unharmed(database, tmp_path):
     await add_race(database, 1)
     back_up(database.file, tmp_path / "old.db")
     await add_race(database, 2)
-    (tmp_path / "old.db").replace(database.file)
-    await add_race(database, 3)
+    database.file.rename(tmp_path / "moved.db")
+    (tmp_path / "old.db").rename(database.file)
     await database.close()
-    assert await race_ids(database_url) == [1, 2, 3]
-    [found] = database.file.parent.glob("*found*.db")
-    assert await race_ids(sqlite_url(found)) == [1]
+    assert await race_ids(sqlite_url(tmp_path / "moved.db")) == [1, 2]
+    assert await race_ids(sqlite_url(database.file)) == [1]
 
 
-async def test_while_it_cannot_be_written_back_nothing_is_accepted(database, database_url):
+async def test_a_log_that_is_deleted_while_open_still_reaches_the_file(database, database_url):
     await add_race(database, 1)
-    folder = database.file.parent
-    shutil.rmtree(folder)
-    folder.touch()
-    with pytest.raises(StoreError):
-        await add_race(database, 2)
-    folder.unlink()
-    await add_race(database, 3)
+    LOSSES["its log"](database.file)
     await database.close()
-    assert await race_ids(database_url) == [1, 3]
+    assert await race_ids(database_url) == [1]
+
+
+async def test_connections_opened_while_the_file_was_read_only_do_not_keep_it_so(database):
+    def read_only(connection, _):
+        connection.cursor().execute("PRAGMA query_only = ON")  # root, who may run this, ignores a file's mode
+
+    await database.close()
+    event.listen(Pool, "connect", read_only)
+    try:
+        await asyncio.gather(*(read_value(database, "key") for _ in range(5)))
+        with pytest.raises(StoreError, match="readonly"):
+            await write_value(database, "key", "value")
+    finally:
+        event.remove(Pool, "connect", read_only)
+    await write_value(database, "key", "value")
+    await asyncio.gather(*(add_race(database, number) for number in range(1, 6)))
+
+
+async def test_commits_reach_the_platter_on_a_mac(database):
+    assert await database.rows(text("PRAGMA fullfsync")) == [(1,)]
 
 
 async def test_one_file_has_one_bot_under_whatever_name(database, tmp_path):
