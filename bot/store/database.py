@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from bot.store import postgres
 from bot.store.errors import StoreError as StoreError
 from bot.store.errors import Uncertain, cause_of
 from bot.store.sqlite_file import SqliteFile, make_durable
+from bot.store.statements import Statement, execute, execute_in_thread
 from engine.errors import BadInput
 
 PATIENCE_SECONDS = 5.0
@@ -60,6 +62,7 @@ class Database:
         self._disk = SqliteFile(self.file, PATIENCE_SECONDS) if self.file else None
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)
         if self.file:
             # Apart, because a connection that is opened while the file is read-only stays so.
             self.engine, self._reader = self._sqlite_engine(1), self._sqlite_engine(SQLITE_READERS)
@@ -86,6 +89,17 @@ class Database:
                     await _commit(connection)
                 self._require_in_place()  # the commit may have gone into a file that was just deleted
 
+    async def write(self, statements: Sequence[Statement]) -> None:
+        """One transaction."""
+        if not self._disk:
+            async with self.transaction() as connection:
+                return await execute(connection, statements)
+        with self._failures():
+            async with self._turn_to_write():
+                return await asyncio.get_running_loop().run_in_executor(
+                    self._thread, _write_file, self._disk, statements
+                )
+
     async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._failures():
             self._require_in_place()
@@ -108,7 +122,7 @@ class Database:
         await self._reader.dispose()
         await self.engine.dispose()
         if self._disk:
-            self._disk.close()
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._disk.close)
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -157,11 +171,31 @@ class Database:
             self._disk.connection()
 
 
-async def _commit(connection: AsyncConnection) -> None:
+def _write_file(disk: SqliteFile, statements: Sequence[Statement]) -> None:
+    connection = disk.connection()
     try:
-        await connection.commit()
+        execute_in_thread(connection, statements)
+        with _committing():
+            connection.commit()
+    finally:
+        connection.rollback()
+    disk.connection()  # the commit may have gone into a file that was just deleted
+
+
+async def _commit(connection: AsyncConnection) -> None:
+    with _committing():
+        try:
+            await connection.commit()
+        except FAILURES:
+            await connection.invalidate()  # or what is left of the transaction could ride on the next commit
+            raise
+
+
+@contextmanager
+def _committing() -> Iterator[None]:
+    try:
+        yield
     except FAILURES as error:
-        await connection.invalidate()  # or what is left of the transaction could ride on the next commit
-        if getattr(getattr(error, "orig", None), "sqlite_errorcode", None) in _ROLLED_BACK:
+        if getattr(getattr(error, "orig", error), "sqlite_errorcode", None) in _ROLLED_BACK:
             raise
         raise Uncertain(cause_of(error)) from error

@@ -1,15 +1,15 @@
 """Rows that are worked out from a race, so that questions across races need not open each one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Table, bindparam, delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.race import NOBODY, Race
-from bot.store.batch import Row, execute_many
 from bot.store.schema import people, results, stakes
+from bot.store.statements import Row, Statement, execute
 from engine import games, queries
 
 Rows = list[Row]
@@ -40,16 +40,15 @@ def derived(before: Race | None, after: Race) -> list[Derived]:
     return changed
 
 
-async def replace_derived(connection: AsyncConnection, changed: Sequence[Derived]) -> None:
+def replacing(changed: Sequence[Derived]) -> Iterator[Statement]:
     for table, (clear, fill) in _STATEMENTS.items():
         if own := [each for each in changed if each.table is table]:
-            await execute_many(connection, clear, [{"race": each.race_id} for each in own])
-            rows = [row | {"race_id": each.race_id} for each in own for row in each.rows]
-            await execute_many(connection, fill, rows)
+            yield Statement(clear, [{"race": each.race_id} for each in own])
+            yield Statement(fill, [row | {"race_id": each.race_id} for each in own for row in each.rows])
 
 
 async def rewrite_derived(connection: AsyncConnection, before: Race | None, after: Race) -> None:
-    await replace_derived(connection, derived(before, after))
+    await execute(connection, replacing(derived(before, after)))
 
 
 def _stakes(race: Race) -> Rows:

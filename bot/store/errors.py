@@ -1,6 +1,10 @@
 """The ways the database fails."""
 
 
+class Conflict(Exception):
+    """Another writer got there first: the race has moved on, or the channel already holds one."""
+
+
 class StoreError(Exception):
     """The database could not be read or written. Nothing was saved, unless this is `Uncertain`."""
 

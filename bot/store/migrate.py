@@ -11,10 +11,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.codec import FORMAT
 from bot.store.database import Database
-from bot.store.derived import derived, replace_derived
+from bot.store.derived import derived, replacing
 from bot.store.errors import Unsuitable
 from bot.store.races import stored_races
 from bot.store.schema import entries, metadata
+from bot.store.statements import execute
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ def _upgrade(connection: Connection, database: Database) -> tuple[str | None, st
 async def _rederive(connection: AsyncConnection) -> None:
     """Works out the derived rows afresh. No migration can, as only the last leaves rows that we can read."""
     async for batch in stored_races(connection):
-        await replace_derived(connection, [rows for race in batch for rows in derived(None, race)])
+        await execute(connection, replacing([rows for race in batch for rows in derived(None, race)]))
 
 
 async def _require_known_formats(database: Database) -> None:

@@ -13,9 +13,9 @@ from bot.store.batcher import Batcher
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.derived import derived
+from bot.store.errors import Conflict as Conflict
 from bot.store.packed import PackedLog
 from bot.store.schema import entries, races
-from bot.store.writes import Conflict as Conflict
 from bot.store.writes import Write, Writer
 
 RESULT_PAGE = -1

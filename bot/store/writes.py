@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, update
-from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.batch import Row, execute_many
 from bot.store.batcher import Batcher
 from bot.store.database import Database, StoreError
-from bot.store.derived import Derived, replace_derived
+from bot.store.derived import Derived, replacing
 from bot.store.schema import entries, races
+from bot.store.statements import Row, Statement
 
-_BROKEN_CONSTRAINT = (IntegrityError, sqlite3.IntegrityError)
 _CREATE = insert(races)
 _UPDATE = update(races).where(races.c.id == bindparam("race"))
 _SAVE = _UPDATE.where(races.c.version == bindparam("seen"))
@@ -22,10 +19,6 @@ _UNDO = update(entries).where(
     entries.c.race_id == bindparam("race"), entries.c.number >= bindparam("first"), entries.c.undoable
 )
 _APPEND = insert(entries)
-
-
-class Conflict(Exception):
-    """Another writer got there first: the race has moved on, or the channel already holds one."""
 
 
 class Write(NamedTuple):
@@ -61,25 +54,20 @@ class Writer:
         return [None] * len(group)
 
     async def _commit(self, write: Write) -> None:
-        async with self._database.transaction() as connection:
-            await _claim(connection, write)
-            await execute_many(connection, _UPDATE, write.marked)
-            await execute_many(connection, _UNDO, write.undone)
-            await execute_many(connection, _APPEND, write.appended)
-            await replace_derived(connection, write.derived)
-
-
-async def _claim(connection: AsyncConnection, write: Write) -> None:
-    try:
-        if await execute_many(connection, _SAVE, write.saved) != len(write.saved):
-            raise Conflict
-        await execute_many(connection, _CREATE, write.created)
-    except _BROKEN_CONSTRAINT:
-        raise Conflict from None
+        await self._database.write(
+            [
+                Statement(_SAVE, write.saved, contested=True),
+                Statement(_CREATE, write.created, contested=True),
+                Statement(_UPDATE, write.marked),
+                Statement(_UNDO, write.undone),
+                Statement(_APPEND, write.appended),
+                *replacing(write.derived),
+            ]
+        )
 
 
 def _is_of_one_write(error: Exception) -> bool:
     """As against a fault of the database, which trying each write again would only wait for again."""
     return not isinstance(error, StoreError) or (
-        type(error) is StoreError and isinstance(error.__cause__, _BROKEN_CONSTRAINT)
+        type(error) is StoreError and isinstance(error.__cause__, sqlite3.IntegrityError)
     )

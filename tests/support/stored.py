@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager
 
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from bot.records.race import Actor, Options
 from bot.runtime.workers import Workers
@@ -47,3 +47,16 @@ async def contents(database):
 async def race_ids(url):
     async with opened(url) as database:
         return sorted(row[0] for row in (await contents(database))["races"])
+
+
+def transactions_of(database):
+    """A list that grows by one for each transaction from now on."""
+    seen, write = [], database.write
+
+    async def counted(statements):
+        seen.extend(["write"] * bool(database.file))  # on PostgreSQL it is one of the engine's
+        await write(statements)
+
+    database.write = counted
+    event.listen(database.engine.sync_engine, "begin", lambda _: seen.append("transaction"))
+    return seen

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from sqlalchemy import event
 
 from bot.cli.verify import check_export
 from engine import queries
 from tests.support.payloads import validator_for
 from tests.support.shared import needs_shared
+from tests.support.stored import transactions_of
 
 
 async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_winner(room):
@@ -55,18 +55,14 @@ async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_comm
 async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, monkeypatch):
     await room.open(*room.players)
     monkeypatch.setattr(room.bot.services.boards, "refresh", lambda *_: None)  # the queue is not its own path
-    database = []
-    for name in ("begin", "commit"):
-        event.listen(
-            room.bot.services.database.engine.sync_engine, name, lambda _, name=name: database.append(name)
-        )
+    database = transactions_of(room.bot.services.database)
     race = await room.race()
     first, *_, last = (room.players[int(d.runner[1:]) - 1] for d in queries.decisions(race.game))
     for player, answer_type in ((last, 4), (first, 7)):  # a private confirmation, then an edit of the board
         database.clear()
         before = len(room.env.http_requests)
         await room.tap(player, "Push")
-        assert database == ["begin", "commit"]
+        assert len(database) == 1
         assert [request.json["type"] for request in room.env.http_requests[before:]] == [answer_type]
 
 

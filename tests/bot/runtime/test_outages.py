@@ -88,14 +88,15 @@ async def test_a_commit_of_unknown_fate_is_not_denied_and_is_shown_and_timed_if_
     [(first, _)] = await room.awaited()
     await room.slash(room.gm, "gm pause")
     await room.wait(20 * MINUTE)
-    paused, commit = room.text(), databases._commit
+    paused, commit = room.text(), databases.Database.write
 
-    async def lose_the_answer(connection):
-        monkeypatch.setattr(databases, "_commit", commit)
-        await commit(connection)
+    async def lose_the_answer(database, statements):
+        monkeypatch.setattr(databases.Database, "write", commit)
+        await commit(database, statements)
+        database.on_failure()
         raise Uncertain("the connection was lost")
 
-    monkeypatch.setattr(databases, "_commit", lose_the_answer)
+    monkeypatch.setattr(databases.Database, "write", lose_the_answer)
     said = room.said(await room.slash(room.gm, "gm resume"))
     assert "can't tell whether it counted" in said
     caplog.clear()

@@ -3,13 +3,12 @@ import pickle
 
 import pytest
 from msgspec.structs import replace
-from sqlalchemy import event
 
 from bot.records.log import Entry
 from bot.records.notes import Resumed
 from bot.store.errors import StoreError
 from bot.store.races import Conflict, Posted, RaceStore
-from tests.support.stored import add_race
+from tests.support.stored import add_race, transactions_of
 
 
 @pytest.fixture
@@ -32,8 +31,7 @@ async def saved(store, races):
 
 
 async def test_saves_that_arrive_together_share_one_commit_on_sqlite(database, store, races):
-    commits = []
-    event.listen(database.engine.sync_engine, "commit", commits.append)
+    commits = transactions_of(database)
     await asyncio.gather(*(noting(store, race) for race in races))
     assert len(commits) == (1 if database.file else len(races))
     assert await saved(store, races) == [(1, 2)] * len(races)
