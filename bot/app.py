@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 LOGIN_SECONDS = 60
+PRELOADED = ("numpy", "bot.board.pictures", "engine.odds.chances")  # by each worker, as it starts
 # Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
 FINISH_BOARDS_SECONDS = 8
@@ -64,7 +65,7 @@ class Homestretch(discord.AutoShardedClient):
         self.tree = _Tree(self)
         for group in all_commands():
             self.tree.add_command(group)
-        database, workers = Database(settings.database_url), Workers(settings.worker_processes)
+        database, workers = Database(settings.database_url), Workers(settings.worker_processes, PRELOADED)
         owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
         store = WatchedStore(database, owned)
         table = Table(store, Advisor(workers), clock or discord_clock(), settings)
@@ -83,6 +84,7 @@ class Homestretch(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.prepare_database()
+        await self.services.workers.start()
         if 0 in self._own_shards():  # commands are global, so one process speaks for all
             await self._sync_commands()
         self.services.database.on_failure = self._outages.database_failed
@@ -112,7 +114,7 @@ class Homestretch(discord.AutoShardedClient):
 
     async def release(self) -> None:
         """Lets go of the workers and the database."""
-        self.services.workers.close()
+        await self.services.workers.close()
         await self.services.database.close()
 
     def _give_up(self, error: Exception) -> None:

@@ -55,7 +55,7 @@ async def _show_prices(call: Call) -> None:
         race = await call.race()
         names = queries.names(race.game)
         lines += [describe(each, names) for each in reversed(race.bets) if each.user == call.actor.id]
-        call.services.workers.require_time()
+        call.services.workers.require_time(call.actor)
         quotes = await _bookmaker(call).quotes(race, call.actor.id)
         footer = TERMS
     except Refusal as refusal:
@@ -99,7 +99,7 @@ async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake
 
 
 async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], bool] | None = None) -> None:
-    call.services.workers.require_time()
+    call.services.workers.require_time(call.actor)
     change = await _bookmaker(call).take((await call.race()).id, call.actor, entrant, stake, agreed)
     call.saved = True
     game = change.race.game

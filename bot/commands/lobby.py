@@ -83,7 +83,9 @@ async def add_rival(call: Call) -> None:
     reducer.require_phase(race.game, Start)
     # A second tap waits for the first, so that it sees that rival's name and strength.
     async with call.table.lock(race.channel_id):
-        rival = await call.services.workers.run(chances.even_rival, (await call.race()).game)
+        rival = await call.services.workers.for_person(
+            call.actor, chances.even_rival, (await call.race()).game
+        )
         change = await call.save(lambda draft: playing.act(draft, rival))
     await call.announce(change, lambda: call.reply.confirm("A rival has joined."))
 

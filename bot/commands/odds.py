@@ -26,7 +26,7 @@ async def _race_with_odds(call: Call) -> Race:
         raise Refusal("The GM has turned odds off for this race.")
     if not queries.standings(race.game):
         raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
-    call.services.workers.require_time()
+    call.services.workers.require_time(call.actor)
     return race
 
 
@@ -48,7 +48,9 @@ async def show_odds(call: Call) -> None:
     parts = [ui.text(*lines, _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
-        files[CHART_FILE] = await call.services.workers.run(chart, await call.table.store.steps(race.id))
+        files[CHART_FILE] = await call.services.workers.for_person(
+            call.actor, chart, await call.table.store.steps(race.id)
+        )
         parts.append(ui.picture(CHART_FILE, "How each entrant's chance of winning has moved."))
     await call.reply.show(parts, files)
 

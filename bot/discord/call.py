@@ -86,7 +86,7 @@ class Call:
             if change.public and message and message.id == board.message:
                 outlook = self.table.advisor.known(race)
                 await board.answer(
-                    race, outlook, self.reply.edit, keep_picture=not self.services.workers.busy
+                    race, outlook, self.reply.edit, keep_picture=not self.services.workers.busy(race.guild_id)
                 )
                 board.channel.borrow(self.interaction, message.id)
             else:

@@ -9,7 +9,7 @@ RACES_IN_MEMORY = 3000
 
 
 class Recent(Generic[V]):
-    """Values by race id."""
+    """Values by the id of a race, a server or a person."""
 
     def __init__(self) -> None:
         self._values: OrderedDict[int, V] = OrderedDict()

@@ -16,7 +16,7 @@ from engine.errors import BadInput
 ENV_FILE = Path(".env")
 ENV_ENCODING = "utf-8-sig"
 MOST_SHARDS = 100_000
-MOST_WORKERS = 61  # the most that Windows allows in a pool
+MOST_WORKERS = 64
 LIKE_A_SETTING = 0.85
 
 

@@ -24,7 +24,8 @@ class Statement(NamedTuple):
 async def execute(connection: AsyncConnection, statements: Iterable[Statement]) -> None:
     for sql, rows, contested in statements:
         try:
-            if rows and (await connection.execute(sql, rows)).rowcount != len(rows) and contested:
+            changed = (await connection.execute(sql, rows)).rowcount if rows else 0
+            if contested and changed != len(rows):
                 raise Conflict
         except IntegrityError as error:
             raise Conflict if contested else error from None
@@ -34,11 +35,8 @@ def execute_in_thread(connection: sqlite3.Connection, statements: Iterable[State
     """The same on SQLite's own driver, where crossing to a thread for each would triple a save's cost."""
     for sql, rows, contested in statements:
         try:
-            if (
-                rows
-                and connection.executemany(_text(sql, *rows[0]), rows).rowcount != len(rows)
-                and contested
-            ):
+            changed = connection.executemany(_text(sql, *rows[0]), rows).rowcount if rows else 0
+            if contested and changed != len(rows):
                 raise Conflict
         except sqlite3.IntegrityError as error:
             raise Conflict if contested else error from None

@@ -44,7 +44,7 @@ class Advisor:
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
-        return await self._workers.run(chances.forecast, *_question(race), frozenset({entrant}))
+        return await self._workers.for_board(race, chances.forecast, *_question(race), frozenset({entrant}))
 
     async def prepare(self, race: Race) -> None:
         """Works out a table for the turn that is due, unless the workers are swamped."""
@@ -63,7 +63,7 @@ class Advisor:
 
         The busier the workers are, the less it insists on that.
         """
-        load = self._workers.load
+        load = self._workers.load(race.guild_id)
         if load >= TABLE_LOAD:
             return self.good_enough(race, decision)
         if load >= ODDS_LOAD and (earlier := self._look_up(race, decision)):
@@ -88,9 +88,9 @@ class Advisor:
     async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
         question = _question(race)
         if race.game.phase == "lobby":
-            check = await self._workers.run(lobby.check_course, *question)
+            check = await self._workers.for_board(race, lobby.check_course, *question)
         else:
-            check = CourseCheck(await self._workers.run(chances.forecast, *question, advise))
+            check = CourseCheck(await self._workers.for_board(race, chances.forecast, *question, advise))
         self._answers.put(race.id, _Answer(question[0], check, race.last_act))
         return check
 

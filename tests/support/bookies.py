@@ -36,7 +36,7 @@ class Bookies:
         return self
 
     async def __aexit__(self, *_):
-        self.workers.close()
+        await self.workers.close()
         await self.database.close()
 
     async def restart(self):

@@ -39,7 +39,7 @@ class Bench:
 
     async def __aexit__(self, *_):
         await self.table.timers.stop()
-        self.workers.close()
+        await self.workers.close()
         await self.database.close()
 
     async def restart(self):

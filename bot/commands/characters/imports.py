@@ -74,10 +74,10 @@ async def template(call: Call) -> None:
 
 
 async def _read(call: Call, file: discord.Attachment) -> Sheet:
-    call.services.workers.require_time()
+    call.services.workers.require_time(call.actor)
     try:
         require_sheet_size(file.size)
-        return await call.services.workers.run(read_sheet, await file.read())
+        return await call.services.workers.for_person(call.actor, read_sheet, await file.read())
     except Refusal as refusal:
         raise BadInput(f"{file.filename}: {refusal}") from None
     except discord.HTTPException:

@@ -152,24 +152,28 @@ class Boards:
         state = queries.public(race.game)
         standings = queries.standings(state)
         held_up = board.channel.held_up(board.message if board.is_for(race) else None)
-        if race.over or not standings or held_up or self._workers.busy:
+        if race.over or not standings or held_up or self._workers.busy(race.guild_id):
             return self._table.advisor.known(race), None
         wants_odds = state.phase == "lobby" or (
-            race.options.odds and not standings[0].place and self._workers.load < ODDS_LOAD
+            race.options.odds and not standings[0].place and self._workers.load(race.guild_id) < ODDS_LOAD
         )
         wants_picture = board.channel.upload_limit and (board.pictured != state or not board.is_for(race))
         outlook, picture = await asyncio.gather(
             _optional(race, self._table.advisor.outlook(race) if wants_odds else None),
-            _optional(race, self._workers.run(draw_track, state) if wants_picture else None),
+            _optional(race, self._workers.for_board(race, draw_track, state) if wants_picture else None),
         )
         return outlook or self._table.advisor.known(race), picture
 
     async def _add_finale(self, race: Race, board: Board) -> None:
-        if not queries.winners(race.game) or self._workers.busy or board.channel.held_up(board.message):
+        if (
+            not queries.winners(race.game)
+            or self._workers.busy(race.guild_id)
+            or board.channel.held_up(board.message)
+        ):
             return
         steps = await self._table.store.steps(race.id)
-        made = await self._workers.run(
-            finale, steps, odds=race.options.odds, upload_limit=board.channel.upload_limit
+        made = await self._workers.when_free(
+            race, finale, steps, odds=race.options.odds, upload_limit=board.channel.upload_limit
         )
         if race.id not in self._wanted:  # or it has been reopened or posted anew meanwhile
             await board.show_finale(race, made)

@@ -16,17 +16,15 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def workers():
-    workers = Workers(2)
-    yield workers
-    workers.close()
+    return Workers(2)
 
 
 async def busy_after_waits(workers, clock, waits):
     for wait in waits:
-        workers.require_time()
+        workers.load(1)
         clock[0] += wait
         await asyncio.sleep(0)
-    return workers.busy
+    return workers.busy(1)
 
 
 async def test_optional_work_gives_way_while_the_event_loop_is_behind(workers, clock):
@@ -42,7 +40,7 @@ async def test_strain_is_forgotten_once_nobody_clicks(workers, clock):
     await busy_after_waits(workers, clock, [0.02] * 50)
     await asyncio.sleep(0)
     clock[0] += 10
-    assert not workers.busy
+    assert not workers.busy(1)
 
 
 async def test_a_crowd_of_requests_is_spread_to_under_fifty_a_second(clock, monkeypatch):

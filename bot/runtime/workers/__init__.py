@@ -1,0 +1,91 @@
+"""Runs slow work, such as odds, pictures and imports, away from the event loop.
+
+A job is a pure function and its arguments, all of which can be pickled.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ParamSpec, Protocol, TypeVar
+
+from bot.runtime.event_loop import LoopLag
+from bot.runtime.workers.limits import PersonLimits
+from bot.runtime.workers.pool import Pool
+from bot.runtime.workers.worker import ProcessWorker, ThreadWorker
+from engine.errors import Refusal
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# A board whose jobs would wait this long goes without them.
+BOARD_WAIT_SECONDS = 1
+ASKED_FOR_LOAD = 4
+ASKED_FOR_WAIT_SECONDS = 20
+# What nobody waits for lets requests go first for this long.
+GIVE_WAY_SECONDS = 60
+BOARD_NICENESS, BACKGROUND_NICENESS = 10, 15
+# One server holds one worker of a pool at most, so a second is always there for the rest.
+FEWEST = 2
+
+
+class OnServer(Protocol):
+    """A race or an actor."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def guild_id(self) -> int: ...
+
+
+class Workers:
+    """One pool for boards and one for the background, of processes or, if `processes` is 0, of threads."""
+
+    def __init__(self, processes: int, preload: Sequence[str] = ()) -> None:
+        def pool(size: int, niceness: int) -> Pool:
+            if not processes:
+                return Pool([ThreadWorker() for _ in range(FEWEST)])
+            return Pool([ProcessWorker(niceness, preload) for _ in range(size)])
+
+        self._boards = pool(processes, BOARD_NICENESS)
+        self._background = pool(max(processes // 2, min(processes, FEWEST)), BACKGROUND_NICENESS)
+        # Threads hold up the loop by themselves, which says nothing of how many are clicking.
+        self._lag = LoopLag() if processes else None
+        self._limits = PersonLimits()
+
+    async def start(self) -> None:
+        """Starts the first few, so that no board waits for them. The rest start when needed."""
+        await asyncio.gather(*(worker.start() for worker in self._boards.workers[:FEWEST]))
+
+    async def close(self) -> None:
+        await asyncio.gather(self._boards.close(), self._background.close())
+
+    def load(self, guild_id: int) -> float:
+        """The backlog that a server's boards would meet, where 1 is as much as optional work should join."""
+        return max(self._boards.wait(guild_id) / BOARD_WAIT_SECONDS, self._lag.level() if self._lag else 0)
+
+    def busy(self, guild_id: int) -> bool:
+        return self.load(guild_id) >= 1
+
+    def require_time(self, actor: OnServer) -> None:
+        """Counts a costly request against whoever made it, and refuses it if there is no time for it."""
+        server = actor.guild_id
+        if self.load(server) >= ASKED_FOR_LOAD or self._background.wait(server) >= ASKED_FOR_WAIT_SECONDS:
+            raise Refusal("I'm too busy for that right now. Races carry on as usual: try again in a minute.")
+        self._limits.admit(actor.id)
+
+    async def for_board(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Short work that a race waits for: odds, advice, a picture. A race's jobs keep to one worker."""
+        return (await self._boards.run(partial(work, *args, **kwargs), race.guild_id, race.id))[0]
+
+    async def for_person(self, actor: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work of any length that a person has asked for. It is refused if they ask for too much."""
+        self.require_time(actor)
+        with self._limits.under_way(actor.id):
+            result, seconds = await self._background.run(partial(work, *args, **kwargs), actor.guild_id)
+        self._limits.charge(actor.id, seconds)
+        return result
+
+    async def when_free(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work that can wait, such as a replay. Under load it is late, and never refused."""
+        job = partial(work, *args, **kwargs)
+        return (await self._background.run(job, race.guild_id, give_way=GIVE_WAY_SECONDS))[0]

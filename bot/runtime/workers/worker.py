@@ -1,0 +1,100 @@
+"""One worker, as the bot's process sees it."""
+
+import asyncio
+import os
+import pickle
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from subprocess import PIPE
+from typing import Any, Protocol
+
+from bot.runtime.workers import process
+
+LONGEST_JOB_SECONDS = 120
+
+
+class WorkerDied(Exception):
+    """A job ended its process twice, or never ended."""
+
+
+class Worker(Protocol):
+    worth_waiting: float  # seconds, for the worker that has a race in its caches, while another is idle
+
+    def pack(self, work: Callable[[], object]) -> Hashable: ...
+    async def start(self) -> object: ...
+    async def run(self, packed: Any) -> tuple[Any, float]: ...
+    async def stop(self) -> None: ...
+
+
+class ThreadWorker:
+    worth_waiting = 0.0
+
+    def pack(self, work: Callable[[], object]) -> Hashable:
+        return work
+
+    async def start(self) -> None:
+        pass
+
+    async def run(self, packed: Any) -> tuple[Any, float]:
+        return await asyncio.to_thread(process.timed, packed)
+
+    async def stop(self) -> None:
+        pass
+
+
+class ProcessWorker:
+    """The event loop talks to it directly, as an executor's two threads cost more than a job's pickling."""
+
+    worth_waiting = 0.05
+
+    def __init__(self, niceness: int, preload: Sequence[str]) -> None:
+        self._arguments = str(niceness), *preload
+        self._child: asyncio.subprocess.Process | None = None
+        self._starting = asyncio.Lock()
+
+    def pack(self, work: Callable[[], object]) -> Hashable:
+        return pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
+
+    async def start(self) -> asyncio.subprocess.Process:
+        async with self._starting:
+            self._child = self._child or await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", process.__file__, *self._arguments),
+                stdin=PIPE,
+                stdout=PIPE,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # Ctrl+C is for the bot, which then stops its workers
+            )
+        return self._child
+
+    async def run(self, packed: Any) -> tuple[Any, float]:
+        # The second try is for a process that was killed from outside, as when memory runs short.
+        answer = await self._ask(packed) or await self._ask(packed)
+        if not answer:
+            raise WorkerDied("Its process ended")
+        outcome: tuple[Any, float] | Exception = pickle.loads(answer)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    async def stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.communicate()
+
+    async def _ask(self, packed: bytes) -> bytes | None:
+        child = self._child or await self.start()
+        assert child.stdin and child.stdout
+        try:
+            async with asyncio.timeout(LONGEST_JOB_SECONDS):
+                child.stdin.write(process.framed(packed))
+                size = int.from_bytes(await child.stdout.readexactly(process.HEADER))
+                return await child.stdout.readexactly(size)
+        except asyncio.IncompleteReadError:
+            await self.stop()
+            return None
+        except TimeoutError:
+            await self.stop()
+            raise WorkerDied(f"It took over {LONGEST_JOB_SECONDS} s") from None
