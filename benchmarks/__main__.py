@@ -1,11 +1,13 @@
-"""python -m benchmarks NAME [--json] [--quick]"""
+"""python -m benchmarks NAME [--json] [--quick] [--game KEY]"""
 
 import argparse
 import importlib
+import inspect
 import json
 import pkgutil
 
 import benchmarks
+from engine.games import GAMES
 
 
 def main() -> None:
@@ -15,9 +17,13 @@ def main() -> None:
     parser.add_argument("name", choices=names)
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--quick", action="store_true", help="end within 50 seconds")
+    parser.add_argument("--game", choices=GAMES, action="append", help="only this game")
     args = parser.parse_args()
-    figures = importlib.import_module(f"benchmarks.{args.name}").run(args.quick)
-    print(json.dumps(figures, indent=None if args.json else 2))
+    run = importlib.import_module(f"benchmarks.{args.name}").run
+    if args.game and "games" not in inspect.signature(run).parameters:
+        parser.error(f"{args.name} takes no --game")
+    figures = run(args.quick, args.game) if args.game else run(args.quick)
+    print(json.dumps(figures, indent=None if args.json else 2, ensure_ascii=False))
 
 
 if __name__ == "__main__":

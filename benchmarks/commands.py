@@ -1,98 +1,127 @@
-"""Every command, suggestion and control, on a small and a large race of each game, one at a time.
+"""Every command, suggestion and control, one at a time, on a small race and on the largest of each game.
 
-Commands come from the definitions that the bot registers. Controls are found by tapping whatever boards
-and answers offer. A stall is the longest that a ping on the gateway waited, until the bot was at rest again.
+The largest is the largest that the rules allow, in its lobby and in round 300. The quick run has only small
+races, and only the options that a command requires.
 """
 
 import asyncio
-from collections import defaultdict
-from itertools import product
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace as with_fields
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from benchmarks.harness import seeding
+from benchmarks.harness.channels import Tap
+from benchmarks.harness.characters import USUAL_KINDS
+from benchmarks.harness.games import every_game, largest_lobby
 from benchmarks.harness.host import Host, hosting
-from benchmarks.harness.party import NAMES, OPENERS, people_in
-from benchmarks.harness.payloads import CHANNELS_PER_SERVER
+from benchmarks.harness.party import people_in
+from benchmarks.harness.payloads import CHANNELS_PER_SERVER, Person, server_of
+from benchmarks.harness.seeding import Group, Played
 from benchmarks.harness.tour import Tour, Use
+from bot.commands.tree import all_commands
 from bot.discord import routing
-from bot.records.race import Options
-from engine import games
-from engine.state import RaceState
+from bot.records.race import Options, Race
+from engine.state import LAST_ROUND, RaceState
 
-DEEP_ROUND = 60
-WORST = 8
+SPECTATOR = Person(98, "Onlooker")
+WORST = 6
+MOST_TAPS_TO_THE_END = 200
 
 
 class Scene(NamedTuple):
     size: str
     game: str
-    started: bool
+    stage: str
 
 
-def run(quick: bool) -> dict[str, object]:
-    """The quick run has only small races that are under way."""
-    sizes, stages = (("small",), (True,)) if quick else (("small", "small", "small", "large"), (False, True))
-    uses, errors = asyncio.run(tours([Scene(*each) for each in product(sizes, OPENERS, stages)]))
-    figures: dict[str, object] = {size: _summary(each) for size, each in uses.items()}
+def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
+    stages = {"small": ("lobby", "running", "over")} | ({} if quick else {"largest": ("lobby", "running")})
+    scenes = [
+        Scene(size, g, stage) for size in stages for g in games or every_game() for stage in stages[size]
+    ]
+    return asyncio.run(tours(scenes, every_option=not quick))
+
+
+async def tours(scenes: Sequence[Scene], *, every_option: bool) -> dict[str, object]:
+    # A server for each copy of a race, as a tour deletes its server's data.
+    channels = itertools.count(CHANNELS_PER_SERVER, CHANNELS_PER_SERVER)
+    groups = [Group(next(channels), scene.game, USUAL_KINDS[0]) for scene in scenes]
+    usual = await seeding.default_lobbies(groups)
+    uses: dict[Scene, list[Use]] = {}
+    async with hosting() as host:
+        host.settings = {"ROUND_SECONDS": "0"}
+        await seeding.save_characters(host, groups)
+        await host.start()
+        for scene, group in zip(scenes, groups, strict=True):
+            original = _race(scene, group, usual[group.game, group.kind])
+            uses[scene] = await _tour(host, group, original, channels, every_option and scene.size == "small")
+        faults = host.faults()
+    all_commands()  # loads every game's controls
     reached = {use.name for each in uses.values() for use in each}
-    return figures | {
+    return {
+        **{size: _summary(uses, size) for size in dict.fromkeys(scene.size for scene in scenes)},
         "controls_not_reached": sorted(routing.CONTROLS.keys() - reached),
-        "errors_logged": errors,
+        **faults,
     }
 
 
-async def tours(scenes: list[Scene]) -> tuple[dict[str, list[Use]], dict[str, int]]:
-    async with hosting() as host:
-        # A server each, as a tour ends by deleting its server's data.
-        channels = {n * CHANNELS_PER_SERVER + (s.game == "relay"): s for n, s in enumerate(scenes, 1)}
-        await seeding.install(host, [_race(host, channel, scene) for channel, scene in channels.items()])
-        await host.start()
-        uses: defaultdict[str, list[Use]] = defaultdict(list)
-        for channel, scene in channels.items():
-            uses[scene.size] += await Tour(host, channel).take()
-        return uses, host.errors()
+def _race(scene: Scene, group: Group, usual: RaceState) -> Played:
+    """Real dice are on in a small one, so that their form is reached."""
+    small = scene.size == "small"
+    state = usual if small else largest_lobby(scene.game, spare=int(scene.stage == "lobby"))
+    race, log = seeding.lobby(1, group.channel, state, Options("manual", bets=True, real_dice=small))
+    start = Played(replace(race, cohosts=(people_in(group.channel)[1].id,)), log)
+    if scene.stage != "running":
+        return start if scene.stage == "lobby" else seeding.played(start)
+    under_way = seeding.played(start, to_round=2 if small else LAST_ROUND)
+    assert not under_way.race.over, f"{scene} ended in round {under_way.race.game.round}"
+    return under_way
 
 
-def _race(host: Host, channel: int, scene: Scene) -> seeding.Played:
-    course = _largest(scene.game, spare=int(not scene.started)) if scene.size == "large" else None
-    race, log = seeding.lobby(host.stub.channels.new_id(), channel, course, Options("manual", bets=True))
-    start = seeding.Played(replace(race, cohosts=(people_in(channel)[1].id,)), log)
-    return seeding.played(start, to_round=DEEP_ROUND if course else 2) if scene.started else start
+async def _tour(
+    host: Host, group: Group, original: Played, channels: Iterator[int], every_option: bool
+) -> list[Use]:
+    async def fresh_copy() -> Race:
+        channel = next(channels)
+        where = {"id": host.stub.channels.new_id(), "channel_id": channel, "guild_id": server_of(channel)}
+        race = replace(original.race, **where)
+        await seeding.install(host, [Played(race, original.log)])
+        return race
+
+    async def last_taps() -> Tap:
+        return await party.tap() or await party.command("race log")
+
+    tour = Tour(host, fresh_copy)
+    player = with_fields(people_in(group.channel)[1], moderator=True)
+    await tour.take(player, SPECTATOR, every_option=every_option)
+    if original.race.game.phase == "running":
+        race, party = await fresh_copy(), group.party(host)
+        party.channel, party.replay = race.channel_id, False
+        for _ in range(MOST_TAPS_TO_THE_END):
+            await tour.time("playing to the end, and the replay", last_taps())
+            if (now := host.stored.race(race.id)) and now.over:
+                break
+    return tour.uses
 
 
-def _largest(game: str, spare: int) -> RaceState:
-    """With `spare` places left, so that a lobby can still add a rival."""
-    names = [*NAMES, *(f"Runner {n}" for n in range(80))]
-    keys: dict[str, Any]
-    if game == "footrace":
-        numbers = {"level": 1, "athletics": 12, "endurance": 12, "acrobatics": 10}
-        runners = [numbers | {"name": name} for name in names[: 24 - spare]]
-        keys = {"goal": 2000, "hurdles": list(range(19, 1901, 19)), "runners": runners}
-    else:
-        teams = [
-            {"name": f"Team {n}", "runners": [{"name": x} for x in names[n:80:8]]} for n in range(8 - spare)
-        ]
-        keys = {"legs": [{"progress": 8, "obstacles": ["broken-ground", "slippery"]}] * 20, "teams": teams}
-    course: RaceState = games.rules_for(game).read(keys)
-    return course
+def _summary(uses: dict[Scene, list[Use]], size: str) -> dict[str, object]:
+    named = [
+        (f"{u.name} ({s.game}, {s.stage})", u) for s, each in uses.items() if s.size == size for u in each
+    ]
 
-
-def _summary(uses: list[Use]) -> dict[str, object]:
-    alike: defaultdict[str, list[Use]] = defaultdict(list)
-    for use in uses:
-        alike[f"{use.name} ({use.scene})"].append(use)
-    answers = {name: round(1000 * median(use.seconds for use in same), 1) for name, same in alike.items()}
-    stalls = {name: round(1000 * median(use.stall for use in same), 1) for name, same in alike.items()}
-
-    def worst(times: dict[str, float]) -> dict[str, float]:
-        return dict(sorted(times.items(), key=lambda each: -each[1])[:WORST])
+    def worst(figure: Callable[[Use], float]) -> dict[str, float]:
+        highest = {name: round(figure(use), 1) for name, use in sorted(named, key=lambda n: figure(n[1]))}
+        return dict(sorted(highest.items(), key=lambda each: -each[1])[:WORST])
 
     return {
-        "timed": len(alike),
-        "median_answer_ms": median(answers.values()),
-        "slowest_answers_ms": worst(answers),
-        "longest_stalls_ms": worst(stalls),
+        "uses": len(named),
+        "median_answer_ms": round(1000 * median(use.seconds for _, use in named), 1),
+        "slowest_answers_ms": worst(lambda use: 1000 * use.seconds),
+        "longest_stalls_ms": worst(lambda use: 1000 * use.stall),
+        "most_memory_added_mb": worst(lambda use: use.growth / 2**20),
+        "peak_memory_mb": round(max(use.memory for _, use in named) / 2**20),
     }

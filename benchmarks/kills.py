@@ -11,11 +11,12 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.harness import reading, seeding
-from benchmarks.harness.audit import audit, count_races, race_of, stale_boards
+from benchmarks.harness.audit import audit, race_of, stale_boards
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
 from benchmarks.harness.conditions import USUAL, Conditions
+from benchmarks.harness.games import every_game
 from benchmarks.harness.host import hosting
-from benchmarks.harness.party import Party, play_together
+from benchmarks.harness.party import play_together
 
 TAPS_A_SECOND = 150
 CLOSING_GAP = 0.1
@@ -35,10 +36,9 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
     chance = random.Random(SEED)
     async with hosting(conditions, SEED) as host:
         host.settings = {"ROUND_SECONDS": "0.2"}
-        under_way = seeding.at_every_stage(host, range(1, races + 1), SEED)
-        seeded = {race.id: race.logged for race, _ in under_way}
-        await seeding.install(host, under_way)
-        parties = [Party(host.stub, channel, SEED) for channel in range(1, races + 1)]
+        groups = seeding.groups(races, every_game())
+        seeded = await seeding.at_every_stage(host, groups, SEED)
+        parties = [group.party(host, SEED) for group in groups]
         for party in parties:
             party.patience = FIRST_RESPONSE_SECONDS
         taps = host.stub.channels.taps.values()
@@ -53,13 +53,13 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             await host.start()
             await asyncio.sleep(min(SHORTEST_LIFE + chance.expovariate(1 / MEAN_LIFE), LONGEST_LIFE))
             host.kill()
-            lost |= audit(host.database, _not_yet(checked, taps), seeded).lost
+            lost |= audit(host.stored, _not_yet(checked, taps), seeded).lost
         playing.cancel()
         for party in parties:
             party.replay = False
         await host.start()
         await play_together(parties, CLOSING_GAP, min(until, perf_counter() + CLOSING_SECONDS))
-        findings = audit(host.database, taps, seeded)
+        findings = audit(host.stored, taps, seeded)
         return {
             "kills": kills,
             "clicks": sum(map(reading.acknowledged, taps)),
@@ -67,11 +67,11 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             "applied_twice": findings.twice,
             "half_applied": len(findings.torn),
             "unanswered": sum(tap.answer is None for tap in taps),
-            "races_finished": count_races(host.database, live=False),
-            "races_unfinished": count_races(host.database, live=True),
-            "stale_boards": len(stale_boards(host.database, host.stub.channels)),
+            "races_finished": host.stored.count(live=False),
+            "races_unfinished": host.stored.count(live=True),
+            "stale_boards": len(stale_boards(host.stored, host.stub.channels)),
             "boards_asked_for": sum(tap.control == "/race board" for tap in taps),
-            "errors_logged": host.errors(),
+            **host.faults(),
         }
 
 

@@ -6,13 +6,13 @@ Each is opened, joined, started and run to its end through the gateway, on a sho
 import asyncio
 from time import perf_counter
 
-from benchmarks.harness.audit import count_races
+from benchmarks.harness import seeding
+from benchmarks.harness.games import GAMES, every_game
 from benchmarks.harness.host import hosting
-from benchmarks.harness.party import Party, play_together
+from benchmarks.harness.party import play_together
 
 AT_ONCE = 100
 GAP = 0.25
-SHORT_COURSES: dict[str, dict[str, object]] = {"footrace": {"goal": 25}, "relay": {"legs": 1, "dc": 1}}
 
 
 def run(quick: bool) -> dict[str, object]:
@@ -25,18 +25,20 @@ async def _measure(marks: tuple[int, ...], seconds: float) -> dict[str, object]:
     resident: dict[int, float] = {}
     async with hosting() as host:
         host.settings = {"ROUND_SECONDS": "0"}
+        groups = seeding.groups(AT_ONCE, every_game())
+        await seeding.save_characters(host, groups)
         await host.start()
-        parties = [Party(host.stub, channel) for channel in range(1, AT_ONCE + 1)]
+        parties = [group.party(host) for group in groups]
         for party in parties:
             party.options, party.players, party.wants_rival = (
-                SHORT_COURSES[party.game],
+                GAMES[party.game].short,
                 party.players[:1],
                 False,
             )
         playing = asyncio.create_task(play_together(parties, GAP, until))
         while len(resident) < len(marks) and perf_counter() < until:
             await asyncio.sleep(0.5)
-            finished = await asyncio.to_thread(count_races, host.database, live=False)
+            finished = host.stored.count(live=False)
             if finished >= marks[len(resident)]:
                 resident[finished] = round(host.process.memory_info().rss / 2**20, 1)
         playing.cancel()
@@ -45,5 +47,5 @@ async def _measure(marks: tuple[int, ...], seconds: float) -> dict[str, object]:
             "mb_by_races_finished": resident,
             "last_to_first": round(sizes[-1] / sizes[0], 3) if len(sizes) == len(marks) else None,
             "clicks": len(host.stub.channels.taps),
-            "errors_logged": host.errors(),
+            **host.faults(),
         }

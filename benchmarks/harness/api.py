@@ -4,12 +4,14 @@ import asyncio
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import msgspec
 from aiohttp import web
+from msgspec.structs import replace
 
 from benchmarks.harness import payloads
 from benchmarks.harness.channels import Channels, Content, Rejected, Tap
@@ -37,6 +39,7 @@ class Api:
         self.origin = ""
         self.files: dict[int, bytes] = {}
         self.commands: list[payloads.Json] = []
+        self.identifies = 0
         self.requests: Counter[str] = Counter()  # by kind of route
         self.replies: Counter[int] = Counter()  # by status
         self._channels = channels
@@ -52,20 +55,25 @@ class Api:
         parts = unquote(request.raw_path.partition("?")[0]).split("/")[1:]
         if parts[0] == "files":
             return web.Response(body=self.files[int(parts[1])])
-        uploading = body.startswith(b"--")
-        if uploading:  # the JSON is a form's first part, and holds no line break
-            start = body.index(b"\r\n\r\n") + 4
-            body = body[start : body.index(b"\r\n", start)]
+        uploads: list[bytes] = []
+        if body.startswith(b"--"):  # a form, whose first part is the JSON
+            fields = (b"\r\n" + body).split(b"\r\n" + body[: body.index(b"\r\n")])[1:-1]
+            body, *uploads = (each.partition(b"\r\n\r\n")[2] for each in fields)
         conditions = self.conditions
         if conditions.one_way:
-            await asyncio.sleep(self.delay(conditions.one_way + uploading * conditions.upload))
+            await asyncio.sleep(self.delay(conditions.one_way + bool(uploads) * conditions.upload))
         headers = {"Content-Type": "application/json", "Via": "1.1 stub"}
         try:
-            status, reply = self._serve(self._route(request.method, parts[1:], body), headers)
+            status, reply = self._serve(self._route(request.method, parts[1:], body, uploads), headers)
         except Rejected as rejected:
             status, reply = rejected.status, rejected.body
         self.replies[status] += 1
-        response = web.Response(status=status, body=msgspec.json.encode(reply), headers=headers)
+        unwanted = parts[-1] == "callback" and request.query.get("with_response") not in ("1", "true")
+        if status == 200 and (reply is None or unwanted):
+            del headers["Content-Type"]
+            response = web.Response(status=204, headers=headers)
+        else:
+            response = web.Response(status=status, body=msgspec.json.encode(reply), headers=headers)
         if conditions.one_way:
             await asyncio.sleep(self.delay(conditions.one_way))
         return response
@@ -82,6 +90,8 @@ class Api:
             allowed = bucket.take(now)
             headers |= bucket.headers(route.name, now)
             if not allowed:
+                if route.limit is PER_TOKEN:
+                    self._channels.violations["over 5 follow-ups in 2 seconds on one token"] += 1
                 return _too_many(bucket.resets_at - now)
         if luck < conditions.failing:
             if luck < conditions.failing / 3:
@@ -91,39 +101,59 @@ class Api:
             return _too_many(RETRY_AFTER)
         return 200, route.carry_out()
 
-    def _route(self, method: str, path: list[str], body: bytes) -> _Route:
+    def _route(self, method: str, path: list[str], body: bytes, uploads: list[bytes]) -> _Route:
         channels = self._channels
 
         def written(write: Callable[[Content], payloads.Message]) -> Callable[[], payloads.Json]:
-            return lambda: payloads.message(write(msgspec.json.decode(body, type=Content)), self.origin)
+            def carry_out() -> payloads.Json:
+                content = replace(msgspec.json.decode(body, type=Content), uploads=uploads)
+                return payloads.message(write(content), self.origin)
+
+            return carry_out
 
         match method, path:
             case "POST", ["interactions", number, _, "callback"]:
-                return _Route("callback", lambda: self._callback(channels.taps[int(number)], body))
+                return _Route("callback", lambda: self._callback(channels.taps[int(number)], body, uploads))
             case "POST" | "PATCH", ["webhooks", _, token, *rest]:
                 tap = channels.taps[int(token.removeprefix("token"))]
                 write = written(lambda content: channels.follow_up(tap, rest[-1] if rest else None, content))
                 return _Route("webhook", write, tap.id, PER_TOKEN)
+            case "DELETE", ["webhooks", _, token, "messages", message]:
+                tap = channels.taps[int(token.removeprefix("token"))]
+                delete = partial(channels.delete, tap.channel, channels.reached_by(tap, message))
+                return _Route("webhook", delete, tap.id, PER_TOKEN)
             case "POST", ["channels", channel, "messages"]:
-                write = written(lambda content: channels.post(int(channel), content))
+                write = written(partial(channels.post, channels.reach(int(channel))))
                 return _Route("channel post", write, int(channel), PER_CHANNEL)
             case "PATCH", ["channels", channel, "messages", message]:
-                write = written(lambda content: channels.edit(int(channel), int(message), content))
+                write = written(partial(channels.edit, channels.reach(int(channel)), int(message)))
                 return _Route("channel edit", write, int(channel), PER_CHANNEL)
+            case "DELETE", ["channels", channel, "messages", message]:
+                delete = partial(channels.delete, channels.reach(int(channel)), int(message))
+                return _Route("channel delete", delete, int(channel), PER_CHANNEL)
+            case "GET", ["channels", channel, "messages", message]:
+                found = payloads.message(
+                    channels.find(channels.reach(int(channel)), int(message)), self.origin
+                )
+                return _Route("channel read", lambda: found, int(channel), PER_CHANNEL)
+            case "GET", ["channels", channel]:
+                about = payloads.channel(channels.reach(int(channel)))
+                return _Route("channel read", lambda: about, int(channel), PER_CHANNEL)
             case "GET", ["users", "@me"]:
                 return _Route("start-up", lambda: payloads.BOT)
             case "GET", ["oauth2", "applications", "@me"]:
                 return _Route("start-up", payloads.application)
             case "GET", ["gateway", "bot"]:
-                return _Route("start-up", lambda: payloads.gateway(gateway_url(self.origin)))
-            case "PUT", ["applications", _, "commands"]:
-                self.commands = msgspec.json.decode(body)
-                return _Route("start-up", list)
+                return _Route("start-up", lambda: payloads.gateway(gateway_url(self.origin), self.identifies))
+            case "GET" | "PUT", ["applications", _, "commands"]:
+                self.commands = msgspec.json.decode(body) if body else self.commands
+                return _Route("start-up", lambda: payloads.registered(self.commands))
+        channels.violations[f"a route that the stub lacks: {method} /{path[0]}/…/{path[-1]}"] += 1
         raise Rejected(404, 0, f"The stub has no {method} /{'/'.join(path)}")
 
-    def _callback(self, tap: Tap, body: bytes) -> payloads.Json:
+    def _callback(self, tap: Tap, body: bytes, uploads: list[bytes]) -> payloads.Json:
         callback = msgspec.json.decode(body, type=_Callback)
-        message = self._channels.respond(tap, callback.type, callback.data)
+        message = self._channels.respond(tap, callback.type, replace(callback.data, uploads=uploads))
         if message is None:
             return {"interaction": {"id": str(tap.id)}}
         return {

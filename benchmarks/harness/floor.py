@@ -8,6 +8,7 @@ from typing import Any
 import aiosqlite
 import discord
 
+PROGRAM = __name__
 CONTROL = "push:1"
 
 

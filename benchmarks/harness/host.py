@@ -14,10 +14,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.harness.conditions import INSTANT, Conditions
+from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import Stub, listening
 from bot.runtime.settings import Settings, sqlite_url
 
 CHECKOUT = Path(__file__).parents[2]
+BOT = "bot.cli"
 START_SECONDS = 60
 QUIET_LOOKS, LOOK_SECONDS, MOST_LOOKS = 4, 0.003, 10_000
 
@@ -29,6 +31,7 @@ class Host:
         self.stub = stub
         self.folder = folder
         self.database = folder / "homestretch.sqlite3"
+        self.stored = Stored(self.database)
         self.settings: dict[str, str] = {}
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -43,9 +46,11 @@ class Host:
 
     def errors(self) -> dict[str, int]:
         """How often each error was logged, leaving out its numbers."""
-        return dict(Counter(re.sub(r"\d+", "N", line) for line in re.findall(r" ERROR (.*)", self.log)))
+        return dict(
+            Counter(re.sub(r"\d+", "N", line) for line in re.findall(r" (?:ERROR|CRITICAL) (.*)", self.log))
+        )
 
-    def launch(self, program: str = "bot") -> None:
+    def launch(self, program: str = BOT) -> None:
         inherited = {key: v for key, v in os.environ.items() if key.lower() not in Settings.model_fields}
         own = {"DISCORD_TOKEN": "made-up", "DATABASE_URL": sqlite_url(self.database)}
         port = self.stub.api.origin.rpartition(":")[2]
@@ -58,7 +63,7 @@ class Host:
                 stderr=log,
             )
 
-    async def start(self, program: str = "bot") -> None:
+    async def start(self, program: str = BOT) -> None:
         self.launch(program)
         for _ in range(START_SECONDS * 50):
             if self.stub.connected.is_set():
@@ -66,7 +71,7 @@ class Host:
             if self._child is None or self._child.poll() is not None:
                 break
             await asyncio.sleep(0.02)
-        raise RuntimeError(f"The {program} did not connect:\n{self.log}")
+        raise RuntimeError(f"{program} did not connect:\n{self.log}")
 
     def kill(self) -> None:
         """SIGKILL, to the bot alone: its workers have to notice by themselves."""
@@ -75,22 +80,36 @@ class Host:
             self._child.wait()
             self._child = None
         self.stub.connected.clear()
+        self.stored.close()  # so that the next start recovers the database as if nobody had it open
+
+    def faults(self) -> dict[str, dict[str, int]]:
+        return {"errors_logged": self.errors(), "discord_violations": dict(self.stub.channels.violations)}
+
+    def family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
 
     def cpu_seconds(self) -> tuple[float, float]:
-        """Of the bot's own process, and of its workers."""
-        own, *workers = (sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children()))
-        return own, sum(workers)
+        """Of the bot's own process, and of its workers, those that have ended included."""
+        own, *workers = (each.cpu_times() for each in self.family())
+        return sum(own[:2]), sum(own[2:4]) + sum(sum(each[:4]) for each in workers)
 
     async def rest(self) -> None:
         """Waits until the bot and its workers have nothing left to do."""
-        family, quiet, seen = [self.process, *self.process.children()], 0, -1
+        family, quiet, seen = self.family(), 0, -1
         for _ in range(MOST_LOOKS):
             await asyncio.sleep(LOOK_SECONDS)
             requests = self.stub.api.requests.total()
-            idle = requests == seen and all(each.status() == psutil.STATUS_SLEEPING for each in family)
+            idle = requests == seen and not any(map(_at_work, family))
             quiet, seen = quiet + 1 if idle else 0, requests
             if quiet == QUIET_LOOKS:
                 return
+
+
+def _at_work(process: psutil.Process) -> bool:
+    try:
+        return process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    except psutil.NoSuchProcess:
+        return False
 
 
 @contextlib.asynccontextmanager

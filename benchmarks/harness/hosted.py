@@ -1,9 +1,12 @@
-"""python -m benchmarks.harness.hosted PORT bot|floor: runs that program with discord.py aimed at the stub."""
+"""python -m benchmarks.harness.hosted PORT MODULE: runs its `main` with discord.py aimed at the stub."""
 
 import os
 import sys
 import threading
 import time
+from importlib import import_module
+
+from benchmarks.harness import profile
 
 LONGEST_LIFE = 30 * 60
 
@@ -34,16 +37,12 @@ def main() -> None:
     port, program = sys.argv[1:]
     aim_at_stub(int(port))
     threading.Thread(target=_end_with_harness, args=(os.getppid(),), daemon=True).start()
-    if program == "floor":
-        from benchmarks.harness import floor
-
-        floor.main()
-    else:
-        from bot import cli
-
-        sys.argv = ["homestretch", "run"]
-        cli.main()
+    profile.start(worker=False)
+    sys.argv = ["homestretch", "run"]
+    import_module(program).main()
 
 
 if __name__ == "__main__":
     main()
+elif __name__ == "__mp_main__":  # as a worker imports its parent's main module
+    profile.start(worker=True)

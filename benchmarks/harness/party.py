@@ -1,4 +1,4 @@
-"""A GM and their players in one channel. They go by the board alone, and tap only what it offers."""
+"""A GM and their players in one channel. They tap only what the board offers, and go by no wording."""
 
 import asyncio
 import contextlib
@@ -9,42 +9,51 @@ from typing import Any
 
 from benchmarks.harness import reading
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
+from benchmarks.harness.characters import NAMES
+from benchmarks.harness.games import FIRST_GAME, GAMES
 from benchmarks.harness.payloads import Message, Person
 from benchmarks.harness.reading import Control, Page
+from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import Stub, answered
+from bot.records.race import Race
+from engine import queries
 
-NAMES = ("Ansa", "Brix", "Cael")
-OPENERS = {"footrace": "race new", "relay": "relay new"}
 BOARD_LOOKS, LOOK_SECONDS = 300, 0.1  # before the GM gives up and asks for the board
 AWAY_SECONDS = 60
-EARLY_SHARE = 0.25  # of a foot race's choices are tried before the runner's turn
+EARLY_SHARE = 0.25  # of the choices that can be made before the runner's turn
+
+Move = tuple[Person, Control]
 
 
-def game_in(channel: int) -> str:
-    return ("footrace", "relay")[channel % 2]
-
-
-def people_in(channel: int) -> tuple[Person, ...]:
+def people_in(channel: int, players: int = 3) -> tuple[Person, ...]:
     """The GM, and then the players."""
-    return tuple(Person(10**6 + 10 * channel + n, name) for n, name in enumerate(("Gamemaster", *NAMES)))
+    names = ("Gamemaster", *NAMES[:players])
+    return tuple(Person(10**6 + 10 * channel + n, name) for n, name in enumerate(names))
 
 
 class Party:
-    """Three players against one rival. `replay` has them open another race when theirs is over."""
+    """Players against one rival. `replay` has them open another race when theirs is over.
 
-    def __init__(self, stub: Stub, channel: int, seed: int = 1) -> None:
+    People know whose turn it is, which these learn from `stored`. Without it, each tries in turn.
+    """
+
+    def __init__(
+        self, stub: Stub, channel: int, seed: int = 1, game: str = FIRST_GAME, stored: Stored | None = None
+    ) -> None:
         self.channel = channel
-        self.game = game_in(channel)
+        self.game = game
         self.gm, *self.players = people_in(channel)
         self.options: Mapping[str, Any] = {}
         self.replay = True
-        self.wants_rival = True
+        self.wants_rival = GAMES[game].needs_rival
+        self.reads_log = True  # when there is nothing to choose; or else they wait
         self.early_share = EARLY_SHARE
         self.patience = 30.0
+        self.race_id = 0
         self._stub = stub
+        self._stored = stored
         self._seed = seed
         self._random = random.Random(f"{seed} {channel}")
-        self._race = 0
         self._done: set[tuple[int, str]] = set()  # who has had an answer to what, in this race
 
     async def play(self, gap: float, until: float) -> None:
@@ -60,67 +69,90 @@ class Party:
                 return
             due = max(due, perf_counter())
 
-    async def tap(self) -> Tap | None:
-        """Takes the next step and waits for its answer. With nothing to choose, someone reads the log."""
-        board, page = await self._look()
-        if board is None and self._race:
-            return await self._command("race board")
-        if board is None or page.named("rematch"):
-            self._race = 0
-            if board and not self.replay:
-                return None
-            opening = await self._command(OPENERS[self.game], **self.options)
-            return await self._command("race board") if reading.refused(opening) else opening
-        if _race_on(page) != self._race:
-            self._race, self._done = _race_on(page), set()
-        person, control = self._in_lobby(page) if page.named("start") else self._in_race(page)
-        return await self._click(person, board, control)
-
-    async def _look(self) -> tuple[Message | None, Page]:
-        """Between two rounds a race has no board for a moment, and people wait for the next."""
+    async def tap(self, *, may_start: bool = True) -> Tap | None:
+        """Takes the next step and waits for its answer. Returns None if there is no step to take."""
         for _ in range(BOARD_LOOKS):
             board = self._stub.channels.board(self.channel)
             page = reading.read(board.components if board else b"")
-            if not self._race or (board and _race_on(page) >= self._race):
-                return board, page
+            # Between two boards a race has none for a moment, and people wait for the next.
+            if not self.race_id or (board and page.race_id >= self.race_id):
+                if board is None or page.named("rematch"):
+                    return await self._open() if self.replay or board is None else None
+                if move := self._move(page):
+                    starts = move[1].name == "start"
+                    return await self.click(*move, board) if may_start or not starts else None
             await asyncio.sleep(LOOK_SECONDS)
             await asyncio.wait_for(self._stub.connected.wait(), AWAY_SECONDS)
-        return None, page
+        return await self.command("race board")
 
-    async def _command(self, path: str, **options: Any) -> Tap:
+    async def command(self, path: str, **options: Any) -> Tap:
         return await self._wait(await self._stub.slash(self.gm, self.channel, path, **options))
 
-    async def _click(self, person: Person, board: Message, control: Control) -> Tap:
-        tap = await self._wait(await self._stub.click(person, board, control.id, control.picked))
-        if tap.answer:
-            self._done.add((person.id, _subject(control)))
+    async def click(self, person: Person, control: Control, on: Message) -> Tap:
+        """Also sees through any form or menu that stands between the control and its effect."""
+        tap = await self._wait(await self._stub.click(person, on, control.id, control.picked))
+        if answer := tap.answer:
+            self._done.add((person.id, control.subject))
+            if answer.form:
+                typed = reading.filled_in(answer.components)
+                await self._wait(await self._stub.submit(person, self.channel, answer.form, typed, on))
+            elif control.name == "join" and answer.message and reading.asks_more(tap):
+                pick = reading.read(answer.components).controls[0]
+                await self._wait(await self._stub.click(person, answer.message, pick.id, pick.picked))
         return tap
+
+    async def _open(self) -> Tap:
+        self.race_id = 0
+        opening = await self.command(GAMES[self.game].opener, **self.options)
+        return await self.command("race board") if reading.refused(opening) else opening
 
     async def _wait(self, tap: Tap) -> Tap:
         await answered(tap, FIRST_RESPONSE_SECONDS)
         return await answered(tap, self.patience) if tap.deferred else tap
 
-    def _in_lobby(self, page: Page) -> tuple[Person, Control]:
-        for player in self.players:
-            if f"<@{player.id}>" not in page.text and (player.id, "join") not in self._done:
-                return player, page.named("join")[0]
-        alone = "(NPC)" not in page.text and (self.gm.id, "rival") not in self._done
-        return self.gm, page.named("rival" if alone and self.wants_rival else "start")[0]
+    def _move(self, page: Page) -> Move | None:
+        if page.race_id != self.race_id:
+            self.race_id, self._done = page.race_id, set()
+        race = self._stored.race(self.race_id) if self._stored else None
+        if page.named("start"):
+            return self._in_lobby(page, race)
+        if chosen := self._choice(page, race) if race else self._guess(page):
+            return chosen
+        idle = page.named("resume") or ((page.named("log") or page.named("advice")) if self.reads_log else [])
+        return (self._random.choice(self.players), idle[0]) if idle else None
 
-    def _in_race(self, page: Page) -> tuple[Person, Control]:
-        choices = page.named("choose")
-        awaited = [player for player in self.players if player.name in page.waiting_for]
-        if not (choices and awaited):
-            return self._random.choice(self.players), (page.named("resume") or page.named("log"))[0]
-        moment = _subject(choices[0])
-        yet_to_choose = [player for player in self.players if (player.id, moment) not in self._done]
-        choosers = [player for player in yet_to_choose if player in awaited] or awaited
-        if self.game == "footrace" and self._random.random() < self.early_share:
-            choosers = [p for p in yet_to_choose if f"**{p.name}** · finished" not in page.text] or choosers
-        player = self._random.choice(choosers)
-        # Someone who taps again taps the same, so that the audit knows which choice should stand.
-        taste = random.Random(f"{self._seed} {player.id} {moment}")
-        return player, taste.choice([control for control in choices if _subject(control) == moment])
+    def _in_lobby(self, page: Page, race: Race | None) -> Move:
+        for player in self.players:
+            if not (race.runners_of(player.id) if race else (player.id, "join") in self._done):
+                return player, page.named("join")[0]
+        has_npc = race and queries.members(race.game).keys() - race.seats.keys()
+        alone = self.wants_rival and not has_npc and (self.gm.id, "rival") not in self._done
+        return self.gm, ((alone and page.named("rival")) or page.named("start"))[0]
+
+    def _choice(self, page: Page, race: Race) -> Move | None:
+        early = self._random.random() < self.early_share
+        asked = [d for d in queries.decisions(race.game) if (d.due or early) and not race.standing_choice(d)]
+        self._random.shuffle(asked)
+        for decision in asked:
+            options = {option.id for option in decision.options}
+            offered = [
+                c for c in page.named("choose") if c.subject == decision.moment and c.option in options
+            ]
+            if offered:
+                player = next(each for each in self.players if each.id == race.seats[decision.runner])
+                return player, self._taste(player, offered)
+        return None
+
+    def _guess(self, page: Page) -> Move | None:
+        for control in page.named("choose"):
+            for player in self.players:
+                if (player.id, control.subject) not in self._done:
+                    return player, control
+        return None
+
+    def _taste(self, player: Person, offered: list[Control]) -> Control:
+        """Someone who taps again taps the same, so that the audit knows which choice should stand."""
+        return random.Random(f"{self._seed} {player.id} {offered[0].subject}").choice(offered)
 
 
 async def play_together(parties: Iterable[Party], gap: float, until: float, grace: float = 0) -> None:
@@ -129,11 +161,3 @@ async def play_together(parties: Iterable[Party], gap: float, until: float, grac
         async with asyncio.timeout(until + grace - perf_counter()), asyncio.TaskGroup() as group:
             for party in parties:
                 group.create_task(party.play(gap, until))
-
-
-def _race_on(page: Page) -> int:
-    return int(page.controls[0].args[0])
-
-
-def _subject(control: Control) -> str:
-    return control.args[1] if control.name == "choose" else control.name

@@ -1,8 +1,8 @@
 """The JSON that Discord sends, with the fields that discord.py reads."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import discord
 from msgspec import Raw
@@ -10,7 +10,8 @@ from msgspec import Raw
 Json = dict[str, Any]
 
 APPLICATION = 1000
-EPHEMERAL = 1 << 6
+EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
+IDENTIFIES_A_DAY = 1000
 CHANNELS_PER_SERVER = 4
 COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
 UPLOAD_LIMIT = 10 * 2**20
@@ -26,6 +27,12 @@ class Person:
     moderator: bool = False
 
 
+class File(NamedTuple):
+    id: int
+    checksum: int = 0
+    moves: bool = False  # an animation
+
+
 @dataclass(slots=True)
 class Message:
     id: int
@@ -33,7 +40,7 @@ class Message:
     components: bytes = b"[]"  # JSON, as the bot sent it
     content: str = ""
     flags: int = 0
-    files: tuple[str, ...] = ()
+    files: dict[str, File] = field(default_factory=dict)
 
 
 def server_of(channel: int) -> int:
@@ -52,8 +59,9 @@ def application() -> Json:
     return about | {"bot_public": True, "bot_require_code_grant": False, "verify_key": "", "flags": 0}
 
 
-def gateway(url: str) -> Json:
-    starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+def gateway(url: str, identifies: int) -> Json:
+    left = max(IDENTIFIES_A_DAY - identifies, 0)
+    starts = {"total": IDENTIFIES_A_DAY, "remaining": left, "reset_after": 0, "max_concurrency": 1}
     return {"url": url, "shards": 1, "session_start_limit": starts}
 
 
@@ -62,16 +70,26 @@ def ready(url: str) -> Json:
     return session | {"v": 10, "user": BOT, "guilds": [], "application": application()}
 
 
+def server(number: int) -> Json:
+    return {"id": str(number), "name": "Server", "unavailable": False, "member_count": 5}
+
+
 def message(shown: Message, origin: str) -> Json:
+    """A Components V2 message lists no attachments: each one's id is on the component that shows it."""
+    components = shown.components
+    for name, file in shown.files.items():
+        hosted = f'"{origin}/files/{file.id}/{name}","attachment_id":"{file.id}"'
+        components = components.replace(f'"attachment://{name}"'.encode(), hosted.encode())
+    listed = {} if shown.flags & COMPONENTS_V2 else shown.files
     return {
         "id": str(shown.id),
         "channel_id": str(shown.channel),
         "type": 0,
         "author": BOT,
         "content": shown.content,
-        "components": Raw(shown.components),
+        "components": Raw(components),
         "flags": shown.flags,
-        "attachments": [attachment(shown.id + n, name, 1, origin) for n, name in enumerate(shown.files)],
+        "attachments": [attachment(file.id, name, 1, origin) for name, file in listed.items()],
         "timestamp": _THEN,
         "edited_timestamp": None,
         "mentions": [],
@@ -80,9 +98,21 @@ def message(shown: Message, origin: str) -> Json:
     }
 
 
+def registered(commands: list[Json]) -> list[Json]:
+    return [
+        each | {"id": str(APPLICATION + n), "application_id": str(APPLICATION), "version": "1"}
+        for n, each in enumerate(commands, 1)
+    ]
+
+
 def attachment(number: int, name: str, size: int, origin: str) -> Json:
     url = f"{origin}/files/{number}"
     return {"id": str(number), "filename": name, "size": size, "url": url, "proxy_url": url}
+
+
+def channel(number: int, last_message: int | None = None) -> Json:
+    about = {"id": str(number), "type": 0, "name": "races", "position": 0, "guild_id": str(server_of(number))}
+    return about | {"last_message_id": last_message and str(last_message)}
 
 
 def member(person: Person) -> Json:
@@ -90,8 +120,10 @@ def member(person: Person) -> Json:
     return {"user": user(person), "roles": [], "joined_at": _THEN, "flags": 0, "permissions": permissions}
 
 
-def interaction(number: int, kind: int, person: Person, channel: int, data: Json) -> Json:
-    server = str(server_of(channel))
+def interaction(
+    number: int, kind: int, person: Person, where: int, data: Json, last_message: int | None
+) -> Json:
+    server = str(server_of(where))
     return {
         "id": str(number),
         "token": f"token{number}",
@@ -101,8 +133,8 @@ def interaction(number: int, kind: int, person: Person, channel: int, data: Json
         "data": data,
         "guild_id": server,
         "guild": {"id": server, "locale": "en-US", "features": []},
-        "channel_id": str(channel),
-        "channel": {"id": str(channel), "type": 0, "name": "races", "position": 0, "guild_id": server},
+        "channel_id": str(where),
+        "channel": channel(where, last_message),
         "member": member(person),
         "app_permissions": _PERMISSIONS,
         "attachment_size_limit": UPLOAD_LIMIT,

@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 import msgspec
 
 from benchmarks.harness.channels import Tap
+from benchmarks.harness.games import GAMES
 
+TEXT_INPUT, RADIO_GROUP, CHECKBOX = 4, 21, 23
 # The controls and commands whose effect the audit can find in the database.
-CHANGES = ("choose", "join", "rival", "start", "/race new", "/relay new")
+CHANGES = ("choose", "join", "rival", "start", *(f"/{game.opener}" for game in GAMES.values()))
+# Only tells a lost click from a wrongly refused one. The audit fails either.
 _CONFIRMED = re.compile(
     rb"noted\.|turn is taken\.|You are in as|has joined\.|They're off|Here comes the board"
     rb"|and it counts|already been (counted|opened)"
 )
-_WAITING = re.compile(r"Waiting for \*\*(.*?)\*\*")
 
 
 class Control(NamedTuple):
@@ -29,6 +31,15 @@ class Control(NamedTuple):
     def args(self) -> list[str]:
         return self.id.split(":")[1:]
 
+    @property
+    def subject(self) -> str:
+        """The moment of a choice, or any other control's name."""
+        return self.args[1] if self.name == "choose" else self.name
+
+    @property
+    def option(self) -> str:
+        return ":".join((*self.args[2:], *self.picked))
+
 
 class Page(NamedTuple):
     """A message's text, and all that can be tapped on it: each button, and each line of each menu."""
@@ -40,9 +51,8 @@ class Page(NamedTuple):
         return [control for control in self.controls if control.name == name]
 
     @property
-    def waiting_for(self) -> str:
-        found = _WAITING.search(self.text)
-        return found[1] if found else ""
+    def race_id(self) -> int:
+        return next((int(c.args[0]) for c in self.controls if c.args and c.args[0].isdigit()), 0)
 
 
 def read(components: bytes) -> Page:
@@ -50,9 +60,12 @@ def read(components: bytes) -> Page:
     for part in parts(components):
         if "content" in part:
             lines.append(part["content"])
-        elif "options" in part:
-            controls += [Control(part["custom_id"], (option["value"],)) for option in part["options"]]
-        elif "custom_id" in part:
+        elif "custom_id" not in part or part.get("disabled"):
+            continue
+        elif "options" in part:  # picking the line that a menu already shows sends nothing
+            unpicked = (option for option in part["options"] if not option.get("default"))
+            controls += [Control(part["custom_id"], (option["value"],)) for option in unpicked]
+        else:
             controls.append(Control(part["custom_id"]))
     return Page("\n".join(lines), controls)
 
@@ -66,8 +79,30 @@ def parts(components: bytes) -> Iterator[dict[str, Any]]:
         ]
 
 
+def filled_in(form: bytes, text: str = "3") -> list[dict[str, Any]]:
+    """A form's fields as they were offered, with something in each that must have it."""
+
+    def answer(part: dict[str, Any]) -> dict[str, Any]:
+        required = part.get("required", True)
+        if part["type"] == CHECKBOX:
+            return {"value": part.get("default", False)}
+        if part["type"] == TEXT_INPUT:
+            return {"value": part.get("value", text * required)}
+        options = part.get("options", [])
+        values = [each["value"] for each in [o for o in options if o.get("default")] or options[:required]]
+        return {"value": next(iter(values), None)} if part["type"] == RADIO_GROUP else {"values": values}
+
+    fields = (part for part in parts(form) if "custom_id" in part)
+    return [{"type": part["type"], "custom_id": part["custom_id"], **answer(part)} for part in fields]
+
+
 def is_change(tap: Tap) -> bool:
     return tap.control.partition(":")[0] in CHANGES
+
+
+def asks_more(tap: Tap) -> bool:
+    """Whether the answer was a form or a private menu."""
+    return tap.answer is not None and not tap.answer.public and b'"custom_id"' in tap.answer.components
 
 
 def acknowledged(tap: Tap) -> bool:
@@ -78,4 +113,4 @@ def acknowledged(tap: Tap) -> bool:
 
 
 def refused(tap: Tap) -> bool:
-    return tap.answer is not None and is_change(tap) and not acknowledged(tap)
+    return tap.answer is not None and is_change(tap) and not (acknowledged(tap) or asks_more(tap))

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import itertools
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -16,6 +16,7 @@ from benchmarks.harness.channels import Channels, Tap
 from benchmarks.harness.conditions import INSTANT, Conditions
 from benchmarks.harness.payloads import Json, Message, Person
 
+AUTHENTICATION_FAILED = 4004
 LOOPBACK = "127.0.0.1"
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 10, 11
 
@@ -25,6 +26,7 @@ class Stub:
         self.channels = Channels()
         self.api = Api(self.channels, conditions, seed)
         self.connected = asyncio.Event()
+        self.servers: set[int] = set()  # that the bot is told it is in, when it connects
         self.repeat_every = 0  # delivers every nth interaction twice
         self._socket: web.WebSocketResponse | None = None
         self._sequence = itertools.count(1)
@@ -45,12 +47,8 @@ class Stub:
         return await self._interact(payloads.COMPONENT, person, message.channel, name, data, message)
 
     async def submit(
-        self, person: Person, channel: int, form: str, typed: Mapping[str, Any], on: Message | None
+        self, person: Person, channel: int, form: str, fields: Sequence[Json], on: Message | None
     ) -> Tap:
-        fields = (
-            {"custom_id": key} | ({"type": 4, "value": v} if isinstance(v, str) else {"type": 3, "values": v})
-            for key, v in typed.items()
-        )
         data = {"custom_id": form, "components": [{"type": 18, "component": each} for each in fields]}
         return await self._interact(payloads.FORM, person, channel, form, data, on)
 
@@ -78,7 +76,9 @@ class Stub:
         self, kind: int, person: Person, channel: int, name: str, data: Json, on: Message | None = None
     ) -> Tap:
         number = self.channels.new_id()
-        event = payloads.interaction(number, kind, person, channel, data)
+        event = payloads.interaction(
+            number, kind, person, channel, data, self.channels.last_message.get(channel)
+        )
         event |= {"message": payloads.message(on, self.api.origin)} if on else {}
         encoded = msgspec.Raw(msgspec.json.encode(event))
         tap = self.channels.taps[number] = Tap(number, person, channel, name, on)
@@ -114,9 +114,16 @@ class Stub:
     async def _hear(self, op: int) -> None:
         if op == HEARTBEAT:
             await self._send({"op": HEARTBEAT_ACK})
+        elif op == IDENTIFY and self._socket and self.api.identifies >= payloads.IDENTIFIES_A_DAY:
+            self.channels.violations["so many identifies that the token is reset"] += 1
+            await self._socket.close(code=AUTHENTICATION_FAILED)
         elif op in (IDENTIFY, RESUME):
+            self.api.identifies += op == IDENTIFY
             ready = payloads.ready(gateway_url(self.api.origin))
+            ready["guilds"] = [{"id": str(each), "unavailable": True} for each in self.servers]
             await (self._dispatch("READY", ready) if op == IDENTIFY else self._dispatch("RESUMED", {}))
+            for server in self.servers if op == IDENTIFY else ():
+                await self._dispatch("GUILD_CREATE", payloads.server(server))
             self.connected.set()
 
 

@@ -1,134 +1,181 @@
-"""One person, a player and co-host, tries everything that the bot offers in one channel."""
+"""Tries everything that the bot offers on one race, and times each use.
+
+Commands come from the definitions that the bot registers, and controls from whatever boards and answers
+offer. When a use spoils the race for the rest, as ending it does, the tour moves on to a fresh copy.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Iterator
-from dataclasses import replace
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any, NamedTuple
+
+import psutil
 
 from benchmarks.harness import reading
 from benchmarks.harness.channels import Answer, Tap
 from benchmarks.harness.host import Host
-from benchmarks.harness.party import game_in, people_in
 from benchmarks.harness.payloads import Json, Message, Person
+from benchmarks.harness.reading import Control
 from benchmarks.harness.stub import answered
+from bot.records.race import Race
 
-SUBCOMMAND, TEXT, NUMBER, USER, FILE = 1, 3, 4, 6, 11
+SUBCOMMAND, TEXT, NUMBER, FLAG, USER, FILE = 1, 3, 4, 5, 6, 11
 PING_SECONDS = 0.002
-# These change what the rest would find, so they come last, in this order.
-LAST = (
-    "gm pause", "gm resume", "race leave", "race join", "gm remove", "race start", "gm end", "race rematch",
-    "course delete", "character delete", "data delete-mine", "data delete-server",
-)  # fmt: skip
-LAST_CONTROLS = {"autopilot", "start", "relay-legs", "relay-roll", "relay-set"}
-NEVER = {"leave", "rematch", "keep", "import-cancel"}  # each has a command's handler, or only closes a menu
-EXTRA_OPTIONS: dict[tuple[str, str], Json] = {
-    ("footrace", "gm obstacle"): {"yard": 99},
-    ("relay", "gm obstacle"): {"name": "slippery"},
-}
+USUAL_NUMBER = 99
+MOST_VARIANTS, DEEPEST = 14, 5  # of one control, and of menus within menus
+NEWCOMER = Person(99, "Newcomer")
+_PARTY = min(each.read_bytes() for each in files("bot.sheets.party").iterdir() if each.name.endswith(".csv"))
 
 
 class Use(NamedTuple):
     name: str
-    scene: str
-    seconds: float
-    stall: float
+    seconds: float  # until the answer
+    stall: float  # the longest that a ping on the gateway waited
+    growth: int  # of the memory of the bot and its workers, at its peak
+    memory: int
     said: str
 
 
+class Way(NamedTuple):
+    """How to get to something: by a command or else from the board, and then through some controls."""
+
+    person: Person
+    command: str = ""
+    extra: str = ""  # an option to give beside those that are required
+    controls: tuple[str, ...] = ()
+
+
 class Tour:
-    def __init__(self, host: Host, channel: int) -> None:
-        self._host, self._stub, self._channel = host, host.stub, channel
-        self._person = replace(people_in(channel)[1], moderator=True)
-        self._game = game_in(channel)
-        self._scene = ""
-        self._tried = LAST_CONTROLS | NEVER
-        self._uses: list[Use] = []
+    def __init__(self, host: Host, fresh_copy: Callable[[], Awaitable[Race]]) -> None:
+        self.uses: list[Use] = []
+        self._host, self._stub = host, host.stub
+        self._fresh_copy = fresh_copy
+        self._commands = dict(_commands(host.stub.api.commands))
+        self._ways: list[Way] = []  # still to go, the next one last
+        self._seen: set[tuple[Person, str]] = set()
+        self._variants: Counter[tuple[Person, str]] = Counter()
 
-    async def take(self) -> list[Use]:
-        board = self._board()
-        self._scene = f"{self._game}{' lobby' * bool(reading.read(board.components).named('start'))}"
-        commands = dict(_commands(self._stub.api.commands))
-        await self._explore(board)
-        for path in (*(each for each in commands if each not in LAST), *LAST):
-            if path == "race start":
-                self._tried -= LAST_CONTROLS | {"relay-course"}
-                await self._explore(self._board())
-            await self._command(path, commands[path])
-            if path == "gm end":
-                await self._explore(self._board())
-        return self._uses
+    async def take(self, player: Person, spectator: Person, *, every_option: bool) -> None:
+        """`player` is a co-host and a moderator too."""
+        for path, options in self._commands.items():
+            optional = [each["name"] for each in options if every_option and not each.get("required")]
+            self._ways += [Way(player, path, extra) for extra in (*optional, "")]
+        # Deleting comes first, so that it finds one race and not all its copies.
+        self._ways.sort(key=lambda way: way.command.startswith("data"))
+        self._race = await self._fresh_copy()
+        while True:
+            if board := self._board():
+                for person in (spectator, player):
+                    self._queue(Way(person), board, at=0)
+            if not self._ways:
+                return
+            await self._go(self._ways.pop())
+            if self._spoilt(player):
+                self._race = await self._fresh_copy()
 
-    def _board(self) -> Message:
-        board = self._stub.channels.board(self._channel)
-        assert board, f"Channel {self._channel} has no board"
-        return board
+    def _board(self) -> Message | None:
+        return self._stub.channels.board(self._race.channel_id)
 
-    async def _command(self, path: str, options: list[Json]) -> None:
+    def _spoilt(self, player: Person) -> bool:
+        def standing(race: Race) -> object:
+            roles = race.is_gm(player.id), bool(race.runners_of(player.id)), race.habit(player.id).away
+            return race.game.phase, race.paused, race.options, roles
+
+        now, board = self._host.stored.race(self._race.id), self._board()
+        on_show = board and reading.read(board.components).race_id == self._race.id
+        return not (now and on_show and standing(now) == standing(self._race))
+
+    def _queue(self, way: Way, message: Message, at: int) -> None:
+        for control in reading.read(message.components).controls:
+            seen, name = (way.person, _key(control)), (way.person, control.name)
+            if (
+                seen not in self._seen
+                and self._variants[name] < MOST_VARIANTS
+                and len(way.controls) < DEEPEST
+            ):
+                self._seen.add(seen)
+                self._variants[name] += 1
+                self._ways.insert(at, way._replace(controls=(*way.controls, _key(control))))
+
+    async def _go(self, way: Way) -> None:
+        message = await self._command(way) if way.command else self._board()
+        for key in way.controls:
+            offered = reading.read(message.components).controls if message else []
+            if not (message and (control := next((each for each in offered if _key(each) == key), None))):
+                return
+            clicking = self._stub.click(way.person, message, control.id, control.picked)
+            message = await self._follow(way.person, await self.time(control.name, clicking), message)
+        if message:
+            self._queue(way, message, at=len(self._ways))
+
+    async def _command(self, way: Way) -> Message | None:
         given: Json = {}
-        for option in options:
-            offered = option.get("choices", [])
-            if option.get("autocomplete"):
-                suggesting = self._stub.suggest(self._person, self._channel, path, option["name"], **given)
-                offered = (await self._time(f"/{path} {option['name']}…", suggesting)).choices
-            if option.get("required"):
+        person, channel, path = way.person, self._race.channel_id, way.command
+        for option in self._commands[path]:
+            if option.get("required") or option["name"] == way.extra:
+                offered = option.get("choices", [])
+                if option.get("autocomplete"):
+                    suggesting = self._stub.suggest(person, channel, path, option["name"], **given)
+                    offered = (await self.time(f"/{path} {option['name']}…", suggesting)).choices
                 given[option["name"]] = offered[0]["value"] if offered else self._made_up(option)
-        given |= EXTRA_OPTIONS.get((self._game, path), {})
-        answer = await self._time(f"/{path}", self._stub.slash(self._person, self._channel, path, **given))
-        await self._follow(answer, None)
+        answer = await self.time(f"/{path}", self._stub.slash(person, channel, path, **given))
+        return await self._follow(person, answer, None)
 
     def _made_up(self, option: Json) -> Any:
         if option["type"] == FILE:
-            party = files("bot.sheets.party") / f"{self._game}-party.csv"
-            return self._stub.attach("party.csv", party.read_bytes())
-        return {TEXT: "3", NUMBER: option.get("min_value", 1), USER: Person(99, "Newcomer")}[option["type"]]
+            return self._stub.attach("party.csv", _PARTY)
+        number = max(option.get("min_value", 1), min(option.get("max_value", 1), USUAL_NUMBER))
+        return {TEXT: "3", NUMBER: number, FLAG: True, USER: NEWCOMER}[option["type"]]
 
-    async def _explore(self, message: Message) -> None:
-        for control in reading.read(message.components).controls:
-            if control.name not in self._tried:
-                self._tried.add(control.name)
-                clicking = self._stub.click(self._person, message, control.id, control.picked)
-                await self._follow(await self._time(control.name, clicking), message)
-
-    async def _follow(self, answer: Answer, opened_from: Message | None) -> None:
+    async def _follow(self, person: Person, answer: Answer, opened_from: Message | None) -> Message | None:
+        """Fills in any form, and returns the message that came of it."""
         if answer.form:
-            typed = dict(_filled_in(answer.components))
-            submitting = self._stub.submit(self._person, self._channel, answer.form, typed, opened_from)
-            answer = await self._time(answer.form.partition(":")[0], submitting)
-        if answer.message and not answer.public:
-            await self._explore(answer.message)
+            fields = reading.filled_in(answer.components)
+            submitting = self._stub.submit(person, self._race.channel_id, answer.form, fields, opened_from)
+            answer = await self.time(answer.form.partition(":")[0], submitting)
+        return answer.message
 
-    async def _time(self, name: str, sending: Awaitable[Tap]) -> Answer:
-        stall = 0.0
+    async def time(self, name: str, sending: Awaitable[Tap]) -> Answer:
+        """Watches the bot from a use until it is at rest again."""
 
         async def finish() -> Tap:
             tap = await answered(await sending)
             await self._host.rest()
             return tap
 
+        family, stall = self._host.family(), 0.0
+        peak = before = _resident(family)
         finishing = asyncio.create_task(finish())
         while not finishing.done():
-            stall = max(stall, await self._stub.ping())
+            stall, peak = max(stall, await self._stub.ping()), max(peak, _resident(family))
             await asyncio.wait([finishing], timeout=PING_SECONDS)
         tap = finishing.result()
         assert tap.answer, f"{name} was not answered:\n{self._host.log[-3000:]}"
-        self._uses.append(
-            Use(name, self._scene, tap.seconds, stall, reading.read(tap.answer.components).text)
-        )
+        said = reading.read(tap.answer.components).text
+        self.uses.append(Use(name, tap.seconds, stall, peak - before, peak, said))
         return tap.answer
 
 
-def _commands(definitions: list[Json]) -> Iterator[tuple[str, list[Json]]]:
-    for group in definitions:
-        for command in group["options"]:
-            yield f"{group['name']} {command['name']}", command.get("options", [])
+def _key(control: Control) -> str:
+    """The same for a control in any copy of the race."""
+    return re.sub(r"\d+", "N", ":".join((control.id, *control.picked)))
 
 
-def _filled_in(form: bytes) -> Iterator[tuple[str, Any]]:
-    """A form as it was offered, with something in each field that must have it."""
-    for part in reading.parts(form):
-        if "options" in part:
-            chosen = [option for option in part["options"] if option.get("default")] or part["options"][:1]
-            yield part["custom_id"], [option["value"] for option in chosen]
-        elif "custom_id" in part:
-            yield part["custom_id"], part.get("value", "3" * part.get("required", True))
+def _resident(family: list[psutil.Process]) -> int:
+    total = 0
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
+
+
+def _commands(definitions: list[Json], above: str = "") -> Iterator[tuple[str, list[Json]]]:
+    for definition in definitions:
+        path, options = f"{above} {definition['name']}".strip(), definition.get("options", [])
+        if options and options[0]["type"] in (SUBCOMMAND, SUBCOMMAND + 1):
+            yield from _commands(options, path)
+        else:
+            yield path, options

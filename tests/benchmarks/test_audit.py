@@ -10,9 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.harness import reading, seeding
-from benchmarks.harness.audit import Findings, audit, latest_races
+from benchmarks.harness.audit import Findings, audit
 from benchmarks.harness.host import hosting
 from benchmarks.harness.party import Party
+from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import answered
 from bot.records.log import Entry
 from bot.records.race import Choice
@@ -34,7 +35,7 @@ def played(tmp_path_factory):
         async with hosting() as host:
             host.settings = {"ROUND_SECONDS": "0"}
             await host.start()
-            party = Party(host.stub, 2)
+            party = Party(host.stub, 2, stored=host.stored)
             party.early_share, party.options, chosen = 0, {"goal": 300}, 0
             for _ in range(100):
                 before = keep(host, "before")
@@ -61,22 +62,24 @@ def change(database, statement, *values):
 
 def first_choice(database):
     """The log entry that used a player's first choice."""
-    race = latest_races(database)[0]
+    race = Stored(database).races()[0]
     log = (unpack(Entry, body) for (body,) in change(database, "SELECT body FROM entries ORDER BY number"))
     return next(entry for entry in log if any(key.split("/")[1] in race.seats for key in entry.choices))
 
 
 def test_an_untouched_database_passes(played):
-    assert audit(played.after, played.taps, {}) == Findings()
+    assert audit(Stored(played.after), played.taps, {}) == Findings()
 
 
 def test_a_commit_that_went_missing_is_a_lost_click(played):
-    assert audit(played.before, played.taps, {}) == Findings(lost={played.taps[-1].id})
+    assert audit(Stored(played.before), played.taps, {}) == Findings(lost={played.taps[-1].id})
 
 
 def test_a_race_that_went_missing_loses_every_acknowledged_click(played, database):
     change(database, "DELETE FROM races")
-    assert audit(database, played.taps, {}).lost == {t.id for t in played.taps if reading.acknowledged(t)}
+    assert audit(Stored(database), played.taps, {}).lost == {
+        t.id for t in played.taps if reading.acknowledged(t)
+    }
 
 
 def test_a_turn_taken_with_another_choice_is_a_lost_click(played, database):
@@ -88,19 +91,19 @@ def test_a_turn_taken_with_another_choice_is_a_lost_click(played, database):
         pack(replace(entry, choices=other)),
         entry.number,
     )
-    assert audit(database, played.taps, {}).lost
+    assert audit(Stored(database), played.taps, {}).lost
 
 
 def test_a_choice_that_also_took_a_later_turn_was_applied_twice(played, database):
-    race = latest_races(database)[0]
+    race = Stored(database).races()[0]
     again = {f"99/{next(iter(race.seats))}": Choice("push")}
     change(database, "UPDATE races SET snapshot = ?", pack(replace(race, choices={**race.choices, **again})))
-    assert audit(database, played.taps, {}) == Findings(twice=1)
+    assert audit(Stored(database), played.taps, {}) == Findings(twice=1)
 
 
 def test_a_snapshot_saved_without_its_log_entry_is_half_applied(played, database):
     change(database, "DELETE FROM entries WHERE number = (SELECT max(number) FROM entries)")
-    assert audit(database, played.taps, {}).torn == {latest_races(database)[0].id}
+    assert audit(Stored(database), played.taps, {}).torn == {Stored(database).races()[0].id}
 
 
 async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_followed():
@@ -112,14 +115,14 @@ async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_follow
         race = replace(race, game=replace(race.game, runners=runners))
         await seeding.install(host, [start._replace(race=race)])
         await host.start()
-        party = Party(host.stub, 2)
+        party = Party(host.stub, 2, stored=host.stored)
         party.early_share = 0
         player = next(each for each in party.players if each.id == race.seats[waiting.runner])
         control = f"choose:{race.id}:{waiting.moment}:pass"
         early = await answered(await host.stub.click(player, host.stub.channels.board(2), control))
-        while waiting.id in latest_races(host.database)[0].choices:
+        while waiting.id in host.stored.races()[0].choices:
             await party.tap()
             await host.rest()
 
         assert reading.acknowledged(early)
-        assert audit(host.database, host.stub.channels.taps.values(), {race.id: race.logged}) == Findings()
+        assert audit(host.stored, host.stub.channels.taps.values(), {race.id: race.logged}) == Findings()

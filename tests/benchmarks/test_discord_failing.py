@@ -16,7 +16,7 @@ CHANNELS = range(1, 21)
 
 async def boards_catch_up(host):
     for _ in range(900):
-        if not stale_boards(host.database, host.stub.channels):
+        if not stale_boards(host.stored, host.stub.channels):
             return True
         await asyncio.sleep(0.1)
     return False
@@ -38,13 +38,13 @@ async def test_through_429s_and_5xxs_nothing_is_half_applied_and_boards_recover_
             for _ in range(4):
                 await party.tap()
 
-        await asyncio.gather(*(play(Party(host.stub, channel)) for channel in CHANNELS))
+        await asyncio.gather(*(play(Party(host.stub, channel, stored=host.stored)) for channel in CHANNELS))
         host.stub.api.conditions = INSTANT
         assert await boards_catch_up(host)
         taps = host.stub.channels.taps.values()
         assert all(host.stub.api.replies[status] for status in (429, 500, 502, 503))
         assert sum(map(reading.acknowledged, taps)) > len(CHANNELS)
-        assert audit(host.database, taps, seeded) == Findings()
+        assert audit(host.stored, taps, seeded) == Findings()
 
 
 async def test_a_turn_that_was_saved_just_before_a_crash_is_shown_after_the_restart():
@@ -54,12 +54,12 @@ async def test_a_turn_that_was_saved_just_before_a_crash_is_shown_after_the_rest
         await asyncio.sleep(0.2)
         await host.rest()
         host.stub.api.conditions = replace(INSTANT, throttled=1)
-        party = Party(host.stub, 2)
+        party = Party(host.stub, 2, stored=host.stored)
         party.early_share = 0
         tap = await party.tap()
         host.kill()
         assert (await answered(tap, 0)).answer is None
-        assert stale_boards(host.database, host.stub.channels)
+        assert stale_boards(host.stored, host.stub.channels)
         host.stub.api.conditions = INSTANT
         await host.start()
         assert await boards_catch_up(host)
@@ -77,7 +77,7 @@ async def test_a_click_is_answered_when_its_deferral_took_effect_but_got_a_5xx(m
             raise Rejected(502, 0, "Server error")
 
         monkeypatch.setattr(host.stub.channels, "respond", respond_and_fail)
-        party = Party(host.stub, 2)
+        party = Party(host.stub, 2, stored=host.stored)
         with closing(sqlite3.connect(host.database)) as other:
             other.execute("BEGIN IMMEDIATE")  # holds up the save until the bot has deferred
             tapping = asyncio.create_task(party.tap())

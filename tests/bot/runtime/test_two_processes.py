@@ -78,7 +78,6 @@ async def test_when_both_own_a_server_no_click_is_applied_twice_or_lost(hosts, p
     board = first.channels.board(CHANNEL)
     page = reading.read(board.components)
     # An early choice can be made again and again, and each one applied moves the race's version by one.
-    player = next(each for each in people_in(CHANNEL)[1:] if each.name not in page.waiting_for)
     control = page.named("choose")[0].id
 
     async def to_both(*event, deliver=first._dispatch):
@@ -87,6 +86,8 @@ async def test_when_both_own_a_server_no_click_is_applied_twice_or_lost(hosts, p
     async with opened(postgres_url) as database:
         store = RaceStore(database)
         before = await store.load(race_id)
+        awaited = {before.seats[decision.runner] for decision in before.awaited()}
+        player = next(each for each in people_in(CHANNEL)[1:] if each.id not in awaited)
         taps = []
         for _ in range(15):  # two clicks at once, one to each
             taps += [await stub.click(player, board, control) for stub in (first, second)]

@@ -1,0 +1,67 @@
+"""The real bot with one fault put in, which the BROKEN environment variable names."""
+
+import os
+
+from bot import cli
+from bot.discord import routing
+from bot.runtime.workers import Workers
+from bot.store.races import RaceStore
+from engine.errors import Refusal
+
+
+def saves_fail():
+    async def save(*args, **kwargs):
+        raise OSError("The disk is gone")
+
+    RaceStore.save = save
+
+
+def saves_are_skipped():
+    async def save(*args, **kwargs):
+        pass
+
+    RaceStore.save = save
+
+
+def choices_are_refused():
+    async def refuse(*args):
+        raise Refusal("Not now.")
+
+    route = routing.route
+
+    async def reroute(interaction):
+        routing.CONTROLS["choose"] = refuse
+        await route(interaction)
+
+    routing.route = reroute
+
+
+def results_of(job, spoil):
+    """Passes what the workers make for jobs with that word in their name through `spoil`."""
+    run = Workers.run
+
+    async def spoilt(self, *args, **kwargs):
+        made = await run(self, *args, **kwargs)
+        named = any(job in getattr(each, "__name__", "") for each in args)
+        return spoil(made) if named else made
+
+    Workers.run = spoilt
+
+
+def pictures_are_stale():
+    first = {}
+    results_of("track", lambda picture: first.setdefault("picture", picture))
+
+
+def odds_are_stale():
+    first = {}
+    results_of("forecast", lambda odds: first.setdefault(tuple(odds.chances), odds))
+
+
+def replays_are_shed():
+    results_of("finale", lambda finale: finale._replace(replay=None))
+
+
+def main():
+    globals()[os.environ["BROKEN"]]()
+    cli.main()

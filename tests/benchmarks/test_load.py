@@ -1,0 +1,69 @@
+"""The load benchmark's verdict, on the real bot and on bots that are broken in one way each."""
+
+import pytest
+
+from benchmarks.harness import games, seeding
+from benchmarks.harness.conditions import INSTANT
+from benchmarks.load import FAULTS, SHARES, hold, verdict
+from engine.games import GAMES
+
+SOUND = dict.fromkeys(FAULTS, 0) | dict.fromkeys(SHARES, 1)
+
+
+@pytest.fixture
+def load(monkeypatch, lobbies={}):  # noqa: B006 (made once for all)
+    make = seeding.default_lobbies
+
+    async def default_lobbies(groups):
+        lobbies.update(lobbies or await make(groups))
+        return lobbies
+
+    async def load(fault=None):
+        monkeypatch.setenv("BROKEN", fault or "")
+        program = "tests.benchmarks.broken" if fault else "bot.cli"
+        return await hold(4, 8, INSTANT, games=["footrace"], gap=0.6, program=program)
+
+    monkeypatch.setattr(seeding, "default_lobbies", default_lobbies)
+    monkeypatch.setattr("benchmarks.harness.extras.IN_TIME_SECONDS", 5)  # tests may share a busy machine
+    return load
+
+
+def test_every_game_has_its_row():
+    assert list(games.GAMES) == GAMES
+
+
+def test_any_one_fault_or_shortfall_fails_the_verdict():
+    assert verdict(SOUND) == {"holds": True, "falls_short_on": []}
+    for key, value in [
+        *((key, 1) for key in FAULTS),
+        *((key, bad) for key in SHARES for bad in (0.89, None)),
+    ]:
+        assert verdict(SOUND | {key: value}) == {"holds": False, "falls_short_on": [key]}
+
+
+async def test_the_real_bot_has_no_fault_and_its_pictures_and_odds_are_found_true(load):
+    figures = await load()
+    assert {key: figures[key] for key in FAULTS if figures[key]} == {}
+    assert figures["with_picture"] > 0.5 and figures["with_odds"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("fault", "noticed"),
+    [
+        ("saves_fail", {"wrongly_refused", "errors_logged"}),
+        ("saves_are_skipped", {"lost"}),
+        ("choices_are_refused", {"wrongly_refused"}),
+        ("replays_are_shed", {"results_without_replay"}),
+    ],
+)
+async def test_a_broken_bot_does_not_hold(load, fault, noticed):
+    figures = await load(fault)
+    assert not figures["holds"]
+    assert noticed <= set(figures["falls_short_on"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "share"), [("pictures_are_stale", "with_picture"), ("odds_are_stale", "with_odds")]
+)
+async def test_a_picture_or_odds_of_another_turn_does_not_count(load, fault, share):
+    assert (await load(fault))[share] < 0.3
