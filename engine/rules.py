@@ -25,7 +25,7 @@ class Rules(ABC, Generic[S]):
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
     # If a script lists rounds under the first of these options, it is chosen then, and else the second.
     scripted_choice: ClassVar[tuple[str, str] | None] = None
-    orders: ClassVar[tuple[str, ...]]  # the standing orders that it reads
+    orders: ClassVar[tuple[str, ...]] = ()  # the standing orders that it reads
 
     @abstractmethod
     def read(self, data: Mapping[str, Any]) -> S:
@@ -39,9 +39,9 @@ class Rules(ABC, Generic[S]):
     def decisions(self, state: S) -> tuple[Decision, ...]:
         """The open decisions of a running race, due ones first. With none due, a Step needs no choice."""
 
-    @abstractmethod
     def ordered(self, state: S, decision: Decision, orders: Orders) -> str | None:
         """The option that standing orders pick, if they cover this decision."""
+        return None
 
     @abstractmethod
     def roster(self, state: S) -> tuple[Member, ...]: ...
@@ -50,16 +50,16 @@ class Rules(ABC, Generic[S]):
     def entrants(self, state: S) -> tuple[Entrant, ...]:
         """In the order entered, withdrawn ones included."""
 
-    @abstractmethod
     def public(self, state: S) -> S:
         """The race as players know it: no hidden obstacle, and the default in place of a secret DC."""
+        return state
 
-    @abstractmethod
-    def adjustables(self, state: S, target: str) -> tuple[Adjustable, ...]: ...
+    def adjustables(self, state: S, target: str) -> tuple[Adjustable, ...]:
+        return ()
 
-    @abstractmethod
     def adjust(self, state: S, target: str, dial: str, value: int) -> tuple[S, Events]:
         """Sets one of `adjustables` to a value within its range, and returns whatever follows from that."""
+        raise NotImplementedError
 
     @abstractmethod
     def recast(self, state: S, runner: str, character: Character) -> S:
@@ -70,7 +70,7 @@ class Rules(ABC, Generic[S]):
         """A character who can be expected to finish."""
 
     def ready_mades(self, name: str) -> Mapping[str, Character]:
-        """The characters offered to a player who has none, by key. The first is `ready_made`."""
+        """The characters offered to a player who has none, by key."""
         return {"all-rounder": self.ready_made(name)}
 
     def settled(self, state: S) -> bool:

@@ -13,7 +13,7 @@ from engine import games
 from engine.actions import Action
 from engine.characters import Character
 from engine.decisions import Orders
-from engine.errors import BadInput
+from engine.errors import BadInput, Refusal
 from engine.state import RaceState, S
 
 
@@ -35,6 +35,10 @@ class GameCommands(ABC, Generic[S]):
     obstacle_names: Sequence[str] = ()
     obstacle_skills: Sequence[str] = ()
 
+    @abstractmethod
+    def default_lobby(self) -> S:
+        """What `opens_with` opens when it is given no options."""
+
     def npc(self, own: Mapping[str, Any]) -> Character:
         """An NPC with the numbers given to /gm npc."""
         raise NotImplementedError
@@ -43,23 +47,22 @@ class GameCommands(ABC, Generic[S]):
         """The standing orders given to /race autopilot."""
         return own
 
-    @abstractmethod
-    def drop(self, state: S, request: ObstacleRequest, own: Mapping[str, Any]) -> Action: ...
+    def drop(self, state: S, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
+        raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
-    @abstractmethod
     def obstacles(self, state: S) -> list[Item]:
         """Those that the GM can move or clear, hidden ones included."""
+        return []
 
-    @abstractmethod
     def move(self, state: S, obstacle: str, to: int | None) -> Action:
         """Moves one of `obstacles`, by its value, along the course. With None it clears it."""
+        raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
-    @abstractmethod
     def form(self, character: Character) -> list[Component]:
-        """The fields of the form for a character's numbers, filled in."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def read_form(self, typed: Mapping[str, Any]) -> Character: ...
+    def read_form(self, typed: Mapping[str, Any]) -> Character:
+        raise NotImplementedError
 
 
 @cache

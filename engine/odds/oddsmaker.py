@@ -33,13 +33,13 @@ class Oddsmaker(ABC, Generic[S]):
         """The action that sets all that follows the field, or None if it would change nothing."""
         return None
 
-    @abstractmethod
-    def pace(self, lobby: S) -> Pace: ...
+    def pace(self, lobby: S) -> Pace:
+        return Pace(brisk=12, drags_after=20)
 
     def remedies(self, lobby: S) -> Sequence[Sequence[Fix]]:
         """Ways to ease the course, the most welcome first. Each lists its settings, mildest first."""
         return ()
 
-    @abstractmethod
     def glance(self, lobby: S) -> tuple[float, float]:
-        """A quick estimate of the lowest chance of finishing, and of the rounds. It may cut a drag short."""
+        """For a game with remedies: a quick estimate of the lowest chance of finishing, and the rounds."""
+        raise NotImplementedError

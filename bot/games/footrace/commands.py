@@ -46,6 +46,9 @@ class FootRaceCommands(GameCommands[FootRace]):
     }
     obstacle_skills = tuple(skill.title() for skill in SKILLS)
 
+    def default_lobby(self) -> FootRace:
+        return _course(None, {})
+
     def npc(self, own: Mapping[str, Any]) -> Character:
         # A trained athlete stays one at any level, as a sheet's totals hold half the level.
         totals = {skill: total + own.get("level", 0) // 2 for skill, total in _TOTALS.items()}

@@ -19,7 +19,7 @@ from engine.checks import ABILITIES, SKILLS, Check
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.validation import checked
-from engine.relay.file import ObstacleKeys, obstacle_of
+from engine.relay.file import ObstacleKeys, obstacle_of, read
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, MoveObstacle
 from engine.relay.state import Obstacle, Relay
 from engine.relay.tables import OBSTACLES
@@ -46,6 +46,9 @@ class RelayCommands(GameCommands[Relay]):
         *(str(Check(ability, skill)) for skill, ability in SKILLS.items()),
         *(str(Check(ability, save=True)) for ability in ABILITIES),
     )
+
+    def default_lobby(self) -> Relay:
+        return read({})
 
     def orders(self, own: Mapping[str, Any]) -> Orders:
         return {name.removeprefix("auto_"): value for name, value in own.items()}
