@@ -28,7 +28,7 @@ from bot.store import schema
 from bot.store.characters import CharacterStore
 from bot.store.database import Database
 from bot.store.migrate import migrate
-from bot.store.races import entry_row, race_row
+from bot.store.races import entry_rows, race_row
 from bot.table import pace, playing
 from bot.table.draft import Draft
 from engine import games, queries
@@ -178,7 +178,7 @@ async def install(host: Host, races: Sequence[Played]) -> None:
         row = race_row(race) | {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
         rows.append(row | {"board_message": board.id, "board_page": row["page"]})
         host.stub.servers.add(race.guild_id)
-        entries += [entry_row(race.id, entry) for entry in log]
+        entries += entry_rows(race.id, log)
         people += [{"race_id": race.id, "user_id": user} for user in race.people]
     async with _writing(host) as (_, connection):
         for table, values in ((schema.races, rows), (schema.entries, entries), (schema.people, people)):

@@ -9,6 +9,7 @@ from typing import Any
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.store.codec import unpack
+from bot.store.packed import unpack_log
 
 
 class Stored:
@@ -34,7 +35,7 @@ class Stored:
 
     def log(self, race_id: int) -> list[Entry]:
         bodies = self._rows("SELECT body FROM entries WHERE race_id = ? ORDER BY number", race_id)
-        return [unpack(Entry, body) for (body,) in bodies]
+        return unpack_log(body for (body,) in bodies)
 
     def count(self, *, live: bool) -> int:
         return int(self._rows("SELECT count(*) FROM races WHERE live = ?", live)[0][0])

@@ -56,7 +56,7 @@ async def ask_about_the_servers(call: Call) -> None:
 
 @control("forget-me", race=False)
 async def delete_mine(call: Call) -> None:
-    deletion = erasure.forget_person(call.table, call.services.database, call.actor.id)
+    deletion = erasure.forget_person(call.table, call.services.database, call.services.workers, call.actor.id)
     await _carry_out(call, deletion, "Your data is deleted.")
 
 

@@ -1,6 +1,6 @@
 """A race with one person taken out of it. Lanes, numbers and dice stay, so it still plays and verifies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ Runners = frozenset[tuple[str, str]]
 
 class Anonymous(NamedTuple):
     race: Race
-    entries: list[Entry]  # those that changed
+    entries: Iterator[Entry]  # the whole log, made as it is read
     left_behind: Runners  # theirs, but in a rematch they would run without the person
 
 
@@ -31,8 +31,8 @@ def runners_in(state: RaceState) -> Runners:
 
 def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = frozenset()) -> Anonymous:
     """`inherited` are runners whom they left behind in this channel's earlier races."""
-    owned = _owned(log, user, inherited)
-    taken = {name for entry in log for name in queries.names(entry.game).values()}
+    owned, everyone = _owned(log, user, inherited)
+    taken = {*queries.names(race.game).values(), *(name for _, name in everyone)}
     stand_ins: dict[str, str] = {}
     for lane, _ in sorted(frozenset().union(*owned)):
         if lane not in stand_ins:
@@ -63,28 +63,30 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
     )
     return Anonymous(
         after,
-        [new for new, old in zip(scrubbed, log, strict=True) if new != old],
+        scrubbed,
         frozenset(each for each in owned[-1] & runners_in(race.game) if race.seats.get(each[0]) != user),
     )
 
 
-def _owned(log: Sequence[Entry], user: int, inherited: Runners) -> list[Runners]:
-    """Their runners as of each entry. An NPC whom they only coached is not one."""
+def _owned(log: Sequence[Entry], user: int, inherited: Runners) -> tuple[list[Runners], Runners]:
+    """Their runners as of each entry, and all who ever ran. An NPC whom they only coached is not theirs."""
     theirs = inherited & runners_in(log[0].game)
     coached: Runners = frozenset()
+    everyone: set[tuple[str, str]] = set()
     owned = []
     for entry in log:
-        for runner in runners_in(entry.game):
+        everyone |= (present := runners_in(entry.game))
+        for runner in (each for each in present if each[0] in entry.seats):
             lane = runner[0]
-            if entry.seats.get(lane) == user:
+            if entry.seats[lane] == user:
                 if Seated(lane) in entry.events:
                     coached |= {runner}
-                elif runner not in coached:
+                elif runner not in coached and runner not in theirs:
                     theirs |= {runner}
-            elif lane in entry.seats and Entered(lane) in entry.events:  # a namesake has taken the lane
+            elif runner in theirs and Entered(lane) in entry.events:  # a namesake has taken the lane
                 theirs -= {runner}
         owned.append(theirs)
-    return owned
+    return owned, frozenset(everyone)
 
 
 def _unseated(seats: Mapping[str, int], user: int) -> dict[str, int]:

@@ -23,9 +23,15 @@ def pack(value: object) -> bytes:
 def unpack(kind: type[T], data: bytes) -> T:
     """A generic `kind`, such as a Race or an Entry, is read with the types of the game that it holds."""
     text = zlib.decompress(data)
-    game = _decoder(_HoldsGame).decode(text).game.rules if issubclass(kind, Generic) else None
-    value: T = _decoder(kind, game).decode(text)  # type: ignore[arg-type]
+    game = game_in(text) if issubclass(kind, Generic) else None
+    value: T = decoder(kind, game).decode(text)  # type: ignore[arg-type]
     return value
+
+
+def game_in(text: bytes) -> str:
+    """The key of the game that a race or an entry holds."""
+    key: str = decoder(_HoldsGame).decode(text).game.rules
+    return key
 
 
 def unpack_state(data: bytes) -> RaceState:
@@ -41,8 +47,9 @@ class _HoldsGame(msgspec.Struct):
 
 
 @cache
-def _decoder(kind: Any, game: str | None = None) -> msgspec.json.Decoder[Any]:
+def decoder(kind: Any, game: str | None = None, state: Any = None) -> msgspec.json.Decoder[Any]:
+    """`state` is a type to read in place of the game's own."""
     if game:
         rules = games.rules_for(game)
-        kind = kind[rules.state, logged_events(rules)]
+        kind = kind[state or rules.state, logged_events(rules)]
     return msgspec.json.Decoder(kind)

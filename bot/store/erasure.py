@@ -1,7 +1,6 @@
 """The reads and writes that delete a person's data, or a server's."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from sqlalchemy import bindparam, delete, select, update
 
@@ -39,11 +38,9 @@ async def opening_entry(database: Database, race_id: int) -> Entry | None:
     return unpack(Entry, rows[0].body) if rows else None
 
 
-async def rewrite_race(database: Database, before: Race, after: Race, log: Sequence[Entry]) -> None:
-    """Replaces a snapshot and these entries of its log, on condition that the stored race is `before`."""
-    bodies = await asyncio.to_thread(
-        lambda: [{"entry": entry.number, "format": FORMAT, "body": pack(entry)} for entry in log]
-    )
+async def rewrite_race(database: Database, before: Race, after: Race, changed: Mapping[int, bytes]) -> None:
+    """Replaces a snapshot and these bodies of its log, on condition that the stored race is `before`."""
+    bodies = [{"entry": number, "format": FORMAT, "body": body} for number, body in changed.items()]
     async with database.transaction() as connection:
         unmoved = update(races).filter_by(id=before.id, version=before.version)
         if not (await connection.execute(unmoved, race_row(after))).rowcount:

@@ -1,38 +1,76 @@
-"""A log as it came from the database."""
+"""A log as it is stored. An entry's game is a patch on that of the entry before, or else whole."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import overload
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, overload
 
+import msgspec
 from msgspec.structs import replace
 
 from bot.records.log import Entry
-from bot.store.codec import unpack
+from bot.store.codec import decoder, game_in, pack
+from bot.store.patches import difference, is_list, patched
+from engine import games
+from engine.state import RaceState
+
+# Entries 1, 65, 129 and so on are always whole, so that reading can begin there. It is part of the format.
+WHOLE_EVERY = 64
+
+_PATCH = msgspec.json.Decoder(tuple[msgspec.Raw])
 
 
-@dataclass(frozen=True)
+def pack_entries(log: Iterable[Entry], before: RaceState | None = None) -> Iterator[bytes]:
+    """`before` is the game before the first. A patch is stored in a list, to tell it from a state."""
+    for entry in log:
+        whole = before is None or entry.number % WHOLE_EVERY == 1
+        yield pack(entry if whole else replace(entry, game=(difference(before, entry.game),)))
+        before = entry.game
+
+
 class PackedLog(Sequence[Entry]):
-    """Unpacks an entry each time it is read, so go through a whole log in a thread or a worker.
+    """Some of a log's entries, in any order, unpacked as they are read. It is cheap to send to a worker."""
 
-    Every entry holds the whole game. Unpacked all at once, a long log would stall the event loop while it was
-    collected as garbage or pickled for a worker.
-    """
+    def __init__(self, rows: Sequence[tuple[bytes, bool]], picked: Sequence[int] | None = None) -> None:
+        """`rows` are consecutive, from one that is always whole: each a body, and whether it is undone."""
+        self.rows = rows
+        self._picked = range(len(rows)) if picked is None else picked
+        self._game = ""
+        self._block = 0
+        self._unpacked: dict[int, Entry] = {}  # of one block of rows, from one that is whole to the next
 
-    rows: Sequence[tuple[bytes, bool]]  # each entry's body, and whether it has been undone since
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PackedLog, (self.rows, self._picked)
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._picked)
 
     def __iter__(self) -> Iterator[Entry]:
-        return (_entry(*row) for row in self.rows)
+        return map(self._entry, self._picked)
 
     @overload
     def __getitem__(self, index: int) -> Entry: ...
     @overload
     def __getitem__(self, index: slice) -> "PackedLog": ...
     def __getitem__(self, index: int | slice) -> "Entry | PackedLog":
-        return PackedLog(self.rows[index]) if isinstance(index, slice) else _entry(*self.rows[index])
+        if isinstance(index, slice):
+            return PackedLog(self.rows, self._picked[index])
+        return self._entry(self._picked[index])
+
+    def _entry(self, row: int) -> Entry:
+        if row // WHOLE_EVERY != self._block:
+            self._block, self._unpacked = row // WHOLE_EVERY, {}
+        if row not in self._unpacked:
+            self._game = self._game or game_in(zlib.decompress(self.rows[0][0]))
+            body, undone = self.rows[row]
+            entry = decoder(Entry, self._game, msgspec.Raw).decode(zlib.decompress(body))
+            if is_list(entry.game):
+                game = patched(self._entry(row - 1).game, *_PATCH.decode(entry.game))
+            else:
+                game = decoder(games.rules_for(self._game).state).decode(entry.game)
+            self._unpacked[row] = replace(entry, game=game, undone=undone)
+        return self._unpacked[row]
 
 
-def _entry(body: bytes, undone: bool) -> Entry:
-    return replace(unpack(Entry, body), undone=undone)
+def unpack_log(bodies: Iterable[bytes]) -> list[Entry]:
+    """From all of a race's bodies, in order. They do not say which entries are undone."""
+    return list(PackedLog([(body, False) for body in bodies]))

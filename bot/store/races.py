@@ -1,10 +1,9 @@
 """Races and their logs."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, and_, func, select, true
+from sqlalchemy import ColumnElement, and_, func, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.log import Entry
@@ -14,16 +13,16 @@ from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.derived import derived
 from bot.store.errors import Conflict as Conflict
-from bot.store.packed import PackedLog
+from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries
 from bot.store.schema import entries, races
 from bot.store.writes import Write, Writer
+from engine.state import RaceState
 
 RESULT_PAGE = -1
 RACES_IN_A_BATCH = 100
 # An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
 IN_PLAY_SECONDS = 30
 _STORED = select(races.c.id, races.c.snapshot, races.c.board_message, races.c.board_page)
-_BODIES = select(entries.c.body, entries.c.undone)
 
 
 class Posted(NamedTuple):
@@ -53,7 +52,7 @@ class RaceStore:
         await self._writer.write(
             Write(
                 created=[place | race_row(race)],
-                appended=[entry_row(race.id, entry) for entry in log],
+                appended=entry_rows(race.id, log),
                 derived=derived(None, race),
             )
         )
@@ -62,11 +61,12 @@ class RaceStore:
         self, before: Race, after: Race, log: Sequence[Entry], undo_from: int | None = None
     ) -> None:
         """One transaction, on condition that the stored race is still `before`."""
+        assert after.game == (log[-1] if log else before).game, "the next entry's patch needs this one logged"
         await self._writer.write(
             Write(
                 saved=[race_row(after) | {"race": before.id, "seen": before.version}],
                 undone=[] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}],
-                appended=[entry_row(after.id, entry) for entry in log],
+                appended=entry_rows(after.id, log, before.game),
                 derived=derived(before, after),
             )
         )
@@ -96,17 +96,30 @@ class RaceStore:
         """Whether another race has been opened in its channel since."""
         return await self.latest_in_channel(race.guild_id, race.channel_id) != race.id
 
-    async def log(self, race_id: int) -> Sequence[Entry]:
-        return await self._entries(_BODIES.where(entries.c.race_id == race_id).order_by(entries.c.number))
+    async def log(self, race_id: int) -> PackedLog:
+        return PackedLog([(body, undone) for body, undone, _ in await self._rows_from(race_id, 1)])
 
-    async def steps(self, race_id: int, most: int | None = None) -> Sequence[Entry]:
-        """The entries that stand and could be undone, latest first. Given `most`, they come unpacked."""
-        standing = _BODIES.where(entries.c.race_id == race_id, entries.c.undoable, ~entries.c.undone)
-        steps = await self._entries(standing.order_by(entries.c.number.desc()).limit(most))
-        return steps if most is None else await asyncio.to_thread(list, steps)
+    async def steps(self, race_id: int, most: int | None = None) -> PackedLog:
+        """The entries that stand and could be undone, latest first."""
+        return (await self._standing(race_id, most, entries.c.undoable))[::-1]
 
-    async def _entries(self, query: Executable) -> PackedLog:
-        return PackedLog([(body, undone) for body, undone in await self._database.rows(query)])
+    async def tail(self, race_id: int, most: int) -> PackedLog:
+        """The last entries that stand, notes too, oldest first."""
+        return await self._standing(race_id, most, true())
+
+    async def _standing(self, race_id: int, most: int | None, among: ColumnElement[bool]) -> PackedLog:
+        wanted = and_(among, ~entries.c.undone)
+        latest = select(entries.c.number).where(entries.c.race_id == race_id, wanted)
+        numbers = latest.order_by(entries.c.number.desc()).limit(most).subquery()
+        whole = (func.min(numbers.c.number) - 1) // WHOLE_EVERY * WHOLE_EVERY + 1
+        rows = await self._rows_from(race_id, select(whole).scalar_subquery(), wanted)
+        picked = [index for index, row in enumerate(rows) if row[2]]
+        return PackedLog([(body, undone) for body, undone, _ in rows], picked[-most:] if most else picked)
+
+    async def _rows_from(self, race_id: int, first: Any, wanted: Any = True) -> Sequence[Any]:
+        query = select(entries.c.body, entries.c.undone, and_(true(), wanted))
+        since = query.where(entries.c.race_id == race_id, entries.c.number >= first)
+        return await self._database.rows(since.order_by(entries.c.number))
 
     async def due(self, now: float) -> list[int]:
         query = select(races.c.id).where(races.c.wake_at <= now, self._owned).order_by(races.c.wake_at)
@@ -159,12 +172,17 @@ def race_row(race: Race) -> dict[str, Any]:
     }
 
 
-def entry_row(race_id: int, entry: Entry) -> dict[str, Any]:
+def entry_rows(race_id: int, log: Sequence[Entry], before: RaceState | None = None) -> list[dict[str, Any]]:
+    """`before` is the game as it stood before these entries."""
+    return [_entry_row(race_id, *pair) for pair in zip(log, pack_entries(log, before), strict=True)]
+
+
+def _entry_row(race_id: int, entry: Entry, body: bytes) -> dict[str, Any]:
     return {
         "race_id": race_id,
         "number": entry.number,
         "undoable": entry.kind != "note",
         "undone": entry.undone,
         "format": FORMAT,
-        "body": pack(entry),
+        "body": body,
     }

@@ -15,9 +15,8 @@ from benchmarks.harness.host import hosting
 from benchmarks.harness.party import Party
 from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import answered
-from bot.records.log import Entry
 from bot.records.race import Choice
-from bot.store.codec import pack, unpack
+from bot.store.codec import pack
 from engine import queries
 
 
@@ -63,7 +62,7 @@ def change(database, statement, *values):
 def first_choice(database):
     """The log entry that used a player's first choice."""
     race = Stored(database).races()[0]
-    log = (unpack(Entry, body) for (body,) in change(database, "SELECT body FROM entries ORDER BY number"))
+    log = Stored(database).log(race.id)
     return next(entry for entry in log if any(key.split("/")[1] in race.seats for key in entry.choices))
 
 
@@ -113,7 +112,9 @@ async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_follow
         waiting = next(d for d in queries.decisions(race.game) if d.runner in race.seats and not d.due)
         runners = tuple(replace(each, winded=each.id == waiting.runner) for each in race.game.runners)
         race = replace(race, game=replace(race.game, runners=runners))
-        await seeding.install(host, [start._replace(race=race)])
+        await seeding.install(
+            host, [seeding.Played(race, [*start.log[:-1], replace(start.log[-1], game=race.game)])]
+        )
         await host.start()
         party = Party(host.stub, 2, stored=host.stored)
         party.early_share = 0

@@ -48,7 +48,7 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
 
     buttons = [button("Undo", "keep", Style.DANGER)]
     notes = "The dice will come up the same."
-    if any(entry.choices for entry in steps):
+    if await asyncio.to_thread(any, (entry.choices for entry in steps)):
         buttons.append(button("Undo and reopen choices", "reopen"))
         notes += " The choices that were made are kept, unless you reopen them."
     if further:

@@ -163,7 +163,9 @@ async def test_a_turn_taken_during_the_deletion_is_kept_and_brings_nothing_back(
     race = await room.play_until(lambda race: race.awaited())
     moss = Actor(room.moss.id, room.guild.id, request=1)
     await asyncio.gather(
-        erasure.forget_person(room.table, room.bot.services.database, room.wren.id),
+        erasure.forget_person(
+            room.table, room.bot.services.database, room.bot.services.workers, room.wren.id
+        ),
         room.table.change(race.id, moss, lambda draft: playing.set_autopilot(draft, True)),
     )
     await room.tap(room.tarn, "Pass")

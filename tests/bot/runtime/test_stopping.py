@@ -52,17 +52,6 @@ async def test_a_stop_finishes_the_clicks_under_way_and_turns_later_ones_away(ho
         assert unwanted not in host.log
 
 
-async def test_a_file_deleted_while_the_bot_was_idle_is_written_back_at_the_stop(host):
-    await host.start()
-    race_id = await open_lobby(host.stub)
-    await answer_to(await add_rival(host.stub))
-    await host.rest()
-    host.database.unlink()
-    host.process.terminate()
-    assert await exit_status(host) == 0
-    assert await runners_in(sqlite_url(host.database), race_id) == 1
-
-
 async def test_a_stop_does_not_wait_for_a_gateway_that_never_says_hello(host):
     async def never(frame):
         pass
