@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.board import markdown as md
 from bot.board.markdown import Text
-from bot.board.view import Names
+from bot.board.text import Names
 from bot.records.race import Bet, Race
 
 BETTORS_NAMED = 8

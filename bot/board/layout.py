@@ -1,179 +1,153 @@
-"""A race as one Discord message: the lobby, the live board, a finished round's record, or the result."""
+"""A race as one Discord message: the lobby, the live board or the result.
+
+A phone shows the foot of a message, so that is where the latest turn and the next choice go.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.board import components as ui
+from bot.board import controls
 from bot.board import markdown as md
 from bot.board.bets import outcome_lines
 from bot.board.components import Component
-from bot.board.controls import controls
 from bot.board.markdown import Markdown, Text
-from bot.board.standings import StandingsText
-from bot.board.story import PAUSED, announce_winners, narrate, short_names
-from bot.board.text import clip, listed
-from bot.board.view import DETAIL, Names, view_of
-from bot.records.notes import Paused
+from bot.board.news import news, rows_of
+from bot.board.standings import field
+from bot.board.story import short_names
+from bot.board.text import Names, clip
+from bot.board.view import view_of
+from bot.board.waiting import waiting
 from bot.records.race import Race
+from bot.records.story import StoryEntry
 from engine import queries
-from engine.events import Ended, Event, RoundBegan, Started, Won
 from engine.odds.forecasts import CourseCheck
-from engine.state import Entrant, RaceState
+from engine.state import Events, RaceState
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
 COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
 PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no deadlines"}
-IN_THE_LOG = md.small("The rest is in /race log")
-COURSE_TEXT = {"lobby": 500, "running": 350, "over": 200}
-# Any more of the story, and on a phone the standings scroll out of sight of the buttons.
-LIVE_STORY_LINES = 14
+# In characters. The story has what these leave.
+COURSE_TEXT, FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 700, 2100, 1300, 200
+# In rows of a phone: what the story and the foot share, the story's least, and its most under a result.
+SCREEN_ROWS, FEWEST_STORY_ROWS, RESULT_STORY_ROWS = 18, 5, 9
 
 
 class Extras(NamedTuple):
-    """What is worked out after the click has been answered."""
+    """What a board shows besides the race itself."""
 
     outlook: CourseCheck | None = None
     picture: bool = False
     notice: str = ""
     recap: Sequence[str] = ()
     replay: bool = False
+    story: Sequence[StoryEntry] = ()
 
 
 def board(race: Race, extras: Extras) -> list[Component]:
     state = queries.public(race.game)
-    field = StandingsText(race, state, extras.outlook.forecast if extras.outlook else None)
-    names = short_names(state)
-    heading = _heading(state)
-    status = md.lines(*_status(race, state, field.standings, names, extras))
+    standings, names, view = queries.standings(state), short_names(state), view_of(state)
+    top: list[Text] = [md.heading(f"{state.title} · {view.headline(state)}"), _dice(race)]
+    if state.phase == "lobby":
+        top.append(_course(state))
+        foot, buttons = (
+            _lobby_foot(race, state, names, extras),
+            controls.lobby_controls(race, state, extras.outlook),
+        )
+    else:
+        top.append((summary := view.summary(state)) and md.small(clip(summary, LONGEST_LINE)))
+        foot = [*_outcome(view.result(state, standings, names)), *outcome_lines(race)]
+        if race.over:
+            buttons = controls.result_controls(race)
+        else:
+            offered = controls.offered(race, state)
+            foot += [md.small(clip(line, LONGEST_LINE)) for line in view.pending(state, names)[:3]]
+            foot += waiting(race, state, offered, names)
+            buttons = controls.live_controls(race, state, standings, offered)
+
+    heading = md.lines(*top, extras.notice and md.small(extras.notice))
+    status = md.fit([line for line in foot if line], FOOT_TEXT)
     room = ui.MESSAGE_TEXT - md.size(heading) - md.size(status)
-    entrants = field.fitted(names, room)
+    forecast = extras.outlook.forecast if extras.outlook else None
+    entrants = field(race, state, standings, names, forecast, min(room, FIELD_TEXT))
     room -= md.size(entrants)
-    recap = md.fit(extras.recap, room // 2, "")
-    story = _story(state, _news(race), names, room - md.size(recap), LIVE_STORY_LINES)
+    recap = md.fit([md.small(line) for line in extras.recap], room // 2, "")
+    rows = RESULT_STORY_ROWS if race.over else max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status))
+    story = (
+        news(extras.story or _told(race, race.story), rows, room - md.size(recap))
+        if state.phase != "lobby"
+        else ""
+    )
 
     parts = [ui.text(heading)]
     if extras.picture:
         parts.append(ui.picture(TRACK_FILE, "The track. The text below says all that it shows."))
-    parts.append(ui.text(entrants))
-    for section in filter(None, (story, recap)):
-        parts += [ui.divider(), ui.text(section)]
+    parts += [ui.text(recap)] * bool(recap)
     if extras.replay:
         parts.append(ui.picture(REPLAY_FILE, "A replay of the whole race."))
-    parts += [ui.divider(), ui.text(status)]
-    return [ui.card(parts, COLOURS[state.phase]), *controls(race, state, extras.outlook)]
+    parts.append(ui.text(entrants))
+    for section in filter(None, (story, status)):
+        parts += [ui.divider(), ui.text(section)]
+    return [ui.card(parts, COLOURS[state.phase]), *buttons]
 
 
 def record(race: Race) -> list[Component]:
-    """What stays of the previous page once the race has moved on. It has no controls."""
-    state = race.game
-    lines = [md.small(state.title)]
-    if Started() in race.last_story:
-        lines.append(_commitment(race))
-    names = short_names(state)
-    story = _story(state, race.last_story, names, ui.MESSAGE_TEXT - md.size(md.lines(*lines)) - 1)
-    return [ui.card([ui.text(*lines, story or "The race has moved on from here.")])]
+    """What the lobby becomes at the start. It keeps the course and the commitment in the channel."""
+    state = queries.public(race.game)
+    return [ui.card([ui.text(md.bold(state.title), _course(state), _commitment(race))])]
 
 
-def moved(race: Race) -> list[Component]:
-    return [ui.text(md.small(f"The board for {race.game.title} is further down."))]
+def moved(race: Race, story: Sequence[StoryEntry] = ()) -> list[Component]:
+    """What a board becomes once it is posted afresh. It keeps the result of a tap that was made on it."""
+    told = news([entry for entry in story if entry.own], RESULT_STORY_ROWS, FOOT_TEXT)
+    return [ui.text(told, md.small(f"The board for {race.game.title} is further down."))]
 
 
 def course_fits(state: RaceState) -> bool:
-    return sum(md.size(md.small(line)) + 1 for line in _course(state)) <= COURSE_TEXT[state.phase]
+    """Whether the board shows the whole course, as only a lobby does."""
+    lines = view_of(state).course(state)
+    if state.phase != "lobby":
+        return lines == [view_of(state).summary(state)]
+    return sum(md.size(md.small(line)) + 1 for line in lines) <= COURSE_TEXT
 
 
-def _course(state: RaceState) -> list[str]:
-    return view_of(state).course(state)
+def _told(race: Race, events: Events) -> list[StoryEntry]:
+    state = queries.public(race.game)
+    return [StoryEntry(events, state, state)]
 
 
-def _heading(state: RaceState) -> Text:
-    stage = {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
-    first, *others = _course(state)
-    room, more = COURSE_TEXT[state.phase], md.small("…/race board shows the whole course")
-    course = md.fit(
-        [md.small(line) for line in (md.shortened(first, room - md.size(more) - 4), *others)], room, more
-    )
-    return md.lines(md.heading(f"{state.title} · {stage}"), course)
+def _course(state: RaceState) -> Text:
+    first, *others = view_of(state).course(state)
+    more = md.small("…" + md.join(" ", [md.command("race board"), "shows the whole course"]))
+    lines = (md.shortened(first, COURSE_TEXT - md.size(more) - 4), *others)
+    return md.fit([md.small(line) for line in lines], COURSE_TEXT, more)
 
 
-def _news(race: Race) -> list[Event]:
-    """The page's story, without what the heading and the status already say."""
-    story = race.story if race.game.phase != "lobby" else ()
-    ends = (*story[:1], *story[-1:])
-    this_round = RoundBegan(race.game.round)
-    said = (Won, Ended, Paused) if race.paused else (Won, Ended)
-    return [e for e in story if not isinstance(e, said) and not (e == this_round and e in ends)]
+def _dice(race: Race) -> Text:
+    """The first commitment stays in the lobby's record, so a live board shows only a later one."""
+    if race.over:
+        return md.small(f"Dice seed {race.seeds[-1].secret}")
+    return _commitment(race) if race.game.phase == "running" and len(race.seeds) > 1 else ""
 
 
-def _story(
-    state: RaceState, story: Sequence[Event], names: Names, room: int, most_lines: int | None = None
-) -> Text:
-    """With the arithmetic if there is room for it, and otherwise in brief. The latest lines stay."""
-    for brief in (False, True):
-        lines = narrate(state, story, names, brief=brief)
-        latest = [_styled(line, names) for line in lines[-(most_lines or len(lines)) :]]
-        if not brief and len(latest) == len(lines) and md.size(whole := md.lines(*latest)) <= room:
-            return whole
-        if md.size(shown := md.lines(IN_THE_LOG, *latest)) <= room:
-            return shown
-    return md.fit(latest, room, IN_THE_LOG, keep_last=True) if room > md.size(IN_THE_LOG) else ""
+def _commitment(race: Race) -> Markdown:
+    return md.small(f"Dice commitment {race.seeds[-1].commitment}")
 
 
-def _styled(line: str, names: Names) -> Text:
-    """Details are small, and whoever a line opens with is bold."""
-    if line.startswith(DETAIL):
-        return md.small(line)
-    opening = (name for name in names.values() if line.startswith(name) and line[len(name) :][:1] in " ,")
-    name = max(opening, key=len, default="")
-    return md.bold(name) + line[len(name) :] if name else line
+def _outcome(lines: Sequence[str]) -> list[Text]:
+    clipped = [clip(line, LONGEST_LINE) for line in lines]
+    return [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:])]
 
 
-def _status(
-    race: Race, state: RaceState, standings: tuple[Entrant, ...], names: Names, extras: Extras
-) -> list[Text]:
-    winners = [names[entrant.id] for entrant in standings if entrant.place == 1]
-    lines: list[Text] = [md.bold(clip(announce_winners(state, winners), 150))] if winners else []
-    lines += outcome_lines(race)
-    if state.phase == "lobby":
-        lines += _lobby_status(race, extras.outlook)
-    elif state.phase == "over":
-        lines += [] if winners else ["The race was ended before anyone finished."]
-        lines.append(
-            md.small("Dice seed " + md.code(race.seeds[-1].secret) + " · Export lets anyone check every roll")
-        )
-    else:
-        lines += [clip(line, 150) for line in view_of(state).pending(state, names)[:3]]
-        lines.append(_waiting(race, names))
-        if len(race.seeds) > 1:
-            lines.append(_commitment(race))
-    return [*lines, md.small(extras.notice)] if extras.notice else lines
-
-
-def _lobby_status(race: Race, outlook: CourseCheck | None) -> list[Text]:
-    lines: list[Text] = []
-    if outlook:
-        lines.append(f"Expect about {max(outlook.forecast.rounds, 1):.0f} rounds.")
-        lines += ["⚠️ " + md.bold(clip(outlook.warning, 400))] if outlook.warning else []
-    options = race.options
+def _lobby_foot(race: Race, state: RaceState, names: Names, extras: Extras) -> list[Text]:
+    outlook, options = extras.outlook, race.options
+    forecast = outlook.forecast if outlook and outlook.forecast.chances else None
+    lines: list[Text] = [clip(line, LONGEST_LINE) for line in view_of(state).fitting(state, forecast, names)]
+    if outlook and outlook.warning:
+        lines.append("⚠️ " + md.bold(clip(outlook.warning, 300)))
     terms = ["GM " + md.mention(race.gm), PACES[options.pace]]
     terms += (
         ["real dice"] * options.real_dice + ["bets open"] * options.bets + ["odds off"] * (not options.odds)
     )
-    return [*lines, md.small(md.join(" · ", terms)), _commitment(race)]
-
-
-def _commitment(race: Race) -> Markdown:
-    return md.small("Dice commitment " + md.code(race.seeds[-1].commitment))
-
-
-def _waiting(race: Race, names: Names) -> Text:
-    if race.paused:
-        return f"⏸️ {PAUSED[race.paused]}"
-    awaited = race.awaited()
-    if not awaited:
-        return "The race runs on by itself…"
-    who = clip(listed(dict.fromkeys(names[decision.runner] for decision in awaited)), 150)
-    prompt = f": {clip(awaited[0].prompt, 150)}" if awaited[0].prompt else ""
-    deadline = md.small("Autopilot takes over " + md.relative_time(race.wait.deadline)) if race.wait else ""
-    return md.lines("Waiting for " + md.bold(who) + prompt, deadline)
+    return [md.fit(lines, FOOT_TEXT - 300), md.small(md.join(" · ", terms)), _commitment(race)]

@@ -1,15 +1,13 @@
-"""The story of a race in a few plain lines. It reads only standings and chances, so it fits both games."""
+"""The story of a race in a few plain lines. It reads only standings and chances, so it fits any game."""
 
 import itertools
-from collections.abc import Mapping
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
-from bot.board.text import ordinal, percent, possessive
+from bot.board.text import Names, ordinal, percent, possessive
 from engine import queries
 
 _SMALLEST_SWING = 0.05
 Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
-Names = Mapping[str, str]
 
 
 def recap(history: History) -> list[str]:

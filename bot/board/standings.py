@@ -1,76 +1,72 @@
 """The list of entrants on a board."""
 
+from collections.abc import Sequence
+
 from bot.board import markdown as md
 from bot.board.markdown import Text
-from bot.board.text import clip, ordinal, percent
-from bot.board.view import Names, view_of
+from bot.board.placings import Odds
+from bot.board.text import Names, distinct_names, dotted
+from bot.board.view import view_of
 from bot.records.race import Race
 from engine import queries
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant, RaceState
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-SHORTER_NAMES = (20, 10)
-FIELD_TEXT = 2300
-# In a larger field, the many long shots go without odds so that their lines do not wrap on a phone.
-SMALL_FIELD = 8
-LONG_SHOT = 0.005
+SHORTER_NAMES = (20, 12)
 
 
-class StandingsText:
-    def __init__(self, race: Race, state: RaceState, forecast: Forecast | None) -> None:
-        self.standings = queries.standings(state)
-        self._race = race
-        self._state = state
-        self._view = view_of(state)
-        decided = self.standings and self.standings[0].place
-        self._forecast = forecast if race.options.odds and not decided else None
-        self._seated: dict[str | None, list[str]] = {}
-        for member in queries.members(state).values():
-            if member.id in race.seats:
-                self._seated.setdefault(member.entrant, []).append(member.id)
-
-    def fitted(self, names: Names, room: int) -> Text:
-        """Names shorten, and then lines, until all of them fit."""
-        room = min(room, FIELD_TEXT)
-        line = self._in_lobby if self._state.phase == "lobby" else self._in_race
-        for shorter in SHORTER_NAMES:
-            lines = [line(entrant, names) for entrant in self.standings]
-            if sum(map(md.size, lines)) + len(lines) <= room:
-                return md.lines(*lines) or "Nobody is in the race."
-            names = {key: clip(name, shorter) for key, name in names.items()}
-        bare = (f"{names[e.id]} · {self._view.position(self._state, e.id, names)[0]}" for e in self.standings)
-        return md.lines(*(md.shortened(each, room // len(lines) - 1) for each in bare))
-
-    def _in_lobby(self, entrant: Entrant, names: Names) -> Text:
-        users = dict.fromkeys(self._race.seats[runner] for runner in self._seated.get(entrant.id, ()))
-        who = md.join(" ", map(md.mention, users)) or "(NPC)"
-        numbers = self._view.numbers(self._state, entrant.id, names)
-        if self._forecast:
-            numbers += f" · finish {percent(self._forecast.chances[entrant.id].finish)}"
-        return md.lines(md.bold(names[entrant.id]) + " " + who + self._odds(entrant), md.small(numbers))
-
-    def _in_race(self, entrant: Entrant, names: Names) -> Text:
-        position, *details = self._view.position(self._state, entrant.id, names)
-        seated = self._seated.get(entrant.id)
-        away = bool(seated and entrant.status == "running" and not any(map(self._race.player, seated)))
-        line = self._rank(entrant) + " " + md.bold(names[entrant.id]) + f" · {position}{self._odds(entrant)}"
-        return md.lines(line + " · autopilot" * away, *map(md.small, details))
-
-    def _rank(self, entrant: Entrant) -> Text:
-        if entrant.place:
-            return MEDALS.get(entrant.place) or md.code(ordinal(entrant.place))
-        if entrant.status == "disqualified":
-            return md.code("–")
-        ranked = enumerate(self.standings, 1)
-        return next(
-            md.code(str(n)) for n, other in ranked if other.progress == entrant.progress and not other.place
+def field(
+    race: Race,
+    state: RaceState,
+    standings: Sequence[Entrant],
+    names: Names,
+    forecast: Forecast | None,
+    room: int,
+) -> Text:
+    """Names shorten, and then details go, until everyone fits in `room` characters."""
+    if not standings:
+        return (
+            "Nobody has joined yet. Tap Join to run." if state.phase == "lobby" else "Nobody is in the race."
         )
+    odds = view_of(state).odds(state, standings, forecast) if forecast and race.options.odds else Odds()
+    lines = _in_lobby if state.phase == "lobby" else _in_race
+    for most in (None, *SHORTER_NAMES):
+        short = distinct_names(names, most) if most else names
+        entries = lines(race, state, standings, short, odds)
+        whole = md.lines(*(line for entry in entries for line in entry), odds.note and md.small(odds.note))
+        if md.size(whole) <= room:
+            return whole
+    if md.size(brief := md.lines(*(entry[0] for entry in entries))) <= room:
+        return brief
+    return md.lines(*(md.shortened(short[each.id], room // len(standings) - 1) for each in standings))
 
-    def _odds(self, entrant: Entrant) -> str:
-        if not self._forecast or len(self.standings) == 1:
-            return ""
-        chance = self._forecast.chances[entrant.id].first
-        if chance < LONG_SHOT and len(self.standings) > SMALL_FIELD:
-            return ""
-        return f" · win {'~' * bool(self._forecast.samples)}{percent(chance)}"
+
+def _in_lobby(
+    race: Race, state: RaceState, standings: Sequence[Entrant], names: Names, odds: Odds
+) -> list[list[Text]]:
+    view = view_of(state)
+    players: dict[str | None, dict[int, None]] = {}
+    for member in queries.members(state).values():
+        if member.id in race.seats:
+            players.setdefault(member.entrant, {})[race.seats[member.id]] = None
+    entries: list[list[Text]] = []
+    for entrant in standings:
+        who = md.join(" ", map(md.mention, players.get(entrant.id, ()))) or "(NPC)"
+        chance, numbers = odds.by_entrant.get(entrant.id), view.numbers(state, entrant.id, names)
+        line = md.bold(names[entrant.id]) + " " + who + (f" · {chance}" if chance else "")
+        entries.append([line, md.small(numbers)] if numbers else [line])
+    return entries
+
+
+def _in_race(
+    race: Race, state: RaceState, standings: Sequence[Entrant], names: Names, odds: Odds
+) -> list[list[Text]]:
+    view = view_of(state)
+    entries: list[list[Text]] = []
+    for mark, entrant in zip(view.marks(state, standings), standings, strict=True):
+        position, *details = view.position(state, entrant, names)
+        line = md.bold(names[entrant.id]) + f" · {dotted([position, odds.by_entrant.get(entrant.id)])}"
+        if mark:
+            line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
+        entries.append([line, *(md.small(detail) for detail in details if detail)])
+    return entries

@@ -2,113 +2,155 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.board.text import clip, listed, number
-from bot.board.view import Names, view_of
+from bot.board import placings
+from bot.board.text import Names, distinct_names, listed, number
+from bot.board.view import Line, view_of
 from bot.records import notes
 from bot.records.log import Entry
+from bot.records.story import StoryEntry
 from engine import events, queries
+from engine.actions import COURSE
 from engine.events import Event
 from engine.state import RaceState
 
-LONGEST_NAME_SHOWN = 40
+LONGEST_NAME_SHOWN = 32
 PAUSED = {
     "gm": "The race is paused.",
     "idle": "The race is paused, as nobody has answered for two rounds.",
     "undo": "The race is paused, so that the GM can make changes before it replays.",
 }
+_OPTIONS = {"pace": "the pace", "seconds": "the time for a turn", "bets": "betting"}
 
 
 def short_names(state: RaceState) -> Names:
-    return {key: clip(name, LONGEST_NAME_SHOWN) for key, name in queries.names(state).items()}
+    return distinct_names(queries.names(state), LONGEST_NAME_SHOWN)
 
 
-def narrate(state: RaceState, happened: Iterable[Event], names: Names, *, brief: bool = False) -> list[str]:
-    lines = []
-    for event in happened:
-        line = _shared(state, event, names) or _note(event, names)
-        lines += [line] if line else view_of(state).narrate(event, names, brief=brief)
-    return lines
+def narrate(entry: StoryEntry, names: Names) -> list[Line]:
+    view = view_of(entry.after)
+    lines = (
+        view.narrate(event, entry, names) or _shared(event, entry, names) or _note(event, names)
+        for event in entry.events
+    )
+    return [line for line in lines if line.sentence or line.working]
 
 
 def public_events(entry: Entry) -> list[Event]:
     return [event for event in (each.veiled() for each in entry.events) if event]
 
 
-def tell(entry: Entry, *, secrets: bool = False, brief: bool = False) -> list[str]:
-    happened = entry.events if secrets else public_events(entry)
-    return narrate(entry.game, happened, queries.names(entry.game), brief=brief)
+def tell(entry: Entry, before: RaceState, *, secrets: bool = False, brief: bool = False) -> list[str]:
+    """A log entry, given the race as it stood `before`. With `brief`, it has no arithmetic."""
+    happened = entry.events if secrets else tuple(public_events(entry))
+    told = StoryEntry(happened, queries.public(before), queries.public(entry.game))
+    lines = []
+    for line in narrate(told, queries.names(entry.game)):
+        lines += [line.sentence] * bool(line.sentence)
+        if not brief:
+            lines += [f"↳ {part}" for part in (line.description, line.working) if part]
+    return lines
 
 
-def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
+def adjusted(state: RaceState, happened: Iterable[Event], names: Names) -> str:
+    """What a GM's Adjust did, given the race after it and its events."""
+    lines = narrate(StoryEntry(tuple(happened), state, state), names)
+    return "\n".join(line.sentence for line in lines if line.sentence and not line.log_only)
+
+
+def log_lines(
+    log: Iterable[Entry], *, secrets: bool = False, before: RaceState | None = None
+) -> Iterator[str]:
+    """`before` is the race ahead of the first entry, unless that is the lobby's opening or the start."""
     for entry in log:
-        yield from (f"(undone) {line}" if entry.undone else line for line in tell(entry, secrets=secrets))
+        lines = tell(entry, before or entry.game, secrets=secrets)
+        yield from (f"(undone) {line}" if entry.undone else line for line in lines)
+        before = entry.game
 
 
-def _shared(state: RaceState, event: Event, names: Names) -> str | None:
+def _shared(event: Event, entry: StoryEntry, names: Names) -> Line | None:
+    """The board's heading and foot already say what is `log_only` here."""
+    under_way = entry.before.phase != "lobby"
     match event:
         case events.Started():
-            return "The race starts."
+            return Line("The race starts.", log_only=True)
         case events.RoundBegan(round_number):
-            return f"— Round {round_number} —"
+            return Line(f"— Round {round_number} —", log_only=True)
+        case events.Entered(runner) if not _is_running(entry.after, runner):
+            return Line(f"{names[runner]} takes a seat in the stands.", log_only=True)
+        case events.Entered(runner) if under_way:
+            return Line(f"The GM adds {names[runner]} to the race.")
         case events.Entered(runner):
-            return f"{names[runner]} joins."
+            return Line(f"{names[runner]} joins the field.", log_only=True)
+        case events.Withdrew(runner) if not _is_running(entry.before, runner):
+            return Line(f"{names[runner]} is no longer in the stands.", log_only=True)
+        case events.Withdrew(runner) if under_way:
+            return Line(f"The GM takes {names[runner]} out of the race.")
         case events.Withdrew(runner):
-            return f"{names[runner]} left the race."
+            return Line(f"{names[runner]} is off the start list.")
         case events.Substituted(runner):
-            return f"{names[runner]} comes in as a substitute."
-        case events.Adjusted(target, dial, old, new):
-            return f"The GM adjusts {names[target]}: {dial} from {_value(old)} to {_value(new)}."
+            was, now = (queries.names(state)[runner] for state in (entry.before, entry.after))
+            return Line(f"{now} has new numbers." if was == now else f"{now} takes over from {was}.")
+        case events.Adjusted():
+            return Line(_adjustment(event, entry.after, names))
         case events.Finished(entrant):
-            return f"🏁 {names[entrant]} {'cross' if view_of(state).plural else 'crosses'} the line."
+            return Line(f"🏁 The finish line, for {names[entrant]}.")
         case events.Spent(entrant):
-            return f"{names[entrant]} can go no farther."
+            return Line(f"The race is over for {names[entrant]}, who can go no farther.")
         case events.Won(winners):
-            return announce_winners(state, (names[entrant] for entrant in winners))
+            first = [each for each in queries.standings(entry.after) if each.id in winners]
+            return Line(placings.victory(first, names), log_only=True)
         case events.Ended(early):
-            return "The race is ended here." if early else "The race is over."
+            return Line("The race is ended here." if early else "The race is over.", log_only=True)
     return None
 
 
-def _value(value: bool | int | str) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return value if isinstance(value, str) else number(value)
+def _is_running(state: RaceState, member: str) -> bool:
+    """False only of a bystander."""
+    found = queries.members(state).get(member)
+    return found is None or found.entrant is not None
 
 
-def announce_winners(state: RaceState, names: Iterable[str]) -> str:
-    first, *others = names
-    if others:
-        return f"🏆 A dead heat: {listed([first, *others])} share first place!"
-    return f"🏆 {first} {'win' if view_of(state).plural else 'wins'}!"
+def _adjustment(event: events.Adjusted, state: RaceState, names: Names) -> str:
+    label = view_of(state).label(event.dial)
+    whose = "" if event.target == COURSE else f" for {names[event.target]}"
+    if isinstance(event.new, bool):
+        return f"The GM turns {label} {'on' if event.new else 'off'}{whose}."
+    old, new = (value if isinstance(value, str) else number(value) for value in (event.old, event.new))
+    if old in ("", new):
+        return f"The GM sets the {label}{whose} to {new}."
+    return f"The GM changes the {label}{whose} from {old} to {new}."
 
 
-def _note(event: Event, names: Names) -> str | None:
+def _note(event: Event, names: Names) -> Line:
     match event:
         case notes.Opened():
-            return "The lobby opens."
+            return Line("The lobby opens.", log_only=True)
         case notes.Paused(reason):
-            return f"⏸️ {PAUSED[reason]}"
+            return Line(f"⏸️ {PAUSED[reason]}", log_only=True)
         case notes.Resumed():
-            return "The race resumes."
+            return Line("The race resumes.")
         case notes.Undone(round_number, reopened, reseeded):
             back_to = f"round {round_number}" if round_number else "the lobby"
             choices = " The choices are open again, and their dice have been seen." if reopened else ""
-            return (
-                f"↩️ The GM undoes back to {back_to}.{choices}{' A fresh seed serves new rolls.' * reseeded}"
-            )
+            seed = " A fresh seed serves new rolls." * reseeded
+            return Line(f"↩️ The GM takes the race back to {back_to}.{choices}{seed}")
         case notes.TimedOut(runners):
-            return f"⏰ Time is up. Autopilot goes for {listed(names[runner] for runner in runners)}."
+            return Line(f"⏰ Time is up, so autopilot chooses for {listed(names[each] for each in runners)}.")
         case notes.Prompted(runners, by_autopilot):
-            who = "has autopilot go" if by_autopilot else "chooses"
-            return f"The GM {who} for {listed(names[runner] for runner in runners)}."
+            who = "has autopilot choose" if by_autopilot else "chooses"
+            return Line(f"The GM {who} for {listed(names[runner] for runner in runners)}.")
         case notes.Seated(runner, taken):
-            return f"A player takes over {names[runner]}." if taken else f"{names[runner]} runs on as an NPC."
+            name = names[runner]
+            return Line(f"A player now chooses for {name}." if taken else f"{name} runs on as an NPC.")
         case notes.Cohosted(added):
-            return f"The GM {'adds' if added else 'removes'} a co-host."
+            return Line(f"The GM {'adds' if added else 'removes'} a co-host.")
         case notes.TookOver():
-            return "A moderator takes over as GM."
+            return Line("A moderator takes over as GM.")
         case notes.Configured(option, value):
-            return f"The GM sets {option.replace('_', ' ')} to {value}."
+            label = _OPTIONS.get(option, option.replace("_", " "))
+            if value in ("on", "off"):
+                return Line(f"The GM turns {label} {value}.")
+            return Line(f"The GM sets {label} to {value}.")
         case notes.Abandoned():
-            return "Nobody has played for two weeks, so this race makes way for another."
-    return None
+            return Line("Nobody has played for two weeks, so this race makes way for another.")
+    raise TypeError(event)

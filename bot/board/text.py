@@ -1,7 +1,9 @@
 """Plain text: its length as Discord counts it, and numbers and lists as people write them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+Names = Mapping[str, str]  # by id
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _RIGHT_TO_LEFT_WORDS = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ '’\u200c\u200d-]*[{_RIGHT_TO_LEFT}])*")
@@ -23,9 +25,41 @@ def clip(text: str, most: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * (most - 1)].decode("utf-16-le", "ignore").rstrip() + "…"
 
 
+def distinct_names(names: Names, most: int) -> Names:
+    """Clips names. Those that would then read the same lose some of what they share instead."""
+    if all(2 * len(name) <= most for name in names.values()):
+        return names
+    alike: dict[str, set[str]] = {}
+    for name in names.values():
+        alike.setdefault(clip(name, most), set()).add(name)
+    short = {}
+    for clipped, group in alike.items():
+        shared = next(
+            (n for n, letters in enumerate(zip(*group, strict=False)) if len(set(letters)) > 1), None
+        )
+        shared = min(map(len, group)) if shared is None else shared
+        start = max(min(group).rfind(" ", 0, shared) + 1, shared - most // 4)
+        for name in group:
+            tail = clip(name[start:], most - most // 3)
+            head = clip(name, most - length(tail))
+            short[name] = head + tail if len(group) > 1 and name != clipped else clipped
+    return {key: short[name] for key, name in names.items()}
+
+
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     *first, last = list(words) or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def few(words: Iterable[str], most: int = 4) -> str:
+    """Like `listed`, but it counts those past the first few."""
+    every = list(words)
+    return listed(every if len(every) <= most else [*every[: most - 1], f"{len(every) - most + 1} others"])
+
+
+def dotted(parts: Iterable[object]) -> str:
+    """The parts that are there, on one line."""
+    return " · ".join([str(part) for part in parts if part])
 
 
 def counted(count: int, noun: str) -> str:
@@ -40,20 +74,33 @@ def signed(number: int) -> str:
     return f"+{number}" if number >= 0 else f"−{-number}"
 
 
-def number(value: int | str) -> str:
+def number(value: int) -> str:
     return str(value).replace("-", "−")
 
 
-def working(first: object, *terms: int) -> str:
-    """A sum as people write it: 14 + 11 − 4."""
-    return str(first) + "".join(f" + {term}" if term >= 0 else f" − {-term}" for term in terms)
+def working(first: object, *terms: tuple[int, str]) -> str:
+    """A sum in which every number has its word: d20 14 + 11 Athletics − 4 tired."""
+    return str(first) + "".join([f" {'−' if n < 0 else '+'} {abs(n)} {word}".rstrip() for n, word in terms])
 
 
-def percent(chance: float) -> str:
-    """Never rounds a mere likelihood to a certainty."""
-    if 1e-9 < chance < 0.005:
+def percent(chance: float, *, estimated: bool = False) -> str:
+    """Never rounds a mere likelihood to a certainty, which an estimate cannot give."""
+    slack = -1 if estimated else 1e-9
+    if slack < chance < 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-9 else f"{abs(chance):.0%}"
+    return ">99%" if 0.995 <= chance < 1 - slack else f"{'~' * estimated}{abs(chance):.0%}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def with_article(name: str) -> str:
+    """An obstacle's name for the middle of a sentence: the Hay cart, but Old Nan's goat."""
+    first, _, rest = name.partition(" ")
+    if rest and first.lower() in ("the", "a", "an", "some"):
+        return f"{first.lower()} {rest}"
+    return name if re.search(r"['’]s |s['’] ", name) else f"the {name}"
 
 
 def ordinal(place: int) -> str:

@@ -1,49 +1,98 @@
-"""What the board needs from each game."""
+"""What the board needs from each game. The defaults suit a race with places and a winner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
+from bot.board import placings
 from bot.board.components import Component
 from bot.board.markdown import Markdown
+from bot.board.text import Names, counted
+from bot.records.story import StoryEntry
 from engine import games
+from engine.decisions import Decision
 from engine.events import Event
-from engine.state import S
+from engine.odds.forecasts import Forecast
+from engine.state import Entrant, S
 
-Names = Mapping[str, str]
-DETAIL = "↳"  # opens a line of narration that the board shows small
+
+class Line(NamedTuple):
+    """One thing that happened, in plain text. Any part may be empty."""
+
+    sentence: str = ""
+    working: str = ""  # the arithmetic, for the small print
+    who: str = ""  # a name that opens the sentence
+    description: str = ""  # the GM's own words for the place
+    log_only: bool = False
+
+
+class Stakes(NamedTuple):
+    """What a decision is about, in plain text."""
+
+    situation: str = ""
+    terms: Sequence[str] = ()  # what the options cost and gain, the same for anyone who has them
+    numbers: Sequence[str] = ()  # this runner's checks. Where several are awaited, only the first is shown
 
 
 class GameView(ABC, Generic[S]):
-    """`names` holds every id's name, shortened when space is short."""
+    """States are public unless `secrets` is set. `names` holds every id's name, shortened if need be."""
 
     rules_page: ClassVar[Markdown]
-    plural: ClassVar[bool] = False  # whether an entrant is a they: Foxes win, but Wren wins
 
     @abstractmethod
     def course(self, state: S, *, secrets: bool = False) -> list[str]:
         """The course, most important line first. With `secrets` it is for the GM, and shows secret DCs."""
 
     @abstractmethod
+    def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
+        """One of the entry's events. None leaves an event that all games have to its usual words."""
+
+    def label(self, adjustable: str) -> str:
+        """An adjustable's key in words, as they would stand in the middle of a sentence."""
+        return adjustable.replace("_", " ")
+
+    def headline(self, state: S) -> str:
+        """What follows the title."""
+        return {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
+
+    def summary(self, state: S) -> str:
+        """The one short line about the course that a live board has room for."""
+        return ""
+
     def numbers(self, state: S, entrant: str, names: Names) -> str:
-        """An entrant as the lobby lists them."""
+        """An entrant's numbers, for the lobby."""
+        return ""
 
-    @abstractmethod
-    def position(self, state: S, entrant: str, names: Names) -> list[str]:
+    def fitting(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
+        """What the lobby has fitted to the field and why, and what kind of race to expect."""
+        return [f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}."] if forecast else []
+
+    def marks(self, state: S, standings: Sequence[Entrant]) -> list[str]:
+        """What opens each line of the standings."""
+        return placings.marks(standings)
+
+    def position(self, state: S, entrant: Entrant, names: Names) -> list[str]:
         """Where an entrant stands, and then any details: all that the picture shows of them."""
+        return [str(entrant.progress)]
 
-    @abstractmethod
-    def narrate(self, event: Event, names: Names, *, brief: bool) -> list[str]:
-        """One of this game's events, with the arithmetic of every roll unless `brief`."""
+    def odds(self, state: S, standings: Sequence[Entrant], forecast: Forecast) -> placings.Odds:
+        return placings.odds(standings, forecast, finishing=state.phase == "lobby")
+
+    def result(self, state: S, standings: Sequence[Entrant], names: Names) -> list[str]:
+        """The outcome and then the reasons for it, as soon as there is one."""
+        return placings.result(state, standings, names)
+
+    def stakes(self, state: S, decision: Decision, names: Names) -> Stakes:
+        return Stakes(decision.prompt)
 
     def pending(self, state: S, names: Names) -> list[str]:
         """What is under way besides the turn."""
         return []
 
-    def controls(self, state: S, race_id: int) -> list[Component]:
-        """Rows of this game's own controls for the lobby or the board, within 15 components."""
+    def buttons(self, state: S, race_id: int) -> list[Component]:
+        """This game's own buttons for the lobby or the board: at most ten."""
         return []
 
 

@@ -8,7 +8,7 @@ from discord.app_commands import Range
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Item
-from bot.board.story import narrate
+from bot.board.story import adjusted
 from bot.board.view import view_of
 from bot.commands import lookup
 from bot.commands.game_commands import ObstacleRequest, commands_of, options_of_all_games, own_options
@@ -107,6 +107,6 @@ async def adjust(call: Call, target: str, what: str, value: str) -> None:
 
     def done(change: Change[Events]) -> str:
         game = change.race.game
-        return "\n".join(narrate(game, change.result, queries.names(game)))
+        return adjusted(game, change.result, queries.names(game))
 
     await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), done)

@@ -1,6 +1,7 @@
 """/gm undo shows what it would take back, and does so on a tap."""
 
 import asyncio
+import itertools
 from collections.abc import Sequence
 
 from discord.app_commands import Range
@@ -53,7 +54,12 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
         notes += " The choices that were made are kept, unless you reopen them."
     if further:
         buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(steps) + 1)))
-    told = (" · ".join(tell(entry, secrets=True, brief=True)) for entry in steps[:STEPS_LISTED])
+    latest = await call.table.store.steps(race.id, min(len(steps), STEPS_LISTED) + 1)
+    before = {step.number: earlier.game for step, earlier in itertools.pairwise(latest)}
+    told = (
+        " ".join(tell(entry, before.get(entry.number, entry.game), secrets=True, brief=True))
+        for entry in steps[:STEPS_LISTED]
+    )
     lines = [md.bullet(clip(line, 300)) for line in told] + [EARLIER] * (len(steps) > STEPS_LISTED)
     heading = md.bold(f"This takes back {counted(len(steps), 'step')}, latest first:")
     await call.reply.replace(

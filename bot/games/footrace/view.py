@@ -1,120 +1,185 @@
 """The foot race in words."""
 
+import itertools
+from collections.abc import Sequence
+
 from bot.board import markdown as md
-from bot.board.text import number, signed, working
-from bot.board.view import GameView, Names
-from engine.events import Event
-from engine.footrace import arithmetic as rule
-from engine.footrace.athletes import skill_name
-from engine.footrace.events import HurdleChanged, Jump, Ran, Roll
-from engine.footrace.state import FootRace, Hurdle
+from bot.board.components import Component
+from bot.board.text import Names, dotted, few, signed, with_article
+from bot.board.view import GameView, Line, Stakes
+from bot.games.footrace import commentary, lobby, words
+from bot.games.footrace.stakes import stakes
+from bot.records.story import StoryEntry
+from engine.decisions import Decision
+from engine.events import Adjusted, Event, Finished, Spent
+from engine.footrace.events import HurdleChanged, Ran
+from engine.footrace.state import FootRace, Hurdle, Runner
+from engine.odds.forecasts import Forecast
+from engine.state import Entrant
 
 RULES_PAGE = md.authored("""\
-## The foot race (D&D 4e)
-First to the goal wins. Your **penalty** starts at half your level, comes off every check, and never shrinks.
+## The foot race
+First to the goal wins. Each round the leader goes first, and on your turn you choose:
+- **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
+while winded.
+- **Pass:** run at a steady pace.
 
-Each round the leader goes first. Level runners go together. On your turn:
-1. **Push or pass.** A push adds 2 to your penalty for good. You can't push in round 1, after a trip, or \
-while winded. To pass is to run at a steady pace, not to skip the turn.
-2. **Move** d20 + Athletics − penalty yards, plus 2 for each square of speed over 6. A push makes it ×1.5, \
-and being winded ×0.5.
-3. **Endurance.** Under 10 adds 2 to your penalty. At 5 or under you are also **winded** next turn.
-4. **Hurdles.** Roll Acrobatics against DC 15 for each one that you passed. A failure is a **trip**: you go \
-back to that hurdle, even from past the goal.
+Then the dice are rolled for you:
+1. **Move** d20 + Athletics yards, and 2 more for every 5 ft of speed over 30, or 2 less if under.
+2. **Endurance**, DC 10: your CON save, or CON (Athletics) if better. Fail, and you **tire**: another −2. \
+On 5 or under you are also **winded**, and your next move is halved.
+3. **Acrobatics**, DC 15, for each hurdle that you pass. Fail, and you **trip** there, even from \
+past the goal.
 
-Finishers rank by round, then by who began that round ahead, then by who ran farther. You are **spent** when \
-even a 20 would not move you.
--# From the Encounter-a-Day blog's foot race, with our own rulings where it is silent.""")
+If several finish in one round, whoever began it ahead crosses first. If they began level, the longer \
+move wins. You are **spent** when even a 20 would not move you.
+
+The lobby adds a **tailwind** to every roll if the party needs one to finish. **Even the odds** gives head \
+starts.
+
+**4e characters** use their Athletics, Endurance and Acrobatics, less half their level.
+-# From the Encounter-a-Day blog's 4e foot race. The 5e rules and the rulings are ours.""")
+LABELS = {
+    "goal": "goal in yards",
+    "jog": "shortest move (jog)",
+    "fit_tailwind": "the fitted tailwind",
+    "even_odds": "head starts",
+    "distance": "distance in yards",
+    "speed": "speed in squares",
+    "athletics": "Athletics modifier",
+    "endurance": "Endurance modifier",
+    "acrobatics": "Acrobatics modifier",
+}
+PHOTO_FINISHES_EXPLAINED = 2
 
 
 class FootRaceView(GameView[FootRace]):
     rules_page = RULES_PAGE
 
     def course(self, state: FootRace, *, secrets: bool = False) -> list[str]:
-        goal = f"{state.goal:,} yd" + (f" · every move is at least {state.jog} yd" if state.jog else "")
         plain = [hurdle for hurdle in state.hurdles if hurdle == Hurdle(hurdle.yard, dropped=hurdle.dropped)]
-        if plain:
-            goal += f" · hurdle{'s' * (len(plain) > 1)} at {', '.join(str(hurdle.yard) for hurdle in plain)}"
-        return [goal, *(_hurdle(hurdle, secrets=secrets) for hurdle in state.hurdles if hurdle not in plain)]
+        yards = ", ".join(str(hurdle.yard) for hurdle in plain)
+        parts = (
+            f"{state.goal:,} yd",
+            plain and f"hurdle{'s' * (len(plain) > 1)} at {yards}",
+            state.jog and f"every move is at least {state.jog} yd",
+        )
+        named = (
+            words.hurdle(hurdle, secrets=secrets) + f": {hurdle.description}" * bool(hurdle.description)
+            for hurdle in state.hurdles
+            if hurdle not in plain
+        )
+        return [dotted(parts), *named]
 
-    def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
-        runner = state.runner(entrant)
-        athlete, head_start = runner.athlete, f" · starts at {runner.distance} yd" * bool(runner.distance)
-        totals = {"Ath": athlete.athletics, "End": athlete.endurance, "Acr": athlete.acrobatics}
-        skills = " ".join(f"{skill} {signed(total)}" for skill, total in totals.items())
-        level = "" if athlete.sheet_5e else f"level {athlete.level} · "
-        return f"{level}speed {athlete.speed} · {skills}{head_start}"
-
-    def position(self, state: FootRace, entrant: str, names: Names) -> list[str]:
-        runner = state.runner(entrant)
-        if runner.status == "finished":
-            return [f"{runner.distance} yd in round {runner.last_round}"]
-        parts = [f"{runner.distance} yd"]
-        if runner.penalty:
-            parts.append(f"pen {runner.penalty}")
-        if runner.status == "spent":
-            parts.append("spent")
-        else:
-            parts += ["winded"] * runner.winded + ["tripped"] * runner.tripped
-        return [" · ".join(parts)]
-
-    def narrate(self, event: Event, names: Names, *, brief: bool) -> list[str]:
+    def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
         match event:
             case Ran():
-                return _brief_turn(event, names) if brief else _turn(event, names)
+                return self.turn(
+                    event, entry, names, commentary.sentence(event, entry, names, commentary.placing)
+                )
+            case Finished():
+                return Line()  # the turn's own sentence has said so
+            case Spent(runner):
+                return Line(commentary.spent(event, entry, names), who=names[runner])
+            case Adjusted(runner, "winded" | "tripped" as condition, _, now):
+                return Line(f"The GM rules that {names[runner]} is {'' if now else 'no longer '}{condition}.")
             case HurdleChanged(Hurdle() as old, Hurdle() as new):
-                return [f"The GM moves {old.label} from {old.yard} to {new.yard} yd."]
+                return Line(f"The GM moves {_the(old)} from {old.yard} yd to {new.yard} yd.")
             case HurdleChanged(Hurdle() as old, None):
-                return [f"The GM clears {old.label} at {old.yard} yd."]
+                return Line(f"The GM clears {_the(old)} at {old.yard} yd.")
             case HurdleChanged(None, Hurdle() as new):
-                return [f"🚧 The GM drops {_hurdle(new)}."]
-        raise TypeError(event)
+                return Line(f"🚧 New on the course: {words.hurdle(new)}.", description=new.description)
+        return None
+
+    def turn(self, ran: Ran, entry: StoryEntry, names: Names, sentence: str) -> Line:
+        race = entry.before
+        assert isinstance(race, FootRace)
+        working = words.arithmetic(ran, race.runner(ran.runner).athlete, race.jog)
+        return Line(
+            sentence, working, names[ran.runner], ran.jumps[-1].hurdle.description if ran.jumps else ""
+        )
+
+    def label(self, adjustable: str) -> str:
+        return LABELS.get(adjustable, adjustable)
+
+    def summary(self, state: FootRace) -> str:
+        last = min(
+            (runner.distance for runner in state.runners if runner.status == "running"), default=state.goal
+        )
+        yards = [str(hurdle.yard) for hurdle in state.hurdles if hurdle.yard >= last]
+        hurdles = yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, 6)}"
+        return dotted([f"{state.goal:,} yd", hurdles, state.tailwind and f"tailwind +{state.tailwind}"])
+
+    def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
+        return words.numbers(state.runner(entrant))
+
+    def fitting(self, state: FootRace, forecast: Forecast | None, names: Names) -> list[str]:
+        matched = state.players and few(names[runner.id] for runner in state.field if runner.matched)
+        return [
+            *lobby.tailwind(state, names),
+            *lobby.head_starts(state, names),
+            *([f"Matched to the party: {matched}."] if matched else []),
+            *super().fitting(state, forecast, names),
+        ]
+
+    def position(self, state: FootRace, entrant: Entrant, names: Names) -> list[str]:
+        runner = state.runner(entrant.id)
+        if runner.status == "finished":
+            return [f"finished in round {runner.last_round}"]
+        if runner.status == "spent":
+            return [f"{runner.distance} yd · spent"]
+        tired = runner.strain > 0 and f"tired {signed(-runner.strain)}"
+        return [
+            dotted([f"{runner.distance} yd", tired, runner.winded and "winded", runner.tripped and "tripped"])
+        ]
+
+    def result(self, state: FootRace, standings: Sequence[Entrant], names: Names) -> list[str]:
+        home = [state.runner(each.id) for each in standings if each.status == "finished"]
+        close = [pair for pair in itertools.pairwise(home) if pair[0].last_round == pair[1].last_round]
+        why = [_photo_finish(*pair, names) for pair in close[:PHOTO_FINISHES_EXPLAINED]]
+        if home and state.phase == "over" and not (close and close[0][0] is home[0]):
+            why.insert(
+                0, f"{names[home[0].id]} was first to {state.goal:,} yd, in round {home[0].last_round}."
+            )
+        return [*super().result(state, standings, names), *why]
+
+    def stakes(self, state: FootRace, decision: Decision, names: Names) -> Stakes:
+        runner = state.runner(decision.runner)
+        return stakes(state, runner, self.situation(state, runner, names))
+
+    def situation(self, state: FootRace, runner: Runner, names: Names) -> str:
+        to_go = f"{state.goal - runner.distance} yd to go."
+        rivals = [each for each in state.runners if each.status == "running" and each is not runner]
+        if not rivals:
+            return to_go
+        best = max(rivals, key=lambda each: each.distance)
+        gap = runner.distance - best.distance
+        where = f"{gap} yd ahead of" if gap > 0 else f"{-gap} yd behind" if gap else "level with"
+        return f"{where} {names[best.id]}, with {to_go}"
+
+    def buttons(self, state: FootRace, race_id: int) -> list[Component]:
+        return (
+            lobby.buttons(state, race_id, can_be_evened=len(state.field) > 1)
+            if state.phase == "lobby"
+            else []
+        )
 
 
-def _hurdle(hurdle: Hurdle, *, secrets: bool = False) -> str:
-    dc = "secret DC" + f" {hurdle.dc}" * secrets if hurdle.secret_dc else f"DC {hurdle.dc}"
-    return (
-        f"{hurdle.label} at {hurdle.yard} yd ({skill_name(hurdle.skill)}, {dc}{', hidden' * hurdle.hidden})"
-    )
+def _the(hurdle: Hurdle) -> str:
+    return with_article(hurdle.name or "hurdle")
 
 
-def _sum(roll: Roll) -> str:
-    optional = (term for term in (-roll.penalty, roll.speed_bonus, roll.tailwind) if term)
-    return f"{working(roll.die, roll.modifier, *optional)} = {number(roll.total)}"
-
-
-def _verb(ran: Ran) -> str:
-    return "pushes" if ran.pushed else "runs winded" if ran.was_winded else "runs"
-
-
-def _turn(ran: Ran, names: Names) -> list[str]:
-    factor = ", ×1.5" if ran.pushed else ", ×0.5" if ran.was_winded else ""
-    jogged = ran.yards > rule.yards_moved(ran.move.total, pushing=ran.pushed, winded=ran.was_winded, jog=0)
-    yards = f"{factor} → {'jogs ' * jogged}{ran.yards}" if factor or ran.yards != ran.move.total else ""
-    stamina = "✓"
-    if rule.tires(ran.endurance.total):
-        stamina = f"✗ penalty now {ran.penalty}" + ", winded" * rule.is_winded(ran.endurance.total)
-    name = names[ran.runner]
-    return [
-        f"{name} {_verb(ran)}: {_sum(ran.move)}{yards} yd",
-        f"↳ Endurance {_sum(ran.endurance)} {stamina}",
-        *map(_jump, ran.jumps),
-        *(f"{name} trips, and is back at {ran.distance} yd" for jump in ran.jumps if jump.tripped),
-    ]
-
-
-def _jump(jump: Jump) -> str:
-    hurdle = jump.hurdle
-    against = "" if hurdle.secret_dc else f" vs {hurdle.dc}"
-    outcome = "✗" if jump.tripped else "✓"
-    return (
-        f"↳ {hurdle.label} at {hurdle.yard}: {skill_name(hurdle.skill)} {_sum(jump.roll)}{against} {outcome}"
-    )
-
-
-def _brief_turn(ran: Ran, names: Names) -> list[str]:
-    tripped = any(jump.tripped for jump in ran.jumps)
-    return [f"{names[ran.runner]} {_verb(ran)} {'and trips at' if tripped else 'to'} {ran.distance} yd"]
+def _photo_finish(ahead: Runner, behind: Runner, names: Names) -> str:
+    """Why one of two runners who finished in the same round has the better place."""
+    one, other, began = names[ahead.id], names[behind.id], ahead.round_start
+    when = f"round {ahead.last_round}"
+    if began != behind.round_start:
+        lead = f"{began} yd to {behind.round_start}"
+        return f"Photo finish: {one} began {when} ahead of {other}, {lead}, so ran first and crossed first."
+    level = f"{one} and {other} began {when} level"
+    if ahead.distance == behind.distance:
+        return f"{level}, and both reached {ahead.distance} yd."
+    return f"Photo finish: {level}, and {one} ran farther, {ahead.distance} yd to {behind.distance}."
 
 
 VIEW = FootRaceView()

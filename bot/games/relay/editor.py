@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Form, Item, Style, control_id
-from bot.board.text import clip, counted
+from bot.board.text import clip, counted, dotted
 from bot.games.relay import words
 from bot.games.relay.view import RelayView
 from engine.relay import tables
@@ -35,7 +35,7 @@ def course_panel(race: Relay, race_id: int) -> list[Component]:
     if lobby:
         counts[:0] = [Item(LEG_EACH, "One leg per runner", chosen=race.leg_each), _roll_it()]
     legs = (
-        Item(str(n), f"Leg {n + 1}", words.dotted((f"{leg.progress} Progress", leg.track)))
+        Item(str(n), f"Leg {n + 1}", dotted((f"{leg.progress} Progress", leg.track)))
         for n, leg in enumerate(race.legs)
     )
     buttons = [ui.button("Roll the whole course", control_id("relay-roll", race_id), Style.PRIMARY)] * lobby

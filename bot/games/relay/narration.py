@@ -1,181 +1,213 @@
-"""A relay's events as sentences."""
+"""A relay's events as sentences, each with its arithmetic."""
 
-from bot.board.text import listed, number, signed, working
-from bot.board.view import Names
-from bot.games.relay import words
-from engine.events import Event
+from bot.board.text import Names, capitalised, counted, dotted, listed, number, signed, with_article, working
+from bot.board.view import Line
+from bot.games.relay import commentary, words
+from bot.records.story import StoryEntry
+from engine.actions import COURSE
+from engine.events import Adjusted, Event, Finished
 from engine.relay import arithmetic as rule
 from engine.relay import events
-from engine.relay.labels import OBSTACLE_LABELS, RIBBON_SEARCH, TRACK_LABELS
-from engine.relay.state import Attempt, Roll, Spell
+from engine.relay.labels import OBSTACLE_LABELS, OPEN_TRACK, TRACK_LABELS
+from engine.relay.state import Attempt, Relay
 
-# A short record leaves these out, as what follows them says enough.
-_DETAILS = (events.Hesitated, events.Recharged, events.Called, events.LuckGained, events.BoutFought)
-
-
-def narrate(event: Event, names: Names, *, brief: bool) -> list[str]:
-    if brief and (isinstance(event, _DETAILS) or _is_routine_initiative(event)):
-        return []
-    line = _running(event, names, brief) or _fighting(event, names, brief)
-    line = line or _support(event, names) or _course(event, names)
-    if line is None:
-        raise TypeError(event)
-    return [line]
+_TABLES = {"legs": "Number of legs", "track": "Track", "obstacle": "Obstacle", "obstacles": "Obstacles"}
 
 
-def _is_routine_initiative(event: Event) -> bool:
-    return isinstance(event, events.InitiativeRolled) and not event.false_start
+def narrate(event: Event, entry: StoryEntry, names: Names) -> Line | None:
+    return (
+        _running(event, entry, names)
+        or _order(event, names)
+        or _fighting(event, names)
+        or _support(event, names)
+        or _course(event, names)
+    )
 
 
-def as_it_stands(attempt: Attempt) -> str:
-    """A roll, and its row of the table."""
+def as_it_stands(attempt: Attempt, gained: int | None) -> str:
+    """What a roll comes to if nothing is spent on it."""
     match attempt.purpose:
+        case "check" if attempt.outcome:
+            return "a success" if gained is None else f"{gained} Progress"
         case "check":
-            result = f"{attempt.outcome} Progress" if attempt.outcome else "a failure"
+            return f"a failure, and {signed(gained)} Progress" if gained else "a failure"
         case "exchange":
-            result = "a drop" if attempt.outcome == rule.DROPPED else f"a start of {signed(attempt.outcome)}"
+            return "a drop" if attempt.outcome == rule.DROPPED else f"a start of {signed(attempt.outcome)}"
         case "save":
-            result = "saved" if attempt.outcome else "a failure"
-        case "strike":
-            result = "a hit" if attempt.outcome else "a miss"
-    return f"{words.roll(attempt.roll, attempt.dc)}, {result}"
+            return "a save" if attempt.outcome else "a failed save"
+    return "a hit" if attempt.outcome else "a miss"
 
 
-def _occasion(attempt: Attempt) -> str:
-    if attempt.obstacle:
-        return f", {attempt.obstacle.name}" + f" (setback {attempt.obstacle.setback})" * bool(
-            attempt.obstacle.setback
-        )
-    return {"exchange": ", the exchange", "save": ", the tube", "strike": " strikes"}[attempt.purpose]
-
-
-def spell(each: Spell, names: Names) -> str:
-    circle = f"circle {each.circle}" if each.circle else "cantrip"
-    cost = f", {each.cost} charges" if each.cost else ""
-    return f"{names[each.caster]}'s {each.name} ({circle}{cost}) on {names[each.target]}"
-
-
-def _shown(roll: Roll, dc: int | None, brief: bool) -> str:
-    return "" if brief else f": {words.roll(roll, dc)}"
-
-
-def _natural(roll: Roll) -> str:
-    return f" natural {roll.die.result}" if roll.die.result in (1, 20) else ""
-
-
-def _running(event: Event, names: Names, brief: bool) -> str | None:
+def _running(event: Event, entry: StoryEntry, names: Names) -> Line | None:
+    race = entry.after
+    assert isinstance(race, Relay)
     match event:
-        case events.InitiativeRolled(_, runner, roll, false_start):
-            jumped = " ✗ false start, −1" * false_start
-            return f"↳ Initiative, {names[runner]}{_shown(roll, None, brief)}{jumped}"
-        case events.Called(team, by, die):
-            caller = f"{names[by]} calls" if by else f"The die ({die}) calls"
-            return f"{caller} {names[team]} next."
-        case events.Hesitated(attempt):
-            return f"{names[attempt.runner]}{_occasion(attempt)}: {as_it_stands(attempt)} so far."
-        case events.Carried():
-            return _carried(event, names, brief)
-        case events.Exchanged(_, passer, receiver, None):
-            return f"🤝 {names[passer]} hands {names[receiver]} the baton, standing."
-        case events.Exchanged(_, passer, receiver, Attempt() as attempt):
-            result = {rule.DROPPED: "✗ dropped", -1: "✗ fumbled"}.get(attempt.outcome, "✓")
-            rolled = _shown(attempt.roll, attempt.dc, brief) + _natural(attempt.roll)
-            return f"🤝 {names[passer]} to {names[receiver]}, running{rolled} {result}"
-        case events.LegBegan(_, runner, leg, progress):
-            return f"↳ {names[runner]} starts leg {leg + 1} at {number(progress)}."
+        case events.Carried(attempt):
+            sentence, description = (
+                commentary.check(event, entry, names),
+                attempt.obstacle and attempt.obstacle.description,
+            )
+            return Line(sentence, _check(event, race), names[attempt.runner], description or "")
+        case Finished(team) if any(
+            isinstance(e, events.Carried) and e.attempt.team == team for e in entry.events
+        ):
+            return Line()  # the check's own sentence has said so
+        case events.Hesitated(attempt, gained):
+            name = names[attempt.runner]
+            return Line(
+                f"{name} is looking at {as_it_stands(attempt, gained)}, so far.", words.attempt(attempt), name
+            )
+        case events.Exchanged(team, _, receiver, attempt):
+            rolled = attempt and f"Running: {words.attempt(attempt)} {'✓' if attempt.outcome > 0 else '✗'}"
+            began = (_start(e) for e in entry.events if isinstance(e, events.LegBegan) and e.team == team)
+            return Line(commentary.exchange(event, entry, names), dotted([rolled, *began]), names[receiver])
+        case events.LegBegan(team) if any(
+            isinstance(e, events.Exchanged) and e.team == team for e in entry.events
+        ):
+            return Line()
+        case events.LegBegan(_, runner):
+            return Line(working=f"{_start(event)}, with {names[runner]} holding the baton")
         case events.Disqualified(team):
-            return f"🚫 The judges disqualify {names[team]}."
+            return Line(f"🚫 The judges disqualify {names[team]}.")
         case events.TubeSaved(attempt, prone):
-            result = "✓" if attempt.outcome else "✗ prone" if prone else "✗ no worse off"
-            return f"💥 The tube, {names[attempt.runner]}{_shown(attempt.roll, attempt.dc, brief)} {result}"
+            fate = "knocks {} prone" if prone else "leaves {} standing" if attempt.outcome else "rattles {}"
+            rolled = f"{words.attempt(attempt)} {'✓' if attempt.outcome else '✗'}"
+            return Line(f"💥 The tube's blast {fate.format(names[attempt.runner])}.", rolled)
         case events.Recharged(_, die, charges):
-            return f"↳ The wand regains {die} + 1 and holds {charges}."
+            return Line(
+                working=f"The wand regains d{die.sides} {die} + 1, and holds {counted(charges, 'charge')}"
+            )
         case events.LuckGained(runner, luck, die):
             change = "overflows, and a d4 resets it to" if die else "rises to"
-            return f"↳ {names[runner]}'s Luck {change} {luck}."
+            return Line(working=f"Luck for {names[runner]} {change} {luck}")
     return None
 
 
-def _carried(event: events.Carried, names: Names, brief: bool) -> str:
-    attempt = event.attempt
-    assert attempt.obstacle is not None
-    result = f"✓ {signed(event.gained)}{' (prone: half)' * event.prone}" if attempt.outcome else "✗"
-    if event.gained < 0:
-        result += f" setback {signed(event.gained)}"
-    if attempt.outcome and attempt.obstacle.key == RIBBON_SEARCH:
-        result += ", found"
-    rolled = _shown(attempt.roll, attempt.dc, brief) + _natural(attempt.roll)
-    return f"{names[attempt.runner]}, {attempt.obstacle.name}{rolled} {result} → {number(event.progress)}"
+def _start(began: events.LegBegan) -> str:
+    return f"Leg {began.leg + 1} starts at {number(began.progress)} Progress"
 
 
-def _fighting(event: Event, names: Names, brief: bool) -> str | None:
+def _check(event: events.Carried, race: Relay) -> str:
+    attempt, obstacle = event.attempt, event.attempt.obstacle
+    assert obstacle is not None
+    met = (obstacle.key == OPEN_TRACK and race.legs[event.leg].track) or obstacle.name
+    if not attempt.outcome:
+        result = "✗" + f" setback {signed(event.gained)} Progress" * bool(event.gained)
+    elif steps := ["doubled"] * attempt.pushed + ["halved (prone)"] * event.prone:
+        result = f"✓ {attempt.outcome}, {' and '.join(steps)} = {event.gained} Progress"
+    else:
+        result = f"✓ {event.gained} Progress"
+    return f"{met}{', Push' * attempt.pushed}: {words.attempt(attempt)} {result}"
+
+
+def _order(event: Event, names: Names) -> Line | None:
+    match event:
+        case events.InitiativeRolled(_, runner, roll, false_start):
+            rolled = f"Initiative for {names[runner]}: {words.roll(roll, 'initiative')}"
+            if false_start:
+                jumped = (
+                    f"{names[runner]} jumps the start, and begins at {signed(rule.FALSE_START)} Progress."
+                )
+                return Line(jumped, rolled, names[runner])
+            return Line(working=rolled, log_only=True)
+        case events.Called(team, by, die):
+            return Line(f"{names[by] if by else f'The die ({die})'} calls {names[team]} next.")
+        case events.LinedUp(team, runners):
+            return Line(f"The running order of {names[team]}: {', '.join(names[each] for each in runners)}.")
+    return None
+
+
+def _fighting(event: Event, names: Names) -> Line | None:
     match event:
         case events.Attacked(runner, zone, roll, ac, damage):
-            attacker = "🏹 A missile at" if zone.kind == "missile" else "👊 A brawler swings at"
-            return (
-                f"{attacker} {names[runner]}{_shown(roll, ac, brief)}, {_blow(bool(damage), damage, brief)}"
-            )
+            attacker = "🏹 A missile" if zone.kind == "missile" else "👊 A brawler"
+            rolled = f"{words.roll(roll, 'to hit')} vs AC {ac}"
+            return _blow(attacker, names[runner], rolled, bool(damage), damage)
         case events.Struck(attempt, damage):
-            blow = f"{_shown(attempt.roll, attempt.dc, brief)}, {_blow(bool(attempt.outcome), damage, brief)}"
-            return f"👊 {names[attempt.runner]} strikes at {names[attempt.target or '']}{blow}"
+            attacker, victim = f"👊 {names[attempt.runner]}", names[attempt.target or ""]
+            return _blow(attacker, victim, words.attempt(attempt), bool(attempt.outcome), damage)
         case events.Relieved(_, runner, cost):
-            return f"↳ {names[runner]} takes up the baton{f', at a cost of {cost} Progress' * bool(cost)}."
+            price = f", at a cost of {cost} Progress" * bool(cost)
+            return Line(f"{names[runner]} takes up the baton{price}.", who=names[runner])
         case events.PitOpened(pit):
-            return f"⚔️ A fighting pit opens. The windfall: {words.effect(pit.windfall)}."
+            return Line(f"⚔️ A fighting pit opens. The prize: {words.effect(pit.windfall)}.")
         case events.PitEntered(_, gladiator, team):
-            return f"⚔️ {names[gladiator]} steps into the pit for {names[team]}."
+            return Line(f"⚔️ {names[gladiator]} steps into the pit for {names[team]}.")
         case events.BoutFought(_, gladiators, rolls, winner):
-            sides = "; ".join(f"{names[g]} {words.roll(r)}" for g, r in zip(gladiators, rolls, strict=True))
-            return f"⚔️ {sides}. {f'{names[winner]} takes the bout.' if winner else 'A tie.'}"
+            sides = dotted(f"{names[g]}: {words.roll(r)}" for g, r in zip(gladiators, rolls, strict=True))
+            return Line(f"⚔️ {names[winner]} takes a bout." if winner else "⚔️ A bout ends in a tie.", sides)
         case events.PitClosed(_, winner):
-            return f"⚔️ {names[winner]} wins in the pit." if winner else "The GM closes a pit."
+            return Line(f"⚔️ {names[winner]} wins in the pit." if winner else "The GM closes a pit.")
     return None
 
 
-def _blow(hit: bool, damage: events.Damage | None, brief: bool) -> str:
+def _blow(attacker: str, victim: str, rolled: str, hit: bool, damage: events.Damage | None) -> Line:
     if damage is None:
-        return "a hit that does no harm" if hit else "a miss"
-    terms = [die.result for die in damage.dice] + [damage.bonus] * bool(damage.bonus)
-    total = f"{working(*terms)} = {damage.total}" if len(terms) > 1 and not brief else damage.total
-    return f"a hit for {total}, {f'{damage.hp} hp left' if damage.hp else 'down'}"
+        return Line(
+            f"{attacker} hits {victim}, but does no harm." if hit else f"{attacker} misses {victim}.", rolled
+        )
+    dice = " + ".join(f"d{die.sides} {die}" for die in damage.dice)
+    terms = working(dice, *[(damage.bonus, "bonus")] * bool(damage.bonus)) if dice else ""
+    harm = f"hits {victim}, who has {damage.hp} hp left" if damage.hp else f"knocks {victim} out"
+    return Line(f"{attacker} {harm}.", f"{rolled} · {f'{terms} = ' * bool(terms)}{damage.total} damage")
 
 
-def _support(event: Event, names: Names) -> str | None:
+def _support(event: Event, names: Names) -> Line | None:
     match event:
         case events.Cheered(bard, runner, sides):
-            return f"🎵 {names[bard]} cheers {names[runner]} on: a d{sides} of inspiration."
-        case events.SpellDeclared(declared):
-            return f"✨ Declared: {spell(declared, names)}."
-        case events.SpellRuled(declared, approved):
-            return f"✨ The GM {'approves' if approved else 'turns down'} {spell(declared, names)}."
+            return Line(f"🎵 {names[bard]} cheers {names[runner]} on, with a d{sides} of inspiration.")
+        case events.SpellDeclared(spell):  # the board lists those that wait, so a recast adds no line
+            return Line(f"✨ Declared: {words.spell(spell, names)}.", log_only=True)
+        case events.SpellRuled(spell, approved):
+            return Line(f"✨ The GM {'approves' if approved else 'turns down'} {words.spell(spell, names)}.")
         case events.Sneaked(caster, roll, dc, caught):
-            return f"↳ {names[caster]}: {words.roll(roll, dc)} {'✗ caught' if caught else '✓ unseen'}"
+            seen = "catch" if caught else "fail to notice"
+            return Line(f"The judges {seen} {names[caster]} casting.", f"{words.roll(roll)} vs DC {dc}")
         case events.Affected(team, runner, effect):
-            return (
-                f"↳ {names[team if effect.kind in ('progress', 'skip') else runner]}: {words.effect(effect)}."
-            )
+            target = names[team if effect.kind in ("progress", "skip") else runner]
+            return Line(f"For {target}: {words.effect(effect)}.")
         case events.ObstacleSkipped(team, obstacle):
-            return f"↳ {obstacle.name} is behind {names[team]}, with no roll."
+            return Line(f"{obstacle.name} is behind {names[team]}, with no roll.")
     return None
 
 
-def _course(event: Event, names: Names) -> str | None:
+def _course(event: Event, names: Names) -> Line | None:
     match event:
         case events.ObstacleChanged(obstacle, leg, teams, cleared, die):
-            where = listed(names[team] for team in teams) if leg is None else f"leg {leg + 1}"
+            where = (
+                f"the path of {listed(names[team] for team in teams)}" if leg is None else f"leg {leg + 1}"
+            )
             if cleared:
-                return f"The GM clears {obstacle.name} from {'the path of ' * (leg is None)}{where}."
-            rolled = f" (rolled {die} on a d{die.sides})" if die else ""
-            verb = "Dropped on" if leg is None else "Added to"
-            return f"🚧 {verb} {where}{rolled}. {words.obstacle(obstacle)}."
+                return Line(f"The GM clears {with_article(obstacle.name)} from {where}.")
+            sentence = f"🚧 New {'in' if leg is None else 'on'} {where}: {words.obstacle(obstacle)}."
+            return Line(
+                sentence, f"Picked by d{die.sides} {die}" if die else "", description=obstacle.description
+            )
         case events.ZoneChanged(leg, zone, cleared):
-            return f"The GM {'clears' if cleared else 'sets'} a {words.zone(zone)} on leg {leg + 1}."
+            return Line(f"The GM {'clears' if cleared else 'sets'} a {words.zone(zone)} on leg {leg + 1}.")
         case events.TableRolled(table, die, result, leg):
-            where = "" if leg is None else f", leg {leg + 1}"
-            row = (OBSTACLE_LABELS | TRACK_LABELS).get(str(result), result)
-            return f"🎲 {table.capitalize()}{where}: {die} on a d{die.sides}, {row}."
+            name = (
+                words.SETTINGS[table][0]
+                if table in words.SETTINGS
+                else _TABLES.get(table, capitalised(table))
+            )
+            row = (OBSTACLE_LABELS | TRACK_LABELS).get(str(result)) or words.value(table, result)
+            return Line(f"🎲 {name}{'' if leg is None else f', leg {leg + 1}'}: {row} (d{die.sides} {die}).")
         case events.LegEdited(leg, _, new):
-            return f"The GM changes a leg. {words.leg(leg, new)}."
-        case events.LinedUp(team, runners):
-            return f"The running order of {names[team]}: {', '.join(names[runner] for runner in runners)}."
+            return Line(f"The GM changes a leg. {words.leg(leg, new)}.")
+        case Adjusted(target, "advantage" | "disadvantage" as edge, _, now):
+            change = f"gives {names[target]} {edge}" if now else f"takes {edge} away from {names[target]}"
+            return Line(f"The GM {change}{' on the next check' * bool(now)}.")
+        case Adjusted(target, "prone", _, now):
+            return Line(f"The GM {f'knocks {names[target]} prone' if now else f'stands {names[target]} up'}.")
+        case Adjusted(_, "name", old, new):
+            return Line(f"{old} will now be known as {new}.")
+        case Adjusted(target, "side", _, new):
+            return Line(
+                f"The GM puts {names[target]} on the {'rivals' if new == 'rival' else 'players'}' side."
+            )
+        case Adjusted(target, dial, _, new) if target == COURSE and (
+            dial in words.SETTINGS or dial == "legs"
+        ):
+            return Line(f"The GM sets the {words.label(dial)}: {words.value(dial, new)}.")
     return None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from bot.board import components as ui
 from bot.board.components import Component, Form, Item, control_id
 from bot.board.text import clip, ordinal
-from bot.games.relay import narration, words
+from bot.games.relay import words
 from bot.games.relay.editor import lines, obstacle_items
 from bot.games.relay.view import RelayView
 from engine import queries
@@ -91,7 +91,7 @@ def spells_panel(race: Relay, race_id: int) -> list[Component]:
     rulings = [*_effects(EFFECTS), Item(TURN_DOWN, "Turn it down", "It costs nothing")]
     names, panel = queries.names(race), []
     for spell in race.declared:
-        panel.append(ui.text(clip(narration.spell(spell, names), 190)))
+        panel.append(ui.text(clip(words.spell(spell, names), 190)))
         panel.append(ui.menu(control_id("relay-rule", race_id, spell.id), "Its effect", rulings))
     return panel or [ui.text("No spell is waiting for a ruling.")]
 

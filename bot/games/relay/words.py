@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.board.text import counted, number, signed, working
-from bot.board.view import Names
-from engine.checks import Check
-from engine.relay.state import Effect, Leg, Obstacle, Pit, Roll, Zone
+from bot.board.text import Names, counted, dotted, number, possessive, signed, working
+from engine.checks import ABILITIES, Check, checks_by_key
+from engine.relay.course import LEG_EACH
+from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Roll, Spell, Zone
 
 # For each setting: its name, then each value's name and what it means.
 SETTINGS: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
@@ -59,15 +59,53 @@ SETTINGS: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
     ),
 }
 ZONES = {"missile": "missile zone", "brawl": "brawl"}
+LABELS = {
+    "dc": "DC",
+    "exchange_dc": "exchange DC",
+    "barker_target": "barker's target",
+    "luck": "Luck",
+    "fill": "NPCs in empty places",
+    "push": "pushing",
+    "fit_dc": "the fitted DC",
+    "longest_leg": "length of the longest leg",
+    "legs": "number of legs",
+    "order": "turn order",
+    "scheme": "Progress per leg",
+    "bad_exchange": "cost of a drop",
+    "spells": "rule on spells",
+    "progress": "Progress",
+    "charges": "wand's charges",
+    "obstacles_met": "obstacles passed on this leg",
+    "ribbon_found": "the ribbon in hand",
+    "skips": "obstacles to skip",
+    "hp": "hit points",
+    "max_hp": "hit point maximum",
+    "ac": "AC",
+    "inspiration": "inspiration die",
+    "cheers": "cheers given",
+    "proficiency": "proficiency bonus",
+    "initiative": "initiative modifier",
+} | {ability: f"{ability.upper()} modifier" for ability in ABILITIES}
+
+
+def label(key: str) -> str:
+    """An adjustable or a setting, in words."""
+    if key in checks_by_key():
+        return f"{checks_by_key()[key]} modifier"
+    if key.startswith("leg_"):
+        return f"length of leg {key.removeprefix('leg_')}"
+    return LABELS.get(key) or key.replace("_", " ")
+
+
+def value(name: str, key: object) -> str:
+    """What a setting or the number of legs is set to, in words."""
+    if name in SETTINGS:
+        return setting(name, str(key))
+    return "one for each runner" if key == LEG_EACH else str(key)
 
 
 def setting(name: str, value: str) -> str:
     return SETTINGS[name][1][value][0]
-
-
-def dotted(parts: Iterable[object]) -> str:
-    """The parts that are there, on one line."""
-    return " · ".join(str(part) for part in parts if part)
 
 
 def checks(choices: Iterable[Check]) -> str:
@@ -86,7 +124,7 @@ def terms(each: Obstacle, usual_dc: int | None = None) -> list[str]:
 
 
 def obstacle(each: Obstacle) -> str:
-    return f"{each.name}: {', '.join([checks(each.checks), *terms(each)])}"
+    return f"{each.name}, {', '.join([checks(each.checks), *terms(each)])}"
 
 
 def short_obstacle(each: Obstacle) -> str:
@@ -99,14 +137,20 @@ def zone(each: Zone) -> str:
 
 def leg(index: int, each: Leg) -> str:
     parts = (
+        f"{each.track}, {checks(each.checks)}" if each.track else checks(each.checks),
         f"{each.progress} Progress",
         each.summit and f"summit at {each.summit}",
-        each.track,
         each.distance,
         ", ".join(map(short_obstacle, each.obstacles)),
         *map(zone, each.zones),
     )
     return f"Leg {index + 1}: {dotted(parts)}"
+
+
+def spell(each: Spell, names: Names) -> str:
+    circle = f"circle {each.circle}" if each.circle else "cantrip"
+    cost = f", {counted(each.cost, 'charge')}" if each.cost else ""
+    return f"{possessive(names[each.caster])} {each.name} ({circle}{cost}) on {names[each.target]}"
 
 
 def pit(each: Pit, names: Names) -> str:
@@ -128,16 +172,25 @@ def effect(each: Effect) -> str:
     return f"{each.kind} on the next check"
 
 
-def roll(each: Roll, dc: int | None = None) -> str:
-    """Every number that went into a total: DEX (Acrobatics) 14 (advantage, not 3) + 5 + 2 (d4) = 21 vs 13."""
+def roll(each: Roll, modifier: str = "") -> str:
+    """Every number in a total: d20 14 (advantage, not 3) + 5 DEX (Acrobatics) + 2 bonus d4 = 21."""
     notes = [f"{each.edge}, not {each.unused}"] * bool(each.edge)
     notes += [f"Luck rerolled {each.rerolled}"] * bool(each.rerolled)
-    text = working(f"{each.die} ({'; '.join(notes)})" if notes else each.die, each.modifier)
+    added = [(each.modifier, str(each.check or modifier))]
     if each.bonus:
-        text += f" + {each.bonus} (d{each.bonus.sides})"
+        added.append((each.bonus.result, f"bonus d{each.bonus.sides}"))
     if each.inspiration:
-        text += f" + {each.inspiration} (inspiration)"
+        added.append((each.inspiration.result, "inspiration"))
     if each.luck:
-        text += f" + {each.luck} (Luck)"
-    against = "" if dc is None else f" vs {dc}"
-    return f"{each.check or ''} {text} = {number(each.total)}{against}".lstrip()
+        added.append((each.luck, "Luck"))
+    die = f"d20 {each.die} ({'; '.join(notes)})" if notes else f"d20 {each.die}"
+    return f"{working(die, *added)} = {number(each.total)}"
+
+
+def attempt(each: Attempt) -> str:
+    """A roll against its DC, and a natural 1 or 20 where that decides it."""
+    against = "secret DC" if each.dc is None else f"{'AC' if each.purpose == 'strike' else 'DC'} {each.dc}"
+    face = each.roll.die.result
+    return f"{roll(each.roll, 'to hit')} vs {against}" + f", natural {face}" * (
+        face in (1, 20) and each.purpose != "save"
+    )

@@ -1,5 +1,7 @@
 """What the shared code relies on, checked for every game in the list and for the toy."""
 
+import itertools
+
 import pytest
 from msgspec.structs import replace
 
@@ -78,7 +80,7 @@ def test_an_action_that_it_does_not_know_is_refused(lobby):
 def test_every_entry_comes_back_from_storage_and_can_be_told(log):
     for entry in log:
         assert unpack(Entry, pack(entry)) == entry
-    assert all(tell(entry) for entry in log)
+    assert all(tell(entry, earlier.game) for earlier, entry in itertools.pairwise(log))
 
 
 def test_every_die_is_claimed_once(rules, log):

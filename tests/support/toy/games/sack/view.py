@@ -1,5 +1,5 @@
 from bot.board import markdown as md
-from bot.board.view import GameView
+from bot.board.view import GameView, Line
 
 
 class SackView(GameView):
@@ -8,14 +8,8 @@ class SackView(GameView):
     def course(self, state, *, secrets=False):
         return [f"{state.goal} yd in a sack"]
 
-    def numbers(self, state, entrant, names):
-        return "in a sack"
-
-    def position(self, state, entrant, names):
-        return [next(f"{h.yards} yd" for h in state.hoppers if h.id == entrant)]
-
-    def narrate(self, event, names, *, brief):
-        return [f"{names[event.hopper]} bounces {event.gained} yd."]
+    def narrate(self, event, entry, names):
+        return Line(f"{names[event.hopper]} bounces {event.gained} yd.") if hasattr(event, "hopper") else None
 
 
 VIEW = SackView()

@@ -1,0 +1,101 @@
+"""The part of the story that a board shows: the latest tap's result, and as much else as a phone holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from bot.board import markdown as md
+from bot.board.markdown import Text
+from bot.board.story import narrate, short_names
+from bot.board.text import clip
+from bot.board.view import Line
+from bot.records.story import StoryEntry
+
+# The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
+ROW, SMALL_ROW, SMALL_HEIGHT = 36, 44, 0.8
+ALWAYS_SHOWN = 3  # of the tap's own sentences
+LONGEST_LINE, LONGEST_DESCRIPTION = 300, 160
+SKIPPED = md.small("… more in the Log")
+
+
+@dataclass(slots=True)
+class _Item:
+    line: Line
+    own: bool
+    round: int
+    shown: bool = False
+    in_full: bool = False
+
+
+def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
+    """Within about `rows` rows of a phone, and strictly within `room` characters."""
+    items = _recent(story, rows)
+    told = [item for item in items if item]
+    own = [item for item in told if item.own]
+    last_own = max((n for n, item in enumerate(told) if item.own), default=-1)
+    later = told[last_own + 1 :][::-1]
+    earlier = [item for item in told[: last_own + 1] if not item.own][::-1]
+    for group in (own, later, earlier):
+        for n, item in enumerate(group):
+            needed = _sentence_rows(item.line) + (_small_rows(item.line) if n == 0 else 0)
+            if needed > rows and not (n < ALWAYS_SHOWN and group is own):
+                break
+            item.shown, item.in_full, rows = True, n == 0, rows - needed
+        for item in group[1:]:
+            if item.shown and (needed := _small_rows(item.line)) <= rows:
+                item.in_full, rows = True, rows - needed
+    return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
+
+
+def rows_of(text: Text) -> float:
+    """About how many rows of a phone some lines take. A mention or a time counts at its raw length."""
+    lines = md.source(text).split("\n")
+    return sum([_rows_in_small(line) if line.startswith("-#") else ceil(len(line) / ROW) for line in lines])
+
+
+def _recent(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
+    """The lines that might be shown, oldest first. None stands for entries that there is no room for."""
+    items: list[_Item | None] = []
+    for entry in reversed(story):
+        if entry.own or rows > 0:
+            lines = [line for line in narrate(entry, short_names(entry.after)) if not line.log_only]
+            items[:0] = [_Item(line, entry.own, entry.before.round) for line in lines]
+            rows -= sum(_sentence_rows(line) + 1 for line in lines)
+        else:
+            items.insert(0, None)
+    return items
+
+
+def _sentence_rows(line: Line) -> float:
+    return ceil(len(line.sentence) / ROW) if line.sentence else _rows_in_small(line.working)
+
+
+def _small_rows(line: Line) -> float:
+    working = line.working if line.sentence else ""
+    return _rows_in_small(working) + _rows_in_small(line.description[:LONGEST_DESCRIPTION])
+
+
+def _rows_in_small(text: str) -> float:
+    return SMALL_HEIGHT * ceil(len(text) / SMALL_ROW)
+
+
+def _styled(items: Sequence[_Item | None]) -> list[Text]:
+    lines: list[Text] = []
+    last_round = 0
+    for item in items:
+        if not (item and item.shown):
+            lines += [SKIPPED] * bool(lines and lines[-1] is not SKIPPED)
+            continue
+        if last_round and item.round != last_round:
+            lines.append(md.small(f"Round {item.round}"))
+        last_round = item.round
+        sentence, working, who, description, _ = item.line
+        sentence = clip(sentence, LONGEST_LINE)
+        if sentence:
+            opens = who and sentence.startswith(who)
+            lines.append(md.bold(who) + sentence[len(who) :] if opens else sentence)
+        if description and item.in_full:
+            lines.append(md.small(md.italic(clip(description, LONGEST_DESCRIPTION))))
+        if working and (item.in_full or not sentence):
+            lines.append(md.small(clip(working, LONGEST_LINE)))
+    return lines

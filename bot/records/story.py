@@ -1,0 +1,12 @@
+"""The recent part of a race's log, as players may know it."""
+
+from msgspec import Struct
+
+from engine.state import Events, RaceState
+
+
+class StoryEntry(Struct, frozen=True):
+    events: Events  # veiled
+    before: RaceState  # public, like `after`
+    after: RaceState
+    own: bool = False  # it is the result of the latest tap
