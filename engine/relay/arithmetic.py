@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from engine.characters import Character5e
 from engine.checks import Check
@@ -9,7 +10,7 @@ from engine.dice import D20
 from engine.relay.state import Attempt, Leg, Obstacle, Relay, System, Team
 from engine.relay.tables import RIBBON_SEARCH
 
-DROPPED = -2
+DROPPED, BEST_START = -2, 2
 PUSH_DC = 5
 PUSH_FACTOR = 2
 MOST_EARNED = 5
@@ -99,7 +100,7 @@ def exchange_result(natural: int, total: int, dc: int) -> int:
     """The row of the exchange table: where the next leg starts, or DROPPED."""
     margin = total - dc
     if natural == 20 or (natural != 1 and margin >= 5):
-        return 2
+        return BEST_START
     if natural == 1 or margin <= -5:
         return DROPPED
     return 1 if margin >= 0 else -1
@@ -140,6 +141,24 @@ def order_key(race: Relay, team: Team, entered: int, modifier: int, face: int) -
 
 def is_false_start(total: int, target: int) -> bool:
     return total > target
+
+
+def pick_key(is_own_team: Any, on_other_side: Any, total_progress: Any) -> Any:
+    """Whom an NPC calls in popcorn order, lowest first: their own side, the hindmost, and themselves last.
+
+    It takes numbers, or arrays of them.
+    """
+    return ((is_own_team * 2 + on_other_side) << 30) + total_progress
+
+
+def keeps_second(first: int, second: int, *, advantage: bool) -> bool:
+    """Of two d20s, rolled with advantage or with disadvantage."""
+    return second > first if advantage else second < first
+
+
+def luck_after_failed_save(luck: int) -> int | None:
+    """None where it overflows, and a die resets it."""
+    return luck + 1 if luck < MOST_LUCK else None
 
 
 def spell_cost(circle: int) -> int:

@@ -98,6 +98,7 @@ def gain_luck(play: Play, attempt: Attempt) -> None:
     check = attempt.roll.check
     if play.race.luck and check and check.save and attempt.outcome == 0:
         runner = play.race.member(attempt.runner)
-        die = play.roll(runner.id, "luck", LUCK_RESET_DIE) if runner.luck >= rule.MOST_LUCK else None
-        runner = play.set_member(runner.id, luck=die.result if die else runner.luck + 1)
+        luck = rule.luck_after_failed_save(runner.luck)
+        die = None if luck else play.roll(runner.id, "luck", LUCK_RESET_DIE)
+        runner = play.set_member(runner.id, luck=die.result if die else luck)
         play.tell(LuckGained(runner.id, runner.luck, die))

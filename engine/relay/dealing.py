@@ -12,7 +12,7 @@ from engine.relay.legs import lineup
 from engine.relay.state import Leg, Relay
 
 Players = Sequence[Character5e]
-_MODIFIER_WEIGHT = 100  # more than the runners of eight legs, so that training only breaks ties
+_WEIGHT = 100  # more than the runners of eight legs, so that what is added only breaks ties
 
 
 def players_by_leg(race: Relay) -> list[Players]:
@@ -33,26 +33,35 @@ def dealt(race: Relay) -> Relay:
     for first in range(0, len(legs), len(tables.TRACKS)):
         block = range(first, min(first + len(tables.TRACKS), len(legs)))
         taken = {legs[n].track_key for n in block if not legs[n].deal_track}
-        free = {key: track.checks for key, track in tables.TRACKS.items() if key not in taken}
+        free = [key for key in tables.TRACKS if key not in taken]
         waiting = [n for n in block if legs[n].deal_track]
-        scores = [{key: _suitability(players[n], checks) for key, checks in free.items()} for n in waiting]
+        scores = [{key: _track_score(players[n], key) for key in free} for n in waiting]
         for number, key in zip(waiting, _best_deal(scores), strict=True):
             legs[number] = tables.on_track(legs[number], key)
     return replace(race, legs=tuple(map(with_obstacles_dealt, legs, players)))
 
 
 def with_obstacles_dealt(leg: Leg, players: Players) -> Leg:
-    """The track's obstacle that suits the players best and, if they are trained for it, the next best too."""
+    """The track's obstacle that suits the players best, and the next best if they have training to spare."""
     if not leg.deal_obstacles:
         return leg
     ranked = sorted(tables.suited(leg.track_key), key=lambda each: -_suitability(players, each.checks))
-    count = 2 if players and all(_is_trained(player, ranked[0].checks) for player in players) else 1
+    asked = (leg.checks, ranked[0].checks, ranked[1].checks)
+    count = 2 if players and all(sum(_is_trained(each, c) for c in asked) >= 2 for each in players) else 1
     own = (each for each in leg.obstacles if not each.dealt)
     return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
 
 
+def _track_score(players: Players, key: str) -> int:
+    """By the players' modifiers on it, then their training for it, then for any of its obstacles."""
+    obstacles = sum(
+        any(_is_trained(player, each.checks) for each in tables.suited(key)) for player in players
+    )
+    return _WEIGHT * _suitability(players, tables.TRACKS[key].checks) + obstacles
+
+
 def _suitability(players: Players, checks: Sequence[Check]) -> int:
-    return sum(_MODIFIER_WEIGHT * best_check(each, checks)[1] + _is_trained(each, checks) for each in players)
+    return sum(_WEIGHT * best_check(each, checks)[1] + _is_trained(each, checks) for each in players)
 
 
 def _is_trained(character: Character5e, checks: Sequence[Check]) -> bool:

@@ -128,7 +128,7 @@ def read(data: Mapping[str, Any]) -> Relay:
         "luck": file.system == "tov" if file.luck is None else file.luck,
         "fill": not file.teams if file.fill is None else file.fill,
         "push": file.fit if file.push is None else file.push,
-        "dc": file.dc or USUAL_DC,
+        "dc": file.dc or (tables.LIKELY_DC if file.fit else USUAL_DC),
         "fit_dc": file.fit and file.dc is None,
         "tailored": file.fit,
         "fit": None,

@@ -51,4 +51,5 @@ def up_next(race: Relay) -> list[Team]:
 def usual_pick(race: Relay, candidates: list[Team]) -> Team:
     """An NPC calls on their own side first, and keeps the leaders waiting."""
     own = race.team_of(race.picker or "")
-    return min(candidates, key=lambda team: (own is not None and team.side != own.side, race.total(team)))
+    side = own.side if own else None
+    return min(candidates, key=lambda team: rule.pick_key(team is own, team.side != side, race.total(team)))

@@ -9,6 +9,7 @@ from engine.checks import Check
 from engine.dice import D20, Dice, Die, Key
 from engine.errors import Refusal
 from engine.events import Event
+from engine.relay.arithmetic import keeps_second
 from engine.relay.state import Relay, Roll, Runner, Team
 from engine.state import Events
 
@@ -58,8 +59,9 @@ class Play:
             return roll
         if runner.advantage != runner.disadvantage:
             edge = "advantage" if runner.advantage else "disadvantage"
-            pair = (roll.die, self.roll(runner.id, edge))
-            kept, unused = sorted(pair, key=lambda die: die.result, reverse=runner.advantage)
+            kept, unused = roll.die, self.roll(runner.id, edge)
+            if keeps_second(kept.result, unused.result, advantage=runner.advantage):
+                kept, unused = unused, kept
             roll = replace(roll, die=kept, unused=unused, edge=edge)
         if runner.bonus_die:
             roll = replace(roll, bonus=self.roll(runner.id, "bonus", runner.bonus_die))

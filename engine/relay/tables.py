@@ -12,6 +12,7 @@ from engine.relay.state import Baton, Leg, Obstacle, Order, Scheme
 LEG_COUNTS = (4, 6, 8, 10)
 FITTED_LENGTHS = range(8, 3, -1)  # in the order tried
 FITTED_DCS = range(15, 7, -1)
+LIKELY_DC = 10  # until there is a field to fit
 SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 ORDERS: tuple[Order, ...] = get_args(Order)
 BATONS: tuple[Baton, ...] = get_args(Baton)

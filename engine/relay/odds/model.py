@@ -1,36 +1,48 @@
 """A relay's course and teams as arrays. Teams and runners are numbered in the order of the state."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
 from engine.characters import HIT_POINTS
 from engine.dice import D20, Expression
-from engine.odds.comparison import Floats, Ints
+from engine.odds.comparison import Bools, Floats, Ints
 from engine.relay import arithmetic as rule
-from engine.relay.odds import rolls
-from engine.relay.odds.fate import Outcomes, Rows
+from engine.relay.odds import ranks, rolls
+from engine.relay.odds.outcomes import Outcomes, Rows
 from engine.relay.state import LENGTHS, Obstacle, Relay, Team
 from engine.relay.tables import EXCHANGE_CHECK, RIBBON_SEARCH, TUBE_SAVE
 
 STATUSES = ("running", "finished", "spent", "disqualified")
 RUNNING, FINISHED, SPENT, DISQUALIFIED = range(len(STATUSES))
-OPEN, SEARCH = 0, 1  # their numbers among the obstacles
+SEARCH, FIRST_OPEN = 0, 1  # among the obstacles, which go on with each leg's open track
 ATTACK_ZONE, ATTACK_AC, ATTACK_HP = rolls.Bits(0, 8), rolls.Bits(8, 8), rolls.Bits(16, 12)
+# What a team's plan to push turns on.
+PLAN_TEAM, PLAN_PRONE, PLAN_SETBACK = rolls.Bits(0, 4), rolls.Bits(4, 1), rolls.Bits(5, 8)
+PLAN_MARGIN, PLAN_LEFT = rolls.Bits(13, 10, -512), rolls.Bits(23, 24)
 _STATE = ("team", "status", "leg", "holder", "met", "dropped", "found", "skips")
 
 
 class Model:
+    """`race` gives the course and who runs it. Where the teams are is in `rows`."""
+
     def __init__(self, race: Relay) -> None:
         self.race, self.teams = race, race.field
         self.squad_size = size = max(len(team.runners) for team in self.teams)
         self.record = np.dtype(
             [
-                # These five are working notes on the row, and no part of the team's state.
+                # These six are working notes on the row, and no part of the team's state.
                 *(("chance", "f8"), ("origin", "i4"), ("facing", "i2"), ("passer", "i1"), ("blasted", "i1")),
+                ("bold", "i1"),  # the choice being made: a push, or a running exchange
                 *((name, "i2") for name in _STATE),
-                *(("progress", "i4"), ("carried", "i4"), ("kit", "i4", (size,)), ("hp", "i4", (size,))),
+                *(
+                    ("progress", "i4"),
+                    ("carried", "i4"),
+                    ("conditions", "i4", (size,)),
+                    ("hp", "i4", (size,)),
+                ),
             ]
         )
         self.lengths = np.array([leg.progress for leg in race.legs])
@@ -44,21 +56,16 @@ class Model:
     def _list_obstacles(self) -> None:
         race = self.race
         groups = [*(leg.obstacles for leg in race.legs), *(team.dropped for team in self.teams)]
-        obstacles = [
-            race.legs[0].open_track,
-            RIBBON_SEARCH,
-            *(obstacle for group in groups for obstacle in group),
-        ]
+        open_tracks = (leg.open_track for leg in race.legs)
+        obstacles = [RIBBON_SEARCH, *open_tracks, *(each for group in groups for each in group)]
         counts = np.array([len(group) for group in groups])
-        firsts, legs = counts.cumsum() - counts + 2, len(race.legs)
+        firsts, legs = counts.cumsum() - counts + FIRST_OPEN + len(race.legs), len(race.legs)
         self.first_listed, self.listed = firsts[:legs], counts[:legs]
         self.first_dropped, self.dropped = firsts[legs:], counts[legs:]
         self.margins = self._margins(obstacles)
         self.setbacks = np.array([obstacle.setback for obstacle in obstacles])
-        self.gains = np.array([_gains(obstacle.setback) for obstacle in obstacles])
-        self.earns_luck = np.zeros(self.margins.shape, int)
-        if race.luck:
-            self.earns_luck = self._by_runner(obstacles, saves=True)
+        self.gains = np.array([_gains(setback) for setback in range(self.setbacks.max() + 1)])
+        self.earns_luck = self._by_runner(obstacles, saves=True) if race.luck else None
 
     def _margins(self, obstacles: list[Obstacle]) -> Ints:
         """By team, runner and obstacle: their modifier less its DC."""
@@ -75,13 +82,29 @@ class Model:
 
     def _list_zones(self) -> None:
         self.zones = [zone for leg in self.race.legs for zone in leg.zones]
-        self.zone_at = np.zeros((len(self.lengths), LENGTHS[1] + 1), int)  # numbered from 1
+        self.zone_at = np.zeros((len(self.lengths), LENGTHS[1] + 1), np.int8)  # numbered from 1
         for number, leg in enumerate(self.race.legs):
             for zone in leg.zones:
                 self.zone_at[number, zone.start : min(zone.end + 1, leg.progress)] = (
                     self.zones.index(zone) + 1
                 )
         self.armour = np.array([self._padded(r.character.ac for r in team.runners) for team in self.teams])
+
+    def plans_to_push(self, keys: Ints) -> Bools:
+        """Asks the rules once for each different key."""
+        distinct, places = np.unique(keys, return_inverse=True)
+        terms = (PLAN_TEAM, PLAN_LEFT, PLAN_MARGIN, PLAN_SETBACK, PLAN_PRONE)
+        cases = zip(*(each.read(distinct).tolist() for each in terms), strict=True)
+        pushes = [rule.plans_to_push(self.teams[team].push_from, *case) for team, *case in cases]
+        return np.array(pushes, bool).take(places)
+
+    @cached_property
+    def slots(self) -> Ints:
+        """By team, holder and the face of their initiative die: see `Slots`."""
+        modifiers = [
+            self._padded(r.character.initiative_modifier for r in team.runners) for team in self.teams
+        ]
+        return ranks.slots_by_die(self.race, modifiers)
 
     def _hit_points_left(self, attack: int) -> rolls.Spread:
         zone, hp = self.zones[ATTACK_ZONE.read(attack) - 1], ATTACK_HP.read(attack)
@@ -92,43 +115,35 @@ class Model:
         return {points: chance for points, chance in enumerate(left.tolist()) if chance > 0}
 
     def rows(self, race: Relay) -> Rows:
-        """The teams of this race, or of the same race a moment later."""
+        """The teams at one moment of a race over this course. What cannot matter again is left at 0."""
         return np.array(
             [self._row(race, number, team) for number, team in enumerate(race.field)], self.record
         )
 
     def _row(self, race: Relay, number: int, team: Team) -> tuple[object, ...]:
         used = len(self.teams[number].dropped) - len(team.dropped)
-        found = not rule.is_searching(race, team)
-        state = (
-            number,
-            STATUSES.index(team.status),
-            team.leg,
-            team.holding,
-            team.met,
-            used,
-            found,
-            team.skips,
-        )
-        kits = self._padded(rolls.kit_of(race, runner) for runner in team.runners)
-        hit_points = self._padded(runner.hp * runner.fit for runner in team.runners)
-        return (1, 0, 0, 0, 0, *state, team.progress, team.carried, kits, hit_points)
+        rolling = not race.at_line(team)
+        met, found = team.met * rolling, rolling and not rule.is_searching(race, team)
+        state = (number, STATUSES.index(team.status), team.leg, team.holding, met, used, found, team.skips)
+        to_run = {each.id for each in team.rotation()[: None if self.zones else len(race.legs) - team.leg]}
+        conditions = self._padded(rolls.conditions_of(race, r) * (r.id in to_run) for r in team.runners)
+        hit_points = self._padded(r.fit * (r.hp if self.zones else 1) for r in team.runners)
+        return (1, 0, 0, 0, 0, 0, *state, team.progress, team.carried, conditions, hit_points)
 
     def _padded(self, values: Iterable[int]) -> list[int]:
-        return [*values, *[0] * self.squad_size][: self.squad_size]
+        given = list(values)
+        return given + [0] * (self.squad_size - len(given))
 
     def totals(self, rows: Rows) -> Ints:
         return np.asarray(self.leg_starts.take(rows["leg"]) + rows["progress"])
 
 
 @lru_cache(maxsize=128)
-def _gains(setback: int) -> list[list[int]]:
-    """By whether the runner is prone, and by the Progress earned."""
-    earned = range(rolls.MOST_ROOM + 1)
-    return [
-        [rule.progress_gained(each, setback, prone=prone, pushed=False) for each in earned]
-        for prone in (False, True)
-    ]
+def _gains(setback: int) -> Ints:
+    """By whether the runner pushed, whether they are prone, and the Progress earned."""
+    cases = product((False, True), (False, True), range(rule.MOST_EARNED + 1))
+    gains = [rule.progress_gained(row, setback, prone=prone, pushed=pushed) for pushed, prone, row in cases]
+    return np.array(gains).reshape(2, 2, -1)
 
 
 @lru_cache(maxsize=128)

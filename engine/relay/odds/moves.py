@@ -6,21 +6,28 @@ import numpy as np
 
 from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
+from engine.relay import exchange
 from engine.relay.odds import rolls
-from engine.relay.odds.fate import Fate, Rows
 from engine.relay.odds.model import (
     ATTACK_AC,
     ATTACK_HP,
     ATTACK_ZONE,
     DISQUALIFIED,
     FINISHED,
-    OPEN,
+    FIRST_OPEN,
+    PLAN_LEFT,
+    PLAN_MARGIN,
+    PLAN_PRONE,
+    PLAN_SETBACK,
+    PLAN_TEAM,
     RUNNING,
     SEARCH,
     SPENT,
     Model,
 )
-from engine.relay.odds.rolls import KIT, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM
+from engine.relay.odds.outcomes import Roller, Rows
+from engine.relay.odds.playbook import position_key
+from engine.relay.odds.rolls import CONDITIONS, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM
 
 Move = Callable[[Rows], Rows]
 _head_start = np.frompyfunc(rule.head_start, 2, 1)
@@ -29,51 +36,98 @@ _head_start = np.frompyfunc(rule.head_start, 2, 1)
 class Moves:
     """Each method may change the rows that it is given, and returns those that follow in any order."""
 
-    def __init__(self, model: Model, fate: Fate) -> None:
-        self.model, self._fate = model, fate
+    def __init__(self, model: Model, roller: Roller) -> None:
+        self.model, self._roller = model, roller
 
     def at_line(self, rows: Rows) -> Bools:
         return np.asarray(
             (rows["status"] == RUNNING) & (rows["progress"] >= self.model.lengths.take(rows["leg"]))
         )
 
+    def plans(self, rows: Rows) -> Bools:
+        """Whether each running team's plan or rule of thumb is the bold choice, for its check or exchange."""
+        model, team = self.model, rows["team"].astype(int)
+        runs = np.array([each.plan == exchange.RUNNING for each in model.teams]).take(team)
+        if not model.race.push:
+            return np.asarray(runs & self.at_line(rows))
+        facing = self._facing(rows)[0]
+        keys = (
+            PLAN_TEAM.pack(team)
+            + PLAN_PRONE.pack(PRONE.read(_held(rows, "conditions")))
+            + PLAN_SETBACK.pack(model.setbacks.take(facing))
+            + PLAN_MARGIN.pack(model.margins[team, rows["holder"], facing])
+            + PLAN_LEFT.pack(model.lengths.take(rows["leg"]) - rows["progress"])
+        )
+        return np.where(self.at_line(rows), runs, model.plans_to_push(keys))
+
+    def is_free(self, rows: Rows) -> Bools:
+        """Whether each running team has a choice that no plan of its own makes for it."""
+        teams = self.model.teams
+        exchanges = np.array([each.plan is None for each in teams])
+        pushes = np.array([self.model.race.push and each.push_from is None for each in teams])
+        return np.where(self.at_line(rows), exchanges.take(rows["team"]), pushes.take(rows["team"]))
+
+    def position_keys(self, rows: Rows) -> Ints:
+        team = rows["team"].astype(np.int64)
+        keys = position_key(
+            team,
+            rows["leg"],
+            rows["progress"],
+            at_line=self.at_line(rows).astype(int),
+            met=rows["met"].astype(int),
+            dropped=self.model.dropped.take(team) - rows["dropped"],
+            searching=rows["found"] == 0,
+            prone=PRONE.read(_held(rows, "conditions")),
+        )
+        return np.asarray(keys)
+
     def take_turn(self, rows: Rows) -> Rows:
+        """A check, pushed in the bold rows, and all that follows it short of an exchange."""
         rows = self._check(rows)
         if self.model.zones:
             rows = some(rows, self._zone_of(rows) > 0, self._come_under_attack)
         return some(rows, self.at_line(rows), self._cross_line)
 
-    def _check(self, rows: Rows) -> Rows:
+    def _facing(self, rows: Rows) -> tuple[Ints, Bools, Bools]:
+        """The number of each team's next obstacle, whether it is a dropped one, and whether a listed one."""
         model, team, leg = self.model, rows["team"], rows["leg"]
         searching = rows["found"] == 0
         dropped = ~searching & (rows["dropped"] < model.dropped.take(team))
         listed = ~(searching | dropped) & (rows["met"] < model.listed.take(leg))
-        facing = np.where(
-            listed, model.first_listed.take(leg) + rows["met"], OPEN + searching * (SEARCH - OPEN)
-        )
+        facing = np.where(listed, model.first_listed.take(leg) + rows["met"], FIRST_OPEN + leg)
         if dropped.any():
             facing = np.where(dropped, model.first_dropped.take(team) + rows["dropped"], facing)
-            rows["dropped"] += dropped
-        rows["met"] += listed
-        rows["facing"] = facing
+        return np.where(searching, SEARCH, facing), dropped, listed
 
-        kit, cell = _held(rows, "kit"), (team, rows["holder"], facing)
-        situation = kit + MARGIN.pack(model.margins[cell])
-        if model.race.luck:
+    def _check(self, rows: Rows) -> Rows:
+        model, (facing, dropped, listed) = self.model, self._facing(rows)
+        rows["facing"] = facing
+        rows["dropped"] += dropped
+        rows["met"] += listed
+
+        conditions, pushed = _held(rows, "conditions"), rows["bold"].astype(int)
+        cell = rows["team"], rows["holder"], facing
+        situation = conditions + MARGIN.pack(model.margins[cell] - rule.PUSH_DC * pushed)
+        if model.earns_luck is not None:
             situation += rolls.EARNS_LUCK.pack(model.earns_luck[cell])
-        if (spendable := rolls.SPENDABLE.read(kit) > 0).any():
-            room = np.minimum(model.lengths.take(leg) - rows["progress"], rolls.MOST_ROOM)
-            setback = (model.setbacks.take(facing) > 0) * PRONE.read(kit).astype(int)
+        if (spendable := rolls.SPENDABLE.read(conditions) > 0).any():
+            room = np.minimum(model.lengths.take(rows["leg"]) - rows["progress"], rule.MOST_GAINED)
+            setback = (model.setbacks.take(facing) > 0) * PRONE.read(conditions)
             situation += spendable * (
-                ROOM.pack(room) + rolls.SEARCHING.pack(1) * searching + rolls.SETBACK.pack(setback)
+                ROOM.pack(room)
+                + rolls.SEARCHING.pack(1) * (facing == SEARCH)
+                + rolls.SETBACK.pack(setback)
+                + rolls.PUSHED.pack(pushed)
             )
 
-        rows, results = self._fate.roll(rows, model.d20s, situation)
+        rows, results = self._roller.roll(rows, model.d20s, situation)
         earned, prone = OUTCOME.read(results), PRONE.read(results)
-        moved = rows["progress"] + model.gains[rows["facing"], prone, earned]
+        moved = (
+            rows["progress"] + model.gains[model.setbacks.take(rows["facing"]), rows["bold"], prone, earned]
+        )
         rows["progress"] = np.minimum(moved, model.lengths.take(rows["leg"]))
         rows["found"] |= earned > 0
-        _set_held(rows, "kit", KIT.read(results) - PRONE.pack(prone))
+        _set_held(rows, "conditions", CONDITIONS.read(results) - PRONE.pack(prone))
         return rows
 
     def _zone_of(self, rows: Rows) -> Ints:
@@ -84,7 +138,7 @@ class Moves:
         attack = (
             ATTACK_ZONE.pack(self._zone_of(rows)) + ATTACK_AC.pack(armour) + ATTACK_HP.pack(_held(rows, "hp"))
         )
-        rows, left = self._fate.roll(rows, self.model.attacks, attack)
+        rows, left = self._roller.roll(rows, self.model.attacks, attack)
         _set_held(rows, "hp", left)
         return some(rows, left == 0, self._relieve)
 
@@ -99,18 +153,23 @@ class Moves:
         home = rows["leg"] == len(self.model.lengths) - 1
         rows["status"] = np.where(home, FINISHED, RUNNING)
         rows["met"] = rows["found"] = 0
-        return some(rows, ~home & (_receiver(rows) == rows["holder"]), self.stand)
+        return some(rows, ~home & (_receiver(rows) == rows["holder"]), self._stand)
 
-    def stand(self, rows: Rows) -> Rows:
+    def exchange(self, rows: Rows) -> Rows:
+        """A running exchange in the bold rows, and a standing one in the others."""
+        rows = some(rows, rows["bold"] == 0, self._stand)
+        return some(rows, rows["bold"] > 0, self._run)
+
+    def _stand(self, rows: Rows) -> Rows:
         """A standing exchange, or none at all for a runner who keeps the baton."""
         rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
         return self._forget_passer(self._begin_leg(rows, np.zeros(len(rows), int)))
 
-    def run(self, rows: Rows) -> Rows:
+    def _run(self, rows: Rows) -> Rows:
         """A running exchange."""
         model, race = self.model, self.model.race
         rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
-        room = np.minimum(model.lengths.take(rows["leg"] + 1), rolls.MOST_ROOM)
+        room = np.minimum(model.lengths.take(rows["leg"] + 1), rule.MOST_GAINED)
         rows, start = self._roll(rows, rolls.EXCHANGE, model.exchange_margins, room)
         dropped = start == rule.DROPPED
         rows = self._begin_leg(rows, start)
@@ -130,16 +189,16 @@ class Moves:
     def save(self, rows: Rows, *, matters: bool) -> Rows:
         """The holder's save against the tube."""
         rows, made = self._roll(rows, rolls.SAVE, self.model.tube_margins, np.full(len(rows), int(matters)))
-        _set_held(rows, "kit", _held(rows, "kit") | PRONE.pack((1 - made) * matters))
+        _set_held(rows, "conditions", _held(rows, "conditions") | PRONE.pack((1 - made) * matters))
         return rows
 
     def _roll(self, rows: Rows, purpose: int, margins: Ints, room: Ints) -> tuple[Rows, Ints]:
-        kit = _held(rows, "kit")
-        situation = kit + MARGIN.pack(margins[rows["team"], rows["holder"]]) + PURPOSE.pack(purpose)
-        situation += ROOM.pack(room) * (rolls.SPENDABLE.read(kit) > 0)
+        conditions = _held(rows, "conditions")
+        situation = conditions + MARGIN.pack(margins[rows["team"], rows["holder"]]) + PURPOSE.pack(purpose)
+        situation += ROOM.pack(room) * (rolls.SPENDABLE.read(conditions) > 0)
         situation += rolls.EARNS_LUCK.pack(self.model.race.luck and purpose == rolls.SAVE)
-        rows, results = self._fate.roll(rows, self.model.d20s, situation)
-        _set_held(rows, "kit", KIT.read(results))
+        rows, results = self._roller.roll(rows, self.model.d20s, situation)
+        _set_held(rows, "conditions", CONDITIONS.read(results))
         return rows, OUTCOME.read(results)
 
     def _begin_leg(self, rows: Rows, start: Ints) -> Rows:
@@ -162,7 +221,7 @@ class Moves:
         """A runner who will not run again can no longer tell one state from another."""
         if not self.model.zones:
             done = np.flatnonzero(len(self.model.lengths) - rows["leg"] < (rows["hp"] > 0).sum(axis=1))
-            rows["kit"][done, rows["passer"][done]] = 0
+            rows["conditions"][done, rows["passer"][done]] = 0
         return rows
 
 

@@ -1,4 +1,4 @@
-"""The relay's odds, behind the interface that both games share."""
+"""The relay's odds, behind the interface that all games share."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,14 +6,13 @@ from engine.actions import Action
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, Pace
-from engine.relay.odds import ranks
-from engine.relay.odds import whole_race as whole_race
+from engine.relay.odds import fit, ranks, whole_race
 from engine.relay.odds.model import Model
-from engine.relay.odds.sampled import Sample, sample
+from engine.relay.odds.policy import following_plans
+from engine.relay.odds.sampled import sample
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
 from engine.relay.teams import AddRivals
-from engine.state import LAST_ROUND
 
 _LOWEST_DC = 5
 _EASY_DC = 10
@@ -30,6 +29,9 @@ class RelayOdds(Oddsmaker[Relay]):
 
     def even_rival(self, race: Relay) -> Action:
         return AddRivals()
+
+    def fit(self, lobby: Relay) -> Action | None:
+        return fit.fit(lobby)
 
     def pace(self, lobby: Relay) -> Pace:
         # About a third more than a field of trained athletes needs at the usual DC.
@@ -64,14 +66,10 @@ class RelayOdds(Oddsmaker[Relay]):
         )
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
-        races = _estimate(lined_up(lobby), _GLANCE_WORK, 2 * int(self.pace(lobby).brisk))
+        race, last = lined_up(lobby), 2 * int(self.pace(lobby).brisk)
+        plans = following_plans(len(race.field))
+        races = sample(Model(race), race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=last)
         return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
-
-
-def _estimate(race: Relay, work: float, last_round: int = LAST_ROUND) -> Sample:
-    return sample(
-        Model(race), [(1, race)], whole_race.plans_of(race), work, apart=True, last_round=last_round
-    )
 
 
 ODDSMAKER = RelayOdds()

@@ -1,12 +1,13 @@
 """The order of a round, and a team's result as one number. A lower rank is a better result."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from engine.dice import D20
+from engine.odds.comparison import Ints
 from engine.relay import arithmetic as rule
-from engine.relay.odds.model import Model
 from engine.relay.state import Relay, Team
 from engine.state import LAST_ROUND
 
@@ -16,6 +17,10 @@ NO_PLACE = (LAST_ROUND + 3) * _ROUND
 
 def finish_rank(round_number: Any, slot: Any) -> Any:
     return round_number * _ROUND + slot
+
+
+def round_of(rank: Any) -> Any:
+    return rank // _ROUND
 
 
 def spent_rank(total: Any) -> Any:
@@ -33,36 +38,34 @@ def settled_rank(race: Relay, team: Team) -> int:
     return int(spent_rank(race.total(team))) if team.status == "spent" else NO_PLACE
 
 
+def slots_by_die(race: Relay, modifiers: Sequence[Sequence[int]]) -> Ints:
+    """By team, holder and face, given each team's and holder's initiative modifier."""
+    keys = [
+        # Advice takes popcorn order for a random one.
+        (face, entered) if race.order == "popcorn" else rule.order_key(race, team, entered, modifier, face)
+        for entered, team in enumerate(race.field)
+        for modifier in modifiers[entered]
+        for face in range(1, D20 + 1)
+    ]
+    slots = {key: slot for slot, key in enumerate(sorted(set(keys)))}
+    return np.array([slots[key] for key in keys]).reshape(len(modifiers), -1, D20)
+
+
 class Slots:
     """Who goes before whom. A lower slot goes first, and no two teams can share one."""
 
-    def __init__(self, model: Model) -> None:
-        race, teams = model.race, model.teams
+    def __init__(self, race: Relay, usual: Ints) -> None:
+        teams = race.field
         queue = [*race.queue, *(team.id for team in teams)]
         self.now = np.array([queue.index(team.id) for team in teams])  # by team, in the round under way
-        keys = [
-            self._key(race, team, entered, place, face)
-            for entered, team in enumerate(teams)
-            for place in range(model.squad_size)
-            for face in range(1, D20 + 1)
-        ]
-        slots = {key: slot for slot, key in enumerate(sorted(set(keys)))}
-        # By team, holder and the face of their initiative die.
-        self.later = np.array([slots[key] for key in keys]).reshape(len(teams), -1, D20)
+        self.later = usual  # by team, holder and the face of their initiative die
+        self.false_starts = np.zeros((len(teams), D20), bool)  # by team and face
         self.barking = race.order == "barker" and not race.barked
-        leads = np.array([[team.holder.character.initiative_modifier] for team in teams])
-        totals = (leads + np.arange(1, D20 + 1)).tolist()
-        jumps = [[rule.is_false_start(total, race.barker_target) for total in each] for each in totals]
-        self.false_starts = np.array(jumps) & (self.barking and race.round == 0)  # by team and face
-
-    def _key(self, race: Relay, team: Team, entered: int, place: int, face: int) -> tuple[int, ...]:
-        holder = (
-            team.holder
-            if race.order == "barker" and not race.round
-            else team.runners[place % len(team.runners)]
-        )
-        if race.order == "popcorn":
-            return face, entered  # advice takes it for a random order
         if race.order == "barker" and race.barked:
-            return (self.now[entered],)
-        return rule.order_key(race, team, entered, holder.character.initiative_modifier, face)
+            self.later = np.broadcast_to(self.now[:, None, None], usual.shape)
+        elif self.barking and not race.round:
+            leads = usual[np.arange(len(teams)), [team.holding for team in teams]]
+            self.later = np.broadcast_to(leads[:, None], usual.shape)
+            for faces, team in zip(self.false_starts, teams, strict=True):
+                totals = team.holder.character.initiative_modifier + np.arange(1, D20 + 1)
+                faces[:] = [rule.is_false_start(total, race.barker_target) for total in totals.tolist()]

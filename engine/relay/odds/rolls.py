@@ -1,11 +1,12 @@
 """What a runner's d20 can come to, with any edge or bonus die, and Luck or inspiration spent as an NPC would.
 
-A *kit* is a runner's conditions, and a *situation* is a kit with what it is rolled for. Each is packed into
-one integer, so that an array can hold them.
+A runner's conditions are packed into one integer, so that an array can hold them. So is a *situation*: those
+conditions, with what the roll is for.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from engine.characters import Character5e
@@ -33,51 +34,52 @@ class Bits(NamedTuple):
 
 PRONE, ADVANTAGE, DISADVANTAGE = Bits(0, 1), Bits(1, 1), Bits(2, 1)
 BONUS_DIE, LUCK, INSPIRATION = Bits(3, 10), Bits(13, 3), Bits(16, 4)
-KIT = Bits(0, 20)
+CONDITIONS = Bits(0, 20)
 SPENDABLE = Bits(LUCK.first, LUCK.width + INSPIRATION.width)
-OUTCOME = Bits(20, 3, rule.DROPPED)  # beside the kit that the roll leaves
+OUTCOME = Bits(20, 3, rule.DROPPED)  # beside the conditions that the roll leaves
 
 PURPOSE, EARNS_LUCK, MARGIN = Bits(20, 2), Bits(22, 1), Bits(23, 10, -512)  # a margin is modifier minus DC
 # These matter only to a runner with something to spend. `ROOM` is the Progress that can still count.
-ROOM, SEARCHING, SETBACK = Bits(33, 3), Bits(36, 1), Bits(37, 1)
-MOST_ROOM = 5
+ROOM, SEARCHING, SETBACK, PUSHED = Bits(33, 4), Bits(37, 1), Bits(38, 1), Bits(39, 1)
 PURPOSES: tuple[Purpose, ...] = ("check", "exchange", "save")
 CHECK, EXCHANGE, SAVE = range(len(PURPOSES))
 
 
-def kit_of(race: Relay, runner: Runner) -> int:
-    parts = (
-        PRONE.pack(runner.prone),
-        ADVANTAGE.pack(runner.advantage),
-        DISADVANTAGE.pack(runner.disadvantage),
-        BONUS_DIE.pack(runner.bonus_die),
-        LUCK.pack(runner.luck if race.luck else 0),
-        INSPIRATION.pack(runner.inspiration),
+def conditions_of(race: Relay, runner: Runner) -> int:
+    packed: int = (
+        runner.prone << PRONE.first
+        | runner.advantage << ADVANTAGE.first
+        | runner.disadvantage << DISADVANTAGE.first
+        | runner.bonus_die << BONUS_DIE.first
+        | runner.luck * race.luck << LUCK.first
+        | runner.inspiration << INSPIRATION.first
     )
-    return int(sum(parts))
+    return packed
 
 
 @lru_cache(maxsize=4096)
 def spread_of(situation: int) -> Spread:
-    """The chance of each outcome, packed with the kit that it leaves."""
-    roller, spread = _Roller(situation), defaultdict[int, float](float)
+    """The chance of each outcome, packed with the conditions that it leaves."""
+    roller, spread = _Spender(situation), defaultdict[int, float](float)
     margin, sides = MARGIN.read(situation), BONUS_DIE.read(situation)
     bonuses = range(1, sides + 1) if sides else range(1)
     luck, inspiration = LUCK.read(situation), INSPIRATION.read(situation)
-    for natural in range(1, D20 + 1):
-        chance = _chance_of(natural, ADVANTAGE.read(situation) - DISADVANTAGE.read(situation)) / len(bonuses)
+    for natural, chance in _naturals(ADVANTAGE.read(situation) - DISADVANTAGE.read(situation)).items():
         for bonus in bonuses:
             for result, share in roller.settle(natural, margin + bonus, luck, inspiration, False).items():
-                spread[result] += chance * share
+                spread[result] += chance / len(bonuses) * share
     return dict(spread)
 
 
-def _chance_of(natural: int, edge: int) -> float:
-    others_no_better = natural if edge > 0 else D20 + 1 - natural
-    return (2 * others_no_better - 1) / D20**2 if edge else 1 / D20
+@cache
+def _naturals(edge: int) -> Spread:
+    """The chance of each face being kept: `edge` is 1 with advantage, -1 with disadvantage, or else 0."""
+    pairs = product(range(1, D20 + 1), repeat=2)
+    kept = Counter(pair[bool(edge) and rule.keeps_second(*pair, advantage=edge > 0)] for pair in pairs)
+    return {face: count / D20**2 for face, count in kept.items()}
 
 
-class _Roller:
+class _Spender:
     """Puts a roll to the engine's own offers, in a race that holds nothing but the situation."""
 
     def __init__(self, situation: int) -> None:
@@ -109,11 +111,10 @@ class _Roller:
         if choice != boosts.KEEP:
             points = int(choice.removeprefix(boosts.LUCK))
             attempt, luck = self._attempt(race, natural, added + points, rerolled), luck - points
-        lucks = range(luck, luck + 1)
+        lucks = [luck]
         if EARNS_LUCK.read(self._situation) and not attempt.outcome:
-            lucks = (
-                range(1, boosts.LUCK_RESET_DIE + 1) if luck >= rule.MOST_LUCK else range(luck + 1, luck + 2)
-            )
+            gained = rule.luck_after_failed_save(luck)
+            lucks = [gained] if gained else list(range(1, boosts.LUCK_RESET_DIE + 1))
         left = PRONE.pack(PRONE.read(self._situation)) + INSPIRATION.pack(inspiration)
         return {OUTCOME.pack(attempt.outcome) + left + LUCK.pack(each): 1 / len(lucks) for each in lucks}
 
@@ -121,7 +122,13 @@ class _Roller:
         die = Die(D20, natural, "")
         roll = Roll(die, added, rerolled=die if rerolled else None)
         attempt = Attempt(
-            purpose=self._purpose, team="t", runner="r", roll=roll, dc=0, obstacle=self._obstacle
+            purpose=self._purpose,
+            team="t",
+            runner="r",
+            roll=roll,
+            dc=0,
+            obstacle=self._obstacle,
+            pushed=bool(PUSHED.read(self._situation)),
         )
         return boosts.judged(race, attempt, roll)
 

@@ -9,22 +9,26 @@ from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
 from engine.relay import order
 from engine.relay.odds import ranks
-from engine.relay.odds.chain import Policy
-from engine.relay.odds.fate import OneOutcome, Rows
-from engine.relay.odds.model import DISQUALIFIED, FINISHED, OPEN, RUNNING, SEARCH, Model
+from engine.relay.odds.model import DISQUALIFIED, FINISHED, FIRST_OPEN, RUNNING, SEARCH, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined, some
+from engine.relay.odds.outcomes import OneOutcome, Rows
+from engine.relay.odds.policy import Policy
 from engine.relay.odds.start import Starts
-from engine.state import LAST_ROUND
+from engine.relay.state import Relay
 
 FEWEST_SAMPLES, MOST_SAMPLES = 200, 40_000
-_WORK_PER_TURN = 350
+_WORK_PER_TURN = 450
 _LAST = np.iinfo(np.int64).max
 _in_blast = np.frompyfunc(rule.in_blast, 2, 1)
 
 
 class Sample(NamedTuple):
     ranks: Ints  # by race and team
-    rounds: float
+    last_rounds: Ints  # by race
+
+    @property
+    def rounds(self) -> float:
+        return float(self.last_rounds.mean())
 
     def first(self) -> Bools:
         return np.asarray(
@@ -33,41 +37,45 @@ class Sample(NamedTuple):
 
 
 def sample(
-    model: Model, starts: Starts, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND
+    model: Model, race: Relay, starts: Starts, policy: Policy, work: float, *, apart: bool, last_round: int
 ) -> Sample:
     """`apart` is much quicker: no tube catches a rival, and popcorn order is a random one."""
-    turns = np.minimum(_rough_turns(model), last_round + 1 - model.race.round).sum()
+    turns = np.minimum(rough_turns(model, race), last_round + 1 - race.round).sum()
     affordable = int(work / _WORK_PER_TURN / turns) // 100 * 100
-    races = _Races(model, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES), apart)
+    races = _Races(model, race, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES), apart)
     return races.run(last_round)
 
 
-def _rough_turns(model: Model) -> Ints:
+def rough_turns(model: Model, race: Relay) -> Ints:
     """By team, a generous guess at the turns that are left."""
     faces = range(1, D20 + 1)
     turns = []
-    for number, team in enumerate(model.teams):
-        margins = model.margins[number, : len(team.runners), OPEN].tolist()
+    for number, team in enumerate(race.field):
+        legs = np.arange(team.leg, len(race.legs))
+        holders = (team.holding + legs - team.leg) % len(team.runners)
+        margins = model.margins[number, holders, FIRST_OPEN + legs].tolist()
         paces = [sum(rule.progress_earned(face, face + each, 0) for face in faces) / D20 for each in margins]
         ahead = model.lengths[team.leg :].sum() - team.progress + model.setbacks.sum() / 2
         searches = D20 / np.clip(D20 + 1 + model.margins[number, : len(team.runners), SEARCH], 1, D20)
         per_leg = 1 + searches.mean() * (model.race.baton == "ribbon") / 2
-        legs = len(model.lengths) - team.leg
         turns.append(
-            ahead * np.mean(1 / np.array(paces)) + model.listed[team.leg :].sum() / 2 + legs * per_leg
+            ahead * np.mean(1 / np.array(paces)) + model.listed[team.leg :].sum() / 2 + len(legs) * per_leg
         )
     return np.ceil(turns).astype(int)
 
 
 class _Races:
-    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int, apart: bool) -> None:
+    def __init__(
+        self, model: Model, race: Relay, starts: Starts, policy: Policy, count: int, apart: bool
+    ) -> None:
         self._popcorn = model.race.order == "popcorn" and not apart
         self._blasting = model.race.baton == "tube" and not apart
-        self._model, self._policy, self._slots = model, policy, ranks.Slots(model)
-        self._fate = OneOutcome()
-        self._moves, self._round = Moves(model, self._fate), model.race.round
+        self._model, self._policy, self._slots = model, policy, ranks.Slots(race, model.slots)
+        self._race = race
+        self._roller = OneOutcome()
+        self._moves, self._round = Moves(model, self._roller), race.round
         self._shape = count, len(model.teams)
-        self._picks = picks = self._fate.dice.choice(len(starts), count, p=[chance for chance, _ in starts])
+        self._picks = picks = self._roller.dice.choice(len(starts), count, p=[chance for chance, _ in starts])
         self._starts = [race for _, race in starts]
         rows = joined(*map(model.rows, self._starts))
         self._rows = rows.take((picks[:, None] * self._shape[1] + np.arange(self._shape[1])).ravel())
@@ -101,7 +109,7 @@ class _Races:
         status = rows["status"].reshape(self._shape)
         spent = ranks.spent_rank(self._model.totals(rows)).reshape(self._shape)
         stopped = np.where(status == DISQUALIFIED, ranks.NO_PLACE, spent)
-        return Sample(np.where(status == FINISHED, self._ranks, stopped), float(last_rounds.mean()))
+        return Sample(np.where(status == FINISHED, self._ranks, stopped), last_rounds)
 
     def _still_running(self) -> Bools:
         return np.asarray(self._rows["status"] == RUNNING).reshape(self._shape)
@@ -112,7 +120,7 @@ class _Races:
 
     def _find_pickers(self) -> None:
         """For popcorn order: the team that went last, and the one known to be next. -1 is none."""
-        race, ids = self._model.race, [team.id for team in self._model.teams]
+        race, ids = self._race, [team.id for team in self._model.teams]
         last = race.team_of(race.picker or "")
         called = [team for team in order.up_next(race) if not race.at_line(team)]
         self._last = np.full(self._shape[0], ids.index(last.id) if last and last.id in ids else -1)
@@ -124,7 +132,7 @@ class _Races:
         teams = np.arange(self._shape[1])
         if self._popcorn:
             return np.broadcast_to(teams, self._shape)
-        faces = self._fate.dice.integers(D20, size=self._shape)
+        faces = self._roller.dice.integers(D20, size=self._shape)
         slots: Ints = self._slots.later[teams, self._rows["holder"].reshape(self._shape), faces]
         if self._slots.barking:
             self._barked = slots
@@ -143,15 +151,15 @@ class _Races:
             self._take_turns(races * teams + chosen, slot)
 
     def _popcorn_keys(self, races: Ints, slots: Ints) -> Ints:
-        """`order.usual_pick` as one number: never their own team by choice, their own side, the hindmost."""
+        """By race and team: the lowest of those yet to go is called next."""
         teams, last = np.arange(self._shape[1]), self._last[races, None]
         called, self._called = self._called, -1
         if called >= 0:
             return np.broadcast_to(teams != called, slots.shape).astype(int)
         totals = self._model.totals(self._rows).reshape(self._shape)[races]
-        keys = (((teams == last) * 2 + (self._sides != self._sides[last])) << 40) + (totals << 10) + slots
+        keys = (rule.pick_key(teams == last, self._sides != self._sides[last], totals) << 10) + slots
         if (last < 0).any():
-            return np.where(last < 0, self._fate.dice.integers(1 << 40, size=slots.shape), keys)
+            return np.where(last < 0, self._roller.dice.integers(1 << 40, size=slots.shape), keys)
         return np.asarray(keys)
 
     def _take_turns(self, cells: Ints, slots: Ints | int) -> None:
@@ -162,17 +170,22 @@ class _Races:
         if not len(cells):
             return
         moves, rows = self._moves, self._rows.take(cells)
-        rows = moves.take_turn(rows) if turn else rows
+        rows = moves.take_turn(self._chosen(rows) if self._race.push else rows) if turn else rows
         rows = some(rows, moves.at_line(rows), self._exchange)
         blasts = rows.compress(rows["blasted"] > 0)
-        rows["blasted"] = 0
+        rows["blasted"] = rows["bold"] = 0
         as_bytes(self._rows)[cells] = as_bytes(rows)
         if self._blasting and len(blasts):
             self._blast(blasts)
 
     def _exchange(self, rows: Rows) -> Rows:
-        running = self._policy[self._round, rows["team"], rows["leg"]]
-        return some(some(rows, running, self._moves.run), ~running, self._moves.stand)
+        return self._moves.exchange(self._chosen(rows))
+
+    def _chosen(self, rows: Rows) -> Rows:
+        moves, step = self._moves, self._round - self._race.round
+        terms = moves.position_keys(rows), rows["team"], moves.at_line(rows), moves.plans(rows)
+        rows["bold"] = self._policy.choices(slice(step, step + 1), *terms)[0]
+        return rows
 
     def _blast(self, droppers: Rows) -> None:
         """The tube catches every other holder near the line that these teams have just crossed."""

@@ -2,26 +2,24 @@ import pickle
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import astuple, replace
 
-from engine import queries, reducer
+from engine import queries
 from engine.actions import COURSE, Adjust, Start
 from engine.errors import Refusal
 from engine.odds import chances
 from engine.odds.budget import BOARD
-from engine.relay import exchange, turn
 from engine.relay.obstacles import DropObstacle, ListObstacle
 from engine.relay.odds.whole_race import forecast as forecast_with
-from engine.relay.play import Play
 from engine.relay.tables import OBSTACLES
+from tests.engine.relay.odds.steps import at_an_exchange, next_steps, until
 from tests.engine.relay.strategies import acts, relays
 from tests.support.odds_races import (
     after,
     assert_odds_average_out,
     assert_play_agrees,
-    every_outcome,
     everyone,
     relay,
 )
@@ -31,42 +29,14 @@ MISSILES = [{"kind": "missile", "attack": 8, "damage": "3d6"}]
 FRAIL = Adjust("r1", "hp", "4")
 
 
-def until(race, reached):
-    """Plays on from the start, by the first dice that get there."""
-    for seed in range(100):
-        now, steps = after(race, Start(), seed=seed), 0
-        while now.phase == "running":
-            if reached(now):
-                return now
-            now = after(now, 1, seed=1000 * seed + (steps := steps + 1))
-    raise AssertionError("no race got there")
-
-
-def at_an_exchange(race):
-    return until(race, lambda now: (team := exchange.exchanging(now)) and team.id == "t1")
-
-
-def next_steps(race, option=None):
-    """Every way that the next step can go. Opening a round, with its initiative, is a step of its own."""
-
-    def step(dice):
-        play = Play(race, dice)
-        if race.phase == "lobby":
-            return queries.public(reducer.apply(race, Start(), dice)[0])
-        if due := queries.due(race):
-            turn.step(play, {decision.runner: option or decision.default for decision in due})
-            play.dice = None
-        turn.carry_on(play)
-        return replace(play.race, rolls={})
-
-    return every_outcome(step, most=5000)
-
-
 @st.composite
 def meddled(draw):
     """A short relay whose teams cannot affect each other, after all manner of spells and rulings."""
     race = draw(relays())
-    teams = tuple(replace(team, plan=draw(st.sampled_from(("running", None)))) for team in race.teams)
+    plans = st.fixed_dictionaries(
+        {"plan": st.sampled_from(("running", None)), "push_from": st.sampled_from((None, 3))}
+    )
+    teams = tuple(replace(team, **draw(plans)) for team in race.teams)
     race = after(replace(race, teams=teams), Start())
     for seed in range(draw(st.integers(3, 16))):
         with suppress(Refusal):
@@ -87,7 +57,13 @@ def meddled(draw):
     return replace(queries.public(race), legs=legs, teams=teams)
 
 
-@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=15,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
+)
 @given(meddled())
 def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_go(race):
     assume(chances.forecast(race).samples is None and (outcomes := next_steps(race)))
@@ -118,6 +94,8 @@ CROWDED = {"exchange_dc": 20, "dc": 9}
 PLAYED = {
     "lobby": relay([4, 4], {}, BOLD, CAREFUL),
     "mid-race": after(relay([4, 5, 3], {}, BOLD, baton="ribbon", order="passive"), Start(), 3),
+    "pushing": relay([7, 6], {}, BOLD | {"push_from": 3}, push=True, dc=9),
+    "tube and pushing": relay([5, 5], {}, BOLD, baton="tube", push=True, dc=8),
     "missiles": after(relay([6], {}, BOLD, zones=MISSILES), FRAIL, Start(), 1),
     "Luck": after(relay([4, 4], {}, BOLD, luck=True, dc=16), Adjust("r1", "luck", "5"), Start()),
     "tube": relay([2, 2, 3], BOLD, BOLD, {}, baton="tube", order="barker", barker_target=14, **CROWDED),
@@ -147,7 +125,7 @@ def test_a_tube_that_nobody_will_drop_leaves_the_odds_exact():
     assert chances.forecast(relay([4, 4], CAREFUL, {}, baton="tube")).samples is None
 
 
-@pytest.mark.parametrize("name", ["lobby", "mid-race", "missiles", "Luck"])
+@pytest.mark.parametrize("name", ["lobby", "mid-race", "pushing", "missiles", "Luck"])
 def test_past_the_budget_the_odds_are_sampled_and_say_so(name):
     exact = chances.forecast(PLAYED[name])
     rough = forecast_with(PLAYED[name], (), (), replace(BOARD, plans=0, sampling=1e8))

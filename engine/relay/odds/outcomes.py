@@ -1,6 +1,7 @@
 """Two ways to meet a roll for many teams at once: follow every outcome, or draw one."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,7 +12,6 @@ from engine.odds.comparison import Ints
 from engine.relay.odds.rolls import Spread
 
 Rows = NDArray[Any]  # one record for each team in each imagined race: see `Model.record`
-_WORK_PER_BRANCH = 1500  # to find it, and then to follow it through every round
 
 
 class Outcomes:
@@ -34,35 +34,36 @@ class Outcomes:
     def _learn(self, keys: list[int]) -> None:
         spreads = [self._spread_of(key) for key in keys]
         numbers = np.arange(len(keys)) + len(self.firsts) - 1
-        chances = [np.array(list(spread.values())) for spread in spreads]
         # A number plus a draw from [0, 1) falls short of the bound of the outcome that it picks.
-        bounds = [n + np.append(each.cumsum()[:-1], 1) for n, each in zip(numbers, chances, strict=True)]
+        bounds = [
+            number + bound
+            for number, spread in zip(numbers.tolist(), spreads, strict=True)
+            for bound in (*list(accumulate(spread.values()))[:-1], 1)
+        ]
         self.firsts = np.append(self.firsts, self.firsts[-1] + np.cumsum([len(each) for each in spreads]))
-        self.results = np.concatenate([self.results, *(list(spread) for spread in spreads)])
-        self.chances, self.bounds = (
-            np.concatenate([self.chances, *chances]),
-            np.concatenate([self.bounds, *bounds]),
-        )
+        self.results = np.append(self.results, [result for spread in spreads for result in spread])
+        self.chances = np.append(self.chances, [chance for spread in spreads for chance in spread.values()])
+        self.bounds = np.append(self.bounds, bounds)
         known = np.append(self._keys, keys)
         order = known.argsort()
         self._keys, self._numbers = known[order], np.append(self._numbers, numbers)[order]
 
 
-class Fate(Protocol):
+class Roller(Protocol):
     def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
         """The rows that follow, and the result for each."""
 
 
 class EveryOutcome:
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, budget: Budget, work_per_outcome: float) -> None:
+        self._budget, self._work_per_outcome = budget, work_per_outcome
 
     def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
         numbers = outcomes.numbers(keys)
         ends = outcomes.firsts[numbers + 1]
         counts = ends - outcomes.firsts[numbers]
         total = int(counts.sum())
-        self._budget.spend(_WORK_PER_BRANCH * (total - len(rows)))
+        self._budget.spend(self._work_per_outcome * total)
         picks = np.arange(total) + (ends - counts.cumsum()).repeat(counts)
         rows = rows.repeat(counts)
         rows["chance"] *= outcomes.chances[picks]

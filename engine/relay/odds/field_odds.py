@@ -1,0 +1,140 @@
+"""The odds of a relay's teams from one moment: exact where they can be, and otherwise sampled."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.odds.budget import Effort
+from engine.odds.comparison import Comparison, Floats, Results, expected_rounds
+from engine.odds.forecasts import Chance
+from engine.relay.exchange import RUNNING
+from engine.relay.odds import ranks
+from engine.relay.odds.courses import course_of
+from engine.relay.odds.moves import joined
+from engine.relay.odds.passes import Passes
+from engine.relay.odds.policy import Policy, following_plans
+from engine.relay.odds.sampled import Sample, sample
+from engine.relay.odds.start import starts_of
+from engine.relay.state import Relay
+from engine.state import LAST_ROUND
+
+# A relay's last rounds cost as much as its first, so they are dropped sooner than a foot race's.
+_DROPPED_SOONER, _MOST_DROPPED = 1000, 2e-4
+_RIVALS_DROPPED_SOONER = 20  # their rarest results hardly move a choice
+
+
+class FieldOdds:
+    def __init__(self, race: Relay, effort: Effort) -> None:
+        self.race, self._effort, self._course = race, effort, course_of(race)
+        self._negligible = min(effort.negligible * _DROPPED_SOONER, _MOST_DROPPED)
+        self._starts, all_starts = starts_of(race)
+        rows = joined(*(self._course.model.rows(each) for _, each in self._starts))
+        chain = self._course.chain_of(race, rows, effort.plans) if all_starts else None
+        self._passes = chain and Passes(chain, race, self._starts, rows)
+
+    @cached_property
+    def best(self) -> Policy:
+        """Each team's best choices against the others' plans."""
+        race, plans = self.race, following_plans(len(self.race.field))
+        if self._passes:
+            return self._passes.best(self._passes.results(plans, self._negligible * _RIVALS_DROPPED_SOONER))
+        if plain(race) != race:
+            return FieldOdds(plain(race), replace(self._effort, plans=self._effort.autopilot / 4)).best
+        return plans
+
+    def policy(self, autopilot: Collection[str]) -> Policy:
+        """The best choices for the teams on autopilot, where their plans leave them any."""
+        teams = self.race.field
+        free = [t.id in autopilot and (not t.plan or (self.race.push and t.push_from is None)) for t in teams]
+        return self.best._replace(followers=np.array(free)) if any(free) else following_plans(len(teams))
+
+    def chances(self, policy: Policy) -> tuple[list[Chance], float, int | None]:
+        """Each team's chances, the round in which the race should end, and the number of any samples."""
+        if self._passes and not self._teams_interact(policy):
+            results = self._passes.results(policy, self._negligible)
+            field = Comparison(results)
+            exact = [
+                Chance(*field.first_place(n, _placed(each)), each.finish) for n, each in enumerate(results)
+            ]
+            return exact, expected_rounds([each.last_rounds for each in results]), None
+        races = self.sampled(policy, self._effort.sampling, apart=False)
+        first = races.first()
+        alone = first.sum(axis=1, keepdims=True) == 1
+        figures = (first & alone, first & ~alone, ranks.is_finish(races.ranks))
+        shares = zip(*(each.mean(axis=0).tolist() for each in figures), strict=True)
+        return [Chance(*each) for each in shares], races.rounds, len(first)
+
+    def places(self, policy: Policy, team: int) -> Floats:
+        """A team's chance of each place or a better one, as if teams could not affect each other."""
+        if not self._passes:
+            ranked = self.sampled(policy, self._effort.sampling / 4, apart=True).ranks
+            own = ranked[:, team, None]
+            beaten_by = np.where(own == ranks.NO_PLACE, ranked.shape[1], (ranked < own).sum(axis=1)[:, None])
+            return np.asarray((beaten_by <= np.arange(ranked.shape[1])).mean(axis=0))
+        results = self._passes.results(policy, self._negligible)
+        own_results = _placed(results.pop(team))
+        # By how many rivals are ahead, and by the team's own result.
+        ahead = np.zeros((len(results) + 1, len(own_results.ranks)))
+        ahead[0] = own_results.chances
+        for rival in results:
+            beaten = ahead * _better_than(rival, own_results.ranks)
+            ahead -= beaten
+            ahead[1:] += beaten[:-1]
+        return np.asarray(ahead.sum(axis=1).cumsum().clip(0, 1))
+
+    def winners_round(self, policy: Policy, last_round: int) -> float:
+        """The round in which first place can be expected to be decided. A sample stops at `last_round`."""
+        if not self._passes:
+            races = self.sampled(policy, self._effort.sampling, apart=True, last_round=last_round)
+            return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
+        results = self._passes.results(policy, self._negligible)
+        # By team and round: the chances that by its end they have finished, and that their race is over.
+        home = np.array(
+            [_better_than(each, ranks.finish_rank(np.arange(LAST_ROUND) + 1, 0)) for each in results]
+        )
+        over = np.array([each.last_rounds[:LAST_ROUND].cumsum() for each in results])
+        return float(((1 - home).prod(axis=0) - (over - home).prod(axis=0)).sum())
+
+    def sampled(self, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND) -> Sample:
+        model = self._course.model
+        return sample(model, self.race, self._starts, policy, work, apart=apart, last_round=last_round)
+
+    def _teams_interact(self, policy: Policy) -> bool:
+        race = self.race
+        # A barker who calls mid-race ties a team's slot to where its baton has got to.
+        if race.order == "popcorn" or (race.order == "barker" and not race.barked and race.round > 0):
+            return True
+        if len(race.running()) < 2:
+            return False
+        in_hand = race.pending and race.pending.purpose
+        if in_hand == "strike" or any(zone.kind == "brawl" for zone in self._course.model.zones):
+            return True
+        return race.baton == "tube" and (in_hand in ("exchange", "save") or self._may_run(policy))
+
+    def _may_run(self, policy: Policy) -> bool:
+        """Whether any team may yet make a running exchange."""
+        assert self._passes
+        race = self.race
+        return any(
+            team.plan == RUNNING or (policy.followers[number] and self._passes.runs(policy, number, team.leg))
+            for number, team in enumerate(race.field)
+            if team.status == "running" and team.leg + 1 < len(race.legs)
+        )
+
+
+def plain(race: Relay) -> Relay:
+    """The race without Luck and zones, which multiply its states and hardly change its best choices."""
+    return replace(race, luck=False, legs=tuple(replace(leg, zones=()) for leg in race.legs))
+
+
+def _placed(results: Results) -> Results:
+    """A disqualified team has no place, even if all are."""
+    return results._replace(chances=results.chances * (results.ranks != ranks.NO_PLACE))
+
+
+def _better_than(results: Results, given: np.ndarray) -> Floats:
+    """The chance of a better rank than each of those given."""
+    order = results.ranks.argsort()
+    return np.append(0, results.chances[order].cumsum()).take(results.ranks[order].searchsorted(given))

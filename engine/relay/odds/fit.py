@@ -1,0 +1,61 @@
+"""Fitting a lobby's DC and the length of its legs to the teams in it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from engine.odds.budget import BOARD
+from engine.relay.lobby import ApplyFit
+from engine.relay.odds.field_odds import FieldOdds, plain
+from engine.relay.odds.start import lined_up
+from engine.relay.state import Fit, Relay
+from engine.relay.tables import FITTED_DCS, FITTED_LENGTHS
+from engine.state import LAST_ROUND
+
+ROUNDS_PER_LEG = 3.5
+MOST_ROUNDS, UP_TO_LEGS = 15, 6
+_EFFORT = replace(BOARD, negligible=1e-5, plans=5e7, sampling=1e7)  # for each course that is tried
+
+
+def limit_of(legs: int) -> float:
+    """The round by which the winner should be expected."""
+    return min(ROUNDS_PER_LEG * legs, MOST_ROUNDS) if legs <= UP_TO_LEGS else ROUNDS_PER_LEG * legs
+
+
+def fit(lobby: Relay) -> ApplyFit | None:
+    """The longest legs that any DC brings within the limit, and then the highest DC that does."""
+    fitted = [leg.progress for leg in lobby.legs if leg.fit_length]
+    length = min(fitted, default=FITTED_LENGTHS[0])
+    action = ApplyFit(lobby.dc, length, None)
+    if lobby.field and (fitted or lobby.fit_dc):
+        dcs = FITTED_DCS if lobby.fit_dc else [lobby.dc]
+        action = _search(plain(lined_up(lobby)), dcs, FITTED_LENGTHS if fitted else [length], action)
+    return None if action.applied(lobby) == lobby else action
+
+
+def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyFit) -> ApplyFit:
+    limit, everyone = limit_of(len(race.legs)), [team.id for team in race.field]
+
+    @cache
+    def rounds(dc: int, length: int) -> float:
+        odds = FieldOdds(ApplyFit(dc, length, None).applied(race), _EFFORT)
+        return odds.winners_round(odds.policy(everyone), LAST_ROUND)
+
+    def will_do(length: int) -> bool:
+        likely = now.dc if now.dc in dcs and length == now.length else dcs[-1]
+        return rounds(likely, length) <= limit or rounds(dcs[-1], length) <= limit
+
+    length = _hardest(lengths, now.length, will_do)
+    dc = _hardest(dcs, now.dc if length == now.length else dcs[-1], lambda dc: rounds(dc, length) <= limit)
+    return ApplyFit(dc, length, Fit(round(rounds(dc, length), 1), limit))
+
+
+def _hardest(settings: Sequence[int], likely: int, will_do: Callable[[int], bool]) -> int:
+    """The first of `settings`, hardest first, that will do, or else the last. It tries `likely` first."""
+    at = settings.index(likely) if likely in settings else 0
+    if will_do(settings[at]):
+        while at > 0 and will_do(settings[at - 1]):
+            at -= 1
+        return settings[at]
+    return next((each for each in settings[at + 1 :] if will_do(each)), settings[-1])
