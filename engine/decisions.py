@@ -10,6 +10,7 @@ from engine.errors import Refusal
 class Option(Struct, frozen=True):
     id: str
     label: str
+    rolls: bool = True  # False if it takes none of the decision's dice
 
 
 class Decision(Struct, frozen=True, kw_only=True):

@@ -24,7 +24,8 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
     option = ":".join(option_parts) or call.picked[0]
     race = await call.race()
     try:
-        if race.options.real_dice and (decision := playing.open_decision(race, call.actor, moment)).rolls:
+        decision = playing.open_decision(race, call.actor, moment) if race.options.real_dice else None
+        if decision and decision.rolls and decision.option(option).rolls:
             hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
             fields = [
                 field(purpose, f"{purpose.title()} d20", "", hint, required=False)

@@ -12,7 +12,7 @@ from engine.relay.turn import PASS, PUSH, ROLL, STRIKE
 SPENDING, EXCHANGING, PICKING = "b", "x", "p"
 _ROLL = (Option(ROLL, "Roll"),)
 _PACES = (Option(PUSH, "Push"), Option(PASS, "Pass"))
-_EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange"))
+_EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange", rolls=False))
 _KEEP = Option(boosts.KEEP, "Keep the roll")
 
 

@@ -1,10 +1,10 @@
-"""The private menus behind a relay's Teams, Take part and GM tools buttons."""
+"""The private menus behind a relay's Teams and Take part buttons, and the GM's tools."""
 
 from collections.abc import Collection, Iterable
 
 from bot.board import components as ui
 from bot.board.components import Component, Form, Item, control_id
-from bot.board.text import clip, ordinal
+from bot.board.text import capitalised, clip, ordinal
 from bot.games.relay import words
 from bot.games.relay.editor import lines, obstacle_items
 from bot.games.relay.view import RelayView
@@ -69,14 +69,18 @@ def team_form(race_id: int, team: Team) -> Form:
     return Form("Team", control_id("relay-rename-typed", race_id, team.id), fields)
 
 
-def support_panel(race: Relay, race_id: int, seated: Collection[str]) -> list[Component]:
-    advice = ["Coach an NPC to make all their choices. A bard can cheer a runner with an inspiration die."]
+def support_panel(race: Relay, race_id: int, seated: Collection[str], *, bard: bool) -> list[Component]:
+    """For someone who is a `bard` with a cheer left, or not."""
     panel = _menu(control_id("relay-coach", race_id), "Coach an NPC", _runners(race, but=seated))
-    panel += _menu(control_id("relay-cheer", race_id), "Cheer a runner", _runners(race))
+    advice = ["Coach an NPC to make all their choices."] * bool(panel)
+    inspired = [runner.id for runner in race.everyone if runner.inspiration]
+    if bard and (uninspired := _runners(race, but=inspired)):
+        advice.append("As a bard, you can cheer a runner on with an inspiration die.")
+        panel += _menu(control_id("relay-cheer", race_id), "Cheer a runner", uninspired)
     if race.spells != "banned":
         advice.append(": ".join(words.SETTINGS["spells"][1][race.spells]) + ".")
         panel += _menu(control_id("relay-cast", race_id), "Cast a spell on…", _runners(race))
-    return [lines(advice, "Take part"), *panel]
+    return [lines(advice or ["There is nothing to do from the sidelines just now."], "Take part"), *panel]
 
 
 def spell_form(race_id: int, target: str, name: str) -> Form:
@@ -87,12 +91,15 @@ def spell_form(race_id: int, target: str, name: str) -> Form:
     return Form(f"A spell on {name}", control_id("relay-cast-typed", race_id, target), fields)
 
 
-def spells_panel(race: Relay, race_id: int) -> list[Component]:
+def spells_panel(race: Relay, race_id: int, done: str = "") -> list[Component]:
+    """`done` says what the GM has just ruled."""
     rulings = [*_effects(EFFECTS), Item(TURN_DOWN, "Turn it down", "It costs nothing")]
     names, panel = queries.names(race), []
     for spell in race.declared:
         panel.append(ui.text(clip(words.spell(spell, names), 190)))
         panel.append(ui.menu(control_id("relay-rule", race_id, spell.id), "Its effect", rulings))
+    if done:
+        return [ui.text(clip(done, 300)), *panel]
     return panel or [ui.text("No spell is waiting for a ruling.")]
 
 
@@ -128,7 +135,7 @@ def _menu(control: str, placeholder: str, items: list[Item]) -> list[Component]:
 
 
 def _effects(keys: Iterable[str]) -> list[Item]:
-    return [Item(key, text[0].upper() + text[1:]) for key in keys for text in (words.effect(EFFECTS[key]),)]
+    return [Item(key, capitalised(words.effect(EFFECTS[key]))) for key in keys]
 
 
 def _teams(teams: Iterable[Team]) -> list[Item]:

@@ -1,15 +1,17 @@
 """The GM's hand in a running relay: zones, pits, spells, advantage and quick obstacles."""
 
+from functools import partial
 from typing import Literal
 
 from discord.app_commands import Range
 
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
-from bot.games.relay import panels
+from bot.games.relay import panels, words
 from bot.games.relay.commands.common import act_and_show, as_gm
 from bot.games.relay.commands.obstacles import RelayCommands
 from bot.games.relay.editor import ROLL
+from engine import queries
 from engine.actions import Adjust
 from engine.checks import read_checks
 from engine.input.validation import checked
@@ -19,7 +21,7 @@ from engine.relay.file import ZoneKeys, zone_of
 from engine.relay.obstacles import ROLLED, DropObstacle
 from engine.relay.pits import ClosePit, EnterPit, OpenPit
 from engine.relay.state import Effect, Obstacle
-from engine.relay.support import RuleOnSpell
+from engine.relay.support import RuleOnSpell, declared_spell
 from engine.relay.zones import AddZone, ClearZones
 
 
@@ -119,4 +121,8 @@ async def show_spells(call: Call) -> None:
 
 @control("relay-rule")
 async def rule_on_spell(call: Call, spell: str) -> None:
-    await act_and_show(call, panels.spells_panel, RuleOnSpell(int(spell), panels.EFFECTS.get(call.picked[0])))
+    relay, _ = await as_gm(call)
+    effect = panels.EFFECTS.get(call.picked[0])
+    named = words.spell(declared_spell(relay, int(spell)), queries.names(relay))
+    done = f"You approved {named}: {words.effect(effect)}." if effect else f"You turned down {named}."
+    await act_and_show(call, partial(panels.spells_panel, done=done), RuleOnSpell(int(spell), effect))

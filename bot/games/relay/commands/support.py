@@ -14,10 +14,11 @@ from bot.table import playing
 from bot.table.draft import Draft
 from engine import queries, reducer
 from engine.actions import Action, Step
-from engine.characters import Character5e
+from engine.characters import Character, Character5e
 from engine.errors import Refusal
 from engine.input.numbers import whole_number
 from engine.input.validation import changed
+from engine.relay.arithmetic import cheers_allowed
 from engine.relay.members import Watch
 from engine.relay.pits import EnterPit, Fight, open_pit
 from engine.relay.ready_made import ready_made
@@ -54,9 +55,7 @@ async def _take_part(
     """Acts as the member `named`, or the caller's who best `suits`. A caller with none joins the stands."""
     await _running(call)
     chosen = await _found(call, named) if named else None
-    character = await character_for(call, await call.race(), call.interaction.user)
-    if character == ready_made(character.name):
-        character = changed(character, bard_level=1)
+    character = await _as_bystander(call)
 
     def act(draft: Draft) -> None:
         relay = relay_of(draft.race)
@@ -72,6 +71,20 @@ async def _take_part(
     await call.change(act, done)
 
 
+async def _as_bystander(call: Call) -> Character:
+    """The caller's character. Someone who has none watches as a first-level bard."""
+    character = await character_for(call, await call.race(), call.interaction.user)
+    return changed(character, bard_level=1) if character == ready_made(character.name) else character
+
+
+async def _can_cheer(call: Call, relay: Relay) -> bool:
+    own = [relay.member(each) for each in (await call.race()).runners_of(call.actor.id)]
+    if not own:
+        character = await _as_bystander(call)
+        return isinstance(character, Character5e) and character.bard_level > 0
+    return any(each.character.bard_level and each.cheers < cheers_allowed(each.character) for each in own)
+
+
 def _holds_baton(relay: Relay, member: Runner) -> bool:
     return any(team.holder is member for team in relay.running())
 
@@ -79,7 +92,8 @@ def _holds_baton(relay: Relay, member: Runner) -> bool:
 @control("relay-support")
 async def show_support(call: Call) -> None:
     relay, race_id = await _running(call)
-    await call.reply.show(panels.support_panel(relay, race_id, (await call.race()).seats))
+    seats = (await call.race()).seats
+    await call.reply.show(panels.support_panel(relay, race_id, seats, bard=await _can_cheer(call, relay)))
 
 
 @slash(relay_group, "coach", runner=_npcs)

@@ -50,6 +50,8 @@ def lobby(seed):
         ],
     }
     race = rules_for("relay").read(keys | {"teams": teams})
+    for runner in race.everyone:
+        race = race.with_member(replace(runner, prone=pick.random() < 0.4))
     return replace(
         race, legs=tuple(replace(leg, track_key=pick.choice(["", *tables.TRACKS])) for leg in race.legs)
     )
