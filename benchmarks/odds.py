@@ -146,9 +146,7 @@ def _sweep() -> dict[str, object]:
         "course_check_ms": _worst(
             {name: _timed(partial(lobby.check_course, r, _everyone(r)))[0] for name, r in slowest.items()}
         ),
-        "even_rival_ms": _worst(
-            {name: _timed(partial(chances.even_rival, r))[0] for name, r in slowest.items()}
-        ),
+        "fit_ms": _worst({name: _timed(partial(chances.fit, r))[0] for name, r in slowest.items()}),
     }
 
 

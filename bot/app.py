@@ -27,6 +27,7 @@ from bot.store.key_values import read_value, write_value
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
 from bot.table.advisor import Advisor
+from bot.table.prepared import PreparedRaces
 from bot.table.service import Table
 from bot.table.timers import Clock
 
@@ -69,7 +70,9 @@ class Homestretch(discord.AutoShardedClient):
         owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
         store = WatchedStore(database, owned)
         table = Table(store, Advisor(workers), clock or discord_clock(), settings)
-        self.services = Services(table, Boards(self, table, workers), workers, database)
+        self.services = Services(
+            table, Boards(self, table, workers), workers, database, PreparedRaces(database, table.lock)
+        )
         self._outages = Outages(self.services, store, self._give_up)
         self.fatal: Exception | None = None
         self._migrated = False

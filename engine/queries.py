@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.actions import COURSE
+from engine.adjustable import Adjustable
 from engine.decisions import Decision
 from engine.games import rules_of
 from engine.state import Entrant, Member, RaceState, S
@@ -23,6 +24,15 @@ def public(state: S) -> S:
 def members(state: RaceState) -> dict[str, Member]:
     """Everyone still in the race, by id."""
     return {member.id: member for member in rules_of(state).roster(state) if not member.withdrawn}
+
+
+def adjustables(state: RaceState, target: str) -> dict[str, tuple[str, Adjustable]]:
+    """What the GM can set, by name, each with its holder's id. A runner stands for their team too."""
+    member = members(state).get(target)
+    holders = (member.entrant, member.id) if member and member.entrant else (target,)
+    return {
+        each.name: (holder, each) for holder in holders for each in rules_of(state).adjustables(state, holder)
+    }
 
 
 def names(state: RaceState) -> dict[str, str]:

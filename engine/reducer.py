@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute
+from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import SYSTEMS
 from engine.dice import Dice
 from engine.errors import Refusal
@@ -10,7 +10,7 @@ from engine.events import Adjusted, Ended, RoundBegan, Won
 from engine.games import rules_of
 from engine.input.words import known_word
 from engine.looks import SetLook, set_look
-from engine.queries import due, members, standings, winners
+from engine.queries import adjustables, due, standings, winners
 from engine.state import Events, RaceState, S
 
 _WRONG_PHASE = {
@@ -51,6 +51,11 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
         case Enter(character) | Substitute(_, character) if character.system not in rules.systems:
             takes = " or ".join(SYSTEMS[system] for system in rules.systems)
             raise Refusal(f"A {rules.name} takes {takes} characters, and {character.name} is not one.")
+        case Withdraw(runner) if state.phase == "lobby" and runner in state.figures:
+            # The lane may go to the next person who joins.
+            state = replace(
+                state, figures={key: each for key, each in state.figures.items() if key != runner}
+            )
         case Step(choices):
             for decision in due(state):
                 decision.option(choices.get(decision.runner, ""))
@@ -58,14 +63,8 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
 
 
 def adjust(state: S, action: Adjust) -> tuple[S, Events]:
-    rules = rules_of(state)
-    member = members(state).get(action.target)
-    # A runner stands for their team too, as with Progress.
-    targets = (member.entrant, member.id) if member and member.entrant else (action.target,)
-    adjustables = {
-        dial.name: (target, dial) for target in targets for dial in rules.adjustables(state, target)
-    }
-    target, dial = adjustables[known_word("number or condition", action.dial, adjustables)]
-    value = dial.read(action.value)
-    after, events = rules.adjust(state, target, dial.name, value)
-    return after, (Adjusted(target, dial.name, dial.value, value), *events)
+    offered = adjustables(state, action.target)
+    holder, adjustable = offered[known_word("number or condition", action.dial, offered)]
+    value = adjustable.read(action.value)
+    after, events = rules_of(state).adjust(state, holder, adjustable.name, value)
+    return after, (Adjusted(holder, adjustable.name, adjustable.value, value), *events)

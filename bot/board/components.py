@@ -85,12 +85,16 @@ def rows(*buttons: Component) -> list[Component]:
     ]
 
 
-def select(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
-    options = [
+def _options(items: Iterable[Item]) -> list[Component]:
+    return [
         {"value": item.value, "label": _label(item.label, 100), "default": item.chosen}
         | ({"description": _label(item.description, 100)} if item.description else {})
         for item in items
     ][:MENU_OPTIONS]
+
+
+def select(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
+    options = _options(items)
     sizes = {"min_values": least, "max_values": min(most, len(options))}
     return {
         "type": 3,
@@ -103,6 +107,32 @@ def select(control: str, placeholder: str, items: Iterable[Item], most: int = 1,
 def menu(control: str, placeholder: str, items: Iterable[Item], most: int = 1, least: int = 1) -> Component:
     """A select, in the row that a message needs around it."""
     return {"type": 1, "components": [select(control, placeholder, items, most, least)]}
+
+
+def people_menu(control: str, placeholder: str) -> Component:
+    """A menu of the server's members, in its row."""
+    return {"type": 1, "components": [{"type": 5, "custom_id": control, "placeholder": placeholder}]}
+
+
+def people(key: str, chosen: Iterable[int], most: int) -> Component:
+    """For a Form: any number of the server's members."""
+    defaults = [{"id": str(user), "type": "user"} for user in chosen]
+    return optional({"type": 5, "custom_id": key, "max_values": most, "default_values": defaults})
+
+
+def radio(key: str, items: Iterable[Item]) -> Component:
+    """For a Form: one of 2 to 10."""
+    return {"type": 21, "custom_id": key, "options": _options(items)}
+
+
+def checkboxes(key: str, items: Sequence[Item]) -> Component:
+    """For a Form: any of up to 10."""
+    return optional({"type": 22, "custom_id": key, "options": _options(items), "max_values": len(items)})
+
+
+def optional(choice: Component) -> Component:
+    """A Form's menu or checkboxes, which may be left empty."""
+    return choice | {"required": False, "min_values": 0}
 
 
 def labelled(label: str, child: Component, hint: str = "") -> Component:

@@ -1,4 +1,4 @@
-"""Courses saved on a server, for anyone to start a race from."""
+"""/course save, list and delete."""
 
 from collections.abc import Awaitable, Callable
 
@@ -7,21 +7,24 @@ from msgspec.structs import replace
 
 from bot.board import components as ui
 from bot.board import markdown as md
+from bot.board.components import MENU_OPTIONS, Item, Style, control_id
 from bot.board.text import clip
 from bot.commands import lookup
 from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
-from bot.discord.routing import group, slash
-from bot.store.courses import Course, delete_course, save_course, saved_courses
+from bot.discord.routing import control, group, slash
+from bot.store.courses import Course
+from bot.table.prepared import Namesake, without_players
 from engine import games, queries
 from engine.errors import BadInput, Refusal, quoted
-from engine.input.names import clean_name
+from engine.input.names import clean_name, name_key
 
-MOST_COURSES = 25
-BUILT_IN = ("default", "rolled")  # what /relay new offers besides
-NONE_YET = "This server has no saved course. A race's GM saves its course with /course save."
+BUILT_IN = ("default", "rolled")  # a game's `course` option may offer these besides
+NONE_YET = (
+    "There is no saved course here. /course prepare builds one in private, and /course save keeps a race's."
+)
 
-course_group = group("course", "Courses saved on this server", for_gm=True)
+course_group = group("course", "Prepared races, and courses saved on this server", for_gm=True)
 
 
 def names_for(game: str, *built_in: str) -> Callable[[Call], Awaitable[list[str]]]:
@@ -33,81 +36,99 @@ def names_for(game: str, *built_in: str) -> Callable[[Call], Awaitable[list[str]
     return names
 
 
+def course_name(typed: str) -> str:
+    if name_key(name := clean_name(typed)) in BUILT_IN:
+        raise BadInput(f"{quoted(name)} is the name of a built-in course. Choose another.")
+    return name
+
+
 async def _courses(call: Call) -> list[Course]:
-    return await saved_courses(call.services.database, call.actor)
+    return await call.services.prepared.known_to(call.actor)
 
 
 async def named(call: Call, name: str) -> Course:
-    """It has the course's secrets only if the caller saved it."""
-    courses = {course.name.casefold(): course for course in await _courses(call)}
-    if not courses:
+    """The course of that name, the caller's own before another's. Only their own has its secrets."""
+    if not (courses := await _courses(call)):
         raise Refusal(NONE_YET)
-    keys = {course.name: key for key, course in courses.items()}
-    return courses.get(name.casefold()) or courses[lookup.find("course", name, keys)]
-
-
-def _may_delete(call: Call, course: Course) -> bool:
-    return call.actor.moderator or course.saver == call.actor.id
+    same = next((course for course in courses if name_key(course.name) == name_key(name)), None)
+    key = same.key if same else lookup.find("course", name, {course.name: course.key for course in courses})
+    return next(course for course in courses if course.key == key)
 
 
 async def _deletable(call: Call) -> list[str]:
-    return [course.name for course in await _courses(call) if _may_delete(call, course)]
+    return [each.name for each in await _courses(call) if call.actor.moderator or each.saver == call.actor.id]
 
 
 @slash(course_group, "save")
 async def save(call: Call, name: Range[str, 1, 80]) -> None:
-    """Save the course of this channel's race, for anyone on the server to start from (GM).
+    """Share this race's course and NPCs, for anyone on the server to start from.
 
     Args:
-        name: What to call it. A name that you have used before replaces that course
+        name: What to call it
     """
-    game = (await call.race_as_gm()).game
-    name = clean_name(name)
-    if name.casefold() in BUILT_IN:
-        raise BadInput(f"{quoted(name)} is the name of a built-in course. Choose another.")
-    course = Course(name, call.actor.id, replace(games.rules_of(game).course(game), title=name))
-    async with call.table.lock(call.actor.guild_id):
-        savers = {each.name.casefold(): each.saver for each in await _courses(call)}
-        if savers.get(name.casefold(), call.actor.id) != call.actor.id:
-            raise Refusal(f"Someone else has saved a course named {quoted(name)}. Choose another name.")
-        if len(savers.keys() | {name.casefold()}) > MOST_COURSES:
-            raise Refusal(f"A server keeps at most {MOST_COURSES} courses. Make room with /course delete.")
-        await save_course(call.services.database, call.actor.guild_id, course)
-    verb = "replaced" if name.casefold() in savers else "saved"
-    said = (
-        f"{name} is {verb}. Start from it with the course option of /{commands_for(course.game).opens_with}."
-    )
+    race = await call.race_as_gm()
+    lobby = replace(without_players(race), title=course_name(name))
+    try:
+        await _share(call, Course(str(call.actor.request), call.actor.id, lobby, private=False))
+    except Namesake as clash:
+        old = clash.course
+        question = (
+            f"You already have a {games.rules_for(old.game).name} named {quoted(old.name)}. Replace it?"
+        )
+        confirm = ui.button("Replace it", control_id("course-replace", race.id, old.id), Style.DANGER)
+        await call.reply.show(
+            [ui.text(question), *ui.rows(confirm, ui.button("Keep it", control_id("keep")))]
+        )
+
+
+@control("course-replace")
+async def replace_saved(call: Call, course_id: str) -> None:
+    race = await call.race_as_gm()
+    old = await call.services.prepared.own(int(course_id), call.actor)
+    await _share(call, old._replace(lobby=replace(without_players(race), title=old.name), private=False))
+
+
+async def _share(call: Call, course: Course) -> None:
+    await call.services.prepared.keep(course, call.actor)
+    call.saved = True
+    opener = commands_for(course.game).opens_with
+    said = f"{course.name} is saved, for anyone to open with the course option of /{opener}."
     if queries.public(course.lobby) != course.lobby:
         said += " Its hidden obstacles and secret DCs apply only when you open the race."
-    await call.reply.tell(said)
+    private = ui.button("Make it private", control_id("course-share", course.id, 0))
+    await call.reply.replace([ui.text(said), *ui.rows(private)])
 
 
 @slash(course_group, "list")
 async def show(call: Call) -> None:
-    """See the courses saved on this server."""
-    courses = await _courses(call)
-    if not courses:
+    """See your prepared races, to open or change one, and the courses shared on this server."""
+    if not (courses := await _courses(call)):
         raise Refusal(NONE_YET)
-    lines = []
+    lines, own = [], []
     for course in courses:
         rules = games.rules_of(course.lobby)
         summary = clip(f"{rules.name} · {rules.course_name(course.lobby)}", 70)
-        lines.append(
-            md.lines(md.bold(clip(course.name, 40)) + " · " + md.mention(course.saver), md.small(summary))
-        )
-    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT))])
+        whose = "only you can see it" if course.private else md.mention(course.saver)
+        lines.append(md.lines(md.bold(clip(course.name, 40)) + " · " + whose, md.small(summary)))
+        own += [Item(str(course.id), course.name, summary)] * (course.saver == call.actor.id)
+    menus = (
+        ui.menu(control_id("course-pick", first), "Open or change one of yours", own[first:])
+        for first in range(0, len(own), MENU_OPTIONS)
+    )
+    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT)), *menus])
 
 
 @slash(course_group, "delete", name=_deletable)
 async def delete(call: Call, name: str) -> None:
-    """Delete a course that you saved. Members with Manage Server can delete any.
+    """Delete a course that you saved. Members with Manage Server can delete any shared one.
 
     Args:
         name: Which
     """
-    async with call.table.lock(call.actor.guild_id):
-        course = await named(call, name)
-        if not _may_delete(call, course):
-            raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
-        await delete_course(call.services.database, call.actor.guild_id, course.name)
-    await call.reply.tell(f"{course.name} is deleted. Races that started from it are unchanged.")
+    await delete_and_say(call, await named(call, name))
+
+
+async def delete_and_say(call: Call, course: Course) -> None:
+    await call.services.prepared.delete(course, call.actor)
+    call.saved = True
+    await call.reply.confirm(f"{course.name} is deleted. Races that started from it are unchanged.")

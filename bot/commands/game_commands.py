@@ -8,12 +8,14 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
 from bot.board.components import Component, Item
 from bot.board.text import listed
+from bot.discord.call import Call
 from bot.discord.routing import CommandOption
-from engine import games
-from engine.actions import Action
+from engine import games, queries
+from engine.actions import Action, Enter
 from engine.characters import Character
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
+from engine.names import free_name
 from engine.state import RaceState, S
 
 
@@ -25,6 +27,16 @@ class ObstacleRequest(NamedTuple):
     dc: int | None = None
     hidden: bool = False
     secret_dc: bool = False
+    description: str = ""
+
+    @property
+    def confirmation(self) -> str:
+        return f"The obstacle is in place{', and hidden' * self.hidden}."
+
+
+class ReadyMade(NamedTuple):
+    character: Character
+    note: str  # how they differ from the others
 
 
 class GameCommands(ABC, Generic[S]):
@@ -33,11 +45,32 @@ class GameCommands(ABC, Generic[S]):
     opens_with: str  # the command that opens a lobby
     options: ClassVar[Mapping[str, Sequence[CommandOption]]] = {}  # what it adds to shared commands, by name
     obstacle_names: Sequence[str] = ()
-    obstacle_skills: Sequence[str] = ()
+    obstacle_skills: Sequence[str] = ()  # at most 25, for a menu
+    usual_skill = ""  # says what an obstacle tests if the GM picks nothing
+    place_noun = "place"  # what an obstacle is moved to
+    ready_made_notes: ClassVar[Mapping[str, str]] = {}
 
     @abstractmethod
     def default_lobby(self) -> S:
         """What `opens_with` opens when it is given no options."""
+
+    def ready_mades(self, state: S, name: str) -> dict[str, ReadyMade]:
+        """What a player with no character picks from, by key. Join gives them the first."""
+        offered = games.rules_of(state).ready_mades(name)
+        return {key: ReadyMade(each, self.ready_made_notes.get(key, "")) for key, each in offered.items()}
+
+    def teams(self, state: S) -> list[Item]:
+        """The teams or sides that a runner can be entered for, in a game that has those."""
+        return []
+
+    def rival(self, state: S) -> Action:
+        """What Add rival does."""
+        name = free_name(queries.names(state).values())
+        return Enter(games.rules_of(state).ready_made(name), matched=True)
+
+    def panel_buttons(self, state: S, race_id: int) -> list[Component]:
+        """Its own buttons on the GM's panel."""
+        return []
 
     def npc(self, own: Mapping[str, Any]) -> Character:
         """An NPC with the numbers given to /gm npc."""
@@ -46,6 +79,10 @@ class GameCommands(ABC, Generic[S]):
     def orders(self, own: Mapping[str, Any]) -> Orders:
         """The standing orders given to /race autopilot."""
         return own
+
+    def obstacle_place(self, state: S) -> Component:
+        """The field of the obstacle's form that says where it goes. `drop` finds what was typed in `own`."""
+        raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
     def drop(self, state: S, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
@@ -96,6 +133,12 @@ def own_options(state: RaceState, command: str, given: Mapping[str, Any]) -> dic
 def game_option(description: str) -> Callable[[], list[CommandOption]]:
     """For the `more_options` of a command whose `game` is one of the games' keys."""
     return lambda: [CommandOption("game", Literal[tuple(games.GAMES)], description)]
+
+
+async def teams_or_sides(call: Call) -> list[Item]:
+    """Completes a `team` option."""
+    game = (await call.race()).game
+    return commands_of(game).teams(game)
 
 
 def how_to_open() -> str:

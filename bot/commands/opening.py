@@ -38,11 +38,11 @@ async def lobby(
     if (file and saved) or ((file or saved) and altered):
         source = "race file" if file else "saved course"
         raise BadInput(f"A {source} sets the whole course. Give it or the other course options, not both.")
-    game = await _read(file) if file else (await courses.named(call, saved)).lobby if saved else build()
+    game = await read_file(file) if file else (await courses.named(call, saved)).lobby if saved else build()
     return replace(game, title=clean_name(title)) if title else game
 
 
-async def _read(file: discord.Attachment) -> RaceState:
+async def read_file(file: discord.Attachment) -> RaceState:
     try:
         require_race_file_size(file.size)
         return await asyncio.to_thread(read_race, await file.read())

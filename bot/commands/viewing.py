@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from bot.board import components as ui
 from bot.board import export as exporting
 from bot.board import markdown as md
-from bot.board.help import HELP_PAGE
 from bot.board.layout import course_fits
 from bot.board.markdown import Markdown
 from bot.board.story import log_lines
@@ -99,9 +98,3 @@ async def rules(call: Call, game: str | None = None) -> None:
     except Refusal:
         game = games.GAMES[0]
     await call.reply.show([ui.text(view_for(game).rules_page)])
-
-
-@slash(race_group, "help")
-async def show_help(call: Call) -> None:
-    """How to start a race, and what every command does."""
-    await call.reply.show([ui.text(HELP_PAGE)])

@@ -1,7 +1,7 @@
 """One use of a command or control: who made it, the race it is about, and how its outcome is announced."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import discord
 
@@ -14,12 +14,28 @@ from bot.discord.services import Services
 from bot.records.race import Actor, Options, Race
 from bot.table import access, playing
 from bot.table.draft import Draft
+from bot.table.prepared import PreparedRaces
 from bot.table.service import Change, Table
 from engine.actions import Action
 from engine.errors import Refusal
 from engine.state import RaceState
 
 T = TypeVar("T")
+
+
+class Person(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def display_name(self) -> str: ...
+    @property
+    def bot(self) -> bool: ...
+
+
+class _Picked(NamedTuple):
+    id: int
+    display_name: str
+    bot: bool
 
 
 class Call:
@@ -45,13 +61,30 @@ class Call:
         data: Any = self.interaction.data
         return dict(_fields(data.get("components", ())))
 
+    def people(self, ids: Iterable[str]) -> list[Person]:
+        """Those who were picked from a menu of members."""
+        data: Any = self.interaction.data
+        users, members = (data.get("resolved", {}).get(kind, {}) for kind in ("users", "members"))
+        return [
+            _Picked(
+                int(key),
+                members.get(key, {}).get("nick") or users[key].get("global_name") or users[key]["username"],
+                users[key].get("bot", False),
+            )
+            for key in ids
+        ]
+
     async def race(self) -> Race:
         """The race that the control belongs to, or else the channel's latest."""
         if self.race_id is not None:
-            return await self.table.race(self.race_id, self.actor)
+            return await self._holder.race(self.race_id, self.actor)
         race = await self.table.race_in(self.interaction.channel_id or 0, self.actor)
         self.race_id = race.id
         return race
+
+    @property
+    def _holder(self) -> Table | PreparedRaces:
+        return self.services.prepared if (self.race_id or 0) < 0 else self.table
 
     async def race_as_gm(self) -> Race:
         race = await self.race()
@@ -74,11 +107,15 @@ class Call:
 
     async def save(self, edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T]) -> Change[T]:
         """Follow it with `announce`."""
-        change = await self.table.change(self.race_id or (await self.race()).id, self.actor, edit)
+        race_id = self.race_id or (await self.race()).id
+        change = await self._holder.change(race_id, self.actor, edit)
         self.saved = True
         return change
 
     async def announce(self, change: Change[Any], privately: Callable[[], Awaitable[None]]) -> None:
+        if change.race.prepared:
+            await privately()
+            return
         race, boards, message = change.race, self.services.boards, self.interaction.message
         try:
             board = await boards.board(race)

@@ -45,9 +45,8 @@ def _command(declared: SlashCommand) -> app_commands.Command[Any, ..., None]:
         for name, option in more.items()
     ]
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    app_commands.describe(**{name: option.description for name, option in more.items()})(callback)
     command: app_commands.Command[Any, ..., None] = app_commands.command(name=declared.name)(callback)
-    if more:
-        app_commands.describe(**{name: option.description for name, option in more.items()})(command)
     completions = {name: option.complete for name, option in more.items() if option.complete}
     for name, complete in {**declared.completions, **completions}.items():
         command.autocomplete(name)(_completer(complete))

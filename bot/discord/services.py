@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.discord.posting.queue import Boards
 from bot.runtime.workers import Workers
 from bot.store.database import Database
+from bot.table.prepared import PreparedRaces
 from bot.table.service import Table
 
 
@@ -14,3 +15,4 @@ class Services:
     boards: Boards
     workers: Workers
     database: Database
+    prepared: PreparedRaces

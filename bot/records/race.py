@@ -124,6 +124,11 @@ class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit
     def over(self) -> bool:
         return self.game.phase == "over"
 
+    @property
+    def prepared(self) -> bool:
+        """Whether it is a saved course that its GM is working on, which is in no channel."""
+        return self.id < 0
+
     def is_gm(self, user: int) -> bool:
         return user == self.gm or user in self.cohosts
 

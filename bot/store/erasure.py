@@ -53,9 +53,10 @@ async def rewrite_race(database: Database, before: Race, after: Race, changed: M
 
 
 async def delete_belongings(database: Database, user: int) -> None:
-    """Their characters go. Their courses stay, as everyone else knew them."""
+    """Their characters and private courses go. Shared courses stay, as everyone else knew them."""
     async with database.transaction() as connection:
         await connection.execute(delete(characters).filter_by(user_id=user))
+        await connection.execute(delete(courses).filter_by(user_id=user, private=True))
         for row in (await connection.execute(select(courses).filter_by(user_id=user))).all():
             orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack_state(row.body)))}
             await connection.execute(update(courses).filter_by(guild_id=row.guild_id, key=row.key), orphaned)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -116,12 +117,13 @@ courses = Table(
     "courses",
     metadata,
     _id("guild_id", key=True),
-    Column("key", Text, primary_key=True),  # the name, case-folded
+    Column("key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     _id("user_id"),
     Column("rules", Text, nullable=False),
     Column("format", Integer, nullable=False),
     Column("body", LargeBinary, nullable=False),
+    Column("private", Boolean, nullable=False, server_default=false()),  # only its saver knows of it
 )
 
 marks = Table("marks", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))

@@ -44,11 +44,6 @@ def fit(lobby: RaceState) -> Action | None:
     return oddsmaker_of(lobby).fit(queries.public(lobby)) if lobby.phase == "lobby" else None
 
 
-def even_rival(state: RaceState) -> Action:
-    """The action that adds a rival who, from the start, would win about their fair share of races."""
-    return oddsmaker_of(state).even_rival(queries.public(state))
-
-
 def _result(state: RaceState) -> Forecast:
     winners = queries.winners(state)
     chances = {

@@ -26,9 +26,6 @@ class Oddsmaker(ABC, Generic[S]):
     ) -> Forecast:
         """For a race that has entrants and is not over."""
 
-    def even_rival(self, race: S) -> Action:
-        raise NotImplementedError
-
     def fit(self, lobby: S) -> Action | None:
         """The action that sets all that follows the field, or None if it would change nothing."""
         return None

@@ -18,6 +18,7 @@ ROWS_IN_A_BATCH = 100
 
 
 def upgrade() -> None:
+    op.add_column("courses", sa.Column("private", sa.Boolean, nullable=False, server_default=sa.false()))
     _rewrite("races", ["id"], lambda row: {"snapshot": _stepped(format2.race, row.snapshot)})
     _rewrite("entries", ["race_id", "number"], lambda row: {"body": _stepped(format2.entry, row.body)})
     _rewrite("courses", ["guild_id", "key"], lambda row: {"body": _stepped(format2.course, row.body)})

@@ -11,6 +11,8 @@ from bot.table.timers import Clock
 from engine import queries
 from tests.support.payloads import walk
 
+RADIO_GROUP = 21
+
 
 def settings_for(database_url, **changes):
     return Settings(_env_file=None, database_url=database_url, **{"worker_processes": 0, **changes})
@@ -104,11 +106,23 @@ class Room:
         custom_id = next(each["custom_id"] for each in menus if each["custom_id"].startswith(control))
         return _answered(await member.select(message, values, custom_id=custom_id))
 
+    async def pick_from(self, member, message, placeholder, *values):
+        """Picks by label, or members, from the menu whose placeholder starts as given."""
+        menu = next(
+            each for each in self.controls(message) if each.get("placeholder", "").startswith(placeholder)
+        )
+        labelled = {each["label"]: each["value"] for each in menu.get("options", ())}
+        picked = [next(v for k, v in labelled.items() if k.startswith(value)) for value in values if labelled]
+        return _answered(await member.select(message, picked or list(values), custom_id=menu["custom_id"]))
+
     async def submit(self, member, shown, **values):
-        """Submits a form, leaving as they were the text fields that are not given."""
+        """Submits a form, leaving as they were the fields that are not given."""
         filled = {
             each["custom_id"]: each["value"] for each in walk(shown.modal["components"]) if "value" in each
         }
+        for each in walk(shown.modal["components"]):
+            if chosen := [option["value"] for option in each.get("options", ()) if option.get("default")]:
+                filled[each["custom_id"]] = chosen[0] if each["type"] == RADIO_GROUP else chosen
         return _answered(await member.submit_modal(shown, filled | values))
 
     async def suggest(self, member, command, option, typed="", /, **filled):

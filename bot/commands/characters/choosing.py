@@ -1,11 +1,9 @@
 """Finding and remembering a person's characters, for /character and for the lobby."""
 
-import discord
-
 from bot.board.components import Item
 from bot.board.text import clip
 from bot.commands import lookup
-from bot.discord.call import Call
+from bot.discord.call import Call, Person
 from bot.store.characters import CharacterStore, Saved, game_of
 from engine import games
 from engine.characters import Character
@@ -23,17 +21,11 @@ def game_name(character: Character) -> str:
     return games.rules_for(game_of(character)).name
 
 
-def runner_name(user: discord.User | discord.Member) -> str:
+def runner_name(user: Person) -> str:
     try:
         return clean_name(user.display_name)
     except BadInput:
         return "Runner"
-
-
-async def last_used(call: Call, user: discord.User | discord.Member, game: str) -> Character:
-    """Or a ready-made character under their own name, if they have saved none for this game."""
-    saved = await CharacterStore(call.services.database, user.id).saved(game)
-    return saved[0].character if saved else games.rules_for(game).ready_made(runner_name(user))
 
 
 async def own(call: Call, game: str | None = None) -> list[Item]:

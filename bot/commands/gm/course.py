@@ -16,7 +16,7 @@ from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.table import playing
 from bot.table.service import Change
-from engine import games, queries
+from engine import queries
 from engine.actions import Adjust
 from engine.state import Events
 
@@ -43,6 +43,7 @@ async def obstacle(
     dc: Range[int, 1, 60] | None = None,
     hidden: bool = False,
     secret_dc: bool = False,
+    description: Range[str, 1, 200] | None = None,
     **given: Any,
 ) -> None:
     """Drop an obstacle on the course.
@@ -53,11 +54,12 @@ async def obstacle(
         dc: How hard it is. The default is the game's usual DC
         hidden: Players learn of it only at its first roll
         secret_dc: Players see their roll and the outcome, but not the DC
+        description: What the runners see, for the commentary
     """
     game = (await call.race_as_gm()).game
-    request = ObstacleRequest(name, skill, dc, hidden, secret_dc)
+    request = ObstacleRequest(name, skill, dc, hidden, secret_dc, description or "")
     action = commands_of(game).drop(game, request, own_options(game, "gm obstacle", given))
-    await call.act(action, f"The obstacle is in place{', and hidden' * hidden}.")
+    await call.act(action, request.confirmation)
 
 
 async def _obstacles(call: Call) -> list[Item]:
@@ -89,7 +91,7 @@ async def secrets(call: Call) -> None:
 async def _dials(call: Call) -> list[Item]:
     game = (await call.race_as_gm()).game
     target = lookup.find("runner", call.interaction.namespace.target or "", lookup.target_ids(game))
-    adjustables = games.rules_of(game).adjustables(game, target)
+    adjustables = (each for _, each in queries.adjustables(game, target).values())
     return [Item(dial.name, f"{dial.name} (now {dial.show(dial.value)})") for dial in adjustables]
 
 

@@ -4,7 +4,7 @@ import discord
 
 from bot.board.components import Item
 from bot.commands import lookup
-from bot.commands.gm.runners import require_person
+from bot.commands.entering import require_person
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.records.race import Pace

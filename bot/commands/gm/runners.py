@@ -7,22 +7,16 @@ from discord.app_commands import Range
 
 from bot.board.components import Form, control_id
 from bot.board.text import listed
-from bot.commands import lookup
-from bot.commands.game_commands import commands_of, options_of_all_games, own_options
-from bot.commands.lobby import character_for, entered_as, entering
+from bot.commands import entering, lookup
+from bot.commands.game_commands import commands_of, options_of_all_games, own_options, teams_or_sides
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
-from bot.table import hosting, playing
-from bot.table.draft import Draft
-from engine import games, queries
-from engine.actions import Enter, Substitute, Temperament, Withdraw
+from engine import queries
+from engine.actions import Substitute, Temperament, Withdraw
 from engine.errors import BadInput, Refusal
-from engine.input.names import clean_name
-from engine.input.validation import changed
-from engine.names import free_name
 
 
-@slash(gm_group, "npc", team=lookup.entrants, more_options=options_of_all_games("gm npc"))
+@slash(gm_group, "npc", team=teams_or_sides, more_options=options_of_all_games("gm npc"))
 async def npc(
     call: Call,
     names: Range[str, 1, 2000] | None = None,
@@ -31,7 +25,7 @@ async def npc(
     team: str | None = None,
     **given: Any,
 ) -> None:
-    """Add one NPC or several. They run themselves.
+    """Add one NPC or several. They run themselves, and match the players unless given numbers.
 
     Args:
         names: Their names, with commas between
@@ -40,31 +34,14 @@ async def npc(
         team: The team or side that they join, in a game that has those
     """
     game = (await call.race_as_gm()).game
-    rules, numbers = games.rules_of(game), own_options(game, "gm npc", given)
-    model = commands_of(game).npc(numbers) if numbers else rules.ready_made("NPC")
-    wanted: list[tuple[str, ...]] = [
-        (clean_name(name),) for name in (names or "").split(",") if name.strip()
-    ] or [()]
-
-    def enter(draft: Draft) -> list[str]:
-        added = []
-        for name in (each for each in wanted for _ in range(count)):
-            added.append(free_name(lookup.runner_ids(draft.race.game), *name))
-            # One who was removed comes back as they were, unless the GM gives new numbers.
-            former = {member.name.casefold(): member.character for member in rules.roster(draft.race.game)}
-            character = (not numbers and former.get(added[-1].casefold())) or changed(model, name=added[-1])
-            playing.act(draft, Enter(character, temperament, team))
-        return added
-
-    await call.change(enter, lambda change: f"Added {listed(change.result)}.")
+    numbers = own_options(game, "gm npc", given)
+    edit = entering.npcs(
+        names or "", count, temperament, team, commands_of(game).npc(numbers) if numbers else None
+    )
+    await call.change(edit, lambda change: f"Added {listed(change.result)}.")
 
 
-def require_person(member: discord.Member) -> None:
-    if member.bot:
-        raise Refusal(f"{member.display_name} is a bot. Choose a person.")
-
-
-@slash(gm_group, "add", team=lookup.entrants)
+@slash(gm_group, "add", team=teams_or_sides)
 async def add(call: Call, player: discord.Member, team: str | None = None) -> None:
     """Add a player to the race, even after it has started.
 
@@ -72,15 +49,8 @@ async def add(call: Call, player: discord.Member, team: str | None = None) -> No
         player: Who. They get their saved character, or a ready-made one
         team: The team or side that they join, in a game that has those
     """
-    race = await call.race_as_gm()
-    require_person(player)
-    character = await character_for(call, race, player)
-
-    def enter(draft: Draft) -> str:
-        playing.leave_the_stands(draft, player.id)
-        return playing.join(draft, entering(draft.race, character, team), player.id)
-
-    await call.change(enter, lambda change: f"{player.display_name} is in as {entered_as(change)}.")
+    await call.race_as_gm()
+    await call.change(await entering.player(call, player, team), lambda change: change.result)
 
 
 @slash(gm_group, "substitute", runner=lookup.runners)
@@ -92,27 +62,13 @@ async def substitute(
     Args:
         runner: Who steps out
         player: The player who steps in, with their saved character or a ready-made one
-        npc: Or the name of an NPC who steps in
+        npc: Or the name of an NPC who steps in, with the same numbers
     """
     race = await call.race_as_gm()
     lane = lookup.find("runner", runner, lookup.runner_ids(race.game))
-    if player and not npc:
-        require_person(player)
-        character = await character_for(call, race, player)
-    elif npc and not player:
-        character = games.rules_of(race.game).ready_made(clean_name(npc))
-    else:
+    if not (newcomer := player or npc) or (player and npc):
         raise BadInput("Say who steps in: give either a player or an NPC's name.")
-
-    def step_in(draft: Draft) -> str:
-        if player:
-            playing.leave_the_stands(draft, player.id)
-        others = (name for name, key in lookup.runner_ids(draft.race.game).items() if key != lane)
-        name = free_name(others, character.name)
-        hosting.substitute(draft, lane, changed(character, name=name), player.id if player else None)
-        return name
-
-    await call.change(step_in, lambda change: f"{change.result} steps in.")
+    await call.change(await entering.substitute(call, lane, newcomer), lambda change: change.result)
 
 
 @slash(gm_group, "numbers", runner=lookup.runners)
@@ -122,8 +78,16 @@ async def ask_numbers(call: Call, runner: str) -> None:
     Args:
         runner: Whose
     """
+    await ask_for_numbers(
+        call, lookup.find("runner", runner, lookup.runner_ids((await call.race_as_gm()).game))
+    )
+
+
+@control("panel-numbers")
+async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
-    member = queries.members(race.game)[lookup.find("runner", runner, lookup.runner_ids(race.game))]
+    if not (member := queries.members(race.game).get(runner)):
+        raise Refusal("That runner is not in this race.")
     fields = commands_of(race.game).form(member.character)
     await call.reply.ask(Form(member.name, control_id("renumbered", race.id, member.id), fields))
 

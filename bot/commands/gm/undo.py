@@ -11,6 +11,8 @@ from bot.board import markdown as md
 from bot.board.components import Style
 from bot.board.story import tell
 from bot.board.text import clip, counted
+from bot.commands.panel import pages
+from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.records.log import Entry
@@ -63,7 +65,10 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
     lines = [md.bullet(clip(line, 300)) for line in told] + [EARLIER] * (len(steps) > STEPS_LISTED)
     heading = md.bold(f"This takes back {counted(len(steps), 'step')}, latest first:")
     await call.reply.replace(
-        [ui.text(news, heading, md.fit(lines, 3000, EARLIER), md.small(notes)), *ui.rows(*buttons)]
+        [
+            ui.text(news, heading, md.fit(lines, 3000, EARLIER), md.small(notes)),
+            *ui.rows(*buttons, pages.tap(race, "Back", "panel")),
+        ]
     )
 
 
@@ -82,9 +87,9 @@ async def confirm(call: Call, first: str, last: str, choices: str) -> None:
         await asyncio.to_thread(undo.undo, draft, log, int(first), int(last), reopen=choices == "reopen")
 
     def done(change: Change[None]) -> str:
-        return "Undone. Make your changes, then /gm resume." if change.race.paused else "Undone."
+        return "Undone. Make your changes, then tap Resume." if change.race.paused else "Undone."
 
     try:
-        await call.change(take_back, done)
+        await change_and_show(call, take_back, done)
     except undo.MovedOn as moved:
         await _offer(call, race, moved.steps[::-1], further=False, news=MOVED_ON)

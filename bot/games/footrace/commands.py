@@ -1,7 +1,7 @@
 """The commands that belong to the foot race alone."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Literal
 
 import discord
@@ -9,23 +9,30 @@ from discord.app_commands import Range
 
 from bot.board.components import Component, Item, field
 from bot.commands import courses, opening, playing
-from bot.commands.game_commands import GameCommands, ObstacleRequest
+from bot.commands.game_commands import GameCommands, ObstacleRequest, ReadyMade
 from bot.discord.call import Call
-from bot.discord.routing import CommandOption, race_group, slash
+from bot.discord.routing import CommandOption, control, race_group, slash
 from bot.records.race import Options, Pace
-from engine.actions import Action
+from bot.table import access
+from bot.table.draft import Draft
+from bot.table.playing import act
+from engine import checks, reducer
+from engine.actions import COURSE, Action, Adjust, Start
 from engine.characters import Character, Character4e
 from engine.errors import BadInput
 from engine.footrace import file
 from engine.footrace.arithmetic import HURDLE_DC
-from engine.footrace.athletes import SKILLS, read_skill
+from engine.footrace.athletes import SKILLS, read_skill, skill_name
+from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
+from engine.footrace.ready_made import champion
 from engine.footrace.state import GOALS, FootRace, Hurdle
 from engine.footrace.turn import PASS, PUSH
-from engine.input.names import clean_name
+from engine.input.names import clean_description, clean_name, name_key
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
 
+_CHECKS_5E = (*checks.SKILLS, *(f"{ability}_save" for ability in checks.ABILITIES))
 _TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
 
 
@@ -44,7 +51,20 @@ class FootRaceCommands(GameCommands[FootRace]):
             )
         ],
     }
-    obstacle_skills = tuple(skill.title() for skill in SKILLS)
+    obstacle_skills = tuple(map(skill_name, dict.fromkeys((*SKILLS, *_CHECKS_5E))))
+    usual_skill = "Acrobatics, unless you pick another"
+    place_noun = "yard"
+    ready_made_notes: ClassVar = {
+        "all-rounder": "No weak spot",
+        "sprinter": "Quick away, and soon tired",
+        "stayer": "Slow, but can afford to push",
+        "acrobat": "At home among hurdles",
+    }
+
+    def ready_mades(self, state: FootRace, name: str) -> dict[str, ReadyMade]:
+        ordinary = super().ready_mades(state, name)
+        athlete = {"champion": ReadyMade(champion(name), "A trained 4e athlete, who needs no tailwind")}
+        return ordinary | athlete if state.fit_tailwind or state.tailwind else athlete | ordinary
 
     def default_lobby(self) -> FootRace:
         return _course(None, {})
@@ -54,24 +74,34 @@ class FootRaceCommands(GameCommands[FootRace]):
         totals = {skill: total + own.get("level", 0) // 2 for skill, total in _TOTALS.items()}
         return checked(Character4e, {"name": "NPC", "level": 1, **totals, **own})
 
+    def obstacle_place(self, state: FootRace) -> Component:
+        running = [runner.distance for runner in state.runners if runner.status == "running"]
+        lead, taken = max(running, default=0), {hurdle.yard for hurdle in state.hurdles}
+        halfway = (lead + state.goal) // 2
+        yard = next((each for each in range(halfway, state.goal) if each not in taken), "")
+        return field(
+            "yard", "At which yard?", yard, f"The leader is at {lead:,}, and the goal at {state.goal:,}"
+        )
+
     def drop(self, state: FootRace, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
         if "yard" not in own:
             raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
-        name, skill = (
+        hurdle = Hurdle(
+            _yard(state, own["yard"]),
             clean_name(request.name) if request.name else "",
             read_skill(request.skill or SKILLS[0]),
+            request.dc or HURDLE_DC,
+            request.hidden,
+            request.secret_dc,
+            description=clean_description(request.description),
         )
-        return DropHurdle(
-            Hurdle(own["yard"], name, skill, request.dc or HURDLE_DC, request.hidden, request.secret_dc)
-        )
+        return DropHurdle(hurdle)
 
     def obstacles(self, state: FootRace) -> list[Item]:
         return [Item(str(h.yard), f"{h.yard} yd: {h.label}{' (hidden)' * h.hidden}") for h in state.hurdles]
 
     def move(self, state: FootRace, obstacle: str, to: int | None) -> Action:
-        named = [
-            str(hurdle.yard) for hurdle in state.hurdles if hurdle.label.casefold() == obstacle.casefold()
-        ]
+        named = [str(hurdle.yard) for hurdle in state.hurdles if name_key(hurdle.label) == name_key(obstacle)]
         yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
         if not yard.isdecimal():
             raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
@@ -96,6 +126,13 @@ class FootRaceCommands(GameCommands[FootRace]):
         return checked(Character4e, {**typed, **dict(zip(("level", "speed"), numbers, strict=False))})
 
 
+def _yard(race: FootRace, typed: object) -> int:
+    try:
+        return whole_number(str(typed).removesuffix("yd"), 1, race.goal - 1)
+    except BadInput as error:
+        raise BadInput(f"A hurdle goes between the start and the goal. {error}") from None
+
+
 def _numbers(text: str) -> list[str]:
     return re.findall(r"[^\s,;/]+", text)
 
@@ -109,6 +146,7 @@ async def new(
     goal: Range[int, 10, 2000] | None = None,
     hurdles: Range[str, 1, 1000] | None = None,
     title: Range[str, 1, 80] | None = None,
+    tailwind: Range[int, 0, 30] | None = None,
     jog: Range[int, 0, 100] | None = None,
     file: discord.Attachment | None = None,
     pace: Pace = "live",
@@ -116,16 +154,17 @@ async def new(
     bets: bool = False,
     real_dice: bool = False,
 ) -> None:
-    """Open a lobby for a D&D 4e foot race, with you as its GM.
+    """Open a lobby for a foot race, for 5e or 4e characters, with you as its GM.
 
     Args:
         preset: A ready-made course. The default is a 100-yard sprint
         course: A course saved on this server
         goal: The distance in yards
         hurdles: The yards at which hurdles stand, such as 30, 60
+        tailwind: A bonus to every check. The default fits the players. 0 is the rules as written
         jog: House rule: every move is at least this many yards
     """
-    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "jog": jog}
+    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "tailwind": tailwind, "jog": jog}
     chosen = {key: value for key, value in given.items() if value is not None}
     altered = bool(preset or chosen)
     game = await opening.lobby(call, title, file, course, lambda: _course(preset, chosen), altered=altered)
@@ -138,6 +177,30 @@ def _course(preset: str | None, chosen: dict[str, Any]) -> FootRace:
     base = file.PRESETS[preset or "sprint"]
     fitting = [yard for yard in base.get("hurdles", ()) if yard < chosen.get("goal", base["goal"])]
     return file.read({**base, "hurdles": fitting, **chosen})
+
+
+@control("even")
+async def even_the_odds(call: Call) -> None:
+    """Gives head starts, or takes them away."""
+    await _switch(call, lambda race: Adjust(COURSE, "even_odds", str(not race.even_odds)))
+
+
+@control("as-written")
+async def run_as_written(call: Call) -> None:
+    """Takes away all that was fitted, or fits the tailwind again."""
+    await _switch(
+        call, lambda race: AsWritten() if race.fit_tailwind else Adjust(COURSE, "fit_tailwind", "yes")
+    )
+
+
+async def _switch(call: Call, action: Callable[[FootRace], Action]) -> None:
+    def switch(draft: Draft) -> None:
+        access.require_gm(draft.race, call.actor)
+        reducer.require_phase(draft.race.game, Start)
+        assert isinstance(draft.race.game, FootRace)
+        act(draft, action(draft.race.game))
+
+    await call.change(switch, "The lobby is changed.")
 
 
 @slash(race_group, "push")

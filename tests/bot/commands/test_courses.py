@@ -1,6 +1,6 @@
 import msgspec
 
-from bot.commands.courses import MOST_COURSES
+from bot.table.prepared import MOST_COURSES
 
 
 async def save_and_end(room, name):
@@ -70,7 +70,8 @@ async def test_only_its_saver_replaces_a_course(room):
     await room.slash(room.gm, "course save", name="Dash")
     await room.slash(room.gm, "gm cohost", member=room.wren)
     assert "Someone else has saved" in room.said(await room.slash(room.wren, "course save", name="DASH"))
-    assert "is replaced" in room.said(await room.slash(room.gm, "course save", name="dash"))
+    asked = await room.slash(room.gm, "course save", name="dash")
+    assert "Dash is saved" in room.said(await room.tap(room.gm, "Replace it", asked.response))
 
 
 async def test_a_course_stays_on_its_server(room):

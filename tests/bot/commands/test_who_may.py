@@ -69,6 +69,28 @@ WHO_MAY = {
         Use("undoing:{race}:2"),
         Use("undo:{race}:2:999:keep"),
         Use("/course save", {"name": "Lane"}),
+        Use("course-replace:{race}:-1"),
+        *(Use(f"{name}:{{race}}", stage="lobby") for name in ("even", "as-written")),
+    ),
+    "the GM and co-hosts, on the panel": (
+        GMS,
+        *(Use(f"panel-{name}:{{race}}") for name in ("course", "obstacle", "npcs", "settings", "keep")),
+        *(Use(f"panel-{name}:{{race}}:50") for name in ("move", "clear")),
+        *(Use(f"panel-{name}:{{race}}:r1") for name in ("numbers", "remove")),
+        Use("panel-do:{race}:next"),
+        Use("panel-obstacle-typed:{race}", {"yard": "90"}),
+        Use("panel-obstacle-page:{race}:0", ["50"]),
+        Use("panel-moved:{race}:50", {"to": "90"}),
+        Use("panel-adjust:{race}:r1:0", ["winded"]),
+        Use("panel-adjusted:{race}:r1:penalty", {"value": "4"}),
+        Use("panel-look:{race}:r1", ["beast"]),
+        Use("panel-runners:{race}:0"),
+        Use("panel-runner:{race}:0", ["r1"]),
+        Use("panel-npcs-typed:{race}", {"count": "1", "temperament": "best"}),
+        Use("panel-add:{race}", ["1"]),
+        Use("panel-substitute:{race}:r1", ["1"]),
+        Use("panel-act:{race}:r1:0", ["pass"]),
+        Use("panel-settings-typed:{race}", {"pace": "post"}),
     ),
     "the GM and co-hosts, in a relay": (
         GMS,
@@ -102,7 +124,14 @@ WHO_MAY = {
         editor("rename", ["t1"]),
         editor("rename-typed", {"name": "Hares", "side": ["pc"]}, "t1"),
     ),
-    "those and moderators": (GMS | MODERATOR, Use("/gm pause"), Use("/gm end")),
+    "those and moderators": (
+        GMS | MODERATOR,
+        Use("/gm pause"),
+        Use("/gm end"),
+        Use("panel:{race}"),
+        Use("panel-end:{race}"),
+        Use("panel-do:{race}:end"),
+    ),
     "moderators": (MODERATOR, Use("/gm takeover"), Use("/data delete-server"), Use("forget-server")),
     "a course's saver and moderators": (
         {"gm"} | MODERATOR,
@@ -133,7 +162,9 @@ WHO_MAY = {
         *(Use(what, stage="over") for what in ("/race new", "/relay new", "/race rematch", "rematch:{race}")),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
         Use("numbered:{race}", NUMBERS, stage="lobby"),
+        Use("run-as:{race}", ["nobody"], stage="lobby"),
         Use("/course list"),
+        Use("help:gm"),
     ),
     "anyone, in a relay": (
         ANYONE,
@@ -162,6 +193,11 @@ WHO_MAY = {
         Use("import-corrected:1:1", NUMBERS),
         Use("/data delete-mine"),
         Use("keep"),
+        Use("/course prepare"),
+        Use("course-prepare", {"game": "footrace"}),
+        Use("course-pick:0", ["-1"]),
+        *(Use(f"course-{name}:-1") for name in ("open", "manage", "rename", "renamed", "delete")),
+        Use("course-share:-1:1"),
         Use("forget-me"),
     ),
 }
@@ -205,6 +241,9 @@ async def attempt(room, member, use, race):
             kind, data["components"] = 5, [{"type": 18, "component": field} for field in fields]
         else:
             kind, data = 3, data | {"component_type": 3 if use.given else 2, "values": use.given or []}
+            data["resolved"] = {
+                "users": {"1": {"id": "1", "username": "Newt", "discriminator": "0", "avatar": None}}
+            }
         result = await _dispatch_actor_interaction(member, kind, room.channel, data)
     assert result.acknowledged
     return room.text(result.response) if result.response and result.response.ephemeral else ""

@@ -1,7 +1,6 @@
-import pickle
-
 import pytest
 
+from bot.commands.game_commands import commands_of
 from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Start
 from engine.footrace import file as footrace_file
@@ -95,15 +94,16 @@ def test_an_empty_lobby_and_a_race_under_way_get_no_warning():
         relay([8, 8], {"edge": 4}),
     ],
 )
-def test_an_even_rival_wins_about_a_fair_share(race):
-    joined = after(race, pickle.loads(pickle.dumps(chances.even_rival(race))))
+def test_the_rival_that_add_rival_brings_wins_about_a_fair_share(race):
+    joined = after(race, commands_of(race).rival(race))
+    joined = after(joined, fit) if (fit := chances.fit(joined)) else joined
     (rival,) = everyone(joined) - everyone(race)
     assert chances.forecast(joined).chances[rival].first == pytest.approx(1 / len(everyone(joined)), abs=0.08)
 
 
 @pytest.mark.parametrize("race", [relay_file.read({})])
 def test_the_rival_for_an_empty_field_is_ready_made(race):
-    members = queries.members(after(race, chances.even_rival(race))).values()
+    members = queries.members(after(race, commands_of(race).rival(race))).values()
     assert members
     for member in members:
         assert member.name in NPC_NAMES

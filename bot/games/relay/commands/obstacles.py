@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from discord.app_commands import Range
 from msgspec.structs import replace
 
-from bot.board.components import Component, Item
+from bot.board.components import Component, Item, button, control_id, labelled, optional, select
 from bot.board.text import listed
 from bot.commands import lookup
 from bot.commands.characters import form_5e
@@ -18,11 +18,13 @@ from engine.characters import Character, Character5e
 from engine.checks import ABILITIES, SKILLS, Check
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
+from engine.input.names import clean_description
 from engine.input.validation import checked
 from engine.relay.file import ObstacleKeys, obstacle_of, read
-from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, MoveObstacle
+from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
 from engine.relay.state import Obstacle, Relay
 from engine.relay.tables import OBSTACLES
+from engine.relay.teams import AddRivals
 
 _DROP = "drop"
 
@@ -47,6 +49,35 @@ class RelayCommands(GameCommands[Relay]):
         *(str(Check(ability, save=True)) for ability in ABILITIES),
     )
 
+    usual_skill = "With no name or check, I roll on the table"
+    place_noun = "leg"
+    ready_made_notes: ClassVar = {
+        "all-rounder": "No weak spot",
+        "brawler": "Strong and tough: swims, heat and thin air",
+        "acrobat": "Nimble: vines, brooms and lava",
+        "scout": "Sharp-eyed: woodland, and a safe pair of hands",
+        "scholar": "Learned: ley lines and the stone wheel",
+    }
+
+    def teams(self, state: Relay) -> list[Item]:
+        return [Item(team.name, team.name) for team in state.field]
+
+    def rival(self, state: Relay) -> Action:
+        return AddRivals()
+
+    def panel_buttons(self, state: Relay, race_id: int) -> list[Component]:
+        buttons = [button("Legs and rules", control_id("relay-course", race_id))]
+        return buttons + [button("Pits and advantage", control_id("relay-tools", race_id))] * (
+            state.phase == "running"
+        )
+
+    def obstacle_place(self, state: Relay) -> Component:
+        if state.phase == "lobby":
+            legs = (Item(str(n), f"Leg {n}", leg.track, n == 1) for n, leg in enumerate(state.legs, 1))
+            return labelled("On which leg?", select("leg", "Leg", legs))
+        teams = (Item(team.name, team.name) for team in state.running())
+        return labelled("Who meets it next?", optional(select("team", "Every team", teams)))
+
     def default_lobby(self) -> Relay:
         return read({})
 
@@ -54,8 +85,8 @@ class RelayCommands(GameCommands[Relay]):
         return {name.removeprefix("auto_"): value for name, value in own.items()}
 
     def drop(self, state: Relay, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
-        if state.phase == "lobby":
-            raise Refusal("The race has not started. Tap Course in the lobby to put obstacles on a leg.")
+        if state.phase == "lobby" and "leg" not in own:
+            raise Refusal("The race has not started. Tap GM, then Obstacle, to put one on a leg.")
         base = ROLLED
         if request.name or request.skill:
             base = obstacle_of(
@@ -67,7 +98,10 @@ class RelayCommands(GameCommands[Relay]):
             setback=own.get("setback", 0),
             hidden=request.hidden,
             secret_dc=request.secret_dc,
+            description=clean_description(request.description),
         )
+        if "leg" in own:
+            return ListObstacle(int(own["leg"]) - 1, obstacle)
         team = lookup.find("team", own["team"], lookup.entrant_ids(state)) if "team" in own else None
         return DropObstacle(obstacle, team)
 

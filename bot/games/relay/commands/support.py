@@ -5,7 +5,7 @@ from collections.abc import Callable
 from discord.app_commands import Range
 
 from bot.commands import lookup
-from bot.commands.lobby import character_for, entering
+from bot.commands.entering import character_for, entry
 from bot.discord.call import Call
 from bot.discord.routing import control, slash
 from bot.games.relay import panels
@@ -63,7 +63,7 @@ async def _take_part(
         best = max(own, key=lambda member: (member.fit, suits(relay, member)), default=None)
         member = chosen or (best and best.id)
         if not member:
-            newcomer = entering(draft.race, character, None).character
+            newcomer = entry(draft.race, character, None).character
             assert isinstance(newcomer, Character5e)
             member = playing.join(draft, Watch(newcomer))
         playing.act(draft, action(member))

@@ -1,7 +1,7 @@
 """Choosing a team and a place in its running order."""
 
 from bot.board.components import Component
-from bot.commands.lobby import character_for, entering
+from bot.commands.entering import character_for, entry
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.games.relay import panels
@@ -47,7 +47,7 @@ async def change_team(call: Call, runner: str | None = None) -> None:
     def move(draft: Draft) -> None:
         own = _own(draft.race, call.actor.id)
         if not (runner or own):
-            playing.join(draft, entering(draft.race, character, team))
+            playing.join(draft, entry(draft.race, character, team))
             return
         moved = runner or own[0]
         playing.act(draft, TakePlace(moved, team=team))

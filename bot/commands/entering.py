@@ -1,0 +1,118 @@
+"""Putting people and NPCs in a race, for the commands and the GM's panel alike."""
+
+from collections.abc import Callable
+
+from bot.commands import lookup
+from bot.commands.characters.choosing import runner_name
+from bot.commands.game_commands import commands_of
+from bot.discord.call import Call, Person
+from bot.records.race import Race
+from bot.store.characters import CharacterStore, Saved
+from bot.table import hosting, playing
+from bot.table.draft import Draft
+from engine import games, queries
+from engine.actions import Enter, Temperament
+from engine.characters import Character
+from engine.errors import Refusal
+from engine.input.names import clean_name
+from engine.input.validation import changed
+from engine.names import free_name
+from engine.state import RaceState
+
+MOST_NPCS = 24
+
+
+async def saved_for(call: Call, game: RaceState, user: int) -> tuple[list[Saved], list[Saved]]:
+    """A person's characters who can run this game, and those who cannot. The one used last comes first."""
+    saved = await CharacterStore(call.services.database, user).saved()
+    usable = [each for each in saved if each.character.system in games.rules_of(game).systems]
+    return usable, [each for each in saved if each not in usable]
+
+
+def ready_made_for(game: RaceState, person: Person) -> Character:
+    return next(iter(commands_of(game).ready_mades(game, runner_name(person)).values())).character
+
+
+async def character_for(call: Call, race: Race, person: Person) -> Character:
+    """The character with which a person enters a race."""
+    usable, _ = await saved_for(call, race.game, person.id)
+    return usable[0].character if usable else ready_made_for(race.game, person)
+
+
+def named_apart(game: RaceState, character: Character, lane: str | None = None) -> Character:
+    """The character, numbered if a runner outside that lane has their name."""
+    others = (name for name, key in lookup.runner_ids(game).items() if key != lane)
+    return changed(character, name=free_name(others, character.name))
+
+
+def entry(race: Race, character: Character, team: str | None) -> Enter:
+    """A player's entry."""
+    return Enter(named_apart(race.game, character), team=team, npc=False)
+
+
+def entered_as(game: RaceState, runner: str) -> str:
+    """A runner's name, and their team if they have one."""
+    names = queries.names(game)
+    team = queries.members(game)[runner].entrant or runner
+    return names[runner] + f", for {names[team]}" * (team != runner)
+
+
+def require_person(person: Person) -> None:
+    if person.bot:
+        raise Refusal(f"{person.display_name} is a bot. Choose a person.")
+
+
+def npcs(
+    names: str, count: int, temperament: Temperament, team: str | None, numbers: Character | None = None
+) -> Callable[[Draft], list[str]]:
+    """The change that adds `count` NPCs of each name, who match the players unless given `numbers`."""
+    wanted: list[tuple[str, ...]] = [(clean_name(name),) for name in names.split(",") if name.strip()] or [()]
+
+    def enter(draft: Draft) -> list[str]:
+        model, added = numbers or games.rules_of(draft.race.game).ready_made("NPC"), []
+        for name in (each for each in wanted for _ in range(count)):
+            added.append(free_name(lookup.runner_ids(draft.race.game), *name))
+            playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team, matched=not numbers))
+        return added
+
+    return enter
+
+
+async def player(call: Call, person: Person, team: str | None = None) -> Callable[[Draft], str]:
+    """The change by which the GM adds a person, which returns what was done."""
+    character, note = await _brought_by(call, person)
+
+    def enter(draft: Draft) -> str:
+        playing.leave_the_stands(draft, person.id)
+        runner = playing.join(draft, entry(draft.race, character, team), person.id)
+        return f"{person.display_name} is in as {entered_as(draft.race.game, runner)}.{note}"
+
+    return enter
+
+
+async def substitute(call: Call, lane: str, newcomer: Person | str) -> Callable[[Draft], str]:
+    """The change that gives a lane to a person, or to an NPC of that name who keeps the lane's numbers."""
+    person = None if isinstance(newcomer, str) else newcomer
+    brought, note = await _brought_by(call, person) if person else (None, "")
+
+    def step_in(draft: Draft) -> str:
+        if person:
+            playing.leave_the_stands(draft, person.id)
+        if not (member := queries.members(draft.race.game).get(lane)):
+            raise Refusal("That runner is not in this race.")
+        character = named_apart(draft.race.game, brought or changed(member.character, name=newcomer), lane)
+        hosting.substitute(draft, lane, character, person.id if person else None)
+        return f"{character.name} steps in.{note}"
+
+    return step_in
+
+
+async def _brought_by(call: Call, person: Person) -> tuple[Character, str]:
+    require_person(person)
+    game = (await call.race()).game
+    usable, _ = await saved_for(call, game, person.id)
+    if usable:
+        return usable[0].character, ""
+    return ready_made_for(
+        game, person
+    ), " They have no saved character for this game, so that is a ready-made one."

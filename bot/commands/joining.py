@@ -1,0 +1,101 @@
+"""Join: one tap puts a person in the race, and a private menu offers whoever else they could run as."""
+
+from bot.board import components as ui
+from bot.board import markdown as md
+from bot.board.components import MENU_OPTIONS, Item, control_id
+from bot.board.text import clip, listed
+from bot.commands import entering
+from bot.commands.characters import choosing
+from bot.commands.game_commands import commands_of, teams_or_sides
+from bot.discord.call import Call
+from bot.discord.routing import control, race_group, slash
+from bot.records.race import Race
+from bot.store.characters import Saved
+from bot.table import playing
+from bot.table.draft import Draft
+from engine import games
+from engine.characters import SYSTEMS
+from engine.errors import Refusal
+
+MOST_NAMED = 3
+
+
+@slash(race_group, "join", character=choosing.fitting, team=teams_or_sides)
+@control("join")
+async def join(call: Call, character: str | None = None, team: str | None = None) -> None:
+    """Join this channel's race.
+
+    Args:
+        character: One of your saved characters. The default is the one that you used last
+        team: The team or side to join, in a game that has those
+    """
+    game = (await call.race()).game
+    usable, unusable = await entering.saved_for(call, game, call.actor.id)
+    named = await choosing.named(call, character, games.rules_of(game).key) if character else None
+    saved = named or next(iter(usable), None)
+    chosen = saved.character if saved else entering.ready_made_for(game, call.interaction.user)
+
+    def enter(draft: Draft) -> str:
+        if own := draft.race.own_runners(call.actor.id):
+            raise Refusal(f"You are already in this race as {own[0].name}. My numbers changes them.")
+        return playing.join(draft, entering.entry(draft.race, chosen, next(iter(call.picked), team)))
+
+    await call.change(
+        enter, lambda change: f"You are in as {entering.entered_as(change.race.game, change.result)}."
+    )
+    if named:
+        await choosing.mark_used(call, named)
+    elif len(usable) != 1:
+        picked = str(saved.id) if saved else None
+        await call.reply.show(_offer(call, await call.race(), usable, unusable, picked))
+
+
+@control("run-as")
+async def run_as(call: Call) -> None:
+    game, picked = (await call.race()).game, call.picked[0]
+    usable, _ = await entering.saved_for(call, game, call.actor.id)
+    saved = next((each for each in usable if str(each.id) == picked), None)
+    found = saved or commands_of(game).ready_mades(game, choosing.runner_name(call.interaction.user)).get(
+        picked
+    )
+    if found is None:
+        raise Refusal("You no longer have that character. /character list shows the ones that you have.")
+
+    def swap(draft: Draft) -> None:
+        if not (own := draft.race.own_runners(call.actor.id)):
+            raise Refusal("You have no runner in this race. Tap Join first.")
+        character = entering.named_apart(draft.race.game, found.character, own[0].id)
+        playing.change_character(draft, own[0].id, character)
+
+    change = await call.save(swap)
+    await call.announce(change, lambda: call.reply.replace(_offer(call, change.race, usable, [], picked)))
+    if saved:
+        await choosing.mark_used(call, saved)
+
+
+def _offer(
+    call: Call, race: Race, usable: list[Saved], unusable: list[Saved], picked: str | None
+) -> list[ui.Component]:
+    ready = commands_of(race.game).ready_mades(race.game, choosing.runner_name(call.interaction.user))
+    picked = picked or next(iter(ready))
+    items = [Item(str(each.id), each.character.name, SYSTEMS[each.character.system]) for each in usable]
+    items += [Item(key, f"Ready-made {key}", each.note) for key, each in ready.items()]
+    name = next(item.label for item in items if item.value == picked)
+    lines = ["You are running as " + md.bold(name) + ". Pick another here if you like."]
+    if unusable and not usable:
+        rules = games.rules_of(race.game)
+        takes = listed((SYSTEMS[system] for system in rules.systems), "or")
+        names = listed(clip(each.character.name, 40) for each in unusable[:MOST_NAMED])
+        lines.append(md.lines(f"A {rules.name} takes {takes} characters, so I could not use {names}."))
+    if not usable:
+        lines.append(
+            md.small(
+                "To run as your own character, type them in or use " + md.command("character import") + "."
+            )
+        )
+    shown = [item._replace(chosen=item.value == picked) for item in items[:MENU_OPTIONS]]
+    return [
+        ui.text(*lines),
+        ui.menu(control_id("run-as", race.id), "Run as…", shown),
+        *ui.rows(ui.button("My numbers", control_id("numbers", race.id))),
+    ]

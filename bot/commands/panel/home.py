@@ -1,0 +1,45 @@
+"""Opening the panel, and keeping the race moving from it."""
+
+from collections.abc import Callable
+
+from bot.board import components as ui
+from bot.board.components import Style
+from bot.commands.panel import pages
+from bot.commands.panel.showing import change_and_show, show
+from bot.discord.call import Call
+from bot.discord.routing import control
+from bot.table import access, hosting, playing
+from bot.table.draft import Draft
+
+CHANGES: dict[str, tuple[Callable[[Draft], None], str]] = {
+    "next": (hosting.hurry, "Autopilot takes the turn."),
+    "pause": (hosting.pause, "The race is paused."),
+    "resume": (playing.resume, "The race carries on."),
+    "takeover": (hosting.take_over, "You are now this race's GM."),
+    "end": (hosting.end, "The race is ended."),
+}
+
+
+@control("panel")
+async def open_panel(call: Call) -> None:
+    race = await call.race()
+    if race.over or not call.actor.moderator:
+        access.require_gm(race, call.actor)
+    await show(call, race)
+
+
+@control("panel-do")
+async def change(call: Call, name: str) -> None:
+    await change_and_show(call, *CHANGES[name])
+
+
+@control("panel-end")
+async def ask_to_end(call: Call) -> None:
+    race = await call.race()
+    access.require_gm_or_moderator(race, call.actor)
+    access.require_live(race)
+    buttons = (
+        pages.tap(race, "End the race", "panel-do", "end", style=Style.DANGER),
+        pages.tap(race, "Back", "panel"),
+    )
+    await call.reply.replace([ui.text("End the race here? Places already won stand."), *ui.rows(*buttons)])

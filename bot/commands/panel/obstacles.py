@@ -1,0 +1,97 @@
+"""Adding, moving and clearing obstacles from the panel."""
+
+from bot.board import components as ui
+from bot.board.components import Form, Item, control_id
+from bot.commands.game_commands import ObstacleRequest, commands_of
+from bot.commands.panel import pages
+from bot.commands.panel.showing import act_and_show, show
+from bot.discord.call import Call
+from bot.discord.routing import control
+from bot.records.race import Race
+from bot.table import access
+from engine.errors import BadInput, Refusal
+from engine.input.names import LONGEST_DESCRIPTION, LONGEST_NAME
+from engine.input.numbers import whole_number
+
+DCS = (1, 60)
+FARTHEST = 100_000
+SECRECY = (
+    Item("hidden", "Hidden", "Players learn of it at its first roll"),
+    Item("secret_dc", "Secret DC", "Players see the roll and the outcome, but not the DC"),
+)
+
+
+@control("panel-course")
+async def show_course(call: Call) -> None:
+    await show(call, await call.race_as_gm(), pages.course)
+
+
+@control("panel-obstacle")
+async def ask_obstacle(call: Call) -> None:
+    race = await call.race_as_gm()
+    access.require_live(race)
+    commands = commands_of(race.game)
+    hint = "A name. On a second line, what the runners see, for the commentary"
+    checks = ui.select("skill", commands.usual_skill, (Item(each, each) for each in commands.obstacle_skills))
+    fields = [
+        ui.field("name", "What is it?", "", hint, required=False, longest=LONGEST_NAME + LONGEST_DESCRIPTION),
+        commands.obstacle_place(race.game),
+        ui.labelled("What does it test?", ui.optional(checks)),
+        ui.field("dc", "DC", "", "Leave it empty for the usual one", required=False),
+        ui.labelled("Secrecy", ui.checkboxes("secrecy", SECRECY)),
+    ]
+    await call.reply.ask(Form("An obstacle", control_id("panel-obstacle-typed", race.id), fields))
+
+
+@control("panel-obstacle-typed")
+async def drop_obstacle(call: Call) -> None:
+    game = (await call.race_as_gm()).game
+    typed = call.typed
+    secrecy = typed.pop("secrecy", ())
+    given = {key: text for key, value in typed.items() if (text := "".join(value).strip())}
+    name, _, description = given.pop("name", "").partition("\n")
+    try:
+        dc = whole_number(given.pop("dc"), *DCS) if "dc" in given else None
+    except BadInput as error:
+        raise BadInput(f"DC: {error}") from None
+    request = ObstacleRequest(
+        name, given.pop("skill", None), dc, "hidden" in secrecy, "secret_dc" in secrecy, description
+    )
+    await act_and_show(call, commands_of(game).drop(game, request, given), request.confirmation)
+
+
+def _obstacle(race: Race, value: str) -> Item:
+    for item in commands_of(race.game).obstacles(race.game):
+        if item.value == value:
+            return item
+    raise Refusal("That obstacle is no longer there. Tap Course to see those that are.")
+
+
+@control("panel-obstacle-page")
+async def show_obstacle(call: Call, _menu: str) -> None:
+    await show(
+        call, await call.race_as_gm(), lambda race: pages.obstacle(race, _obstacle(race, call.picked[0]))
+    )
+
+
+@control("panel-move")
+async def ask_place(call: Call, value: str) -> None:
+    race = await call.race_as_gm()
+    field = ui.field("to", f"To which {commands_of(race.game).place_noun}?")
+    await call.reply.ask(
+        Form(_obstacle(race, value).label, control_id("panel-moved", race.id, value), [field])
+    )
+
+
+@control("panel-moved")
+async def move_obstacle(call: Call, value: str) -> None:
+    game = (await call.race_as_gm()).game
+    action = commands_of(game).move(game, value, whole_number(call.typed["to"], 1, FARTHEST))
+    await act_and_show(call, action, "It is moved.", pages.course)
+
+
+@control("panel-clear")
+async def clear_obstacle(call: Call, value: str) -> None:
+    race = await call.race_as_gm()
+    news = f"Cleared. {_obstacle(race, value).label}"
+    await act_and_show(call, commands_of(race.game).move(race.game, value, None), news, pages.course)

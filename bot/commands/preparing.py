@@ -1,0 +1,133 @@
+"""Building a race in private, with the GM's panel, and opening it another day."""
+
+import discord
+from discord.app_commands import Range
+from msgspec.structs import replace
+
+from bot.board import components as ui
+from bot.board.components import Form, Style, control_id
+from bot.commands import courses, opening
+from bot.commands.game_commands import commands_for, game_option
+from bot.commands.panel import pages
+from bot.commands.panel.showing import show
+from bot.discord.call import Call
+from bot.discord.routing import control, slash
+from bot.records.race import Options
+from bot.store.courses import Course
+from bot.table.prepared import without_players
+from engine import games
+from engine.input.names import LONGEST_NAME
+from engine.names import free_name
+from engine.state import RaceState
+
+
+@slash(courses.course_group, "prepare", more_options=game_option("Which game. Leave it out, and I ask"))
+async def prepare(
+    call: Call,
+    title: Range[str, 1, 80] | None = None,
+    file: discord.Attachment | None = None,
+    game: str | None = None,
+) -> None:
+    """Build a race that nobody else can see, with its NPCs and secrets, to open another day.
+
+    Args:
+        title: The race's name
+        file: A race file (.toml) to start from
+    """
+    if file or game:
+        lobby = await opening.read_file(file) if file else commands_for(str(game)).default_lobby()
+        await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
+        return
+    kinds = (
+        ui.Item(rules.key, rules.name.capitalize(), chosen=not n) for n, rules in enumerate(games.all_rules())
+    )
+    fields = [
+        ui.labelled("Which game?", ui.radio("game", kinds)),
+        ui.field("title", "Its name", title or "", required=False, longest=LONGEST_NAME),
+    ]
+    await call.reply.ask(Form("Prepare a race", control_id("course-prepare"), fields))
+
+
+@control("course-prepare", race=False)
+async def prepare_typed(call: Call) -> None:
+    lobby, title = commands_for(call.typed["game"]).default_lobby(), call.typed.get("title", "").strip()
+    await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
+
+
+@control("panel-keep")
+async def keep_for_later(call: Call) -> None:
+    await _begin(call, without_players(await call.race_as_gm()), "A private copy is kept, with its NPCs.")
+
+
+async def _begin(call: Call, lobby: RaceState, news: str = "") -> None:
+    prepared = call.services.prepared
+    taken = (each.name for each in await prepared.known_to(call.actor) if each.saver == call.actor.id)
+    lobby = replace(lobby, title=free_name(taken, lobby.title))
+    await _keep_and_show(call, Course(str(call.actor.request), call.actor.id, lobby, private=True), news)
+
+
+async def _keep_and_show(call: Call, course: Course, news: str) -> None:
+    await call.services.prepared.keep(course, call.actor)
+    call.race_id, call.saved = course.id, True
+    await show(call, await call.race(), news=news)
+
+
+async def _course(call: Call) -> Course:
+    return await call.services.prepared.own(call.race_id or 0, call.actor)
+
+
+@control("course-pick", race=False)
+async def pick(call: Call, _menu: str) -> None:
+    call.race_id = int(call.picked[0])
+    await show(call, await call.race())
+
+
+@control("course-open")
+async def open_here(call: Call) -> None:
+    await call.open_race((await _course(call)).lobby, Options())
+
+
+@control("course-manage")
+async def manage(call: Call) -> None:
+    course, race = await _course(call), await call.race()
+    seen = "Only you can see it." if course.private else "Anyone here can open it, without your secrets."
+    buttons = (
+        pages.tap(race, "Rename", "course-rename"),
+        pages.tap(
+            race, "Share it" if course.private else "Make it private", "course-share", int(course.private)
+        ),
+        pages.tap(race, "Delete", "course-delete", style=Style.DANGER),
+        pages.tap(race, "Back", "panel"),
+    )
+    await call.reply.replace([ui.text(course.name, seen), *ui.rows(*buttons)])
+
+
+@control("course-rename")
+async def ask_name(call: Call) -> None:
+    course = await _course(call)
+    field = ui.field("title", "Its name", course.name, longest=LONGEST_NAME)
+    await call.reply.ask(Form("Rename", control_id("course-renamed", course.id), [field]))
+
+
+@control("course-renamed")
+async def rename(call: Call) -> None:
+    course = await _course(call)
+    lobby = replace(course.lobby, title=courses.course_name(call.typed["title"]))
+    await _keep_and_show(call, course._replace(lobby=lobby), "It is renamed.")
+
+
+@control("course-share")
+async def share(call: Call, shared: str) -> None:
+    news = "Anyone here can now open it, without your secrets." if int(shared) else "Only you can see it now."
+    await _keep_and_show(call, (await _course(call))._replace(private=not int(shared)), news)
+
+
+@control("course-delete")
+async def delete(call: Call, sure: str = "") -> None:
+    course = await _course(call)
+    if sure:
+        await courses.delete_and_say(call, course)
+        return
+    confirm = ui.button("Delete", control_id("course-delete", course.id, "sure"), Style.DANGER)
+    back = ui.button("Keep it", control_id("panel", course.id))
+    await call.reply.replace([ui.text(f"Delete {course.name} for good?"), *ui.rows(confirm, back)])
