@@ -4,12 +4,14 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.finale import chart
 from bot.board.markdown import Text
-from bot.board.text import clip, percent
+from bot.board.placings import dead_heat_note
+from bot.board.text import clip, ordinal, percent
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
 from bot.table import access
 from engine import queries
+from engine.decisions import Decision
 from engine.errors import Refusal
 from engine.odds.forecasts import Forecast
 
@@ -43,9 +45,12 @@ async def show_odds(call: Call) -> None:
     lines = [md.heading(f"{race.game.title} · odds")]
     for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
         chance = forecast.chances[entrant.id]
-        figures = f"win {percent(chance.first)} · finish {percent(chance.finish)}"
+        win, finish = (
+            percent(each, estimated=bool(forecast.samples)) for each in (chance.first, chance.finish)
+        )
+        figures = f"win {win} · finish {finish}"
         lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
-    parts = [ui.text(*lines, _method(forecast))]
+    parts = [ui.text(*lines, (note := dead_heat_note(forecast)) and md.small(note), _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.for_person(
@@ -65,16 +70,28 @@ async def advise(call: Call) -> None:
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
     forecast = await call.table.advisor.advice(race, entrant)
-    lines = [f"Your chance to win is {percent(forecast.chances[entrant].first)}."]
-    for decision in queries.decisions(race.game):
-        chances = forecast.advice.get(decision.id, {})
-        if decision.runner in runners and len(chances) > 1:
-            lines = [
-                f"{decision.option(option).label}: {_finely(each)} to win."
-                for option, each in chances.items()
-            ]
-            break
+    own = (d for d in queries.decisions(race.game) if d.runner in runners)
+    decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
+    if decision:
+        lines = _weighed(decision, forecast)
+    else:
+        chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
+        lines = [f"Your chance to win is {chance}. You have nothing to choose just now."]
     await call.reply.show([ui.text(*lines, _method(forecast))])
+
+
+def _weighed(decision: Decision, forecast: Forecast) -> list[Text]:
+    """Each option's chance of winning or, where that is gone, of the best place that is left."""
+    lines: list[Text] = []
+    chances, aim = forecast.advice[decision.id], "to win"
+    if reachable := forecast.reachable.get(decision.id):
+        chances, aim = reachable.chances, f"to come {ordinal(reachable.place)} or better"
+        lines.append("First place is all but out of reach.")
+    best = max(chances, key=chances.__getitem__)
+    lines += [f"{decision.option(option).label}: {_finely(each)} {aim}." for option, each in chances.items()]
+    if len({_finely(each) for each in chances.values()}) == 1:
+        return [*lines, md.bold("There is nothing in it.")]
+    return [*lines, md.bold(f"Best: {decision.option(best).label}.")]
 
 
 def _finely(chance: float) -> str:

@@ -70,3 +70,12 @@ async def test_a_players_odds_are_the_same_with_and_without_a_rivals_secret_choi
         assert await seen_by_wren() == before
     await room.slash(room.moss, "race autopilot", push_within=100)
     assert await seen_by_wren() == before
+
+
+async def test_a_runner_who_cannot_win_is_advised_on_the_place_that_is_left(room):
+    await room.open(room.wren, room.moss, room.tarn, goal=200, tailwind=0)
+    await room.slash(room.gm, "gm pause")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="199")
+    said = room.said(await room.tap(room.moss, "My odds"))
+    assert "to come 2nd or better" in said
+    assert "0.0%" not in said
