@@ -58,7 +58,7 @@ def result(state: RaceState, standings: Sequence[Entrant], names: Names) -> list
         return []
     if state.ended_early:
         return ["The race was ended before anyone finished."]
-    return ["Nobody wins: all were disqualified." if standings else "Nobody is left in the race."]
+    return ["Nobody wins: every entrant was disqualified." if standings else "Nobody is left in the race."]
 
 
 def victory(first: Sequence[Entrant], names: Names) -> str:
