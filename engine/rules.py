@@ -97,6 +97,10 @@ class Rules(ABC, Generic[S]):
     def claims(self, event: Event) -> Iterable[Claim]:
         """One for each die in an event."""
 
+    def adds_up(self, event: Event) -> bool:
+        """Whether an event agrees with itself, for one that a secret keeps from being replayed."""
+        return True
+
     @abstractmethod
     def report(self, history: Sequence[tuple[S, Events]]) -> dict[str, Any]:
         """The game's own part of `play --json`, from the state and events after each action."""

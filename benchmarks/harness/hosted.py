@@ -44,5 +44,3 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-elif __name__ == "__mp_main__":  # as a worker imports its parent's main module
-    profile.start(worker=True)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections import Counter
 from pathlib import Path
 from types import FrameType
@@ -13,9 +14,10 @@ _LIBRARIES = {"discord": "discord.py", "aiohttp": "aiohttp", "sqlalchemy": "SQLA
 
 
 def start(*, worker: bool) -> None:
-    """Samples this process, if the harness has made a file for that in its folder."""
+    """Samples this process and its workers, if the harness has made a file for that in its folder."""
     if not Path(FILE).exists():
         return
+    sys.path.insert(0, str(Path(__file__).with_name("sampling")))
     file = os.open(FILE, os.O_WRONLY | os.O_APPEND)
     name = _job if worker else _layer
     signal.signal(signal.SIGPROF, lambda _, frame: os.write(file, f"{name(frame)}\n".encode()))
@@ -53,7 +55,7 @@ def _layer(frame: FrameType | None) -> str:
     """Only the main thread is sampled, so the time of the others shows as the loop's waiting."""
     for module, _ in _stack(frame):
         if module == "selectors":
-            return "bot: other threads (SQLite, the pool) and polling"
+            return "bot: other threads (SQLite) and polling"
         if library := _LIBRARIES.get(module.partition(".")[0]):
             return f"bot: {library}"
         if _ours(module):

@@ -14,6 +14,7 @@ from bot.board.text import listed, ordinal
 from bot.cli.files import AsJson, RaceFile, load, load_race, naming
 from bot.cli.script import LARGEST_SCRIPT, Script
 from bot.records.log import Entry
+from bot.records.race import Choice
 from engine import games, queries, reducer
 from engine.actions import Action, Start, Step
 from engine.decisions import Decision
@@ -45,8 +46,9 @@ def play(
         log = run_race(lobby, script.dice if script else seeded, script)
     final = log[-1].game
     if export_file:
+        opening = Entry(number=0, kind="act", events=(), game=lobby)
         with naming(export_file):
-            export_file.write_bytes(export.as_json(final, [secret], log))
+            export_file.write_bytes(export.as_json(final, [secret], [opening, *log]))
     if as_json:
         report = games.rules_of(final).report([(entry.game, entry.events) for entry in log])
         print(json.dumps({"places": export.place_names(final), **report, "seed": secret.secret}))
@@ -61,9 +63,10 @@ def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list
     autopilot = _Autopilot()
     log: list[Entry] = []
     action: Action = Start()
+    choices: dict[str, Choice] = {}
     while state.phase != "over":
         state, events = reducer.apply(state, action, dice)
-        log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state))
+        log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state, choices=choices))
         action = Step(
             {
                 decision.runner: (script and script.choice(decision, state.round))
@@ -71,6 +74,7 @@ def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list
                 for decision in queries.due(state)
             }
         )
+        choices = {decision.id: Choice(action.choices[decision.runner]) for decision in queries.due(state)}
     return log
 
 

@@ -135,6 +135,9 @@ class RelayRules(Rules[Relay]):
     def claims(self, event: Event) -> Iterable[Claim]:
         return claims.claims(event)
 
+    def adds_up(self, event: Event) -> bool:
+        return claims.adds_up(event)
+
     def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
         last = history[-1][0]
         positions: dict[str, list[list[int]]] = {team.id: [] for team in last.teams}

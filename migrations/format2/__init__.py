@@ -16,13 +16,13 @@ _CHARACTER_KEYS = ("athlete", "character")
 
 def race(old: Json) -> Json:
     old = _with_new_characters(old)
-    stories = {key: _events(old[key], old["game"]) for key in ("story", "last_story") if key in old}
+    stories = {key: events(old[key], old["game"]) for key in ("story", "last_story") if key in old}
     return table.race(_game_of(old["game"]).race(old | stories | {"game": _state(old["game"])}))
 
 
 def entry(old: Json) -> Json:
     old = _with_new_characters(old)
-    new = old | {"events": _events(old["events"], old["game"]), "game": _state(old["game"])}
+    new = old | {"events": events(old["events"], old["game"]), "game": _state(old["game"])}
     return table.entry(_game_of(old["game"]).entry(new))
 
 
@@ -39,7 +39,7 @@ def _state(old: Json) -> Json:
     return new
 
 
-def _events(old: list[Json], state: Json) -> list[Json]:
+def events(old: list[Json], state: Json) -> list[Json]:
     return [table.event(_typed(_game_of(state).event(each, state)), state) for each in old]
 
 

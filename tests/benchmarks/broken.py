@@ -4,7 +4,7 @@ import os
 
 from bot import cli
 from bot.discord import routing
-from bot.runtime.workers import Workers
+from bot.runtime.workers.pool import Pool
 from bot.store.races import RaceStore
 from engine.errors import Refusal
 
@@ -38,14 +38,13 @@ def choices_are_refused():
 
 def results_of(job, spoil):
     """Passes what the workers make for jobs with that word in their name through `spoil`."""
-    run = Workers.run
+    run = Pool.run
 
-    async def spoilt(self, *args, **kwargs):
-        made = await run(self, *args, **kwargs)
-        named = any(job in getattr(each, "__name__", "") for each in args)
-        return spoil(made) if named else made
+    async def spoilt(self, work, *args, **kwargs):
+        made, seconds = await run(self, work, *args, **kwargs)
+        return spoil(made) if job in work.func.__name__ else made, seconds
 
-    Workers.run = spoilt
+    Pool.run = spoilt
 
 
 def pictures_are_stale():

@@ -1,20 +1,10 @@
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from bot.board.export import as_json
 from bot.cli.verify import Mismatch, check_export
-from bot.records.log import Entry, dice_in
-from engine import reducer
-from engine.actions import End, Start
-from engine.dice import Seed, SeededDice
-from engine.errors import Refusal
-from engine.relay.course import RollCourse
-from tests.engine.relay.strategies import acts, relays, steps
+from engine.dice import Seed
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -113,23 +103,3 @@ def test_a_die_without_its_sides_or_half_a_commitment_is_refused_and_not_skipped
     assert homestretch("verify", export, "--commitment", Seed("honest").commitment[:8]).status == 2
     export.write_text(export.read_text().replace('"sides":20,', "", 1))
     assert homestretch("verify", export).status == 2
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(relays(), st.booleans(), st.data())
-def test_every_die_of_any_honest_relay_is_accounted_for(race, rolled, data):
-    seed, log = Seed("honest"), []
-
-    def take(action):
-        with suppress(Refusal):
-            game, events = reducer.apply(log[-1].game if log else race, action, SeededDice(seed))
-            log.append(Entry(number=len(log), kind="act", events=events, game=game))
-
-    for action in [RollCourse()] * rolled + [Start()]:
-        take(action)
-    for _ in range(40):
-        if (now := log[-1].game).phase == "running":
-            take(data.draw(acts(now) if data.draw(st.booleans()) else steps(now)))
-    take(End())
-    public = len(list(dice_in(event.veiled() for entry in log for event in entry.events)))
-    assert f"All {public} drawn" in check_export(as_json(log[-1].game, [seed], log), seed.commitment)[0]

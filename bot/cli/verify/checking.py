@@ -1,0 +1,149 @@
+"""Reads an export, and checks all that its format allows."""
+
+from importlib import import_module
+from types import GenericAlias
+from typing import Annotated, Any, NamedTuple, cast
+
+import msgspec
+
+from bot.board.export import EXPORT_FORMAT, summary
+from bot.cli.verify.dice import DiceAudit
+from bot.cli.verify.steps import Unchecked, replay_steps
+from bot.records.per_game import logged_events
+from bot.records.proof.ledger import Ledger
+from bot.records.proof.replay import ExportedStep, Mismatch
+from engine.dice import Seed
+from engine.errors import BadInput
+from engine.games import GAMES, rules_for
+from engine.input.files import read_json
+from engine.input.words import known_word
+from engine.rules import Rules
+from migrations import format2
+
+LARGEST_EXPORT = 64 * 1024 * 1024
+# What a file that was never a race's can make a migration or the rules raise.
+_NONSENSE = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+
+
+class Report(NamedTuple):
+    checked: list[str]
+    unchecked: list[Unchecked]
+
+
+class _Seed(msgspec.Struct):
+    commitment: str
+    seed: str | None
+
+
+class _Export(msgspec.Struct):
+    format: Annotated[int, msgspec.Meta(ge=1, le=EXPORT_FORMAT)]
+    title: str
+    rules: str
+    course: str
+    phase: str
+    places: list[list[str]]
+    names: dict[str, str]
+    seeds: Annotated[list[_Seed], msgspec.Meta(min_length=1)]
+    log: list[dict[str, Any]]
+
+
+def read_export(data: bytes) -> tuple[_Export, list[ExportedStep]]:
+    """An export without its log, and the log's steps in today's format."""
+    try:
+        export = msgspec.convert(read_json(data, LARGEST_EXPORT), _Export)
+        rules = rules_for(known_word("game", export.rules, GAMES))
+        return msgspec.structs.replace(export, rules=rules.key, log=[]), _steps(export, rules)
+    except BadInput:
+        raise
+    except (*_NONSENSE, ImportError, RecursionError) as error:
+        raise BadInput(
+            f"This is not a race export that this release can read: {error}. Use the .json from /race export."
+        ) from None
+
+
+def examine(data: bytes, commitment: str | None) -> Report:
+    export, steps = read_export(data)
+    seeds = _checked_seeds(export, commitment)
+    dice = DiceAudit(rules_for(export.rules), export.names, seeds)
+    try:
+        unverifiable = [
+            Unchecked(("log", number, "events", index), f"Unverifiable: {said}")
+            for number, step in enumerate(steps)
+            for index, event in enumerate(step.events)
+            for said in dice.check(event)
+        ]
+        race = _check_replay(export, steps) if export.format > 1 else _check_ledger(export, steps)
+    except _NONSENSE as error:
+        raise Mismatch("its log is not one that the rules could have written.") from error
+    against = "the commitment that you gave" if commitment else f"the commitment {seeds[0].commitment}"
+    drawn = f"All {dice.drawn:,} drawn rolls match the seed, and the seed matches {against}."
+    return Report([drawn, *race.checked], [*_commitments(seeds, commitment), *race.unchecked, *unverifiable])
+
+
+def _ledger(key: str) -> type[Ledger]:
+    ledger: type[Ledger] = import_module(f"bot.games.{key}.format1").LEDGER
+    return ledger
+
+
+def _steps(export: _Export, rules: Rules[Any]) -> list[ExportedStep]:
+    log = export.log
+    if export.format == 1:
+        state = {"rules": rules.key, **_ledger(rules.key).stand_in}
+        log = [step | {"events": format2.events(step["events"], state)} for step in log]
+    generic: Any = ExportedStep
+    kind = GenericAlias(list, generic[rules.state, logged_events(rules)])
+    return cast(list[ExportedStep], msgspec.convert(log, kind))
+
+
+def _check_replay(export: _Export, steps: list[ExportedStep]) -> Report:
+    final, unchecked = replay_steps(steps)
+    for key, due in summary(final).items():
+        if getattr(export, key) != due:
+            raise Mismatch(f"its log leads to {key} {due}, not {getattr(export, key)}.")
+    turns = sum(step.choices is not None for step in steps)
+    return Report([f"All {turns:,} turns were replayed by the rules, and lead to these places."], unchecked)
+
+
+def _check_ledger(export: _Export, steps: list[ExportedStep]) -> Report:
+    if export.phase != "over":
+        raise Mismatch("it shows the seed of a race that it says had not ended.")
+    ledger = _ledger(export.rules)
+    standing = [event for step in steps if not step.undone for event in step.events]
+    ledger(export.course, export.names, standing).check(export.places)
+    lacking = (
+        "Not checked: an export of format 1 holds no lobby to replay the race from. So the title, "
+        f"the names, undone steps, the GM's changes, secret DCs, {ledger.unchecked} are taken as given."
+    )
+    agrees = "Each move follows from its roll, no turn is missing, and they lead to these places."
+    return Report([agrees], [Unchecked((), lacking)])
+
+
+def _commitments(seeds: list[Seed], given: str | None) -> list[Unchecked]:
+    first = "Not checked: that the lobby showed this commitment. Compare them, or pass --commitment."
+    further = "Not checked: that the board showed this further commitment when the race was reopened:"
+    return [
+        Unchecked(("seeds", number), f"{further} {seed.commitment}" if number else first)
+        for number, seed in enumerate(seeds)
+        if number or not given
+    ]
+
+
+def _checked_seeds(export: _Export, commitment: str | None) -> list[Seed]:
+    seeds = []
+    for given in export.seeds:
+        if given.seed is None:
+            raise BadInput("The race had not ended, so its seed is still secret. Export it again at the end.")
+        seeds.append(Seed(given.seed))
+        if seeds[-1].commitment != given.commitment:
+            raise Mismatch(f"the seed does not hash to its commitment {given.commitment}.")
+    if commitment is not None and commitment.lower() != seeds[0].commitment:
+        raise Mismatch(f"the seed hashes to {seeds[0].commitment}, not to {commitment}.")
+    return seeds

@@ -1,0 +1,70 @@
+"""Checks an export's dice against its seeds."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from bot.records.log import dice_in
+from bot.records.notes import Undone
+from bot.records.proof.replay import Mismatch
+from engine.actions import COURSE
+from engine.dice import MOST_SIDES, Claim, Die, Seed
+from engine.events import Event, RoundBegan
+from engine.rules import Rules
+
+
+class DiceAudit:
+    """Follows a log. Each die must be the one that its place calls for, and what its seed gives."""
+
+    def __init__(self, rules: Rules[Any], names: dict[str, str], seeds: list[Seed]) -> None:
+        self.drawn = 0
+        self._rules, self._names, self._seeds = rules, names, seeds
+        self._round = 0
+        self._committed = 1  # how many of the seeds, by this point in the log
+        self._seed_of: dict[str, int] = {}
+        self._rolled: dict[str, int] = defaultdict(int)  # by lane, round and purpose
+
+    def check(self, event: Event) -> list[str]:
+        """Returns a sentence for each die that no seed drew."""
+        if isinstance(event, RoundBegan | Undone):
+            self._round = event.round
+        if isinstance(event, Undone) and event.reseeded:
+            self._committed = min(self._committed + 1, len(self._seeds))
+        claims = list(self._rules.claims(event))
+        if len({claim.die.key for claim in claims}) != len(list(dice_in([event]))):
+            raise Mismatch(f"in round {self._round}, a die is recorded twice or where none is rolled.")
+        claims.sort(key=lambda claim: (len(claim.die.key), claim.die.key))
+        unverifiable = [said for claim in claims if (said := self._check_claim(claim))]
+        if not self._rules.adds_up(event):
+            raise Mismatch(f"in round {self._round}, a move does not follow from its roll.")
+        return unverifiable
+
+    def _check_claim(self, claim: Claim) -> str | None:
+        die, name = claim.die, self._names.get(claim.lane, claim.lane)
+        said = f"{name}'s {claim.purposes[0]} d{die.sides} in round {self._round} is recorded as {die.result}"
+        if not self._fits(claim):
+            raise Mismatch(f"{said}, on a die that is not the one for that roll [{die.key}].")
+        if die.source == "seed":
+            self._check_draw(die, said)
+            return None
+        if not 1 <= die.result <= die.sides:
+            raise Mismatch(f"{said}, which is not on the die.")
+        return f"{said} ({'typed' if die.source == 'manual' else 'scripted'})."
+
+    def _fits(self, claim: Claim) -> bool:
+        die = claim.die
+        slot, _, nth = die.key.rpartition("|")
+        slots = (f"{claim.lane}|{self._round}|{purpose}" for purpose in claim.purposes)
+        if not (slot in slots and re.fullmatch(r"0|[1-9]\d{0,5}", nth) and 1 <= die.sides <= MOST_SIDES):
+            return False
+        # Rolls for hidden obstacles are left out, so only the course's count can skip.
+        in_turn = int(nth) <= self._rolled[slot] or claim.lane == COURSE
+        self._rolled[slot] = max(self._rolled[slot], int(nth) + 1)
+        return in_turn and claim.sides in (None, die.sides)
+
+    def _check_draw(self, die: Die, said: str) -> None:
+        if not 0 <= die.seed < self._committed or self._seed_of.setdefault(die.key, die.seed) != die.seed:
+            raise Mismatch(f"{said}, from a seed that could not have drawn it.")
+        if (expected := self._seeds[die.seed].draw(die.key, die.sides)) != die.result:
+            raise Mismatch(f"{said}, but the seed gives {expected}.")
+        self.drawn += 1

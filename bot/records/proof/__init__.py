@@ -1,0 +1,1 @@
+"""What lets anyone check a race from its export."""
