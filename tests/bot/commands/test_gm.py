@@ -18,11 +18,11 @@ async def test_undo_shows_what_it_will_take_back_and_the_log_keeps_it(room):
     before = await room.race()
     await room.slash(room.gm, "gm obstacle", yard=30, name="Typo")
     preview = await room.slash(room.gm, "gm undo")
-    assert "The GM drops Typo at 30 yd" in room.said(preview)
+    assert "New on the course: Typo at 30 yd" in room.said(preview)
     assert (await room.race()).game != before.game
     await room.tap(room.gm, "Undo", preview.response)
     assert ((await room.race()).game, (await room.race()).paused) == (before.game, None)
-    assert "(undone) 🚧 The GM drops Typo" in room.said(await room.slash(room.wren, "race log"))
+    assert "(undone) 🚧 New on the course: Typo" in room.said(await room.slash(room.wren, "race log"))
 
 
 async def test_undo_keeps_the_choices_and_the_dice_and_waits_for_the_gm(room):
@@ -43,7 +43,7 @@ async def test_reopened_choices_are_asked_again_and_everyone_is_told_that_the_di
     await undo(room, button="Undo and reopen")
     assert "their dice have been seen" in room.text()
     await room.tap(room.wren, "Pass")
-    assert "Wren runs: 10 + 10 = 20" in room.text()
+    assert "Move: d20 10 + 10 Athletics = 20" in room.text()
 
 
 async def test_a_preview_can_go_one_step_further_and_counts_only_once(room):
@@ -121,7 +121,7 @@ async def test_nothing_secret_reaches_a_player(room):
 
     await room.finish()
     files = await exported(room)
-    assert "↳ Tripwire at 88: Acrobatics" in room.everything_public
+    assert "Tripwire at 88 yd: d20" in room.said(await room.tap(room.wren, "Log"))
     assert '"dc":47' not in files["race.json"].decode()
     for text in (
         room.everything_public,
@@ -152,7 +152,7 @@ async def test_an_adjustment_shows_on_the_board_and_one_out_of_range_is_refused_
     )
     await room.slash(room.gm, "gm adjust", target="Moss", what="winded", value="yes")
     await room.slash(room.gm, "gm adjust", target="course", what="goal", value="120")
-    assert "The GM adjusts Moss: winded from no to yes." in room.text()
+    assert "The GM rules that Moss is winded." in room.text()
     assert "120 yd" in room.text()
     assert "You're winded, so you can't push" in room.said(await room.tap(room.moss, "Push"))
 
@@ -202,7 +202,7 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
         await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="31")
     )
     await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="20", acrobatics="19, 18")
-    assert "Wren runs: 20 (manual) + 10 = 30" in room.text()
+    assert "Move: d20 20 (manual) + 10 Athletics = 30" in room.text()
     assert "Acrobatics 18 (manual) + 8" in room.text()
     found = check_export((await exported(room))["race.json"], None)
     assert "All 1 drawn rolls match" in found[0]
@@ -212,7 +212,7 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
 async def test_the_gm_can_end_the_race_once_it_is_won(room):
     await room.open(room.wren, room.moss)
     await room.play_until(lambda race: queries.winners(race.game))
-    assert "wins!" in room.text()
+    assert "🏆 Victory for" in room.text()
     await room.slash(room.gm, "gm end")
     assert len(json.loads((await exported(room))["race.json"])["places"]) == 1
 
@@ -242,4 +242,4 @@ async def test_an_npc_who_is_removed_and_added_again_keeps_their_numbers(room):
 async def test_a_shorter_goal_says_which_hurdles_it_clears(room):
     await room.open(room.wren, goal=200, hurdles="50, 150")
     said = room.said(await room.slash(room.gm, "gm adjust", target="course", what="goal", value="100"))
-    assert said == "The GM adjusts the course: goal from 200 to 100.\nThe GM clears Hurdle at 150 yd."
+    assert said == "The GM changes the goal in yards from 200 to 100.\nThe GM clears the hurdle at 150 yd."

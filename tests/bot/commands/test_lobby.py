@@ -65,7 +65,8 @@ async def test_joining_twice_leaving_and_starting_alone(room):
     await room.open(room.wren, start=False)
     assert "already in this race as Wren" in room.said(await room.tap(room.wren, "Join"))
     await room.tap(room.wren, "Leave")
-    assert "no runner in this race" in room.said(await room.tap(room.wren, "Leave"))
+    assert "Leave" not in room.labels()
+    assert "no runner in this race" in room.said(await room.slash(room.wren, "race leave"))
     assert "Nobody is in the race" in room.said(await room.tap(room.gm, "Start"))
 
 
@@ -79,7 +80,7 @@ async def test_a_form_that_was_opened_before_a_restart_still_takes_a_players_num
     form = await room.tap(room.wren, "My numbers")
     await room.restart()
     await room.submit(room.wren, form, level="4 / 7", athletics="+11", endurance="−1")
-    assert "level 4 · speed 7 · Ath +11 End −1 Acr +8" in room.text()
+    assert "Athletics +11 · Endurance −1 · Acrobatics +8 · speed 7 (35 ft) · −2 for level 4" in room.text()
 
 
 async def test_wrong_numbers_are_refused_with_the_range(room):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import simcord
 
@@ -44,7 +46,7 @@ async def test_the_bots_own_clock_rings_the_reminder_at_half_time_and_the_deadli
         assert room.pinged() == [[room.wren.id]]
         assert "Time is up" not in room.text()
         await room.wait(1)
-        assert "Time is up. Autopilot goes for Wren." in room.text()
+        assert "Time is up, so autopilot chooses for Wren." in room.text()
     await room.bot.release()
 
 
@@ -53,7 +55,7 @@ async def test_after_two_missed_deadlines_a_player_is_on_autopilot_until_they_ne
     while not (await room.race()).habit(room.wren.id).away:
         awaited = [member for member, _ in await room.awaited()]
         await (room.wait(2 * MINUTE) if awaited == [room.wren] else room.take_turn("pass"))
-    assert "autopilot" in next(line for line in room.text().splitlines() if "Wren ·" in line)
+    assert f"On autopilot: <@{room.wren.id}>" in room.text()
     await room.tap(room.wren, "Push")  # whether or not there is a turn to take
     race = await room.play_until(lambda race: [d.runner for d in race.awaited()] == ["r1"])
     assert not race.habit(room.wren.id).away
@@ -123,9 +125,9 @@ async def test_the_manual_pace_waits_until_the_gm_moves_it_on(room):
     await room.wait(DAY)
     assert "Waiting for Wren" in room.text()
     await room.slash(room.gm, "gm next")
-    assert "The GM has autopilot go for Wren.\nWren " in room.text()
+    assert "The GM has autopilot choose for Wren.\nWren " in room.text()
     await room.slash(room.gm, "gm act", runner="moss", choice="PUSH")
-    assert "The GM chooses for Moss.\nMoss pushes" in room.everything_public
+    assert re.search(r"The GM chooses for Moss.\nMoss .*\nPush: d20", room.text())
 
 
 async def test_rounds_that_ask_nobody_advance_at_a_readable_pace_and_never_pause(room):
@@ -144,17 +146,17 @@ async def test_a_pause_stops_the_clock_and_keeps_choices_for_the_resume(room):
     await room.slash(room.moderator, "gm pause")
     await room.tap(room.wren, "Push")
     await room.wait(HOUR)
-    assert "Wren pushes" not in room.text()
+    assert "Push: d20" not in room.text()
     assert "Only this race's GM" in room.said(await room.tap(room.wren, "Resume"))
     await room.slash(room.gm, "gm resume")
-    assert "Wren pushes" in room.text()
+    assert "Push: d20" in room.text()
 
 
 async def test_a_standing_order_takes_the_turns_and_nobody_else_sees_it(room):
     await room.open(room.wren, room.moss, start=False)
     await room.slash(room.wren, "race autopilot", push_within=60)
     await room.tap(room.gm, "Start")
-    assert "autopilot" not in next(line for line in room.text().splitlines() if "Wren ·" in line)
+    assert "On autopilot" not in room.text()
     await room.finish()
     log = await room.table.store.log((await room.race()).id)
     turns = [

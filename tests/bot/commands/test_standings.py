@@ -13,7 +13,7 @@ async def test_import_join_race_replay_rematch_and_standings(room):
     await room.tap(room.fen, "Save all", preview.response)
     await room.open(room.fen, room.tarn, start=False)
     assert f"Wren <@{room.fen.id}>" in room.text()
-    assert "level 4 · speed 6 · Ath +11 End +9 Acr +7" in room.text()
+    assert "Athletics +11 · Endurance +9 · Acrobatics +7 · speed 6 (30 ft) · −2 for level 4" in room.text()
 
     await room.tap(room.gm, "Start")
     first = await room.finish()

@@ -24,11 +24,10 @@ async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_wi
     await room.restart()
     race = await room.finish()
 
-    assert f"🏆 {queries.standings(race.game)[0].name} wins!" in room.text()
-    assert (
-        "Wren pushes: 10 + 10 − 2 = 18, ×1.5 → 27 yd\n↳ Endurance 18 + 9 − 2 = 25 ✓" in room.everything_public
-    )
-    assert "↳ Cart at 80: Acrobatics" in room.everything_public
+    assert f"🏆 Victory for {queries.standings(race.game)[0].name}!" in room.text()
+    log = room.files((await room.tap(room.gm, "Export")).response)["race.txt"].decode()
+    assert "Push: d20 10 + 10 Athletics − 2 tired = 18, ×1.5 = 27 yd · d20 18 + 9 Endurance" in log
+    assert "Cart at 80 yd: d20" in log
     assert [message.id for message in room.messages if room.controls(message)] == [room.board.id]
     assert list(room.files(room.board)) == ["track.png", "replay.gif"]
     assert "Biggest swing" in room.text()
@@ -49,7 +48,7 @@ async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_comm
     assert seed.secret in room.text()
     assert seed.commitment in room.everything_public
     assert "drawn rolls match" in check_export(files["race.json"], seed.commitment)[0]
-    assert "Wren runs: " in files["race.txt"].decode()
+    assert "↳ Move: d20" in files["race.txt"].decode()
 
 
 async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, monkeypatch):

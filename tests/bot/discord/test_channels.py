@@ -40,7 +40,7 @@ async def test_a_race_runs_in_a_thread_a_forum_post_and_voice_chat(room, move):
     await room.wait(24 * 3600)
     assert "round 3" in room.text()
     await room.finish()
-    assert "wins!" in room.text()
+    assert "🏆 Victory for" in room.text()
 
 
 async def test_in_an_archived_thread_the_board_is_posted_anew_which_reopens_it(room):

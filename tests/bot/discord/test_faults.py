@@ -44,7 +44,7 @@ async def test_a_click_on_an_older_board_counts_while_its_decision_is_open(room)
     room.env.inject_error("PATCH", "*", status=403, code=50001)
     await room.slash(room.wren, "race board")
     assert "your turn is taken" in room.said(await room.tap(room.wren, "Push", old))
-    assert "Wren pushes" in room.text()
+    assert "Push: d20" in room.text()
 
 
 async def test_a_click_after_a_restart_and_hours_later_works(room):
@@ -52,7 +52,7 @@ async def test_a_click_after_a_restart_and_hours_later_works(room):
     await room.restart(downtime=5 * HOUR)
     await room.wait(5 * HOUR)
     await room.tap(room.wren, "Push")
-    assert "Wren pushes" in room.text()
+    assert "Push: d20" in room.text()
 
 
 async def test_a_timer_that_fires_after_the_tokens_15_minutes_still_updates_the_board(room):
@@ -93,7 +93,7 @@ async def test_overtaking_during_a_round_moves_nobody_twice(room):
     assert [decision.runner for decision in queries.decisions((await room.race()).game)] == order
     await room.play_until(lambda race: race.game.round == 3)
     log = room.said(await room.slash(room.wren, "race log"))
-    assert [log.count(f"{name} runs") + log.count(f"{name} pushes") for name in ("Wren", "Moss", "Tarn")] == [
+    assert [log.count(f"\n{name} ") for name in ("Wren", "Moss", "Tarn")] == [
         2,
         2,
         2,
@@ -107,15 +107,16 @@ async def test_an_obstacle_dropped_while_a_choice_is_pending_leaves_the_buttons_
     assert room.pinged() == [[room.moss.id]]
     await room.tap(room.moss, "Pass")
     await room.tap(room.wren, "Pass")
-    assert "Moss pushes" not in room.everything_public
-    assert "↳ Hurdle at 26" in room.everything_public
+    assert "Push: d20" not in room.said(await room.tap(room.wren, "Log"))
+    assert "Hurdle at 26 yd: d20" in room.said(await room.tap(room.wren, "Log"))
 
 
 async def test_a_negative_modifier_is_plain_arithmetic(room):
     await room.open(start=False)
     await room.slash(room.gm, "gm npc", names="Slug", level=4, speed=5, athletics=-3, endurance=-20)
     await room.tap(room.gm, "Start")
-    assert "Slug runs: 15 − 3 − 2 − 2 = 8 yd\n↳ Endurance 16 − 20 − 2 = −6 ✗" in room.everything_public
+    assert "d20 15 − 3 Athletics − 2 speed − 2 level = 8 yd" in room.everything_public
+    assert "d20 16 − 20 Endurance − 2 level = −6 vs DC 10 ✗" in room.everything_public
 
 
 async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_log(room):
@@ -124,7 +125,7 @@ async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_lo
     await room.tap(room.gm, "Start")
     assert "The rest is in /race log" in room.everything_public
     page = await room.slash(room.wren, "race log", page=2)
-    assert "↳ Hurdle at" in room.said(page)
+    assert " · Hurdle at" in room.said(page)
     assert "page 3 of" in room.said(await room.tap(room.wren, "Later", page.response))
 
 
@@ -136,7 +137,7 @@ async def test_a_name_is_shown_as_typed_and_pings_nobody(room, name):
     await room.slash(room.gm, "gm npc", names=name)
     await room.tap(room.gm, "Start")
     assert f"{name} · round" in room.text()
-    assert f"\n{name} runs: " in room.everything_public
+    assert f"\n{name} " in room.everything_public
     assert "<@1>" not in room.markdown()
     assert room.pinged() == []
 
@@ -184,14 +185,14 @@ async def test_a_click_whose_answer_is_lost_still_counts_and_reaches_the_board(r
     await room.open(room.wren, room.moss)
     room.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await room.wren.click(room.board, label="Push")
-    assert "Wren pushes" in room.text()
+    assert "Push: d20" in room.text()
 
 
 async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
     await room.open(room.wren, room.moss)
     room.env.inject_error("POST", "/interactions/*", status=400, code=50035)
     assert not (await room.tap(room.wren, "Push")).ephemeral
-    assert "Wren pushes" in room.text()
+    assert "Push: d20" in room.text()
     assert list(room.files(room.board)) == ["track.png"]
 
 

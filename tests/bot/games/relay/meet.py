@@ -29,3 +29,13 @@ async def relay(room):
 
 async def progress(room):
     return [team.progress for team in (await relay(room)).teams]
+
+
+async def gm_page(room, label):
+    """A page of the GM's panel."""
+    return await panel(room, room.gm, label, await panel(room, room.gm, "GM"))
+
+
+async def whole_log(room):
+    """As players can read it."""
+    return room.files((await room.slash(room.wren, "race export")).response)["race.txt"].decode()

@@ -3,7 +3,7 @@ import pytest
 from bot.commands.characters import form_5e
 from engine.characters import Character5e
 from engine.errors import BadInput
-from tests.bot.games.relay.meet import open_relay, panel, pick, relay
+from tests.bot.games.relay.meet import gm_page, open_relay, panel, pick, relay
 from tests.support.payloads import walk
 
 
@@ -46,7 +46,7 @@ async def test_a_coach_cannot_end_up_playing_for_two_teams(room):
 
 async def test_the_gm_changes_the_whole_course_from_menus(room):
     await open_relay(room, start=False)
-    gm, course = room.gm, await panel(room, room.gm, "Course")
+    gm, course = room.gm, await gm_page(room, "Legs and rules")
     await room.tap(gm, "Roll the whole course", course)
     assert len((await relay(room)).legs) in (4, 6, 8, 10)
     await pick(room, gm, "relay-legs", "3", course)

@@ -7,7 +7,7 @@ TRAP = {"name": "Tripwire", "skill": "DEX save", "dc": 47, "hidden": True, "secr
 
 async def all_that_a_player_can_see(room):
     seen = []
-    for label in ("Take part", "GM tools", "Log"):
+    for label in ("Take part", "GM", "Log"):
         seen.append(json.dumps(room.components((await room.tap(room.wren, label)).response)))
     seen.append(repr(await room.suggest(room.wren, "gm move", "obstacle")))
     seen.append(room.said(await room.slash(room.wren, "gm secrets")))
@@ -28,9 +28,9 @@ async def test_nothing_secret_reaches_a_player(room, dice):
     dice(check=[12])
     await room.tap(room.wren, "Roll")
     seen = await all_that_a_player_can_see(room)
-    assert "Wren, Tripwire: DEX save 12 + 3 = 15 ✗" in seen
+    assert "Tripwire: d20 12 + 3 DEX save = 15 vs secret DC ✗" in seen
     assert not any(leak in seen.replace(" ", "") for leak in ("DC47", "vs47", '"dc":47'))
-    assert "vs 47" in room.said(await room.tap(room.gm, "Log"))
+    assert "vs DC 47" in room.said(await room.tap(room.gm, "Log"))
 
 
 async def test_an_obstacle_is_listed_rolled_or_made_up_for_one_team_or_all(room, dice):
@@ -43,7 +43,7 @@ async def test_an_obstacle_is_listed_rolled_or_made_up_for_one_team_or_all(room,
         ["Archery practice", "Intense heat"],
         ["Intense heat", "Geese"],
     ]
-    assert "next: Archery practice, CHA save +1, DC 9, setback 2" in room.text()
+    assert "Archery practice: CHA save +1 vs DC 9. A failure costs 2 Progress." in room.text()
     assert 'mean "slippery"' in room.said(await room.slash(room.gm, "gm obstacle", name="slipery"))
 
 

@@ -1,4 +1,4 @@
-from tests.bot.games.relay.meet import open_relay, panel, pick, progress, relay
+from tests.bot.games.relay.meet import gm_page, open_relay, panel, pick, progress, relay, whole_log
 
 
 async def test_a_coach_makes_an_npcs_choices(room, dice):
@@ -17,10 +17,25 @@ async def test_a_spectators_cheer_turns_a_failure_into_progress(room, dice):
     await pick(room, room.spectator, "relay-cheer", "r1", await panel(room, room.spectator, "Take part"))
     dice(check=[5], inspiration=[4])
     await room.tap(room.wren, "Roll")
-    assert "5 + 5 = 10 vs 13, a failure so far" in room.text()
+    assert "Wren is looking at a failure, so far.\nd20 5 + 5 STR (Athletics) = 10 vs DC 13" in room.text()
     await room.tap(room.wren, "Add inspiration (d6)")
     assert (await progress(room))[0] == 2
-    assert "5 + 5 + 4 (inspiration) = 14 vs 13 ✓ +2" in room.everything_public
+    assert "d20 5 + 5 STR (Athletics) + 4 inspiration = 14 vs DC 13 ✓ 2 Progress" in room.everything_public
+
+
+async def test_only_a_bard_is_offered_a_cheer(room):
+    await open_relay(room)
+    assert "cheer" not in str(room.components(await panel(room, room.wren, "Take part"))).lower()
+    await room.slash(room.gm, "gm adjust", target="Wren", what="bard_level", value="1")
+    assert "Cheer a runner" in str(room.components(await panel(room, room.wren, "Take part")))
+
+
+async def test_recasting_a_spell_leaves_one_line_on_the_board(room):
+    await open_relay(room)
+    for spell in ("Gust", "Grease", "Haste"):
+        await room.slash(room.wren, "relay cast", spell=spell, circle=1, target="Bran")
+    assert room.text().count("✨") == 1
+    assert "Haste" in room.text()
 
 
 async def test_a_refused_cheer_spends_nothing_and_adds_nobody(room):
@@ -41,8 +56,10 @@ async def test_a_spell_awaits_approval_through_a_restart_and_then_changes_the_ra
 
     await room.restart()
     assert "Only this race's GM" in room.said(await room.tap(room.wren, "Rule on a spell"))
-    await pick(room, room.gm, "relay-rule", "progress 3", await panel(room, room.gm, "Rule on a spell"), 1)
+    spells = await panel(room, room.gm, "Rule on a spell")
+    await pick(room, room.gm, "relay-rule", "progress 3", spells, 1)
 
+    assert room.text(spells) == "You approved Wren's Longstrider (circle 2, 3 charges) on Wren: +3 Progress."
     assert await progress(room) == [3, 0]
     assert "7 charges" in room.text()
     refusal = await room.slash(room.wren, "relay cast", spell="Wish", circle=9, target="Wren")
@@ -55,7 +72,7 @@ async def test_a_bystander_caught_casting_costs_the_side_they_helped(room, dice)
     dice(sleight=[2])
     await pick(room, room.gm, "relay-rule", "bonus-die 4", await panel(room, room.gm, "Rule on a spell"), 1)
     assert await progress(room) == [-2, 0]
-    assert "Spectator: DEX (Sleight of Hand) 2 + 3 = 5 vs 13 ✗ caught" in room.text()
+    assert "The judges catch Spectator casting." in room.text()
     assert "Off the baton: Moss (+d4)" in room.text()
 
 
@@ -75,7 +92,9 @@ async def test_a_missile_zone_fells_a_holder_and_the_next_runner_takes_over(room
     await room.tap(room.wren, "Roll")
     foxes = (await relay(room)).team("t1")
     assert (foxes.progress, foxes.holder.name) == (3, "Moss")
-    assert "19 + 4 = 23 vs 13, a hit for 2 + 30 = 32, down" in room.everything_public
+    assert "knocks Wren out.\n↳ d20 19 + 4 to hit = 23 vs AC 13 · d4 2 + 30 bonus = 32" in await whole_log(
+        room
+    )
 
 
 async def test_a_holder_strikes_a_rival_in_a_brawl(room, dice):
@@ -106,7 +125,7 @@ async def test_a_gladiator_wins_the_windfall_for_the_team_that_they_back(room, d
 
 async def test_the_gms_tools_give_disadvantage_drop_obstacles_and_open_and_close_pits(room, dice):
     await open_relay(room)
-    tools = await panel(room, room.gm, "GM tools")
+    tools = await gm_page(room, "Pits and advantage")
     await pick(room, room.gm, "relay-edge", "r1", tools, "disadvantage")
     await pick(room, room.gm, "relay-drop", "high-altitude", tools)
     await pick(room, room.gm, "relay-open", "skip 0", tools)
@@ -115,4 +134,4 @@ async def test_the_gms_tools_give_disadvantage_drop_obstacles_and_open_and_close
     assert "Enter pit" not in room.labels()
     dice(check=[19], disadvantage=[2])
     await room.tap(room.wren, "Roll")
-    assert "High altitude: CON save 2 (disadvantage, not 19) + 4 = 6 vs 13 ✗" in room.everything_public
+    assert "High altitude: d20 2 (disadvantage, not 19) + 4 CON save = 6 vs DC 13 ✗" in room.everything_public

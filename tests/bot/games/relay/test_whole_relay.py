@@ -4,7 +4,7 @@ import pytest
 
 from engine import queries
 from engine.racefile import read_race
-from tests.bot.games.relay.meet import open_relay, relay
+from tests.bot.games.relay.meet import gm_page, open_relay, relay, whole_log
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 
@@ -12,12 +12,12 @@ EXAMPLES = Path(__file__).parents[4] / "examples"
 @pytest.mark.parametrize(
     ("order", "baton", "told"),
     [
-        ("pcs-first", "stick", "Wren to Moss, running: WIS (Insight)"),
-        ("rivals-first", "ribbon", "Ribbon search: WIS (Perception)"),
-        ("passive", "tube", "The tube, Moss: STR save"),
+        ("pcs-first", "stick", "Running: d20 1 + "),
+        ("rivals-first", "ribbon", "Ribbon search"),
+        ("passive", "tube", "The tube's blast"),
         ("round-based", "wand", "The wand regains"),
         ("popcorn", "stick", "calls Herons next"),
-        ("barker", "tube", "Initiative, Wren"),
+        ("barker", "tube", "Initiative for Wren"),
     ],
 )
 async def test_a_relay_reaches_its_end_under_every_order_and_baton(room, dice, order, baton, told):
@@ -29,8 +29,9 @@ async def test_a_relay_reaches_its_end_under_every_order_and_baton(room, dice, o
     race = await room.finish("running")
 
     assert [each.status for each in queries.standings(race.game)] == ["finished"] * 3
-    assert f"🏆 {queries.standings(race.game)[0].name} win" in room.text()
-    assert told in room.everything_public
+    assert f"🏆 Victory for {queries.standings(race.game)[0].name}!" in room.text()
+    assert told in await whole_log(room)
+    assert "Initiative for" not in room.text()
 
 
 async def test_the_first_minute_needs_no_options_and_one_tap_for_a_rival_team(room):
@@ -40,7 +41,7 @@ async def test_the_first_minute_needs_no_options_and_one_tap_for_a_rival_team(ro
     await room.tap(room.gm, "Start")
     assert [len(team.runners) for team in (await relay(room)).teams] == [2, 2]
     assert "Roll" in room.labels()
-    assert "next: Passing opponents, STR (Athletics) +5, DC 13" in room.text()
+    assert "Passing opponents: STR (Athletics) +5 vs DC 13" in room.text()
     assert queries.winners((await room.finish()).game)
 
 
@@ -64,14 +65,26 @@ async def test_standing_orders_roll_and_exchange_for_their_players(room):
     while not (await room.race()).over:
         assert await room.awaited() == []
         await room.take_turn()
-    assert "Wren to Moss, running" in room.everything_public
+    assert "↳ Running: d20" in await whole_log(room)
 
 
 async def test_real_dice_ask_for_both_d20s_of_advantage(room):
     await open_relay(room, real_dice=True)
     await room.slash(room.gm, "gm adjust", target="Foxes", what="advantage", value="yes")
     await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="3", advantage="14")
-    assert "14 (manual) (advantage, not 3 (manual)) + 5 = 19 vs 13 ✓ +3" in room.everything_public
+    assert (
+        "14 (manual) (advantage, not 3 (manual)) + 5 STR (Athletics) = 19 vs DC 13 ✓ 3"
+        in room.everything_public
+    )
+
+
+async def test_a_standing_exchange_asks_for_no_real_die(room):
+    await open_relay(room, real_dice=True, progress="doubling")
+    await room.submit(room.wren, await room.tap(room.wren, room.labels()[0]), check="20")
+    assert (await room.tap(room.moss, "Running exchange")).modal
+
+    assert not (await room.tap(room.moss, "Standing exchange")).modal
+    assert (await relay(room)).team("t1").leg == 1
 
 
 async def test_the_largest_relay_with_the_longest_names_still_fits(room):
@@ -79,11 +92,11 @@ async def test_the_largest_relay_with_the_longest_names_still_fits(room):
     for number in range(8):
         await room.slash(room.gm, "gm npc", names="*_" * 40, count=10, team=f"{number}" + "~|" * 39)
     await room.tap(room.wren, "Join")
-    for label in ("Teams", "Course"):
-        await room.tap(room.gm, label)
+    await room.tap(room.gm, "Teams")
     await room.tap(room.gm, "Start")
-    for label in ("Take part", "GM tools"):
-        await room.tap(room.gm, label)
+    await room.tap(room.gm, "Take part")
+    for label in ("Legs and rules", "Pits and advantage"):
+        await gm_page(room, label)
     await room.take_turn()
     assert room.text().count("/8\n") == 8
 
