@@ -52,7 +52,7 @@ def of_size(build: Callable[[int], bytes], size: int) -> bytes:
 
 
 def party(rows: int) -> bytes:
-    headings, row, *_ = templates()["relay-party.csv"].splitlines()
+    headings, row, *_ = templates()["5e-party.csv"].splitlines()
     return b"\n".join([headings, *(b"%d %s" % (number, row) for number in range(rows))])
 
 

@@ -1,5 +1,6 @@
 """Race files: TOML that describes a course and its field."""
 
+import re
 import tomllib
 
 from engine.errors import BadInput
@@ -9,6 +10,13 @@ from engine.input.words import fold, known_word
 from engine.state import RaceState
 
 LARGEST_RACE_FILE = 64 * 1024
+MOST_KEY_PARTS = 16
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)|'
+    r"'{3}[\s\S]*?(?:'{3,5}|\Z)|"
+    r'"(?:\\.|[^"\\\n])*"?|'
+    r"'[^'\n]*'?|#.*"
+)
 
 
 def require_race_file_size(size: int) -> None:
@@ -16,14 +24,30 @@ def require_race_file_size(size: int) -> None:
         raise BadInput(f"A race file is at most {LARGEST_RACE_FILE // 1024} KB, and this one is larger.")
 
 
+def spelling_doubt(data: bytes) -> str | None:
+    """A warning to pass on, if the file's accents had to be guessed."""
+    decoded = decode(data)
+    strings = (found for found in _STRING_OR_COMMENT.findall(decoded.text) if not found.startswith("#"))
+    return decoded.doubt(" ".join(strings))
+
+
+def _require_short_keys(text: str) -> None:
+    """The parser's time and memory grow with the square of a dotted key's length."""
+    for piece in re.split(r"[\n=,]", _STRING_OR_COMMENT.sub("s", text)):
+        if piece.count(".") >= MOST_KEY_PARTS:
+            raise BadInput(
+                f"A key has more than {MOST_KEY_PARTS} parts with dots between. No race needs that."
+            )
+
+
 def read_race(data: bytes) -> RaceState:
     require_race_file_size(len(data))
+    text = "\n".join(decode(data).text.splitlines())
+    _require_short_keys(text)
     try:
-        keys = tomllib.loads("\n".join(decode(data).splitlines()))
+        keys = tomllib.loads(text)
     except RecursionError:
         raise BadInput("Its brackets are nested too deeply for a race file.") from None
-    except BadInput:
-        raise
     except ValueError as error:
         raise BadInput(f'This is not valid TOML: {error}. Each line reads like: title = "Sprint"') from None
     rules_key = next((key for key in keys if fold(key) == "rules"), None)

@@ -10,7 +10,7 @@ import typer
 from engine import games
 from engine.errors import BadInput, Refusal
 from engine.queries import standings
-from engine.racefile import LARGEST_RACE_FILE, read_race
+from engine.racefile import LARGEST_RACE_FILE, read_race, spelling_doubt
 from engine.state import RaceState
 
 T = TypeVar("T")
@@ -37,7 +37,9 @@ def load(path: Path, reader: Callable[[bytes], T], largest: int) -> T:
 
 
 def load_race(path: Path) -> RaceState:
-    state = load(path, read_race, LARGEST_RACE_FILE)
+    state, doubt = load(path, lambda data: (read_race(data), spelling_doubt(data)), LARGEST_RACE_FILE)
+    if doubt:
+        typer.echo(f"{path}: {doubt}", err=True)
     if not standings(state):
         raise BadInput(f"{path}: Nobody is in this race. Add [[{games.rules_of(state).entrant_noun}s]].")
     return state

@@ -1,19 +1,29 @@
 """Saves from the D&D 4e Character Builder, which store their totals."""
 
+import re
+
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from bot.sheets.characters import ATHLETE_SKILLS, athlete
 from bot.sheets.sheet import Notes, Sheet, named, not_a_character
-from engine.characters import LEVELS, MODIFIERS
+from engine.characters import LEVELS, MODIFIERS, OTHER_SKILLS_4E
 from engine.errors import BadInput
 from engine.input.numbers import whole_number
 
 DEEPEST = 100
+MOST_TAGS = 200_000
 CHUNK = 64 * 1024
 STATS = ("level", "speed", *ATHLETE_SKILLS)
+# The Builder writes text as it comes, without making XML of it.
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,3}1?[\da-fA-F]|0{0,3}[12]?\d|3[01]);")
 DETAILS = ["d20character", "charactersheet", "details"]
 STAT = ["d20character", "charactersheet", "statblock", "stat"]
+
+
+class _AllRead(Exception):
+    """The rest of a save is not needed, and may not be XML: a tag can be a rule's id, with brackets."""
 
 
 class _Save:
@@ -24,6 +34,7 @@ class _Save:
         self.stats: dict[str, str] = {}
         self.conditional: list[tuple[str, str]] = []
         self._path: list[str] = []
+        self._closed: set[str] = set()
         self._value = ""
         self._stat = ""
 
@@ -39,14 +50,18 @@ class _Save:
         elif self._path[:-1] != STAT:
             return
         name = attributes.get("name", "").strip().casefold()
-        if tag in ("stat", "alias") and name in STATS:
+        if tag in ("stat", "alias") and name in (*STATS, *OTHER_SKILLS_4E):
             self._stat = name
             self.stats.setdefault(name, self._value)
-        elif self._stat and attributes.get("conditional"):
+        elif self._stat in STATS and attributes.get("conditional"):
             self.conditional.append((self._stat, attributes["conditional"]))
 
     def end(self, tag: str) -> None:
+        if self._path in (DETAILS, STAT[:-1]):
+            self._closed.add(self._path[-1])
         self._path.pop()
+        if len(self._closed) == 2:
+            raise _AllRead
 
     def data(self, text: str) -> None:
         if len(self._path) == 4 and self._path[:3] == DETAILS and self._path[3] in self.details:
@@ -56,7 +71,7 @@ class _Save:
 def read_builder(text: str) -> Sheet:
     save = _parse(text)
     save.stats["level"] = "".join(save.details["level"]).strip() or save.stats.get("level", "")
-    numbers = {stat: _total(save, stat) for stat in STATS}
+    numbers = {stat: _total(save, stat) for stat in (*STATS, *filter(save.stats.get, OTHER_SKILLS_4E))}
     notes = Notes()
     for stat, condition in save.conditional:
         notes.leave_out(f"A bonus to {stat} has a condition: {named(condition)}.")
@@ -68,11 +83,19 @@ def read_builder(text: str) -> Sheet:
 def _parse(text: str) -> _Save:
     save = _Save()
     parser = DefusedXMLParser(target=save)
+    before, _, rest = text.partition("<D20CampaignSetting")
+    if "</D20CampaignSetting>" in rest:
+        text = before + rest.partition("</D20CampaignSetting>")[2]
+    if text.count("&") > MOST_TAGS or text.count("<") > MOST_TAGS:
+        raise not_a_character("XML with far more entries than a character has")
+    text = _BARE_AMPERSAND.sub("&amp;", _CONTROL.sub(" ", text))
     try:
         # In pieces, because the parser finishes a piece before it lets a refusal out.
         for start in range(0, len(text), CHUNK):
             parser.feed(text[start : start + CHUNK])
         parser.close()
+    except _AllRead:
+        pass
     except DefusedXmlException:
         raise not_a_character("XML that declares entities, which no character file does") from None
     except ParseError as error:

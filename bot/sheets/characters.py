@@ -5,13 +5,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from bot.sheets.sheet import Notes, plain
-from engine.characters import ARMOUR_CLASSES, BARD_LEVELS, HIT_POINTS, SPEEDS, Character4e, Character5e
+from bot.sheets.sheet import Notes
+from engine.characters import (
+    ARMOUR_CLASSES,
+    BARD_LEVELS,
+    HIT_POINTS,
+    MODIFIERS,
+    USUAL_FEET,
+    Character4e,
+    Character5e,
+)
 from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
-from engine.input.names import LONGEST_NAME
+from engine.input.names import LONGEST_NAME, is_blank
+from engine.input.speeds import SPEEDS, SPEEDS_IN_FEET
 from engine.input.validation import checked
 
 ATHLETE_SKILLS = ("athletics", "endurance", "acrobatics")
+ARMOUR_SLOWING = 10
 KEPT_CHECKS = (
     *(Check(ability, skill) for skill, ability in SKILLS.items()),
     Check("con", "athletics"),
@@ -35,11 +45,12 @@ class FifthEdition(Protocol):
 
 @dataclass(frozen=True)
 class Extras:
-    """What the support rules use. None stands for a number that the file does not give."""
+    """What a sheet gives besides its checks. None stands for a number that the file does not give."""
 
     ac: float | None
     hp: float | None
     bard_level: int
+    speed_feet: float | None
 
 
 def score_modifier(score: float) -> int:
@@ -54,9 +65,20 @@ def share(proficiency: int, training: float, round_up: bool = False) -> int:
     return (math.ceil if round_up else math.floor)(proficiency * training)
 
 
+def armour_slowing(needed: float, strength: float, notes: Notes) -> int:
+    """The feet of speed lost to armour that needs more Strength than its wearer has."""
+    if strength >= needed:
+        return 0
+    notes.doubt(f"Speed is {ARMOUR_SLOWING} feet less, as the armour needs Strength {needed:g}.")
+    return ARMOUR_SLOWING
+
+
 def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes) -> Character4e:
     keys = {"name": _name(name, notes), "level": level, "speed": _within("Speed", speed, SPEEDS, notes)}
-    return checked(Character4e, keys | {skill: math.floor(total) for skill, total in skills.items()})
+    totals = {skill: math.floor(total) for skill, total in skills.items()}
+    racing = {skill: totals.pop(skill) for skill in ATHLETE_SKILLS}
+    others = {skill: _within(skill.title(), total, MODIFIERS, notes) for skill, total in totals.items()}
+    return checked(Character4e, keys | racing | {"totals": others})
 
 
 def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> Character5e:
@@ -92,6 +114,10 @@ def extra_keys(extras: Extras, notes: Notes) -> dict[str, int]:
             keys[key] = _within(label, number, limits, notes)
         else:
             notes.doubt(f"{label}: not in the file, so {getattr(Character5e, key)} is used in combat zones.")
+    if extras.speed_feet is None:
+        notes.doubt(f"Speed: not in the file, so {USUAL_FEET} feet is used.")
+    else:
+        keys["speed_feet"] = _within("Speed", extras.speed_feet, SPEEDS_IN_FEET, notes)
     return keys
 
 
@@ -105,7 +131,7 @@ def _within(label: str, number: float, limits: tuple[int, int], notes: Notes) ->
 
 def _name(text: str, notes: Notes) -> str:
     name = " ".join(text.split())
-    if not plain(name[:LONGEST_NAME]).strip():
+    if is_blank(name[:LONGEST_NAME]):
         notes.doubt("The character has no name in the file.")
         return "Unnamed"
     if len(name) > LONGEST_NAME:

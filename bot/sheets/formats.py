@@ -2,22 +2,24 @@
 
 import json
 import re
+from dataclasses import replace
 
 from bot.sheets.beyond import is_beyond, read_beyond
 from bot.sheets.builder import read_builder
 from bot.sheets.foundry import is_foundry, read_foundry
 from bot.sheets.party import read_party
-from bot.sheets.sheet import Sheet, not_a_character
+from bot.sheets.pdf import read_pdf
+from bot.sheets.sheet import Imported, Sheet, not_a_character
 from bot.sheets.tree import TOO_MANY_ENTRIES, Node
 from engine.errors import BadInput
-from engine.input.files import decode
+from engine.input.files import Decoded, decode
 
 LARGEST_SHEET = 8 * 1024 * 1024
 MOST_BRACKETS = 500_000
 OPENING = 2000
+PDF_HEADER_WITHIN = 1024
 WRAPPERS = ("actor", "character", "data")
 SIGNATURES = {
-    b"%PDF": "a PDF, whose numbers cannot be read",
     b"PK\x03\x04": "a spreadsheet workbook or a zip archive. Save a workbook as CSV, or unpack an archive",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file. Save a workbook as CSV",
     b"\x89PNG": "a picture",
@@ -45,10 +47,22 @@ def read_sheet(data: bytes) -> Sheet:
     for signature, what in SIGNATURES.items():
         if data.startswith(signature):
             raise not_a_character(what)
+    if b"%PDF-" in data[:PDF_HEADER_WITHIN]:
+        return read_pdf(data)
     try:
-        text = decode(data)
+        decoded = decode(data)
     except BadInput:
-        raise not_a_character("not a text file") from None
+        raise not_a_character("not a text file. If it is meant to be, save it as UTF-8") from None
+    sheet = _read_text(decoded.text)
+    return replace(sheet, characters=tuple(_name_checked(each, decoded) for each in sheet.characters))
+
+
+def _name_checked(imported: Imported, decoded: Decoded) -> Imported:
+    doubt = decoded.doubt(imported.character.name)
+    return replace(imported, doubts=(f"Name: {doubt}", *imported.doubts)) if doubt else imported
+
+
+def _read_text(text: str) -> Sheet:
     opening = text.lstrip()[:OPENING]
     if not opening:
         raise not_a_character("an empty file")

@@ -8,8 +8,8 @@ from engine.errors import LONGEST_QUOTE, BadInput, quoted
 MOST_CHARACTERS = 100
 MOST_NOTES = 10
 ACCEPTED = (
-    "Use a 4e Character Builder save (.dnd4e), a Foundry VTT actor (.json, from dnd4e, dnd5e or Black Flag), "
-    "a D&D Beyond character (.json), or a party on our CSV template."
+    "Use a PDF from D&D Beyond or Wizards' fillable sheet, a Foundry VTT actor (.json, from dnd5e, dnd4e or "
+    "Black Flag), a D&D Beyond .json, a 4e Character Builder save (.dnd4e), or a party on our CSV template."
 )
 
 

@@ -1,7 +1,7 @@
 """A character's numbers, for people and for scripts."""
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
-from engine.characters import Character, Character4e, speed_text
+from engine.characters import USUAL_FEET, Character, Character4e, speed_text
 from engine.checks import ABILITIES, Check, checks_by_key
 
 RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
@@ -13,6 +13,8 @@ def describe(character: Character) -> list[str]:
         return [
             f"Level {character.level}, {speed_text(character)}",
             ", ".join(f"{skill.title()} {getattr(character, skill):+}" for skill in ATHLETE_SKILLS),
+            *[", ".join(f"{skill.title()} {total:+}" for skill, total in character.totals.items())]
+            * bool(character.totals),
         ]
     skills = [checks_by_key()[key] for key in (*RELAY_SKILLS, "con_athletics")]
     saves = [Check(ability, save=True) for ability in ABILITIES]
@@ -36,4 +38,5 @@ def runner_keys(character: Character) -> dict[str, object]:
         return dict(vars(character))
     initiative = {"initiative": character.initiative_modifier}
     totals = {check.key: character.modifier(check) for check in KEPT_CHECKS}
-    return vars(character) | initiative | {"totals": totals | character.totals | initiative}
+    speed = {"speed_feet": character.speed_feet or USUAL_FEET}
+    return vars(character) | speed | initiative | {"totals": totals | character.totals | initiative}

@@ -1,26 +1,45 @@
 """Uploaded bytes as text or JSON."""
 
 import json
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
-from engine.errors import BadInput
+from engine.errors import BadInput, quoted
+
+MOST_WORDS_TO_CHECK = 5
 
 
-def decode(data: bytes) -> str:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # Almost any bytes can be read as cp1252, so it never outranks a Unicode reading.
-    best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if best is None:
+class Decoded(NamedTuple):
+    text: str
+    is_unicode: bool
+
+    def doubt(self, part: str) -> str | None:
+        """A warning for a `part` of the text whose letters were guessed."""
+        if self.is_unicode or part.isascii():
+            return None
+        words = dict.fromkeys(word for word in re.split(r"""[\s"=,]+""", part) if not word.isascii())
+        shown = ("".join(filter(str.isprintable, word)) for word in list(words)[:MOST_WORDS_TO_CHECK])
+        return (
+            f"The file is not Unicode, so the letters of {', '.join(map(quoted, shown))} are a guess. "
+            "If they are wrong, save the file as UTF-8 and try again."
+        )
+
+
+def decode(data: bytes) -> Decoded:
+    """By its byte-order mark, or as UTF-8, or else as Western text: no detector is sure on a few names."""
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    text = (read.unicode_markup or "").rstrip("\0")
+    if "\0" in text:
         raise BadInput("This is not a text file. Save it as UTF-8 text and try again.")
-    return str(best)
+    return Decoded(text, read.original_encoding not in ("cp1252", "latin-1"))
 
 
 def read_json(data: bytes, largest: int) -> Any:
     if len(data) > largest:
         raise BadInput(f"This file is over the limit of {largest // 2**20} MB.")
-    text = decode(data)
+    text = decode(data).text
     try:
         return json.loads(text)
     except RecursionError:

@@ -2,9 +2,7 @@
 
 import re
 
-from pydantic import (
-    BeforeValidator,
-)
+from pydantic import BeforeValidator
 
 from engine.errors import BadInput, quoted
 

@@ -5,6 +5,8 @@ import re
 from engine.errors import BadInput, quoted
 
 FEET_PER_SQUARE = 5
+METRES_PER_SQUARE = 1.5  # as the metric editions convert it
+MOST_LIKELY_SQUARES = 12  # a bare speed up to this is hardly meant as feet
 SPEEDS = (1, 20)
 SPEEDS_IN_FEET = (SPEEDS[0] * FEET_PER_SQUARE, SPEEDS[1] * FEET_PER_SQUARE)
 _SPEED = re.compile(
@@ -20,7 +22,7 @@ def stated_feet(value: object, bare_unit: int) -> int | None:
         return None
     amount = float(match["amount"].replace(",", "."))
     if match["metres"]:
-        return round(amount / 1.5 * FEET_PER_SQUARE)  # as the metric editions convert it
+        return round(amount / METRES_PER_SQUARE * FEET_PER_SQUARE)
     unit = 1 if match["feet"] else FEET_PER_SQUARE if match["squares"] else bare_unit
     return int(amount) * unit if amount.is_integer() else None
 

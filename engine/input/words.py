@@ -4,11 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from typing import TypeVar, cast
 
-from pydantic import (
-    BeforeValidator,
-)
+from pydantic import BeforeValidator
 
 from engine.errors import BadInput, quoted, unknown
+from engine.input.names import name_key
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -16,7 +15,7 @@ Word = TypeVar("Word", bound=str)
 
 def fold(word: str) -> str:
     """A key or fixed word, whatever its letter case and separators."""
-    return re.sub(r"[\s_-]+", "", word.casefold())
+    return re.sub(r"[\s_-]+", "", word.casefold() if word.isascii() else name_key(word))
 
 
 def known_word(kind: str, word: object, known: Collection[Word]) -> Word:

@@ -84,7 +84,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(line, value, cut, j
 
 @pytest.mark.parametrize("text", ["Wren,−1", "é", "Zoë;+5;−2", "東京", "Łukasz"])
 def test_valid_utf_8_is_never_taken_for_another_encoding(text):
-    assert decode(text.encode()) == text
+    assert decode(text.encode()) == (text, True)
 
 
 def test_a_name_loses_line_breaks_and_characters_that_reorder_text():

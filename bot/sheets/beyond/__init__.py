@@ -4,6 +4,7 @@ import re
 
 from bot.sheets.beyond.defences import armour_class, hit_points
 from bot.sheets.beyond.modifiers import Modifiers
+from bot.sheets.beyond.speed import walking_speed
 from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.sheet import Notes, Sheet
 from bot.sheets.tree import Node
@@ -22,6 +23,7 @@ SAVE_VALUES = {"override": 38, "misc": 39, "magic": 40, "training": 41}
 TRAINING_LEVELS = {1: 0, 2: 0.5, 3: 1, 4: 2}
 TRAINING_TYPES = {"expertise": 2, "twice-proficiency": 2, "proficiency": 1}
 HIGHEST_SCORE = 20
+FIRST_2024_FEATURE_ID = 10_000_000
 
 
 def is_beyond(document: Node) -> bool:
@@ -33,7 +35,8 @@ def read_beyond(document: Node) -> Sheet:
     sheet = _Sheet(document, notes)
     classes = document["classes"].each()
     bard = sum(entry["level"].whole() for entry in classes if entry["definition.name"].value == "Bard")
-    extras = Extras(armour_class(document, sheet.granted), hit_points(document, sheet.granted), bard)
+    speed = walking_speed(document, sheet.granted, sheet.scores["str"])
+    extras = Extras(armour_class(document, sheet.granted), hit_points(document, sheet.granted), bard, speed)
     if document["conditions"]:
         notes.leave_out("Conditions, such as exhaustion, are not applied.")
     return Sheet("D&D Beyond", (notes.on(adventurer(document["name"].text(), sheet, extras, notes)),))
@@ -46,11 +49,15 @@ class _Sheet:
         if not self.granted.level:
             notes.doubt("The character has no class, so proficiency is +2.")
         self.proficiency = proficiency_at(self.granted.level) + self.granted.bonus("proficiency-bonus")
-        self.modifiers = {
-            name: score_modifier(self._score(document, stat)) for stat, name in STAT_IDS.items()
-        }
+        self.scores = {name: self._score(document, stat) for stat, name in STAT_IDS.items()}
+        self.modifiers = {name: score_modifier(score) for name, score in self.scores.items()}
         self.granted.proficiency = self.proficiency
         self.granted.stats = {stat: self.modifiers[name] for stat, name in STAT_IDS.items()}
+        # The 2024 Jack of All Trades is stored as the 2014 one is, but without the entry for initiative.
+        halves = self.granted.of("half-proficiency", "ability-checks")
+        self._helps_skills_only = not self.granted.of("half-proficiency", "initiative") and all(
+            half["componentId"].whole() >= FIRST_2024_FEATURE_ID for half in halves
+        )
 
     def _score(self, document: Node, stat: int) -> int:
         def stored(key: str) -> int:
@@ -106,7 +113,10 @@ class _Sheet:
                 return adjusted["override"]
             ability = STAT_IDS.get(adjusted.get("ability", 0), ability)
         subjects = _subjects(check, ability)
-        trained = self._trained(self.training(check), [] if "training" in adjusted else subjects)
+        halved = [] if "training" in adjusted else subjects
+        if not check.skill and self._helps_skills_only:
+            halved = [subject for subject in halved if subject != "ability-checks"]
+        trained = self._trained(self.training(check), halved)
         bonus = sum(self.granted.bonus(subject, least=int(check.save)) for subject in subjects)
         return self.modifiers[ability] + trained + bonus + adjusted.get("misc", 0) + adjusted.get("magic", 0)
 

@@ -5,8 +5,9 @@ from collections import Counter
 from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
-from bot.sheets.foundry.black_flag_items import armour_class, hit_points, suppression
+from bot.sheets.foundry.black_flag_items import armour_class, hit_points, suppression, walking_speed
 from bot.sheets.foundry.black_flag_progression import advancement_changes, class_levels
+from bot.sheets.foundry.distances import name_scales
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes
 from bot.sheets.tree import Node
@@ -22,7 +23,8 @@ def read_black_flag(document: Node, notes: Notes) -> Character5e:
     effects = effect_changes(document, (lambda item, effect: "") if is_npc else suppression)
     actor = Actor(document, [*advancement_changes(document, classes, notes), *effects], notes)
     sheet = _Sheet(actor, classes)
-    extras = Extras(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"])
+    speed = walking_speed(actor, sheet.bonuses)
+    extras = Extras(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"], speed)
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS)
     if actor.system["attributes.exhaustion"].number():
@@ -46,6 +48,7 @@ class _Sheet:
         actor.variables |= dict.fromkeys(("prof", "attributes.proficiency"), self.proficiency)
         actor.variables |= {f"progression.classes.{name}.levels": levels for name, levels in classes.items()}
         actor.variables["progression.level"] = level
+        name_scales(actor, classes)
         self.modifiers = {ability: self._modifier(name) for ability, name in ABILITY_NAMES.items()}
         actor.variables |= {f"abilities.{ABILITY_NAMES[key]}.mod": mod for key, mod in self.modifiers.items()}
         self.bonuses = Bonuses(actor)
@@ -54,7 +57,9 @@ class _Sheet:
         actor = self.actor
         if actor.is_npc:
             return int(actor.number(f"abilities.{name}.mod"))
-        return score_modifier(actor.changed(f"abilities.{name}.value", actor.score(f"abilities.{name}.base")))
+        key = f"abilities.{name}.value"
+        actor.variables[key] = actor.changed(key, actor.score(f"abilities.{name}.base"))
+        return score_modifier(actor.variables[key])
 
     def training(self, check: Check) -> float:
         """An NPC's modifiers hold its proficiency already."""

@@ -1,13 +1,16 @@
-"""What a Black Flag actor's items give: armour and hit points."""
+"""What a Black Flag actor's items give: armour, speed and hit points."""
 
 import math
 import re
 
+from bot.sheets.characters import armour_slowing
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
 from bot.sheets.foundry.black_flag_progression import choices
 from bot.sheets.foundry.defences import best_armour, hit_die_gain, total_hit_points
+from bot.sheets.foundry.distances import in_feet
 from bot.sheets.tree import Node
+from engine.characters import USUAL_FEET
 from engine.checks import ABILITY_NAMES
 
 EQUIPPABLE = ("armor", "weapon", "gear", "tool", "container", "consumable", "sundry", "ammunition")
@@ -37,13 +40,7 @@ def _lacks_attunement(item: Node) -> bool:
 def armour_class(actor: Actor, bonuses: Bonuses) -> float | None:
     if override := actor.number("attributes.ac.override"):
         return override
-    worn = [
-        item
-        for item in actor.items("armor")
-        if actor.is_npc or item["flags.black-flag.relationship.equipped"]
-    ]
-    shield = next((item for item in worn if _category(item) == "shield"), Node(None))
-    armour = next((item for item in worn if _category(item) != "shield"), Node(None))
+    armour, shield = _worn(actor)
     _name_variables(actor, armour)
     facts = {"armored": bool(armour), "shielded": bool(shield)}
     stored = actor.system["attributes.ac.baseFormulas"]
@@ -51,6 +48,29 @@ def armour_class(actor: Actor, bonuses: Bonuses) -> float | None:
     base = best_armour(actor, (rule for name, rule in ARMOUR_FORMULAS.items() if name in names), facts)
     bonus = bonuses.total({"type": "armor-class", "armor.type.category": _category(armour), **facts})
     return base + (_armour_value(actor, shield, 2) if shield else 0) + bonus
+
+
+def walking_speed(actor: Actor, bonuses: Bonuses) -> float:
+    key, (armour, shield) = "traits.movement", _worn(actor)
+    base = actor.variables["base"] = actor.number(f"{key}.base", USUAL_FEET)
+    facts = {"armored": bool(armour), "shielded": bool(shield), "armor.type.category": _category(armour)}
+    if speed := actor.number(f"{key}.types.walk", base):
+        speed += bonuses.total({"type": "movement", "movementType": "walk", **facts})
+    feet = in_feet(speed * actor.number(f"{key}.multiplier", 1), actor.text(f"{key}.units"))
+    if actor.is_npc:
+        return feet
+    needed = armour["system.armor.requiredStrength"].number()
+    return feet - armour_slowing(needed, actor.variables["abilities.strength.value"], actor.notes)
+
+
+def _worn(actor: Actor) -> tuple[Node, Node]:
+    """The armour and the shield."""
+    owned = actor.items("armor")
+    worn = [item for item in owned if actor.is_npc or item["flags.black-flag.relationship.equipped"]]
+    return (
+        next((item for item in worn if _category(item) != "shield"), Node(None)),
+        next((item for item in worn if _category(item) == "shield"), Node(None)),
+    )
 
 
 def _name_variables(actor: Actor, armour: Node) -> None:

@@ -9,6 +9,13 @@ from engine.characters import Character4e
 from engine.checks import ABILITIES
 
 SKILLS = {"athletics": ("ath", "str"), "endurance": ("end", "con"), "acrobatics": ("acr", "dex")}
+OTHER_SKILLS = {
+    "arcana": ("arc", "int"), "bluff": ("blu", "cha"), "diplomacy": ("dip", "cha"),
+    "dungeoneering": ("dun", "wis"), "heal": ("hea", "wis"), "history": ("his", "int"),
+    "insight": ("ins", "wis"), "intimidate": ("itm", "cha"), "nature": ("nat", "wis"),
+    "perception": ("prc", "wis"), "religion": ("rel", "int"), "stealth": ("stl", "dex"),
+    "streetwise": ("stw", "cha"), "thievery": ("thi", "dex"),
+}  # fmt: skip
 TRAINING = {0: "untrained", 5: "trained", 8: "expertise"}
 BONUS_TYPES = ("feat", "item", "power", "race")
 TOTALS = r"skills\.(ath|end|acr)\.|movement\.(base|walk)\.|abilities\.(str|con|dex)\.mod|details\.level"
@@ -23,6 +30,11 @@ def read_dnd4e(document: Node, notes: Notes) -> Character4e:
     if actor.is_npc and not actor.system["advancedCals"].given:
         notes.doubt("The file does not say whether this NPC's skills are totals. They are read as totals.")
     skills = {name: _skill(actor, name) for name in SKILLS}
+    others = {
+        name: _skill(actor, name) for name, (code, _) in OTHER_SKILLS.items() if actor.system["skills"][code]
+    }
+    # An NPC's sheet shows 0 for a skill that its stat block does not list.
+    skills |= {name: total for name, total in others.items() if total or not actor.is_npc}
     speed = _speed(actor)
     actor.note_other_changes(TOTALS)
     return athlete(actor.name, level, speed, skills, notes)
@@ -45,7 +57,7 @@ def _name_variables(actor: Actor, level: int) -> None:
 
 
 def _skill(actor: Actor, name: str) -> float:
-    code, usual_ability = SKILLS[name]
+    code, usual_ability = (SKILLS | OTHER_SKILLS)[name]
     key, every_skill = f"skills.{code}", "modifiers.skills"
     ability = actor.text(f"{key}.ability", usual_ability)
     if ability not in ABILITIES:
@@ -55,7 +67,7 @@ def _skill(actor: Actor, name: str) -> float:
     total += actor.number(f"{every_skill}.untyped") + _listed_bonuses(actor, every_skill)
     typed = [every_skill]
     if actor.is_npc and not actor.system["advancedCals"]:
-        if natural and not total and actor.optional(f"{key}.absolute") is None:
+        if name in SKILLS and natural and not total and actor.optional(f"{key}.absolute") is None:
             actor.notes.doubt(f"{name.title()} is 0 on the sheet. Untrained, it would be {natural:+.0f}.")
     else:
         rank = int(actor.number(f"{key}.training"))
@@ -64,7 +76,8 @@ def _skill(actor: Actor, name: str) -> float:
         # Before version 0.4.33, training was kept in `value`.
         total += natural + actor.number(f"{key}.value") + actor.number(f"{key}.effectBonus")
         total += _training(actor, training, rank) + _listed_bonuses(actor, key)
-        if actor.system[f"{key}.armourCheck"].value is not False:
+        hampered = actor.system[f"{key}.armourCheck"]
+        if hampered.value if hampered.given else usual_ability in ("str", "con", "dex"):
             total -= _armour_penalty(actor, "skillCheck")
     # Bonuses of one type do not stack.
     total += sum(max(0, *(actor.number(f"{part}.{kind}") for part in typed)) for kind in BONUS_TYPES)

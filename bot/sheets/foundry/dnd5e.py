@@ -2,7 +2,9 @@
 
 from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor, system_of
+from bot.sheets.foundry.distances import name_scales
 from bot.sheets.foundry.dnd5e_items import armour_class, class_levels, hit_points, suppression
+from bot.sheets.foundry.dnd5e_speed import hindrance, walking_speed
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes, named
 from bot.sheets.tree import Node
@@ -25,7 +27,7 @@ DIE_FLAGS = {"reliableTalent": "Reliable Talent", "halflingLucky": "Halfling luc
 BONUS_ITEMS = ("aura of protection", "cloak of protection", "ring of protection", "stone of good luck")
 TOTALS = (
     r"abilities\.\w+\.(?!max|dc)|skills\.\w+\.(?!.*passive)|bonuses\.abilities|rolls\.ability"
-    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max)|(check|save|d20)$"
+    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max|movement\.(all|mult|speeds\.walk))|(check|save|d20)$"
 )
 ROLLS = (
     r"(abilities|skills|attributes\.init)\.(\w+\.){0,2}roll\.(mode|min|max)"
@@ -34,9 +36,14 @@ ROLLS = (
 
 
 def read_dnd5e(document: Node, notes: Notes) -> Character5e:
-    actor = Actor(document, effect_changes(document, suppression), notes)
+    changes = effect_changes(
+        document, lambda item, effect: suppression(item, effect) or hindrance(document, item)
+    )
+    actor = Actor(document, changes, notes)
     sheet = _Sheet(actor)
-    extras = Extras(armour_class(actor), hit_points(actor), sheet.classes.get("bard", 0))
+    extras = Extras(
+        armour_class(actor), hit_points(actor), sheet.classes.get("bard", 0), walking_speed(actor)
+    )
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS, ROLLS)
     _note_the_rest(actor, sheet.flags)
@@ -48,6 +55,7 @@ class _Sheet:
         self.actor = actor
         self.classes = class_levels(actor)
         actor.variables |= {f"classes.{name}.levels": levels for name, levels in self.classes.items()}
+        name_scales(actor, self.classes)
         self.proficiency = int(actor.changed("attributes.prof", self._proficiency()))
         actor.variables |= dict.fromkeys(("prof", "attributes.prof"), self.proficiency)
         self.modifiers = {}

@@ -54,7 +54,7 @@ def armour_class(actor: Actor) -> float | None:
         return actor.number("attributes.ac.value")
     if method == "flat" or actor.number("attributes.ac.override"):
         return actor.number("attributes.ac.override") or actor.number("attributes.ac.flat")
-    armour, shield = _worn(actor, BODY_ARMOUR), _worn(actor, ("shield",))
+    armour, shield = worn(actor.document, BODY_ARMOUR), worn(actor.document, ("shield",))
     _name_variables(actor, armour)
     if stored["calcs"].given:
         # Since version 6 an actor has several ways to work out AC, and uses the best.
@@ -81,7 +81,7 @@ def _formula(actor: Actor, method: str) -> dict[str, object]:
 
 def _name_variables(actor: Actor, armour: Node) -> None:
     dex = actor.variables["abilities.dex.mod"]
-    dex = 0 if _kind(armour) == "heavy" else min(dex, system_of(armour)["armor.dex"].number(dex))
+    dex = 0 if armour_kind(armour) == "heavy" else min(dex, system_of(armour)["armor.dex"].number(dex))
     value = actor.changed("attributes.ac.armor", _armour_value(actor, armour) or 10)
     numbers = {
         "armor": value,
@@ -93,13 +93,14 @@ def _name_variables(actor: Actor, armour: Node) -> None:
     actor.variables |= {f"attributes.ac.{name}": number for name, number in numbers.items()}
 
 
-def _kind(item: Node) -> str:
+def armour_kind(item: Node) -> str:
     return system_of(item)["type.value"].text() or system_of(item)["armor.type"].text()
 
 
-def _worn(actor: Actor, kinds: tuple[str, ...]) -> Node:
-    worn = (item for item in actor.items("equipment") if system_of(item)["equipped"])
-    return next((item for item in worn if _kind(item) in kinds), Node(None))
+def worn(document: Node, kinds: tuple[str, ...]) -> Node:
+    equipment = (item for item in document["items"].each() if item["type"].value == "equipment")
+    equipped = (item for item in equipment if system_of(item)["equipped"])
+    return next((item for item in equipped if armour_kind(item) in kinds), Node(None))
 
 
 def _armour_value(actor: Actor, item: Node) -> float:

@@ -9,6 +9,8 @@ from bot.sheets.tree import Node
 
 MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
 CONDITIONAL = "it depends on a condition that we cannot test"
+# Modules copy an aura onto everyone in its range, its owner included.
+AURA_COPIES = ("flags.ActiveAuras.applied", "flags.auraeffects.fromAura")
 DURATIONS = ("duration.seconds", "duration.rounds", "duration.turns", "duration.value")
 
 Suppression = Callable[[Node, Node], str]
@@ -39,13 +41,20 @@ def effect_changes(actor: Node, suppression: Suppression) -> Iterator[Change]:
     carriers = {_identity(effect): item for item, effect in carried}
     # Before Foundry 11 an item's effect was copied to its owner, and only the copy counted.
     copied = set()
+    sources = {(id(item), _identity(effect)[1:]) for item, effect in carried}
     for effect in actor["effects"].each():
+        origin = effect["origin"].text().rpartition("Item.")[2].partition(".")[0]
+        item = items.get(origin) or carriers.get(_identity(effect))
+        is_aura = any(effect[mark] for mark in AURA_COPIES)
+        if is_aura and (id(item), _identity(effect)[1:]) in sources:
+            continue
         copied.add(_identity(effect))
-        item = items.get(effect["origin"].text().rpartition("Item.")[2]) or carriers.get(_identity(effect))
         idle = "it is temporary" if _is_temporary(effect) else suppression(item, effect) if item else ""
+        idle = "it comes from someone else's aura" if is_aura and not item else idle
         yield from _changes(effect, _name(effect), idle)
     for item, effect in carried:
-        if _identity(effect) not in copied:
+        only_others = effect["flags.ActiveAuras.isAura"] and effect["flags.ActiveAuras.ignoreSelf"]
+        if _identity(effect) not in copied and not only_others:
             yield from _changes(effect, item["name"].text(), suppression(item, effect))
 
 

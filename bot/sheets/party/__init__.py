@@ -1,14 +1,16 @@
-"""A party on our CSV template: one character a row, for either game."""
+"""A party on our CSV template: one character a row, of either system."""
 
 from importlib.resources import files
 
-from bot.sheets.party.adventurers import read_adventurer
-from bot.sheets.party.athletes import read_athlete, usual_speed_unit
+from bot.sheets.party.rows_4e import read_row_4e
+from bot.sheets.party.rows_5e import read_row_5e
+from bot.sheets.party.speeds import usual_speed_unit
 from bot.sheets.party.table import read_table
 from bot.sheets.sheet import Notes, Sheet, named
 from engine.errors import BadInput
+from engine.input.names import name_key
 
-TEMPLATES = ("footrace-party.csv", "relay-party.csv")
+TEMPLATES = ("5e-party.csv", "4e-party.csv")
 
 
 def templates() -> dict[str, bytes]:
@@ -24,12 +26,12 @@ def read_party(text: str) -> Sheet:
         for note in table.left_out:
             notes.leave_out(note)
         try:
-            character = read_athlete(row, unit, notes) if table.is_foot_race else read_adventurer(row, notes)
+            character = (read_row_4e if table.is_4e else read_row_5e)(row, unit, notes)
         except BadInput as error:
             raise BadInput(f"Row {row.number}, {error}") from None
-        if character.name.casefold() in party:
+        if name_key(character.name) in party:
             raise BadInput(
                 f"Row {row.number}: {named(character.name)} is listed twice. Rename or remove one."
             )
-        party[character.name.casefold()] = notes.on(character)
-    return Sheet(f"CSV party ({'D&D 4e' if table.is_foot_race else '5e'})", tuple(party.values()))
+        party[name_key(character.name)] = notes.on(character)
+    return Sheet(f"CSV party ({'D&D 4e' if table.is_4e else '5e'})", tuple(party.values()))

@@ -6,18 +6,21 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
+from engine.characters import OTHER_SKILLS_4E
 from engine.checks import ABILITY_NAMES, read_ability
 from engine.input.words import fold
 
 LONGEST_HEADING = 60
-FOOT_RACE = ("name", "level", "speed", *ATHLETE_SKILLS)
-RELAY = (
-    *("name", "level", *ABILITY_NAMES, "proficiency", "skills", "expertise", "saves", "initiative"),
+REQUIRED_4E = ("name", "level", *ATHLETE_SKILLS)
+COLUMNS_4E = (*REQUIRED_4E, "speed", *OTHER_SKILLS_4E)
+COLUMNS_5E = (
+    *("name", "level", "speed", *ABILITY_NAMES, "proficiency", "skills", "expertise", "saves", "initiative"),
     *("ac", "hp", "bard_level", *(check.key for check in KEPT_CHECKS)),
 )
 OTHER_HEADINGS = {
     "name": ("character", "character name", "runner"),
     "level": ("lvl",),
+    "speed": ("walking speed", "walk", "movement"),
     "proficiency": ("prof",),
     "skills": ("skill proficiencies", "proficient skills"),
     "saves": ("saving throws", "save proficiencies"),
@@ -40,7 +43,7 @@ class Column(NamedTuple):
 
 @cache
 def _columns() -> dict[str, Column]:
-    keys = {fold(key): key for key in (*FOOT_RACE, *RELAY)}
+    keys = {fold(key): key for key in (*COLUMNS_4E, *COLUMNS_5E)}
     keys |= {fold(heading): key for key, headings in OTHER_HEADINGS.items() for heading in headings}
     for name in ABILITY_NAMES.values():
         ability = read_ability(name)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.sheets.party.columns import FOOT_RACE, RELAY, Column, column, nearest_key
+from bot.sheets.party.columns import COLUMNS_4E, COLUMNS_5E, REQUIRED_4E, Column, column, nearest_key
 from bot.sheets.sheet import MOST_CHARACTERS, named, not_a_character, plain, require_party_size
 from engine.checks import ABILITIES
 from engine.errors import BadInput
@@ -53,7 +53,7 @@ class Row:
 
 @dataclass(frozen=True)
 class PartySheet:
-    is_foot_race: bool
+    is_4e: bool
     rows: list[Row]
     left_out: list[str]
 
@@ -61,11 +61,11 @@ class PartySheet:
 def read_table(text: str) -> PartySheet:
     headings, lines = _find_headings(text)
     found = {index: known for index, heading in enumerate(headings) if (known := column(heading))}
-    is_foot_race = _is_foot_race({known.key for known in found.values()})
+    is_4e = _is_4e({known.key for known in found.values()})
     columns = {
-        index: known for index, known in found.items() if known.key in (FOOT_RACE if is_foot_race else RELAY)
+        index: known for index, known in found.items() if known.key in (COLUMNS_4E if is_4e else COLUMNS_5E)
     }
-    left_out = _check_columns(headings, columns, is_foot_race)
+    left_out = _check_columns(headings, columns, is_4e)
     rows: list[Row] = []
     for number, texts in lines:
         if texts == headings:
@@ -86,7 +86,7 @@ def read_table(text: str) -> PartySheet:
         require_party_size(max(len(rows), len(left_out) - MOST_CHARACTERS))
     if not rows:
         raise BadInput("This party has headings but no characters. Give each character a row.")
-    return PartySheet(is_foot_race, rows, left_out)
+    return PartySheet(is_4e, rows, left_out)
 
 
 def _find_headings(text: str) -> tuple[list[str], Iterator[Line]]:
@@ -132,22 +132,22 @@ def _unformatted(text: str) -> str | float:
     return float(text.replace(",", ".")) if is_decimal and not text.lstrip("+-").isdigit() else text
 
 
-def _is_foot_race(keys: set[str]) -> bool:
-    return "endurance" in keys or ("speed" in keys and not keys & set(ABILITIES))
+def _is_4e(keys: set[str]) -> bool:
+    return "endurance" in keys or ("speed" in keys and not keys & {*ABILITIES, "con_save", "proficiency"})
 
 
-def _check_columns(headings: list[str], columns: dict[int, Column], is_foot_race: bool) -> list[str]:
+def _check_columns(headings: list[str], columns: dict[int, Column], is_4e: bool) -> list[str]:
     """Refuses a missing, doubled or misspelt column, and says which others are left out."""
     keys = [known.key for known in columns.values()]
-    wanted = FOOT_RACE if is_foot_race else RELAY
+    wanted = COLUMNS_4E if is_4e else COLUMNS_5E
     others = [heading for index, heading in enumerate(headings) if heading and index not in columns]
     for heading in others:
-        if (key := nearest_key(heading)) in wanted and key not in keys:
+        if (key := nearest_key(heading)) in wanted and key not in keys and column(heading) is None:
             raise BadInput(f'Unknown column {named(heading)}. Did you mean "{key}"? Rename it or remove it.')
     for key in keys:
         if keys.count(key) > 1:
             raise BadInput(f'The column "{key}" is given twice. Keep one.')
-    required = [key for key in FOOT_RACE if key != "speed"] if is_foot_race else ["name"]
+    required = REQUIRED_4E if is_4e else ("name",)
     if missing := [key.title() for key in required if key not in keys]:
         raise BadInput(
             f"This party has no column for {' or '.join(missing)}. Add it, as in our CSV template."

@@ -186,9 +186,7 @@ async def test_a_file_over_8_mb_is_refused_without_being_downloaded(room, monkey
     assert "at most 8 MB" in room.said(await room.slash(room.wren, "character import", file=huge))
 
 
-@pytest.mark.parametrize(
-    ("command", "name"), [("race new", "footrace-party.csv"), ("relay new", "relay-party.csv")]
-)
+@pytest.mark.parametrize(("command", "name"), [("race new", "4e-party.csv"), ("relay new", "5e-party.csv")])
 async def test_the_gm_imports_the_template_party_straight_into_a_lobby(room, command, name):
     files = room.files((await room.slash(room.spectator, "character template")).response)
     await room.open(room.wren, command=command, start=False)
@@ -203,7 +201,7 @@ async def test_the_gm_imports_the_template_party_straight_into_a_lobby(room, com
 
 async def test_a_party_that_does_not_fit_the_race_adds_nobody(room):
     await room.open(start=False)
-    other_game = ("party.csv", templates()["relay-party.csv"])
+    other_game = ("party.csv", templates()["5e-party.csv"])
     assert "this is a foot race" in room.said(await room.slash(room.gm, "gm import", file=other_game))
     preview = await room.slash(room.gm, "gm import", file=party(25))
     assert "The race is full" in room.said(await room.tap(room.gm, "Add all", preview.response))

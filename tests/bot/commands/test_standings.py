@@ -7,9 +7,7 @@ async def standings(room, **options):
 
 
 async def test_import_join_race_replay_rematch_and_standings(room):
-    preview = await room.slash(
-        room.fen, "character import", file=("party.csv", templates()["footrace-party.csv"])
-    )
+    preview = await room.slash(room.fen, "character import", file=("party.csv", templates()["4e-party.csv"]))
     await room.tap(room.fen, "Save all", preview.response)
     await room.open(room.fen, room.tarn, start=False)
     assert f"Wren <@{room.fen.id}>" in room.text()

@@ -60,7 +60,7 @@ def actor(kind, system, changes, items, more):
 def dnd5e(changes=None, *items, level=5, rules="2014", kind="character", **more):
     system = {
         "abilities": {ability: {"value": score, "proficient": 0} for ability, score in SCORES.items()},
-        "attributes": {"hp": {"max": 30}},
+        "attributes": {"hp": {"max": 30}, "movement": {"walk": 30}},
     }
     bard = [item("class", {"levels": level, "source.rules": rules}, name="Bard")] if level else []
     return actor(kind, system, changes, [*bard, *items], more)

@@ -1,31 +1,15 @@
-"""A row of a 4e party."""
+"""A party's speeds, whose unit is stated, plain from the numbers, or asked for."""
 
 import re
 
-from bot.sheets.characters import ATHLETE_SKILLS
 from bot.sheets.party.columns import UNITS
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
-from engine.characters import LEVELS, MODIFIERS, SPEEDS, Character4e
 from engine.errors import BadInput
-from engine.input.validation import checked
+from engine.input.speeds import FEET_PER_SQUARE, SPEEDS, SPEEDS_IN_FEET, stated_feet
 
-FEET_PER_SQUARE = 5
-SPEED_NUMBERS = (SPEEDS[0], SPEEDS[1] * FEET_PER_SQUARE)
+SPEED_NUMBERS = (SPEEDS[0], SPEEDS_IN_FEET[1])
 EITHER_UNIT = (10, 15, 20)
-
-
-def read_athlete(row: Row, usual_unit: str, notes: Notes) -> Character4e:
-    keys = {
-        "name": row.required("name").text,
-        "level": row.required("level").whole(LEVELS),
-        **{skill: row.required(skill).whole(MODIFIERS) for skill in ATHLETE_SKILLS},
-    }
-    if "speed" in row.cells:
-        keys["speed"] = _squares(row.cells["speed"], usual_unit, notes)
-    else:
-        notes.doubt(f"Speed: not in the file, so {Character4e.speed} squares is used.")
-    return checked(Character4e, keys)
 
 
 def usual_speed_unit(rows: list[Row]) -> str:
@@ -39,6 +23,10 @@ def usual_speed_unit(rows: list[Row]) -> str:
 
 
 def _stated(cell: Cell) -> tuple[int, str]:
+    if re.search(r"(\d ?m|met(re|er)s?|['’′])\.?$", cell.text.casefold()) and (
+        feet := stated_feet(cell.text, 1)
+    ):
+        return feet, "feet"
     written = re.search(r"(squares?|sq|feet|foot|ft)\.?$", cell.text.casefold())
     if written:
         return cell._replace(text=cell.text[: written.start()]).whole(SPEED_NUMBERS), UNITS[written[1]]
@@ -49,7 +37,7 @@ def _evident_unit(number: int) -> str:
     return "" if number in EITHER_UNIT else "feet" if number > SPEEDS[1] else "squares"
 
 
-def _squares(cell: Cell, usual_unit: str, notes: Notes) -> int:
+def squares_in(cell: Cell, usual_unit: str, notes: Notes) -> int:
     number, stated = _stated(cell)
     unit = stated or _evident_unit(number) or usual_unit
     if not unit:

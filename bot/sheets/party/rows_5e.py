@@ -5,12 +5,14 @@ from collections.abc import Callable
 from statistics import median
 
 from bot.sheets.characters import KEPT_CHECKS, Extras, extra_keys, proficiency_at, score_modifier
+from bot.sheets.party.speeds import squares_in
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
 from engine import characters as limits
 from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, read_ability
 from engine.errors import BadInput
+from engine.input.speeds import FEET_PER_SQUARE
 from engine.input.validation import changed, checked
 from engine.input.words import known_word
 
@@ -22,7 +24,7 @@ LONGEST_LIST = 500
 BOTH = re.compile(r"(\d{1,2}) ?\(([+−–-]?\d{1,2})\)")
 
 
-def read_adventurer(row: Row, notes: Notes) -> Character5e:
+def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
     def number(key: str, between: tuple[int, int]) -> int | None:
         return row.cells[key].whole(between) if key in row.cells else None
 
@@ -32,7 +34,10 @@ def read_adventurer(row: Row, notes: Notes) -> Character5e:
         notes.doubt("Proficiency: not in the file, so +2 is used.")
     abilities, initiative = _abilities(row, notes), number("initiative", limits.MODIFIERS)
     bard_level = number("bard_level", limits.BARD_LEVELS) or 0
-    extras = Extras(number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level)
+    speed = (
+        squares_in(row.cells["speed"], usual_unit, notes) * FEET_PER_SQUARE if "speed" in row.cells else None
+    )
+    extras = Extras(number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level, speed)
     keys = {
         "name": row.required("name").text,
         "abilities": abilities,
