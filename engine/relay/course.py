@@ -78,16 +78,24 @@ class EditLeg(RelayAction, frozen=True):
     track: str | None = None
     distance: str | None = None
     checks: tuple[Check, ...] | None = None  # for open track
+    fit_length: bool = False  # hands its Progress back to the lobby's fit
 
     def perform(self, play: Play) -> None:
         old = leg_at(play.race, self.leg)
-        if self.progress is not None and self.progress != old.progress:
+        lobby = play.race.phase == "lobby"
+        if self.progress is not None and (self.progress != old.progress or (lobby and old.fit_length)):
             set_length(play, self.leg, self.progress)
         leg = play.race.legs[self.leg]
         if self.track is not None:
             leg = tables.named(leg, self.track.strip() and clean_name(self.track))
         if self.distance is not None:
             leg = replace(leg, distance=self.distance.strip() and clean_name(self.distance))
+        if self.fit_length and not leg.fit_length:
+            if leg.zones or not lobby:
+                raise Refusal(
+                    "Only a leg with no zone can be fitted, and before the start. Give its Progress."
+                )
+            leg = replace(leg, fit_length=True, summit=None)
         leg = replace(leg, checks=self.checks or leg.checks)
         if (leg.track, leg.checks) != (old.track, old.checks):
             leg = leg.as_chosen()

@@ -38,7 +38,7 @@ def resized(race: Relay, count: int) -> Relay:
 def one_for_each_runner(race: Relay) -> Relay:
     """A lobby with a leg for each runner of its largest team. No leg that was edited is lost."""
     count = largest_team(race)
-    count = max([count, *(n + 1 for n in range(count, len(race.legs)) if _was_edited(race, n))])
+    count = max([count, *(n + 1 for n in range(count, len(race.legs)) if was_edited(race, n))])
     # A leg that stayed for a hidden obstacle would give it away, so the obstacle moves instead.
     hidden = tuple(each for leg in race.legs[count:] for each in leg.obstacles if each.hidden)
     *others, last = resized(race, count).legs
@@ -60,7 +60,9 @@ def _new_leg(race: Relay, number: int) -> Leg:
     return replace(leg, obstacles=(first,), deal_track=True, deal_obstacles=True)
 
 
-def _was_edited(race: Relay, number: int) -> bool:
+def was_edited(race: Relay, number: int) -> bool:
+    """Whether the GM has changed a leg in any way that players can see."""
+
     def as_chosen(leg: Leg) -> Leg:
         leg = replace(leg, obstacles=tuple(each for each in leg.obstacles if not (each.dealt or each.hidden)))
         leg = replace(leg, track_key="", checks=()) if leg.deal_track else leg

@@ -69,6 +69,19 @@ class ListObstacle(RelayAction, frozen=True):
         play.tell(ObstacleChanged(obstacle, self.leg, die=die))
 
 
+class DescribeObstacle(RelayAction, frozen=True):
+    """Changes only the words, so there is nothing to announce."""
+
+    leg: int
+    index: int
+    description: str
+
+    def perform(self, play: Play) -> None:
+        old, listed = _taken_in_hand(play, self.leg, self.index)
+        new = replace(old, description=clean_description(self.description))
+        set_leg(play, self.leg, obstacles=(*listed[: self.index], new, *listed[self.index + 1 :]))
+
+
 class MoveObstacle(RelayAction, frozen=True):
     leg: int
     index: int

@@ -1,24 +1,18 @@
-"""The GM's private menus and forms for building a course. They show its secrets."""
+"""The GM's private menus for building a course. They show its secrets."""
 
 from collections.abc import Iterable
 
 from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import Component, Form, Item, Style, control_id
+from bot.board.components import Component, Item, Style, control_id
 from bot.board.text import clip, counted, dotted
 from bot.games.relay import words
 from bot.games.relay.view import RelayView
 from engine.relay import tables
 from engine.relay.labels import TRACK_LABELS
-from engine.relay.state import MOST_LEGS, USUAL_ATTACK, USUAL_DAMAGE, Obstacle, Relay
+from engine.relay.state import MOST_LEGS, Relay
 
 ROLL, OWN, LEG_EACH, DEALT = "roll", "own", "each", "dealt"
-SECRECY = {
-    "open": Item("open", "Open", "Players see it and its DC"),
-    "secret": Item("secret", "Secret DC", "Players see it, but never its DC"),
-    "hidden": Item("hidden", "Hidden", "Players learn of it at its first roll"),
-    "hidden-secret": Item("hidden-secret", "Hidden, with a secret DC"),
-}
 
 
 def lines(text: Iterable[str], heading: str) -> Component:
@@ -38,7 +32,7 @@ def course_panel(race: Relay, race_id: int) -> list[Component]:
         Item(str(n), f"Leg {n + 1}", dotted((f"{leg.progress} Progress", leg.track)))
         for n, leg in enumerate(race.legs)
     )
-    buttons = [ui.button("Roll the whole course", control_id("relay-roll", race_id), Style.PRIMARY)] * lobby
+    buttons = [ui.button("Roll the whole course", control_id("relay-roll", race_id))] * lobby
     return [
         lines(RelayView().course(race, secrets=True), "The course"),
         ui.menu(control_id("relay-leg", race_id), "Edit a leg: track, obstacles, zones", legs),
@@ -48,12 +42,19 @@ def course_panel(race: Relay, race_id: int) -> list[Component]:
             *buttons,
             ui.button("DCs", control_id("relay-dcs", race_id)),
             ui.button("More rules", control_id("relay-rules", race_id)),
+            ui.button("Back", control_id("panel", race_id)),
         ),
     ]
 
 
+def confirmation(race_id: int, question: str, loss: str, label: str, control: str) -> list[Component]:
+    """Asks before an edit that throws the GM's work away."""
+    keep = ui.button("Keep it as it is", control_id("relay-course", race_id))
+    return [lines([loss], question), *ui.rows(ui.button(label, control, Style.DANGER), keep)]
+
+
 def rules_panel(race: Relay, race_id: int) -> list[Component]:
-    switches = {"luck": "Luck", "fill": "NPCs fill empty places"}
+    switches = {"push": "Push or Pass", "luck": "Luck", "fill": "NPCs fill empty places"}
     buttons = (
         ui.button(f"{label}: {'on' if on else 'off'}", control_id("relay-switch", race_id, dial, int(not on)))
         for dial, label in switches.items()
@@ -103,66 +104,15 @@ def leg_panel(race: Relay, race_id: int, number: int) -> list[Component]:
     ]
     if listed:
         menus.append(ui.menu(control("relay-obstacle"), "Change an obstacle: DC, setback, secrecy", listed))
+        menus.append(ui.menu(control("relay-describe"), "Describe an obstacle, for the commentary", listed))
         menus.append(ui.menu(control("relay-unlist"), "Remove obstacles", listed, most=len(listed)))
     return [
         lines([words.leg(number, leg)], "Edit a leg"),
         *menus,
         *ui.rows(
-            ui.button("Length and name", control("relay-length")),
+            ui.button("Length, name and check", control("relay-length")),
             ui.button("Add a zone", control("relay-zone")),
             *[ui.button("Clear zones", control("relay-unzone"))] * bool(leg.zones),
             ui.button("Back", control_id("relay-course", race_id)),
         ),
     ]
-
-
-def dcs_form(race: Relay, race_id: int) -> Form:
-    fields = [
-        ui.field("dc", "The race's DC", race.dc, "For open track, and any obstacle without its own"),
-        ui.field("exchange_dc", "The DC of a running exchange", race.exchange_dc),
-        ui.field("barker_target", "The barker's target", race.barker_target, "Only for a barker's start"),
-    ]
-    return Form("DCs", control_id("relay-dcs-typed", race_id), fields)
-
-
-def length_form(race: Relay, race_id: int, number: int) -> Form:
-    leg = race.legs[number]
-    fields = [
-        ui.field("progress", "Progress", leg.progress, "From 1 to 100"),
-        ui.field("track", "Track", leg.track, required=False, longest=80),
-        ui.field("distance", "Distance", leg.distance, "Such as 400 feet", required=False, longest=80),
-    ]
-    return Form(f"Leg {number + 1}", control_id("relay-length-typed", race_id, number), fields)
-
-
-def obstacle_form(race_id: int, number: int, index: int | None, old: Obstacle) -> Form:
-    now = "-".join(["hidden"] * old.hidden + ["secret"] * old.secret_dc) or "open"
-    secrecy = (item._replace(chosen=item.value == now) for item in SECRECY.values())
-    fields = [
-        ui.field("name", "Name", old.name, longest=80),
-        ui.field(
-            "check", "Check", words.checks(old.checks), "Such as: DEX (Acrobatics) or CON save", longest=200
-        ),
-        ui.field("dc", "DC", old.dc or "", "Leave it empty for the race's DC", required=False),
-        ui.field("setback", "Setback", old.setback or "", "Progress lost on a failure", required=False),
-        ui.labelled("Secrecy", ui.select("secrecy", "Secrecy", secrecy)),
-    ]
-    place = () if index is None else (index,)
-    return Form(
-        f"Obstacle on leg {number + 1}", control_id("relay-obstacle-typed", race_id, number, *place), fields
-    )
-
-
-def zone_form(race: Relay, race_id: int, number: int) -> Form:
-    kinds = (
-        Item("missile", "Missile zone", "A holder who ends a turn here is attacked", chosen=True),
-        Item("brawl", "Brawl", "The same, and holders can strike each other"),
-    )
-    fields = [
-        ui.labelled("Kind", ui.select("kind", "Kind", kinds)),
-        ui.field("start", "From Progress", 0),
-        ui.field("end", "To Progress", race.legs[number].progress),
-        ui.field("attack", "Attack bonus", f"{USUAL_ATTACK:+}"),
-        ui.field("damage", "Damage", USUAL_DAMAGE),
-    ]
-    return Form(f"Zone on leg {number + 1}", control_id("relay-zone-typed", race_id, number), fields)

@@ -1,18 +1,22 @@
 """The course editor's menus and forms. All are the GM's."""
 
-from bot.board.components import Component
+from bot.board.components import Component, control_id
+from bot.board.text import listed
 from bot.discord.call import Call
 from bot.discord.routing import control
-from bot.games.relay import editor
+from bot.games.relay import editor, forms
 from bot.games.relay.commands.common import act_and_show, as_gm
 from bot.games.relay.commands.gm import picked_obstacle
 from engine.actions import COURSE, Action, Adjust
+from engine.checks import read_checks
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
 from engine.relay.course import TABLES, EditLeg, PickTrack, RollCourse, SetLegs, SetRule, leg_at
 from engine.relay.file import ObstacleKeys, ZoneKeys, obstacle_of, zone_of
-from engine.relay.obstacles import ListObstacle, MoveObstacle, listed_at
+from engine.relay.legs import was_edited
+from engine.relay.obstacles import DescribeObstacle, ListObstacle, MoveObstacle, listed_at
 from engine.relay.state import LENGTHS, Obstacle, Relay
+from engine.relay.tables import LEG_COUNTS
 from engine.relay.zones import AddZone, ClearZones
 
 
@@ -48,19 +52,46 @@ async def show_rules(call: Call) -> None:
 
 
 @control("relay-roll")
+async def ask_to_roll(call: Call) -> None:
+    _, race_id = await as_gm(call)
+    loss = "The dice replace the legs, their tracks and obstacles, the turn order and the baton."
+    sure = control_id("relay-roll-sure", race_id)
+    await call.reply.replace(editor.confirmation(race_id, "Roll the whole course?", loss, "Roll it", sure))
+
+
+@control("relay-roll-sure")
 async def roll_course(call: Call) -> None:
     await act_and_show(call, editor.course_panel, RollCourse())
 
 
 @control("relay-legs")
-async def set_legs(call: Call) -> None:
-    count = call.picked[0]
-    if count == editor.ROLL:
-        await act_and_show(call, editor.course_panel, RollCourse(("legs",)))
-    else:
-        await act_and_show(
-            call, editor.course_panel, SetLegs(None if count == editor.LEG_EACH else int(count))
-        )
+async def pick_legs(call: Call) -> None:
+    (relay, race_id), count = await as_gm(call), call.picked[0]
+    # With one leg per runner, an edited leg stays.
+    kept = (
+        len(relay.legs) if count == editor.LEG_EACH else LEG_COUNTS[0] if count == editor.ROLL else int(count)
+    )
+    lost = [
+        f"leg {number + 1}"
+        for number, leg in enumerate(relay.legs)
+        if number >= kept and (was_edited(relay, number) or any(each.hidden for each in leg.obstacles))
+    ]
+    if not lost:
+        await set_legs(call, count)
+        return
+    loss = f"What you set on {listed(lost)} {'may' if count == editor.ROLL else 'will'} be lost."
+    sure = control_id("relay-legs-sure", race_id, count)
+    await call.reply.replace(
+        editor.confirmation(race_id, "Change the number of legs?", loss, "Change it", sure)
+    )
+
+
+@control("relay-legs-sure")
+async def set_legs(call: Call, count: str) -> None:
+    action: Action = RollCourse(("legs",))
+    if count != editor.ROLL:
+        action = SetLegs(None if count == editor.LEG_EACH else int(count))
+    await act_and_show(call, editor.course_panel, action)
 
 
 @control("relay-set")
@@ -76,15 +107,20 @@ async def switch(call: Call, dial: str, value: str) -> None:
 
 @control("relay-dcs")
 async def ask_dcs(call: Call) -> None:
-    await call.reply.ask(editor.dcs_form(*await as_gm(call)))
+    await call.reply.ask(forms.dcs_form(*await as_gm(call)))
 
 
 @control("relay-dcs-typed")
 async def set_dcs(call: Call) -> None:
     relay, _ = await as_gm(call)
-    changes = (
-        Adjust(COURSE, dial, text) for dial, text in call.typed.items() if text != str(getattr(relay, dial))
-    )
+    typed, fitted = _filled_in(call), relay.phase == "lobby" and relay.fit_dc
+    changes = [
+        Adjust(COURSE, dial, str(text))
+        for dial, text in typed.items()
+        if text != str(getattr(relay, dial)) or (dial == "dc" and fitted)
+    ]
+    if "dc" not in typed and not fitted:
+        changes.append(Adjust(COURSE, "fit_dc", "yes"))
     await act_and_show(call, editor.course_panel, *changes)
 
 
@@ -102,21 +138,25 @@ async def set_track(call: Call, leg: str) -> None:
 
 @control("relay-length")
 async def ask_length(call: Call, leg: str) -> None:
-    await call.reply.ask(editor.length_form(*await _leg_as_gm(call, leg)))
+    await call.reply.ask(forms.length_form(*await _leg_as_gm(call, leg)))
 
 
 @control("relay-length-typed")
 async def set_length(call: Call, leg: str) -> None:
     typed = call.typed
-    progress = whole_number(typed["progress"], *LENGTHS)
-    await _edit_leg(call, leg, EditLeg(int(leg), progress, typed.get("track", ""), typed.get("distance", "")))
+    progress = whole_number(text, *LENGTHS) if (text := typed.get("progress", "").strip()) else None
+    checks = read_checks(typed["check"]) if "check" in typed else None
+    track, distance = typed.get("track", ""), typed.get("distance", "")
+    await _edit_leg(
+        call, leg, EditLeg(int(leg), progress, track, distance, checks, fit_length=progress is None)
+    )
 
 
 @control("relay-list")
 async def list_obstacle(call: Call, leg: str) -> None:
     _, race_id, number = await _leg_as_gm(call, leg)
     if call.picked[0] == editor.OWN:
-        await call.reply.ask(editor.obstacle_form(race_id, number, None, Obstacle("", ())))
+        await call.reply.ask(forms.obstacle_form(race_id, number, None, Obstacle("", ())))
     else:
         await _edit_leg(call, leg, ListObstacle(number, picked_obstacle(call)))
 
@@ -125,17 +165,32 @@ async def list_obstacle(call: Call, leg: str) -> None:
 async def ask_obstacle(call: Call, leg: str) -> None:
     relay, race_id, number = await _leg_as_gm(call, leg)
     index = int(call.picked[0])
-    await call.reply.ask(editor.obstacle_form(race_id, number, index, listed_at(relay, number, index)))
+    await call.reply.ask(forms.obstacle_form(race_id, number, index, listed_at(relay, number, index)))
 
 
 @control("relay-obstacle-typed")
 async def set_obstacle(call: Call, leg: str, index: str | None = None) -> None:
     typed = _filled_in(call)
+    if index is not None:
+        relay, _, number = await _leg_as_gm(call, leg)
+        typed["description"] = listed_at(relay, number, int(index)).description
     secrecy = str(typed.pop("secrecy"))
     keys = checked(ObstacleKeys, typed | {"hidden": "hidden" in secrecy, "secret_dc": "secret" in secrecy})
     await _edit_leg(
         call, leg, ListObstacle(int(leg), obstacle_of(keys), None if index is None else int(index))
     )
+
+
+@control("relay-describe")
+async def ask_description(call: Call, leg: str) -> None:
+    relay, race_id, number = await _leg_as_gm(call, leg)
+    index = int(call.picked[0])
+    await call.reply.ask(forms.description_form(race_id, number, index, listed_at(relay, number, index)))
+
+
+@control("relay-describe-typed")
+async def describe_obstacle(call: Call, leg: str, index: str) -> None:
+    await _edit_leg(call, leg, DescribeObstacle(int(leg), int(index), call.typed.get("description", "")))
 
 
 @control("relay-unlist")
@@ -146,7 +201,7 @@ async def remove_obstacles(call: Call, leg: str) -> None:
 
 @control("relay-zone")
 async def ask_zone(call: Call, leg: str) -> None:
-    await call.reply.ask(editor.zone_form(*await _leg_as_gm(call, leg)))
+    await call.reply.ask(forms.zone_form(*await _leg_as_gm(call, leg)))
 
 
 @control("relay-zone-typed")

@@ -1,5 +1,7 @@
 """/relay new."""
 
+from collections.abc import Sequence
+
 import discord
 from discord.app_commands import Range
 
@@ -35,18 +37,20 @@ async def new(
     odds: bool = True,
     bets: bool = False,
     real_dice: bool = False,
+    fit: bool = True,
 ) -> None:
     """Open a lobby for a 5e or Tales of the Valiant relay, with you as its GM.
 
     Args:
         course: A course saved on this server. Or rolled: roll on the tables for all that you do not choose
         legs: How many. The default is one for each runner of the largest team
-        progress: Each leg's length. equal: 8 (default). ceremonial: 12. doubling: 1, 2, 4, 8. hill: 20
+        progress: Each leg's length. equal: 8. ceremonial: 12. doubling: 1, 2, 4, 8. hill: 20. Default: fitted
         order: Who goes first each round. The default is round-based initiative
         baton: The default is a plain stick
-        dc: The race's DC. The default is 13
+        dc: The race's DC. The default is fitted to the party
         system: tov is Tales of the Valiant, with Luck. The default is 5e
         spells: The default is allowed, each with your approval
+        fit: False gives the classic course: DC 13, legs of 8, Athletics on open track, and no pushing
     """
     course = course and course.casefold()
     saved = None if course in courses.BUILT_IN else course
@@ -54,13 +58,14 @@ async def new(
     steps: list[Action] = [RollCourse(("legs", "scheme", "order", "baton"))] * (course == "rolled")
     steps += [SetRule(name, value) for name, value in rules.items() if value] + [SetLegs(legs)] * bool(legs)
     steps += [RollCourse(("tracks", "obstacles"))] * (course == "rolled")
-    altered = bool(dc or steps)
-    game = await opening.lobby(call, title, file, saved, lambda: _built(dc, steps), altered=altered)
+    altered = bool(dc or steps or not fit)
+    game = await opening.lobby(call, title, file, saved, lambda: built(dc, steps, fit=fit), altered=altered)
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 
-def _built(dc: int | None, steps: list[Action]) -> Relay:
-    race = read({"dc": dc} if dc else {})
+def built(dc: int | None = None, steps: Sequence[Action] = (), *, fit: bool = True) -> Relay:
+    """The lobby that the options describe. With none, it is the default one."""
+    race = read({"fit": fit, "dc": dc})
     # The race's own seed does not exist until its lobby does.
     dice = SeededDice(new_seed())
     for step in steps:

@@ -13,6 +13,7 @@ from bot.commands.characters import form_5e
 from bot.commands.game_commands import GameCommands, ObstacleRequest
 from bot.discord.routing import CommandOption
 from bot.games.relay import words
+from bot.games.relay.commands.new import built
 from engine.actions import Action
 from engine.characters import Character, Character5e
 from engine.checks import ABILITIES, SKILLS, Check
@@ -20,7 +21,7 @@ from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_description
 from engine.input.validation import checked
-from engine.relay.file import ObstacleKeys, obstacle_of, read
+from engine.relay.file import ObstacleKeys, obstacle_of
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
 from engine.relay.state import Obstacle, Relay
 from engine.relay.tables import OBSTACLES
@@ -39,7 +40,10 @@ class RelayCommands(GameCommands[Relay]):
             CommandOption("setback", Range[int, 0, 100], "Relay: Progress lost on a failure"),
         ],
         "race autopilot": [
-            CommandOption("auto_roll", bool, "Relay: roll for you when you hold the baton"),
+            CommandOption("auto_roll", bool, "Relay: roll for you, without pushing, when you hold the baton"),
+            CommandOption(
+                "push_from", Range[int, 1, 100], "Relay: push while at least this much Progress is left"
+            ),
             CommandOption("exchange", Literal["standing", "running"], "Relay: how you receive the baton"),
         ],
     }
@@ -79,7 +83,7 @@ class RelayCommands(GameCommands[Relay]):
         return labelled("Who meets it next?", optional(select("team", "Every team", teams)))
 
     def default_lobby(self) -> Relay:
-        return read({})
+        return built()
 
     def orders(self, own: Mapping[str, Any]) -> Orders:
         return {name.removeprefix("auto_"): value for name, value in own.items()}

@@ -3,7 +3,7 @@
 
 async def open_relay(room, *, start=True, **options):
     """Foxes (t1): Wren (r1) and Moss (r2). Then the Millers (t2), NPCs: Bran (r3) and Rye (r4)."""
-    usual = {"order": "pcs-first", "odds": False, "pace": "manual"}
+    usual = {"order": "pcs-first", "odds": False, "pace": "manual", "fit": False}
     await room.open(room.wren, room.moss, command="relay new", start=False, **(usual | options))
     await room.slash(room.gm, "gm npc", names="Bran, Rye", team="Millers", temperament="cautious")
     if start:

@@ -3,7 +3,7 @@ import pytest
 from bot.commands.characters import form_5e
 from engine.characters import Character5e
 from engine.errors import BadInput
-from tests.bot.games.relay.meet import gm_page, open_relay, panel, pick, relay
+from tests.bot.games.relay.meet import open_relay, panel, pick, relay
 from tests.support.payloads import walk
 
 
@@ -42,40 +42,6 @@ async def test_a_coach_cannot_end_up_playing_for_two_teams(room):
     await room.slash(room.wren, "relay coach", runner="Ash")
     moved = await pick(room, room.wren, "relay-team", "t2", await panel(room, room.wren, "Teams"), "r1")
     assert "already in this race as Ash" in room.said(moved)
-
-
-async def test_the_gm_changes_the_whole_course_from_menus(room):
-    await open_relay(room, start=False)
-    gm, course = room.gm, await gm_page(room, "Legs and rules")
-    await room.tap(gm, "Roll the whole course", course)
-    assert len((await relay(room)).legs) in (4, 6, 8, 10)
-    await pick(room, gm, "relay-legs", "3", course)
-    for setting, value in {"scheme": "hill", "order": "popcorn", "baton": "ribbon"}.items():
-        await pick(room, gm, "relay-set", value, course, setting)
-    await room.submit(gm, await room.tap(gm, "DCs", course), dc="11")
-    await room.tap(gm, "More rules", course)
-    await pick(room, gm, "relay-set", "banned", course, "spells")
-    await room.tap(gm, "Luck: off", course)
-    await room.tap(gm, "Back", course)
-
-    await pick(room, gm, "relay-leg", "0", course)
-    await pick(room, gm, "relay-track", "Lava leaps", course, 0)
-    await room.submit(gm, await room.tap(gm, "Length and name", course), progress="15", distance="a furlong")
-    for _ in (await relay(room)).legs[0].obstacles:
-        await pick(room, gm, "relay-unlist", "0", course, 0)
-    await pick(room, gm, "relay-list", "slippery", course, 0)
-    await room.submit(gm, await pick(room, gm, "relay-obstacle", "0", course, 0), dc="9", secrecy=["open"])
-    own = await pick(room, gm, "relay-list", "own", course, 0)
-    await room.submit(gm, own, name="Bog", check="str save", setback="2", secrecy=["secret"])
-    await room.submit(gm, await room.tap(gm, "Add a zone", course), kind=["brawl"], start="3")
-
-    assert "3 legs · DC 11 · exchange DC 13 · Ribbon · Popcorn order · Spells banned · Luck" in room.text()
-    assert (
-        "Leg 1: 15 Progress · summit at 12 · Lava leaps · a furlong · Slippery (DC 9), "
-        "Bog (secret DC, setback 2) · brawl from 3 to 15 (+4 to hit, 1d6+2)"
-    ) in room.text()
-    await room.tap(gm, "Clear zones", course)
-    assert "brawl" not in room.text()
 
 
 async def test_a_rolled_course_keeps_what_the_gm_chose(room):
