@@ -34,13 +34,13 @@ def lobby_controls(race: Race, state: RaceState, outlook: CourseCheck | None) ->
             _tap(race, "Join", "join", Style.PRIMARY),
             _tap(race, "Add rival", "rival"),
             _tap(race, "Start", "start", Style.GO),
+            _tap(race, "GM", "panel"),
         ),
         *rows(
             _tap(race, "My numbers", "numbers"),
             *[_tap(race, "Leave", "leave")] * bool(race.seats),
             *[_tap(race, "Bet", "bets")] * can_bet,
             _tap(race, "Rules", "rules"),
-            _tap(race, "GM", "panel"),
         ),
         *rows(*view_of(state).buttons(state, race.id)),
     ]

@@ -31,7 +31,7 @@ PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no d
 # In characters. The story has what these leave.
 COURSE_TEXT, FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 700, 2100, 1300, 200
 # In rows of a phone: what the story and the foot share, the story's least, and its most under a result.
-SCREEN_ROWS, FEWEST_STORY_ROWS, RESULT_STORY_ROWS = 18, 5, 9
+SCREEN_ROWS, FEWEST_STORY_ROWS, RESULT_STORY_ROWS = 21, 7, 10
 
 
 class Extras(NamedTuple):
@@ -48,7 +48,7 @@ class Extras(NamedTuple):
 def board(race: Race, extras: Extras) -> list[Component]:
     state = queries.public(race.game)
     standings, names, view = queries.standings(state), short_names(state), view_of(state)
-    top: list[Text] = [md.heading(f"{state.title} · {view.headline(state)}"), _dice(race)]
+    top: list[Text] = [md.heading(f"{state.title} · {view.headline(state)}")]
     if state.phase == "lobby":
         top.append(_course(state))
         foot, buttons = (
@@ -66,7 +66,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
             foot += waiting(race, state, offered, names)
             buttons = controls.live_controls(race, state, standings, offered)
 
-    heading = md.lines(*top, extras.notice and md.small(extras.notice))
+    heading = md.lines(*top, _dice(race), extras.notice and md.small(extras.notice))
     status = md.fit([line for line in foot if line], FOOT_TEXT)
     room = ui.MESSAGE_TEXT - md.size(heading) - md.size(status)
     forecast = extras.outlook.forecast if extras.outlook else None
@@ -128,7 +128,7 @@ def _dice(race: Race) -> Text:
     """The first commitment stays in the lobby's record, so a live board shows only a later one."""
     if race.over:
         return md.small(f"Dice seed {race.seeds[-1].secret}")
-    return _commitment(race) if race.game.phase == "running" and len(race.seeds) > 1 else ""
+    return _commitment(race) if race.game.phase == "lobby" or len(race.seeds) > 1 else ""
 
 
 def _commitment(race: Race) -> Markdown:
@@ -150,4 +150,4 @@ def _lobby_foot(race: Race, state: RaceState, names: Names, extras: Extras) -> l
     terms += (
         ["real dice"] * options.real_dice + ["bets open"] * options.bets + ["odds off"] * (not options.odds)
     )
-    return [md.fit(lines, FOOT_TEXT - 300), md.small(md.join(" · ", terms)), _commitment(race)]
+    return [md.fit(lines, FOOT_TEXT - 300), md.small(md.join(" · ", terms))]

@@ -12,7 +12,7 @@ from bot.board.view import Line
 from bot.records.story import StoryEntry
 
 # The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
-ROW, SMALL_ROW, SMALL_HEIGHT = 36, 44, 0.8
+ROW, SMALL_ROW, SMALL_HEIGHT = 33, 38, 0.87
 ALWAYS_SHOWN = 3  # of the tap's own sentences
 LONGEST_LINE, LONGEST_DESCRIPTION = 300, 160
 SKIPPED = md.small("… more in the Log")
@@ -35,15 +35,15 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     last_own = max((n for n, item in enumerate(told) if item.own), default=-1)
     later = told[last_own + 1 :][::-1]
     earlier = [item for item in told[: last_own + 1] if not item.own][::-1]
+    first_roll = next((item for item in (*own, *later) if item.line.working), None)
     for group in (own, later, earlier):
         for n, item in enumerate(group):
-            needed = _sentence_rows(item.line) + (_small_rows(item.line) if n == 0 else 0)
-            if needed > rows and not (n < ALWAYS_SHOWN and group is own):
+            if _sentence_rows(item.line) > rows and not (n < ALWAYS_SHOWN and group is own):
                 break
-            item.shown, item.in_full, rows = True, n == 0, rows - needed
-        for item in group[1:]:
-            if item.shown and (needed := _small_rows(item.line)) <= rows:
-                item.in_full, rows = True, rows - needed
+            item.shown, rows = True, rows - _sentence_rows(item.line)
+        for item in group:
+            if item.shown and (_small_rows(item.line) <= rows or item is first_roll):
+                item.in_full, rows = True, rows - _small_rows(item.line)
     return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
 
 

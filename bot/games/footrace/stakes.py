@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bot.board.text import signed, working
+from bot.board.text import signed
 from bot.board.view import Stakes
 from bot.games.footrace import words
 from engine.dice import D20
@@ -13,31 +13,28 @@ PUSHING = f"Push: half as far again, but {signed(-rule.PUSH_COST)} on every roll
 
 
 def stakes(race: FootRace, runner: Runner, situation: str) -> Stakes:
-    athlete = runner.athlete
-    net = athlete.move_bonus + race.tailwind - runner.penalty
-    others = words.extras(athlete, runner.penalty, race.tailwind, athlete.speed_bonus)
-    move = working("d20", (athlete.athletics, "Athletics"), *others)
+    net = runner.athlete.move_bonus + race.tailwind - runner.penalty
     steady = _mean_move(net, False, runner.winded, race.jog)
-    checks = _checks(
-        race, runner, reach=rule.yards_moved(net + D20, pushing=True, winded=False, jog=race.jog)
-    )
+    checks = _checks(race, runner, net)
     if race.why_no_push(runner):
-        return Stakes(situation, (), (f"No push this turn. About {steady} yd, from {move}.", checks))
+        return Stakes(situation, (), (f"No push this turn: about {steady} yd.", checks))
     pushed = _mean_move(net - rule.PUSH_COST, True, False, race.jog)
-    return Stakes(situation, (PUSHING,), (f"Push about {pushed} yd, Pass about {steady}: {move}.", checks))
+    return Stakes(situation, (PUSHING,), (f"Push about {pushed} yd, Pass about {steady} yd.", checks))
 
 
-def _checks(race: FootRace, runner: Runner, reach: int) -> str:
-    """The other rolls that the turn may bring, with all their modifiers added up."""
+def _checks(race: FootRace, runner: Runner, net: int) -> str:
+    """The turn's rolls with all their modifiers added up, and any hurdle within reach."""
     athlete, bonus = runner.athlete, race.tailwind - runner.penalty
-    text = f"Then Endurance {signed(athlete.endurance + bonus)} vs DC {rule.ENDURANCE_DC}, or tire."
+    endurance = f"Endurance {signed(athlete.endurance + bonus)} vs DC {rule.ENDURANCE_DC}"
+    text = f"In all, Athletics {signed(net)}, then {endurance} or tire."
+    reach = rule.yards_moved(net + D20, pushing=True, winded=False, jog=race.jog)
     ahead = race.hurdles_ahead(runner)
     if ahead and (gap := ahead[0].yard - runner.distance) < reach:
         hurdle = ahead[0]
         check = words.check(hurdle.skill, athlete.rolls_with(hurdle.skill))
         modifier = signed(athlete.modifier(hurdle.skill) + bonus)
         where = f"in {gap} yd" if gap else "right here"
-        text += f" {hurdle.label} {where}: {check} {modifier} vs {words.difficulty(hurdle)}, or trip."
+        text += f" {hurdle.label} {where}: {check} {modifier} vs {words.difficulty(hurdle)} or trip."
     return text
 
 
