@@ -1,14 +1,23 @@
-"""However much a race holds, its messages stay within Discord's limits and name everyone."""
+"""What a board shows, and that however much a race holds it stays within Discord's limits."""
+
+import itertools
+import re
 
 import pytest
+from msgspec.structs import replace
 
 from bot.board import layout
 from bot.cli.play import run_race
 from bot.records.race import Habit, Options, Race
-from engine import queries
+from bot.records.story import StoryEntry
+from engine import queries, reducer
+from engine.actions import COURSE, Adjust
 from engine.dice import Seed, SeededDice
 from engine.games import rules_for
+from engine.names import NPC_NAMES
+from engine.odds.chances import fit
 from engine.odds.forecasts import Chance, CourseCheck, Fix, Forecast
+from tests.bot.board.races import foot_race, play, relay
 from tests.support.payloads import check_limits, walk
 from tests.support.room import plain
 
@@ -57,7 +66,7 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
     outlook = CourseCheck(
         Forecast(chances=chances, rounds=300, playbook=None, samples=100), filler * 900, fixes
     )
-    story = tuple(event for entry in log[:40] for event in entry.events)[:80]
+    story = [StoryEntry(b.events, a.game, b.game, own=True) for a, b in itertools.pairwise(log[:13])]
     for game in (lobby, *(entry.game for entry in log[:: len(log) // 8 or 1]), log[-1].game):
         for away in (False, True):
             race = Race(
@@ -70,12 +79,73 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
                 gm=LARGEST_ID,
                 seats=seats,
                 habits=dict.fromkeys(seats.values(), Habit(autopilot=away)),
-                story=story,
-                last_story=story,
                 paused="idle" if away else None,
             )
-            board = layout.board(race, layout.Extras(outlook, picture=True, notice="n" * 120))
+            board = layout.board(race, layout.Extras(outlook, picture=True, notice="n" * 120, story=story))
             check_limits(board)
             check_limits(layout.record(race))
+            check_limits(layout.moved(race, story))
             shown = plain("\n".join(each.get("content", "") for each in walk(board)))
             assert all(entrant.name[:3] in shown for entrant in queries.standings(game))
+
+
+def board_of(game, story=(), **keys):
+    """Its text and its buttons, with a player in the first lane."""
+    table = {"id": 1, "guild_id": 1, "channel_id": 1, "gm": 9, "seats": {"r1": 7}} | keys
+    race = Race(game=game, seeds=(Seed("0" * 64),), **table)
+    parts = list(walk(layout.board(race, layout.Extras(story=story))))
+    text = plain("\n".join(each["content"] for each in parts if "content" in each))
+    return text, {each["label"]: each for each in parts if "label" in each}
+
+
+def test_the_taps_own_turn_stays_with_its_arithmetic_however_many_follow():
+    history = play(foot_race(NPC_NAMES[:12]))[1:9]
+    story = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+    first = queries.names(history[0].state)[story[0].events[0].runner]
+
+    assert f"\n{first} " not in board_of(history[-1].state, story)[0]
+    text, _ = board_of(history[-1].state, [replace(story[0], own=True), *story[1:]])
+    assert re.search(f"\n{first} .*\n(Move|Push): d20.*\n… more in the Log\n", text)
+
+
+def test_a_choice_has_its_stakes_its_person_and_no_favourite():
+    text, buttons = board_of(play(foot_race(["Wren"], hurdles=[40], tailwind=2))[1].state)
+
+    assert "Waiting for Wren (<@7>)" in text
+    assert "Push: half as far again, but −2 on every roll from now on." in text
+    assert re.search(r"Hurdle in \d+ yd: Acrobatics \+\d+ vs DC 15", text)
+    assert buttons["Push"]["style"] == buttons["Pass (steady pace)"]["style"]
+
+
+def test_an_exchange_has_its_check_and_stakes_and_the_course_is_not_repeated():
+    history = play(relay(["Foxes"], legs=[{"progress": 1}, {"progress": 8, "track": "The long road"}]))
+    state = next(each.state for each in history if each.state.at_line(each.state.teams[0]))
+    text, _ = board_of(state, seats={"r2": 7})
+
+    assert "Running: WIS (Insight) +3 vs DC 13." in text
+    assert "Standing is safe" in text and "a drop, which starts at −2" in text
+    assert "The long road" not in text
+
+
+def test_a_race_with_no_player_has_no_button_for_one():
+    state = play(foot_race())[1].state
+    assert list(board_of(state, seats={})[1]) == ["Log", "GM"]
+
+
+def test_a_lobby_says_what_it_fitted_and_why_and_shows_the_whole_commitment():
+    party = [
+        {"name": "Wren", "abilities": {"str": 3, "con": 3}},
+        {"name": "Moss", "abilities": {}, "speed": "25 ft"},
+    ]
+    lobby = rules_for("footrace").read({"goal": 100, "tailwind": "auto", "runners": party})
+    lobby, _ = reducer.adjust(lobby, Adjust(COURSE, "even_odds", "yes"))
+    lobby, _ = reducer.apply(lobby, fit(lobby), SeededDice(Seed("fit")))
+    text, buttons = board_of(lobby)
+
+    assert f"Tailwind: +{lobby.tailwind} on every roll. Without it, Moss would finish only" in text
+    assert "Head starts even the odds. Without them, Wren would win" in text
+    assert "speed 30 ft (assumed)" in text and Seed("0" * 64).commitment in text
+    assert [buttons[label]["custom_id"] for label in ("No head starts", "Rules as written")] == [
+        "even:1",
+        "as-written:1",
+    ]
