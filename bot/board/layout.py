@@ -30,8 +30,8 @@ COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
 PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no deadlines"}
 # In characters. The story has what these leave.
 COURSE_TEXT, FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 700, 2100, 1300, 200
-# In rows of a phone: what the story and the foot share, the story's least, and its most under a result.
-SCREEN_ROWS, FEWEST_STORY_ROWS, RESULT_STORY_ROWS = 21, 7, 10
+# In rows of a phone: what the story and the foot share, and the least and the most that the story gets.
+SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 21, 7, 12
 
 
 class Extras(NamedTuple):
@@ -73,7 +73,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
     entrants = field(race, state, standings, names, forecast, min(room, FIELD_TEXT))
     room -= md.size(entrants)
     recap = md.fit([md.small(line) for line in extras.recap], room // 2, "")
-    rows = RESULT_STORY_ROWS if race.over else max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status))
+    rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status)), MOST_STORY_ROWS)
     story = (
         news(extras.story or _told(race, race.story), rows, room - md.size(recap))
         if state.phase != "lobby"
@@ -100,7 +100,7 @@ def record(race: Race) -> list[Component]:
 
 def moved(race: Race, story: Sequence[StoryEntry] = ()) -> list[Component]:
     """What a board becomes once it is posted afresh. It keeps the result of a tap that was made on it."""
-    told = news([entry for entry in story if entry.own], RESULT_STORY_ROWS, FOOT_TEXT)
+    told = news([entry for entry in story if entry.own], MOST_STORY_ROWS, FOOT_TEXT)
     return [ui.text(told, md.small(f"The board for {race.game.title} is further down."))]
 
 

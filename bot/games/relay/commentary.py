@@ -17,7 +17,7 @@ EXCHANGES = {2: "perfect", 1: "clean", -1: "fumbled", rule.DROPPED: "dropped"}
 def check(event: Carried, entry: StoryEntry, names: Names) -> str:
     before, after = entry.before, entry.after
     assert isinstance(before, Relay) and isinstance(after, Relay)
-    cue = Cue(sum([team.last_round for team in after.teams]), sum([team.leg for team in before.teams]))
+    cue = Cue(sum([team.last_round for team in after.teams]), after.dc + len(after.legs))
     push = Clause("push") if event.attempt.pushed else None
     outcome = _outcome(event, before, after, names)
     return PHRASES.sentence(names[event.attempt.runner], cue, push, _deed(event, before), outcome)
@@ -26,7 +26,7 @@ def check(event: Carried, entry: StoryEntry, names: Names) -> str:
 def exchange(event: Exchanged, entry: StoryEntry, names: Names) -> str:
     race = entry.before
     assert isinstance(race, Relay)
-    cue = Cue(sum([team.leg + (team.status == "disqualified") for team in race.teams]), race.round)
+    cue = Cue(sum([team.leg + (team.status == "disqualified") for team in race.teams]), race.dc)
     how = EXCHANGES[event.attempt.outcome] if event.attempt else "standing"
     return f"{names[event.receiver]} {PHRASES.say(f'exchange.{how}', cue, passer=names[event.passer])}."
 
