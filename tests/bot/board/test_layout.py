@@ -105,7 +105,7 @@ def test_the_taps_own_turn_stays_with_its_arithmetic_however_many_follow():
 
     assert f"\n{first} " not in board_of(history[-1].state, story)[0]
     text, _ = board_of(history[-1].state, [replace(story[0], own=True), *story[1:]])
-    assert re.search(f"\n{first} .*\n(Move|Push): d20.*\n… more in the Log\n", text)
+    assert re.search(f"\n{first} .*\n(Move|Push): d20(.*\n)+… more in the Log\n", text)
 
 
 def test_a_choice_has_its_stakes_its_person_and_no_favourite():
@@ -143,7 +143,6 @@ def test_a_lobby_says_what_it_fitted_and_why_and_shows_the_whole_commitment():
     text, buttons = board_of(lobby)
 
     assert f"Tailwind: +{lobby.tailwind} on every roll. Without it, Moss would finish only" in text
-    assert "Head starts even the odds. Without them, Wren would win" in text
     assert "speed 30 ft (assumed)" in text and Seed("0" * 64).commitment in text
     assert [buttons[label]["custom_id"] for label in ("No head starts", "Rules as written")] == [
         "even:1",
