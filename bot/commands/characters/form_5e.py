@@ -4,86 +4,100 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from bot.board.components import Component, field
+from bot.board.components import Component, Item, field, labelled, select
+from bot.commands.characters import form_fields as fields
 from bot.sheets.characters import score_modifier
-from engine.characters import HIGHEST_MODIFIER, Character5e
-from engine.checks import ABILITIES, ABILITY_NAMES
-from engine.errors import BadInput, quoted
+from engine.characters import HIGHEST_MODIFIER, USUAL_FEET, Character5e
+from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
+from engine.errors import BadInput
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
+from engine.input.words import known_keys, known_word
 
-NUMBERS = ("proficiency", "ac", "hp", "bard_level")
+NUMBERS = ("proficiency", "ac", "hp", "bard_level", "initiative")
+OTHER_NAMES = {
+    "prof": "proficiency",
+    "proficiency bonus": "proficiency",
+    "armor class": "ac",
+    "armour class": "ac",
+    "hit points": "hp",
+    "bard": "bard_level",
+    "init": "initiative",
+}
+SAVES = {Check(ability, save=True).key: ability for ability in ABILITIES}
 SCORES = (1, 30)
 # No modifier in play is this high, and hardly any character's best score is lower.
 LEAST_BEST_SCORE = 8
-_NUMBER = r"[+−–-]?\d+"
+_EXPERTISE = re.compile(r"(.{1,40}?) ?\(?([x×] ?2|expertise)\)?")
+
+
+def beginner(name: str) -> Character5e:
+    return Character5e(name=name, speed_feet=USUAL_FEET)
 
 
 def form(character: Character5e) -> list[Component]:
-    trained = (
-        *(skill for skill in character.skills if skill not in character.expertise),
-        *(f"{skill} x2" for skill in character.expertise),
-        *(f"{ability} save" for ability in character.saves),
-    )
-    totals = {} if character.initiative is None else {"initiative": character.initiative}
     return [
-        field("name", "Name", character.name, longest=80),
+        fields.name_field(character.name),
         field(
             "abilities",
             "STR DEX CON INT WIS CHA",
             " ".join(f"{character.abilities[ability]:+}" for ability in ABILITIES),
             "Six modifiers, such as +3 +2 +1 0 +1 -1, or six scores",
         ),
+        labelled("Proficient in", _proficiencies(character), "Tick your saving throws and skills"),
+        fields.speed_field(character.speed_feet),
         field(
-            "trained",
-            "Skills and saves that you are proficient in",
-            ", ".join(trained).replace("_", " "),
-            "With x2 for expertise: athletics, acrobatics x2, con save",
-            required=False,
-            longest=500,
-        ),
-        field(
-            "numbers",
-            "Proficiency bonus, AC, hit points, bard level",
-            ", ".join(str(getattr(character, key)) for key in NUMBERS),
-            "Such as 2, 15, 24, 0",
-        ),
-        field(
-            "totals",
-            "Any total that those would not give",
-            ", ".join(
-                f"{key.replace('_', ' ')} {total:+}" for key, total in (totals | character.totals).items()
-            ),
-            "Such as initiative +7, con save +6",
+            "others",
+            "Other numbers",
+            ", ".join(_others(character)).replace("_", " "),
+            "Add any of: stealth x2 (expertise), bard level 3, initiative +7, con save +6",
             required=False,
             longest=4000,
         ),
     ]
 
 
+def _proficiencies(character: Character5e) -> Component:
+    trained = (*character.skills, *character.expertise)
+    items = [
+        *(Item(key, f"{each.upper()} save", chosen=each in character.saves) for key, each in SAVES.items()),
+        *(Item(key, key.replace("_", " ").capitalize(), chosen=key in trained) for key in SKILLS),
+    ]
+    return select("trained", "None", items, most=len(items), least=0) | {"required": False}
+
+
+def _others(character: Character5e) -> list[str]:
+    initiative = {} if character.initiative is None else {"initiative": character.initiative}
+    return [
+        f"proficiency {character.proficiency:+}, AC {character.ac}, HP {character.hp}",
+        *[f"bard level {character.bard_level}"] * bool(character.bard_level),
+        *(f"{skill} x2" for skill in character.expertise),
+        *(f"{key} {total:+}" for key, total in (initiative | character.totals).items()),
+    ]
+
+
 def read_form(typed: Mapping[str, Any]) -> Character5e:
-    numbers = re.findall(r"[^\s,;/]+", typed["numbers"])
-    no_bonus = numbers and numbers[0].isdecimal() and int(numbers[0]) > HIGHEST_MODIFIER  # they began at AC
-    if no_bonus or not 1 <= len(numbers) <= len(NUMBERS):
-        raise BadInput("Give your proficiency bonus, AC, hit points and bard level, such as: 2, 15, 24, 0")
-    totals = dict(map(_total, _entries(typed.get("totals", ""))))
+    entries = fields.entries_in(typed.get("others", ""))
+    doubled = {entry: match[1] for entry in entries if (match := _EXPERTISE.fullmatch(entry))}
+    expertise = [known_word("skill", skill, SKILLS) for skill in doubled.values()]
+    numbers = fields.named_numbers([entry for entry in entries if entry not in doubled], "initiative +7")
+    renamed = {OTHER_NAMES.get(name, name): number for name, number in numbers.items()}
+    given = known_keys(renamed, [*NUMBERS, *checks_by_key()], "number")
+    trained = typed.get("trained") or ()
     keys = {
         "name": typed["name"],
         "abilities": _abilities(typed["abilities"]),
-        "initiative": totals.pop("initiative", None),
-        "totals": totals,
+        "skills": [skill for skill in SKILLS if skill in trained and skill not in expertise],
+        "expertise": expertise,
+        "saves": [ability for key, ability in SAVES.items() if key in trained],
+        "speed_feet": fields.read_speed(typed.get("speed", "")),
+        "totals": {key: total for key, total in given.items() if key not in NUMBERS},
     }
-    return checked(
-        Character5e, keys | _training(typed.get("trained", "")) | dict(zip(NUMBERS, numbers, strict=False))
-    )
-
-
-def _entries(text: str) -> list[str]:
-    return [" ".join(entry.split()) for entry in re.split(r"[,;\n]", text.casefold()) if entry.strip()]
+    return checked(Character5e, keys | {key: given[key] for key in NUMBERS if key in given})
 
 
 def _abilities(text: str) -> dict[str, object]:
-    given = re.findall(r"[^\s,;/]+", text)
+    given = fields.numbers_in(text)
     if len(given) != len(ABILITIES):
         raise BadInput("Give six numbers, for STR, DEX, CON, INT, WIS and CHA, such as: +3 +2 +1 0 +1 -1")
     if not (
@@ -98,23 +112,3 @@ def _abilities(text: str) -> dict[str, object]:
         }
     except BadInput as error:
         raise BadInput(f"Those read as ability scores. {error} For modifiers, write + or - signs.") from None
-
-
-def _training(text: str) -> dict[str, object]:
-    groups: dict[str, list[str]] = {"skills": [], "expertise": [], "saves": []}
-    for entry in _entries(text):
-        if match := re.fullmatch(r"(.+) (saves?|saving throws?)", entry):
-            groups["saves"].append(match[1])
-        elif entry in ABILITY_NAMES or entry in ABILITY_NAMES.values():
-            groups["saves"].append(entry)
-        elif match := re.fullmatch(r"(.+?) ?\(?([x×] ?2|expertise)\)?", entry):
-            groups["expertise"].append(match[1])
-        else:
-            groups["skills"].append(entry)
-    return dict(groups)
-
-
-def _total(entry: str) -> tuple[str, object]:
-    if match := re.fullmatch(rf"(\D+?)[ :=]*({_NUMBER})", entry):
-        return match[1], match[2]
-    raise BadInput(f"{quoted(entry)} is not a total. Write it like: initiative +7")
