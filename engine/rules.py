@@ -21,7 +21,7 @@ class Rules(ABC, Generic[S]):
     events: ClassVar[Any]  # the union of its own events, which may share names with another game's
     entrant_noun: ClassVar[str] = "runner"
     name: ClassVar[str]
-    systems: ClassVar[tuple[str, ...]]  # of the characters that it takes
+    systems: ClassVar[tuple[str, ...]]  # of the characters that it takes, the one it was written for first
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
     # If a script lists rounds under the first of these options, it is chosen then, and else the second.
     scripted_choice: ClassVar[tuple[str, str] | None] = None

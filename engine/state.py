@@ -9,6 +9,7 @@ from engine.actions import Phase
 from engine.characters import Character
 from engine.errors import BadInput, quoted
 from engine.events import Event
+from engine.input.names import name_key
 
 LAST_ROUND = 300
 Status = Literal["running", "finished", "spent", "disqualified", "withdrawn"]
@@ -62,5 +63,5 @@ def free_id(prefix: str, taken: Iterable[str]) -> str:
 
 
 def require_unique(name: str, taken: Iterable[str]) -> None:
-    if name.casefold() in map(str.casefold, taken):
+    if name_key(name) in map(name_key, taken):
         raise BadInput(f"The name {quoted(name)} is already in this race. Choose another.")

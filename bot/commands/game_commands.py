@@ -95,12 +95,6 @@ class GameCommands(ABC, Generic[S]):
         """Moves one of `obstacles`, by its value, along the course. With None it clears it."""
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
-    def form(self, character: Character) -> list[Component]:
-        raise NotImplementedError
-
-    def read_form(self, typed: Mapping[str, Any]) -> Character:
-        raise NotImplementedError
-
 
 @cache
 def commands_for(key: str) -> GameCommands[Any]:

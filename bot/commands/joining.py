@@ -31,7 +31,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
     """
     game = (await call.race()).game
     usable, unusable = await entering.saved_for(call, game, call.actor.id)
-    named = await choosing.named(call, character, games.rules_of(game).key) if character else None
+    named = await choosing.named(call, character, games.rules_of(game).systems) if character else None
     saved = named or next(iter(usable), None)
     chosen = saved.character if saved else entering.ready_made_for(game, call.interaction.user)
 
@@ -93,9 +93,15 @@ def _offer(
                 "To run as your own character, type them in or use " + md.command("character import") + "."
             )
         )
+    running = {each.character.system for each in race.own_runners(call.actor.id)}
+    others = (
+        ui.button(f"Type in a {system} character", control_id("numbers", race.id, system))
+        for system in games.rules_of(race.game).systems
+        if system not in running
+    )
     shown = [item._replace(chosen=item.value == picked) for item in items[:MENU_OPTIONS]]
     return [
         ui.text(*lines),
         ui.menu(control_id("run-as", race.id), "Run as…", shown),
-        *ui.rows(ui.button("My numbers", control_id("numbers", race.id))),
+        *ui.rows(ui.button("My numbers", control_id("numbers", race.id)), *others),
     ]

@@ -2,6 +2,8 @@
 
 from bot.board.components import Form, control_id
 from bot.commands.characters import choosing
+from bot.commands.characters.forms import beginner, form_for, read_form
+from bot.commands.characters.imports import ask_before_replacing
 from bot.commands.entering import character_for
 from bot.commands.game_commands import commands_of
 from bot.discord.call import Call
@@ -49,20 +51,21 @@ async def fix_course(call: Call, *settings: str) -> None:
 
 
 @control("numbers")
-async def ask_numbers(call: Call) -> None:
+async def ask_numbers(call: Call, system: str | None = None) -> None:
     race = await call.race()
     reducer.require_phase(race.game, Start)
     own = race.own_runners(call.actor.id)
     character = own[0].character if own else await character_for(call, race, call.interaction.user)
-    await call.reply.ask(
-        Form("Your numbers", control_id("numbered", race.id), commands_of(race.game).form(character))
-    )
+    if system and system != character.system:
+        character = beginner(system, character.name)
+    submit = control_id("numbered", race.id, character.system, choosing.fingerprint(character))
+    await call.reply.ask(Form(f"Your {character.system} numbers", submit, form_for(character)))
 
 
 @control("numbered")
-async def take_numbers(call: Call) -> None:
+async def take_numbers(call: Call, system: str, shown: str = "") -> None:
     """Changes the caller's runner, or joins with these numbers."""
-    character = commands_of((await call.race()).game).read_form(call.typed)
+    character = read_form(system, call.typed)
 
     def enter(draft: Draft) -> None:
         if own := draft.race.own_runners(call.actor.id):
@@ -72,6 +75,8 @@ async def take_numbers(call: Call) -> None:
 
     await call.change(enter, f"You are in as {character.name}.")
     try:
-        await choosing.keep(call, character)
+        if not await choosing.keep(call, character, shown):
+            news = "Those numbers count for this race. Your saved character has others, and is as it was."
+            await ask_before_replacing(call, character, news)
     except Refusal as refusal:
         await call.reply.tell(f"Those numbers count for this race, but are not saved for the next. {refusal}")

@@ -13,6 +13,7 @@ from bot.discord.call import Call
 from bot.discord.routing import GROUPS, Completion, SlashCommand, guarded
 from bot.store.errors import StoreError
 from engine.errors import Refusal
+from engine.input.names import name_key
 
 
 def command_groups() -> list[app_commands.Group]:
@@ -63,7 +64,7 @@ def _completer(complete: Completion) -> Any:
             items = [Item(each, each) if isinstance(each, str) else each for each in await complete(call)]
         except (Refusal, StoreError):
             return []
-        matching = (item for item in items if typed.casefold() in item.label.casefold())
+        matching = (item for item in items if name_key(typed) in name_key(item.label))
         return [app_commands.Choice(name=clip(item.label, 100), value=item.value) for item in matching][
             :MENU_OPTIONS
         ]

@@ -10,10 +10,10 @@ from sqlalchemy import delete, func, insert, select, update
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.schema import characters
-from engine import games
 from engine.actions import Temperament
 from engine.characters import CHARACTER_TYPES, Character
 from engine.errors import Refusal, quoted
+from engine.input.names import name_key
 
 MOST_SAVED = 25
 PENDING_SECONDS = 60 * 60
@@ -48,13 +48,9 @@ class Pending(NamedTuple):
     review: Review
 
 
-def game_of(character: Character) -> str:
-    return next(rules.key for rules in games.all_rules() if character.system == rules.systems[0])
-
-
 def identity(character: Character) -> tuple[str, str]:
-    """A player has one character of each name in each game."""
-    return game_of(character), character.name.casefold()
+    """A player has one character of each name in each system."""
+    return character.system, name_key(character.name)
 
 
 class CharacterStore:
@@ -65,11 +61,11 @@ class CharacterStore:
         self._user = user
         self._own = characters.c.user_id == user
 
-    async def saved(self, game: str | None = None) -> list[Saved]:
+    async def saved(self) -> list[Saved]:
         """The one used last comes first."""
         query = select(characters).where(self._own, characters.c.upload.is_(None))
         rows = await self._database.rows(query.order_by(characters.c.used_at.desc(), characters.c.id))
-        return [Saved(row.id, _character(row)) for row in rows if game in (None, row.rules)]
+        return [Saved(row.id, _character(row)) for row in rows]
 
     async def save(self, new: Sequence[Character], now: float) -> None:
         """Each takes the place of any saved character of its name."""
@@ -143,7 +139,7 @@ class CharacterStore:
         return {
             "id": row_id,
             "user_id": self._user,
-            "rules": game_of(character),
+            "system": character.system,
             "used_at": now,
             "format": FORMAT,
             "body": pack(character),
@@ -156,5 +152,5 @@ def _new_id() -> int:
 
 
 def _character(row: Any) -> Character:
-    character: Character = unpack(CHARACTER_TYPES[games.rules_for(row.rules).systems[0]], row.body)
+    character: Character = unpack(CHARACTER_TYPES[row.system], row.body)
     return character

@@ -103,7 +103,7 @@ characters = Table(
     metadata,
     _id("id", key=True),
     _id("user_id"),
-    Column("rules", Text, nullable=False),
+    Column("system", Text, nullable=False),
     Column("used_at", Double, nullable=False),
     Column("upload", BigInteger),  # the import that it came in, until that is confirmed
     Column("review", LargeBinary),  # and what its preview says of it

@@ -15,6 +15,6 @@ def review(old: Json) -> Json:
     return old
 
 
-def rules(old: str, character: Json) -> str:
-    """A saved character's `rules` column, which in format 1 is "footrace" or "relay"."""
-    return old
+def system(game: str) -> str:
+    """A saved character's system. Format 1 filed it under the one game that took it."""
+    return {"footrace": "4e", "relay": "5e"}[game]

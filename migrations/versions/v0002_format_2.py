@@ -23,11 +23,12 @@ def upgrade() -> None:
     _rewrite("entries", ["race_id", "number"], lambda row: {"body": _stepped(format2.entry, row.body)})
     _rewrite("courses", ["guild_id", "key"], lambda row: {"body": _stepped(format2.course, row.body)})
     _rewrite("characters", ["id"], _character)
+    op.alter_column("characters", "rules", new_column_name="system")
 
 
 def _character(row: Any) -> dict[str, Any]:
     return {
-        "rules": characters.rules(row.rules, _unpacked(row.body)),
+        "rules": characters.system(row.rules),
         "body": _stepped(characters.character, row.body),
         "review": row.review and _stepped(characters.review, row.review),
     }

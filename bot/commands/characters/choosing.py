@@ -1,14 +1,19 @@
 """Finding and remembering a person's characters, for /character and for the lobby."""
 
+import zlib
+from collections.abc import Collection
+
+import msgspec
+
 from bot.board.components import Item
-from bot.board.text import clip
+from bot.board.text import clip, listed
 from bot.commands import lookup
 from bot.discord.call import Call, Person
-from bot.store.characters import CharacterStore, Saved, game_of
+from bot.store.characters import CharacterStore, Saved, identity
 from engine import games
-from engine.characters import Character
+from engine.characters import SYSTEMS, Character
 from engine.errors import BadInput, Refusal, quoted
-from engine.input.names import clean_name
+from engine.input.names import clean_name, name_key
 
 NONE_YET = "Save one with /character new or /character import."
 
@@ -17,8 +22,8 @@ def characters_of(call: Call) -> CharacterStore:
     return CharacterStore(call.services.database, call.actor.id)
 
 
-def game_name(character: Character) -> str:
-    return games.rules_for(game_of(character)).name
+def label(character: Character) -> str:
+    return f"{clip(character.name, 80)} ({character.system})"
 
 
 def runner_name(user: Person) -> str:
@@ -28,39 +33,48 @@ def runner_name(user: Person) -> str:
         return "Runner"
 
 
-async def own(call: Call, game: str | None = None) -> list[Item]:
+async def own(call: Call, systems: Collection[str] = SYSTEMS) -> list[Item]:
     """Completes an option with the caller's characters."""
-    saved = await characters_of(call).saved(game)
-    return [
-        Item(str(each.id), f"{clip(each.character.name, 80)} ({game_name(each.character)})") for each in saved
-    ]
+    saved = await characters_of(call).saved()
+    return [Item(str(each.id), label(each.character)) for each in saved if each.character.system in systems]
 
 
 async def fitting(call: Call) -> list[Item]:
     """Completes an option with those that can run this channel's race."""
-    return await own(call, games.rules_of((await call.race()).game).key)
+    return await own(call, games.rules_of((await call.race()).game).systems)
 
 
-async def named(call: Call, typed: str, game: str | None = None) -> Saved:
+async def named(call: Call, typed: str, systems: Collection[str] = SYSTEMS) -> Saved:
     """The caller's character for a suggestion's id, or for a name that they typed instead."""
-    saved = await characters_of(call).saved(game)
-    if not saved:
-        raise Refusal(
-            f"You have no saved character{f' for a {games.rules_for(game).name}' if game else ''}. {NONE_YET}"
-        )
-    if picked := next((each for each in saved if str(each.id) == typed), None):
-        return picked
-    name = lookup.find("character", typed, {each.character.name: each.character.name for each in saved})
-    found, *others = (each for each in saved if each.character.name.casefold() == name.casefold())
-    if others:
-        raise BadInput(f"You have {quoted(name)} in both games. Pick one of the suggestions.")
-    return found
+    if not (saved := await characters_of(call).saved()):
+        raise Refusal(f"You have no saved character. {NONE_YET}")
+    matches = [each for each in saved if typed in (str(each.id), label(each.character))]
+    if not matches:
+        name = lookup.find("character", typed, {each.character.name: each.character.name for each in saved})
+        matches = [each for each in saved if name_key(each.character.name) == name_key(name)]
+    usable, first = [each for each in matches if each.character.system in systems], matches[0].character
+    if not usable:
+        takes = listed((SYSTEMS[system] for system in systems), "or")
+        raise Refusal(f"{first.name} is a {SYSTEMS[first.system]} character, and this race takes {takes}.")
+    if len(usable) > 1:
+        raise BadInput(f"You have more than one {quoted(first.name)}. Pick one of the suggestions.")
+    return usable[0]
 
 
-async def keep(call: Call, character: Character) -> None:
-    """Saves a character as the one that Join uses next."""
+def fingerprint(character: Character) -> str:
+    """Tells a later form whether the character that it showed is still the saved one."""
+    return f"{zlib.crc32(msgspec.json.encode(character)):x}"
+
+
+async def keep(call: Call, character: Character, shown: str = "") -> bool:
+    """Saves a character as the one that Join uses next, unless that replaces numbers not `shown`."""
     async with call.table.lock(call.actor.id):
+        saved = (each.character for each in await characters_of(call).saved())
+        namesakes = (each for each in saved if identity(each) == identity(character))
+        if any(each != character and fingerprint(each) != shown for each in namesakes):
+            return False
         await characters_of(call).save([character], call.table.clock.now())
+    return True
 
 
 async def mark_used(call: Call, saved: Saved) -> None:

@@ -5,9 +5,7 @@ import re
 from bot.board.components import Component, field
 from engine.errors import BadInput, quoted
 from engine.input.names import LONGEST_NAME
-from engine.input.speeds import FEET_PER_SQUARE, read_feet
-
-MOST_LIKELY_SQUARES = 12
+from engine.input.speeds import FEET_PER_SQUARE, MOST_LIKELY_SQUARES, read_feet
 
 
 def name_field(name: str) -> Component:

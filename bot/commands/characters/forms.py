@@ -14,9 +14,9 @@ def form_for(character: Character) -> list[Component]:
 
 
 def read_form(system: str, typed: Mapping[str, Any]) -> Character:
-    return (form_4e if system == Character4e.system else form_5e).read_form(typed)
+    return form_4e.read_form(typed) if system == Character4e.system else form_5e.read_form(typed)
 
 
 def beginner(system: str, name: str) -> Character:
     """What the form for a new character starts from."""
-    return (form_4e if system == Character4e.system else form_5e).beginner(name)
+    return form_4e.beginner(name) if system == Character4e.system else form_5e.beginner(name)

@@ -1,6 +1,6 @@
 """Importing a file: read in a worker, previewed, corrected, and only then saved or put in a race."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import discord
 from msgspec.structs import replace
@@ -9,19 +9,20 @@ from bot.board import components as ui
 from bot.board.components import Form, control_id
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.characters.choosing import characters_of, game_name
-from bot.commands.characters.preview import preview
+from bot.commands.characters.choosing import characters_of
+from bot.commands.characters.forms import form_for, read_form
+from bot.commands.characters.preview import REPLACE, preview
 from bot.commands.characters.saved import character_group
-from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
-from bot.sheets import Sheet, read_sheet, require_sheet_size, templates
-from bot.store.characters import Destination, Pending, Review, game_of, identity
+from bot.sheets import Imported, Sheet, read_sheet, require_sheet_size, templates
+from bot.store.characters import Destination, Pending, Review, identity
 from bot.table import access, playing
 from bot.table.draft import Draft
 from bot.table.service import Change
 from engine import games
 from engine.actions import Enter, Temperament
+from engine.characters import SYSTEMS, Character
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
 from engine.input.validation import changed
@@ -37,7 +38,7 @@ async def import_own(call: Call, file: discord.Attachment) -> None:
     """Read a character from a file, check it, and save it for Join to use.
 
     Args:
-        file: From the 4e Character Builder, Foundry VTT or D&D Beyond, or a CSV from /character template
+        file: A PDF sheet, a Foundry VTT or Character Builder file, or a CSV from /character template
     """
     await _hold(call, await _read(call, file), None)
 
@@ -49,17 +50,18 @@ async def import_npcs(
     """Add NPCs from a character file, or a whole party from a CSV.
 
     Args:
-        file: From the 4e Character Builder, Foundry VTT or D&D Beyond, or a CSV from /character template
+        file: A PDF sheet, a Foundry VTT or Character Builder file, or a CSV from /character template
         temperament: best: plays the odds (the default). cautious or reckless: a fixed habit
-        team: Relay: the team that they join, or a name for a new one
+        team: The team or side that they join, in a game that has those
     """
     race = await call.race_as_gm()
     access.require_live(race)
     destination = Destination(race.id, temperament, team and clean_name(team))
     sheet = await _read(call, file)
     rules, first = games.rules_of(race.game), sheet.characters[0].character
-    if game_of(first) != rules.key:
-        raise BadInput(f"{file.filename} holds numbers for a {game_name(first)}, and this is a {rules.name}.")
+    if first.system not in rules.systems:
+        takes = listed((SYSTEMS[system] for system in rules.systems), "or")
+        raise BadInput(f"{file.filename} is for {SYSTEMS[first.system]}, and a {rules.name} takes {takes}.")
     await _hold(call, sheet, destination)
 
 
@@ -84,14 +86,19 @@ async def _read(call: Call, file: discord.Attachment) -> Sheet:
         raise Refusal(f"Discord would not give me {file.filename}. Upload it again.") from None
 
 
-async def _hold(call: Call, sheet: Sheet, destination: Destination | None) -> None:
+async def ask_before_replacing(call: Call, character: Character, news: str) -> None:
+    """Holds a typed character as an import is held, while its player decides about the saved namesake."""
+    await _hold(call, Sheet("What you typed", (Imported(character),)), None, news)
+
+
+async def _hold(call: Call, sheet: Sheet, destination: Destination | None, news: str = "") -> None:
     read = [
         (each.character, Review(sheet.format, each.left_out, each.doubts, destination))
         for each in sheet.characters
     ]
     async with call.table.lock(call.actor.id):
         await characters_of(call).hold(call.actor.request, read, call.table.clock.now())
-    await show_page(call, str(call.actor.request))
+    await call.reply.show(await _page(call, str(call.actor.request), "0", news))
 
 
 async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pending]:
@@ -104,15 +111,22 @@ async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pen
 
 @control("import-page", race=False)
 async def show_page(call: Call, upload: str, showing: str = "0", news: str = "") -> None:
+    await call.reply.replace(await _page(call, upload, showing, news))
+
+
+async def _page(call: Call, upload: str, showing: str, news: str) -> list[ui.Component]:
     pending = await _pending(call, upload)
-    saved = {identity(each.character) for each in await characters_of(call).saved()}
-    await call.reply.replace(preview(int(upload), pending, saved, int(showing), news))
+    return preview(int(upload), pending, await _saved(call), int(showing), news)
+
+
+async def _saved(call: Call) -> dict[tuple[str, str], Character]:
+    return {identity(each.character): each.character for each in await characters_of(call).saved()}
 
 
 @control("import-correct", race=False)
 async def ask_correction(call: Call, upload: str, *ids: str) -> None:
     pending_id, character, _ = (await _pending(call, upload, ids or call.picked))[0]
-    fields = commands_for(game_of(character)).form(character)
+    fields = form_for(character)
     await call.reply.ask(Form(character.name, control_id("import-corrected", upload, pending_id), fields))
 
 
@@ -120,7 +134,7 @@ async def ask_correction(call: Call, upload: str, *ids: str) -> None:
 async def take_correction(call: Call, upload: str, pending_id: str) -> None:
     async with call.table.lock(call.actor.id):
         old = (await _pending(call, upload, [pending_id]))[0]
-        character = commands_for(game_of(old.character)).read_form(call.typed)
+        character = read_form(old.character.system, call.typed)
         others = (each for each in await _pending(call, upload) if each.id != old.id)
         if any(identity(each.character) == identity(character) for each in others):
             raise BadInput(
@@ -139,8 +153,11 @@ async def cancel(call: Call, upload: str) -> None:
 
 @control("import-confirm", race=False)
 @control("import-some", race=False)
-async def confirm(call: Call, upload: str) -> None:
-    """Takes the characters that were picked, or all of them. Any others stay on offer."""
+async def confirm(call: Call, upload: str, namesakes: str = "") -> None:
+    """Takes the characters that were picked, or all of them. Any others stay on offer.
+
+    `namesakes` is what the player said to do about saved characters of the same name.
+    """
     change = None
     async with call.table.lock(call.actor.id):
         taken = await _pending(call, upload, call.picked)
@@ -149,8 +166,9 @@ async def confirm(call: Call, upload: str) -> None:
             change = await _enter(call, taken, destination)
             news = f"Added {listed(change.result)}."
         else:
-            await characters_of(call).save([each.character for each in taken], call.table.clock.now())
-            names = [each.character.name for each in taken]
+            new = _told_apart([each.character for each in taken], await _saved(call), namesakes)
+            await characters_of(call).save(new, call.table.clock.now())
+            names = [each.name for each in new]
             news = f"Saved {listed(names)}. Join will use {names[0]}."
         await characters_of(call).delete([each.id for each in taken])
 
@@ -158,6 +176,18 @@ async def confirm(call: Call, upload: str) -> None:
         await (show_page(call, upload, news=news) if more else call.reply.confirm(news))
 
     await (call.announce(change, answer) if change else answer())
+
+
+def _told_apart(new: list[Character], saved: Collection[tuple[str, str]], namesakes: str) -> list[Character]:
+    """Only Replace loses a saved character. Otherwise the new one is numbered."""
+    if namesakes == REPLACE:
+        return new
+    used = [*(name for _, name in saved), *(each.name for each in new)]
+    apart = []
+    for each in new:
+        used.append(free_name(used, each.name) if identity(each) in saved else each.name)
+        apart.append(changed(each, name=used[-1]))
+    return apart
 
 
 async def _enter(call: Call, npcs: Sequence[Pending], destination: Destination) -> Change[list[str]]:

@@ -6,12 +6,13 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Item, Style, control_id
 from bot.board.markdown import Markdown, Text
-from bot.board.text import clip
+from bot.board.text import clip, listed
 from bot.commands.characters.saved import numbers
 from bot.store.characters import Pending, identity
 
-PAGE_TEXT = 3200
+PAGE_TEXT = 3000
 CHARACTERS_ON_A_PAGE = 10
+REPLACE = "replace"
 
 
 def preview(
@@ -22,10 +23,11 @@ def preview(
     news: str = "",
 ) -> list[Component]:
     """The page that holds the character whose id is `showing`. `saved` are the identities of those saved."""
-    texts = {each.id: _described(each, replaces=identity(each.character) in saved) for each in pending}
+    review = pending[0].review
+    clashing = [each for each in pending if identity(each.character) in saved and not review.destination]
+    texts = {each.id: _described(each, has_namesake=each in clashing) for each in pending}
     pages = _paged(pending, texts)
     at = next((n for n, page in enumerate(pages) if any(each.id == showing for each in page)), 0)
-    review = pending[0].review
     notes = [
         f"Nothing here is {'added' if review.destination else 'saved'} until you confirm, within an hour."
     ]
@@ -38,15 +40,19 @@ def preview(
         md.join("\n\n", (texts[each.id] for each in pages[at])),
         md.small(" ".join(notes)),
     ]
-    return [ui.text(*lines), *_controls(upload, pages, at, "Add" if review.destination else "Save")]
+    if clashing:
+        names = clip(listed(each.character.name for each in clashing), 200)
+        lines.append(f"Replace your saved {names}, or keep both? The new one then gets a number.")
+    controls = _controls(upload, pages, at, "Add" if review.destination else "Save", ask=bool(clashing))
+    return [ui.text(*lines), *controls]
 
 
-def _described(pending: Pending, *, replaces: bool) -> Markdown:
+def _described(pending: Pending, *, has_namesake: bool) -> Markdown:
     review = pending.review
     doubt = "Before your correction:" if review.corrected else "⚠️ " + md.bold("Check:")
     lines: list[Text] = [
         *numbers(pending.character),
-        *["Replaces your saved character of this name."] * (replaces and not review.destination),
+        *["You have a saved character of this name."] * has_namesake,
         *(doubt + f" {note}" for note in review.doubts),
         *(md.small(f"Left out: {note}") for note in review.left_out),
     ]
@@ -66,15 +72,17 @@ def _paged(pending: Sequence[Pending], texts: dict[int, Markdown]) -> list[list[
     return pages
 
 
-def _controls(upload: int, pages: list[list[Pending]], at: int, verb: str) -> list[Component]:
+def _controls(upload: int, pages: list[list[Pending]], at: int, verb: str, *, ask: bool) -> list[Component]:
     count = sum(map(len, pages))
     cancel = ui.button("Cancel", control_id("import-cancel", upload))
-    confirm = ui.button(
-        verb if count == 1 else f"{verb} all {count}", control_id("import-confirm", upload), Style.GO
-    )
+    label = "Keep both" if ask else verb if count == 1 else f"{verb} all {count}"
+    confirm = [
+        ui.button(label, control_id("import-confirm", upload), Style.GO),
+        *[ui.button("Replace", control_id("import-confirm", upload, REPLACE), Style.DANGER)] * ask,
+    ]
     if count == 1:
         return ui.rows(
-            confirm, ui.button("Correct", control_id("import-correct", upload, pages[0][0].id)), cancel
+            *confirm, ui.button("Correct", control_id("import-correct", upload, pages[0][0].id)), cancel
         )
     items = [Item(str(each.id), each.character.name) for each in pages[at]]
     turns = (
@@ -85,5 +93,5 @@ def _controls(upload: int, pages: list[list[Pending]], at: int, verb: str) -> li
     return [
         ui.menu(control_id("import-correct", upload), "Correct a character…", items),
         ui.menu(control_id("import-some", upload), f"{verb} only some…", items, most=len(items)),
-        *ui.rows(confirm, *turns, cancel),
+        *ui.rows(*confirm, *turns, cancel),
     ]

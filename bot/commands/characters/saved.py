@@ -1,6 +1,4 @@
-"""/character new, list, edit and delete."""
-
-from typing import Literal
+"""/character list, edit and delete."""
 
 from bot.board import components as ui
 from bot.board import markdown as md
@@ -8,23 +6,22 @@ from bot.board.components import Form, Style, control_id
 from bot.board.markdown import Text
 from bot.board.text import clip
 from bot.commands.characters import choosing
-from bot.commands.characters.choosing import characters_of, game_name
-from bot.commands.game_commands import commands_for
+from bot.commands.characters.choosing import characters_of
+from bot.commands.characters.forms import form_for, read_form
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.sheets import describe
-from bot.store.characters import MOST_SAVED, Saved, game_of, identity
+from bot.store.characters import MOST_SAVED, Saved
 from engine import games
-from engine.characters import Character
+from engine.characters import SYSTEMS, Character
 from engine.errors import Refusal
-from engine.names import free_name
 
 character_group = group("character", "Your saved characters")
 
 
 def numbers(character: Character) -> list[Text]:
     """Its name and numbers."""
-    return [md.bold(character.name) + f" · {game_name(character)}", *describe(character)]
+    return [md.bold(character.name) + f" · {SYSTEMS[character.system]}", *describe(character)]
 
 
 async def _by_id(call: Call, saved_id: str) -> Saved:
@@ -34,60 +31,17 @@ async def _by_id(call: Call, saved_id: str) -> Saved:
     raise Refusal("You no longer have that character. /character list shows the ones that you have.")
 
 
-async def _game_in_channel(call: Call) -> str:
-    try:
-        return games.rules_of((await call.race()).game).key
-    except Refusal:
-        return "footrace"
-
-
-@slash(character_group, "new")
-async def new(call: Call, game: Literal["footrace", "relay"] | None = None) -> None:
-    """Type in a character for Join to use.
-
-    Args:
-        game: footrace: D&D 4e. relay: 5e or Tales of the Valiant. The default is this channel's game
-    """
-    key = game or await _game_in_channel(call)
-    saved = await characters_of(call).saved()
-    if len(saved) >= MOST_SAVED:
-        raise Refusal(
-            f"You have {MOST_SAVED} characters, which is the limit. Make room with /character delete."
-        )
-    taken = (each.character.name for each in saved if game_of(each.character) == key)
-    rules = games.rules_for(key)
-    blank = rules.ready_made(free_name(taken, choosing.runner_name(call.interaction.user)))
-    await call.reply.ask(
-        Form(
-            f"New character for a {rules.name}",
-            control_id("character-new", key),
-            commands_for(key).form(blank),
-        )
-    )
-
-
-@control("character-new", race=False)
-async def take_new(call: Call, game: str) -> None:
-    character = commands_for(game).read_form(call.typed)
-    replaces = any(
-        identity(each.character) == identity(character) for each in await characters_of(call).saved()
-    )
-    await choosing.keep(call, character)
-    note = f"Saved{', in place of your other character of that name' * replaces}. Join will use it."
-    await call.reply.show([ui.text(*numbers(character), md.small(note))])
-
-
 @slash(character_group, "list")
 async def show(call: Call) -> None:
     """See your saved characters, and which ones Join will use."""
     saved = [each.character for each in await characters_of(call).saved()]
     if not saved:
         raise Refusal(f"You have no saved character. {choosing.NONE_YET}")
-    latest = {game_of(character): character for character in reversed(saved)}
+    joining = [
+        next((each for each in saved if each.system in rules.systems), None) for rules in games.all_rules()
+    ]
     headings = [
-        md.bold(clip(each.name, 50))
-        + f" · {game_name(each)}"
-        + " · Join uses this one" * (each in latest.values())
+        md.bold(clip(each.name, 50)) + f" · {each.system}" + " · Join uses this one" * (each in joining)
         for each in saved
     ]
     lines = [md.small(f"{len(saved)} of {MOST_SAVED} characters")]
@@ -107,7 +61,7 @@ async def edit(call: Call, character: str) -> None:
         character: Which
     """
     saved = await choosing.named(call, character)
-    fields = commands_for(game_of(saved.character)).form(saved.character)
+    fields = form_for(saved.character)
     await call.reply.ask(Form(saved.character.name, control_id("character-edit", saved.id), fields))
 
 
@@ -115,7 +69,7 @@ async def edit(call: Call, character: str) -> None:
 async def take_edit(call: Call, saved_id: str) -> None:
     async with call.table.lock(call.actor.id):
         saved = await _by_id(call, saved_id)
-        character = commands_for(game_of(saved.character)).read_form(call.typed)
+        character = read_form(saved.character.system, call.typed)
         await characters_of(call).edit(saved.id, character)
     note = md.small("Changed. Races that it is already in stay as they are.")
     await call.reply.show([ui.text(*numbers(character), note)])

@@ -8,6 +8,7 @@ from discord.app_commands import Range
 from bot.board.components import Form, control_id
 from bot.board.text import listed
 from bot.commands import entering, lookup
+from bot.commands.characters.forms import form_for, read_form
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options, teams_or_sides
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
@@ -88,13 +89,14 @@ async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
     if not (member := queries.members(race.game).get(runner)):
         raise Refusal("That runner is not in this race.")
-    fields = commands_of(race.game).form(member.character)
-    await call.reply.ask(Form(member.name, control_id("renumbered", race.id, member.id), fields))
+    submit = control_id("renumbered", race.id, member.id, member.character.system)
+    await call.reply.ask(Form(member.name, submit, form_for(member.character)))
 
 
 @control("renumbered")
-async def take_numbers(call: Call, runner: str) -> None:
-    character = commands_of((await call.race_as_gm()).game).read_form(call.typed)
+async def take_numbers(call: Call, runner: str, system: str) -> None:
+    await call.race_as_gm()
+    character = read_form(system, call.typed)
     await call.act(Substitute(runner, character), f"{character.name} is changed.")
 
 

@@ -107,24 +107,6 @@ class FootRaceCommands(GameCommands[FootRace]):
             raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
         return MoveHurdle(whole_number(yard, 1, GOALS[1]), to)
 
-    def form(self, character: Character) -> list[Component]:
-        assert isinstance(character, Character4e)
-        level_and_speed = f"{character.level}, {character.speed}"
-        return [
-            field("name", "Name", character.name, longest=80),
-            field("level", "Level, and speed in squares", level_and_speed, "Level 4 and speed 6 is: 4, 6"),
-            *(
-                field(skill, skill.title(), f"{getattr(character, skill):+}", "The total on your sheet")
-                for skill in ("athletics", "endurance", "acrobatics")
-            ),
-        ]
-
-    def read_form(self, typed: Mapping[str, Any]) -> Character:
-        numbers = _numbers(typed["level"])
-        if not 1 <= len(numbers) <= 2:
-            raise BadInput("Give your level and then your speed in squares, such as: 4, 6")
-        return checked(Character4e, {**typed, **dict(zip(("level", "speed"), numbers, strict=False))})
-
 
 def _yard(race: FootRace, typed: object) -> int:
     try:

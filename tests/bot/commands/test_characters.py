@@ -38,29 +38,64 @@ def options(room, message, control):
     return {option["label"]: option["value"] for option in menu["options"]}
 
 
-async def test_join_uses_the_last_used_character_that_fits_the_game(room):
-    await create(room, room.wren, "Isolde", athletics="13")
+async def test_join_uses_the_character_used_last(room):
+    await create(room, room.wren, "Isolde", skills="13 0 0")
     await create(room, room.wren, "Brann")
-    await create(room, room.wren, "Fifth", game="relay")
     await room.open(room.wren, start=False)
     assert [each.name for each in await field(room)] == ["Brann"]
 
     await room.tap(room.wren, "Leave")
     offered = await room.suggest(room.wren, "race join", "character")
-    assert [each["name"] for each in offered] == ["Brann (foot race)", "Isolde (foot race)"]
+    assert [each["name"] for each in offered] == ["Brann (4e)", "Isolde (4e)"]
     await room.slash(room.wren, "race join", character=offered[1]["value"])
     await room.tap(room.wren, "Leave")
     await room.tap(room.wren, "Join")
     assert [(each.name, each.athletics) for each in await field(room)] == [("Isolde", 13)]
     listing = room.said(await room.slash(room.wren, "character list"))
-    assert "Isolde · foot race · Join uses this one" in listing
-    assert "Brann · foot race\n" in listing
+    assert "Isolde · 4e · Join uses this one" in listing
+    assert "Brann · 4e\n" in listing
 
 
 async def test_numbers_typed_in_the_lobby_are_remembered(room):
     await room.open(start=False)
-    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), athletics="14")
-    assert [(each.name, each.athletics) for each in await saved(room, room.wren)] == [("Wren", 14)]
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="35")
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="40")
+    assert [(each.name, each.speed_feet) for each in await saved(room, room.wren)] == [("Wren", 40)]
+
+
+async def test_the_lobbys_older_copy_is_never_written_over_an_edited_character(room):
+    await create(room, room.wren, "Isolde", skills="1 0 0")
+    await room.open(room.wren, start=False)
+    form = await room.slash(room.wren, "character edit", character="Isolde")
+    await room.submit(room.wren, form, skills="20 0 0")
+    typed = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="35")
+    assert [(each.athletics, each.speed) for each in await field(room)] == [(1, 7)]
+    assert [(each.athletics, each.speed) for each in await saved(room, room.wren)] == [(20, 6)]
+    await room.tap(room.wren, "Replace", typed.followups[-1])
+    assert await saved(room, room.wren) == await field(room)
+
+
+async def test_a_4e_player_with_no_character_can_type_one_in_from_the_lobby(room):
+    await room.open(start=False)
+    offer = (await room.tap(room.wren, "Join")).followups[0]
+    await room.submit(room.wren, await room.tap(room.wren, "Type in a 4e", offer), skills="11 9 7")
+    assert [each.athletics for each in await field(room)] == [11]
+
+
+@pytest.mark.parametrize(
+    ("game", "system"), [(None, "5e"), ("4E", "4e"), ("footrace", "4e"), ("relay", "5e")]
+)
+async def test_a_new_character_is_5e_unless_another_game_is_named(room, game, system):
+    await room.submit(
+        room.wren, await room.slash(room.wren, "character new", **{"game": game} if game else {})
+    )
+    assert [each.system for each in await saved(room, room.wren)] == [system]
+
+
+async def test_a_named_character_that_cannot_run_the_race_is_explained(room):
+    await create(room, room.wren, "Ka’ra")
+    await room.open(command="relay new", start=False)
+    assert "is a D&D 4e character" in room.said(await room.slash(room.wren, "race join", character="ka'ra"))
 
 
 async def test_editing_or_deleting_a_character_changes_no_race(room):
@@ -69,7 +104,7 @@ async def test_editing_or_deleting_a_character_changes_no_race(room):
     before = await room.race()
     form = await room.slash(room.wren, "character edit", character="isolde")
     await room.restart()
-    await room.submit(room.wren, form, name="Iseult", athletics="20")
+    await room.submit(room.wren, form, name="Iseult", skills="20 0 0")
     assert [(each.name, each.athletics) for each in await saved(room, room.wren)] == [("Iseult", 20)]
 
     asked = await room.slash(room.wren, "character delete", character="Iseult")
@@ -87,10 +122,10 @@ async def test_a_rename_never_overwrites_another_character(room):
     assert len(await saved(room, room.wren)) == 2
 
 
-async def test_a_name_used_in_both_games_must_be_picked(room):
+async def test_a_name_used_in_both_systems_must_be_picked(room):
     await create(room, room.wren, "Isolde")
     await create(room, room.wren, "Isolde", game="relay")
-    assert "both games" in room.said(await room.slash(room.wren, "character delete", character="Isolde"))
+    assert "more than one" in room.said(await room.slash(room.wren, "character delete", character="Isolde"))
 
 
 async def test_nobody_can_see_or_use_another_players_character(room):
@@ -99,7 +134,7 @@ async def test_nobody_can_see_or_use_another_players_character(room):
     await room.open(start=False)
     (isolde,) = await room.suggest(room.wren, "character edit", "character")
     assert [each["name"] for each in await room.suggest(room.moss, "character edit", "character")] == [
-        "Brann (foot race)"
+        "Brann (4e)"
     ]
     for command in ("character edit", "character delete", "race join"):
         assert "Unknown character" in room.said(
@@ -114,7 +149,7 @@ async def test_the_cap_refuses_a_new_character_but_never_a_race(room):
     preview = await room.slash(room.wren, "character import", file=party(MOST_SAVED, "{}" + "*" * 78))
     await room.tap(room.wren, "Save all", preview.response)
     assert "the limit" in room.said(await room.slash(room.wren, "character new"))
-    assert room.said(await room.slash(room.wren, "character list")).count("foot race") == MOST_SAVED
+    assert room.said(await room.slash(room.wren, "character list")).count("· 4e") == MOST_SAVED
 
     await room.open(start=False)
     typed = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), name="One more")
@@ -126,7 +161,7 @@ async def test_an_import_is_previewed_corrected_and_saved_only_on_confirmation_e
     preview = await room.slash(room.wren, "character import", file=ISOLDE)
     for expected in ("Athletics +11", "Check: Speed 30 is read as feet", 'Left out: The column "Player"'):
         assert expected in room.said(preview)
-    await room.submit(room.wren, await room.tap(room.wren, "Correct", preview.response), level="4, 7")
+    await room.submit(room.wren, await room.tap(room.wren, "Correct", preview.response), speed="35")
     assert "speed 7" in room.said(preview)
     assert await saved(room, room.wren) == []
 
@@ -139,12 +174,21 @@ async def test_an_import_is_previewed_corrected_and_saved_only_on_confirmation_e
     assert [row.review for row in await rows(room)] == [None]
 
 
-async def test_importing_a_character_again_says_that_it_replaces_the_saved_one(room):
-    await create(room, room.wren, "Isolde", athletics="1")
-    preview = await room.slash(room.wren, "character import", file=ISOLDE)
-    assert "Replaces your saved character" in room.said(preview)
-    await room.tap(room.wren, "Save", preview.response)
-    assert [each.athletics for each in await saved(room, room.wren)] == [11]
+@pytest.mark.parametrize("typed", [True, False])
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [("Replace", {"Isolde": 11}), ("Keep both", {"ISOLDE": 1, "Isolde 2": 11}), ("Cancel", {"ISOLDE": 1})],
+)
+async def test_a_namesake_is_replaced_only_when_the_player_says_so(room, typed, answer, kept):
+    await create(room, room.wren, "ISOLDE", skills="1 0 0")
+    asked = await (
+        create(room, room.wren, "Isolde", skills="11 0 0")
+        if typed
+        else room.slash(room.wren, "character import", file=ISOLDE)
+    )
+    assert "Replace your saved Isolde, or keep both?" in room.said(asked)
+    await room.tap(room.wren, answer, asked.response)
+    assert {each.name: each.athletics for each in await saved(room, room.wren)} == kept
 
 
 async def test_an_import_that_is_cancelled_or_expires_leaves_nothing(room):
@@ -186,7 +230,10 @@ async def test_a_file_over_8_mb_is_refused_without_being_downloaded(room, monkey
     assert "at most 8 MB" in room.said(await room.slash(room.wren, "character import", file=huge))
 
 
-@pytest.mark.parametrize(("command", "name"), [("race new", "4e-party.csv"), ("relay new", "5e-party.csv")])
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("race new", "4e-party.csv"), ("race new", "5e-party.csv"), ("relay new", "5e-party.csv")],
+)
 async def test_the_gm_imports_the_template_party_straight_into_a_lobby(room, command, name):
     files = room.files((await room.slash(room.spectator, "character template")).response)
     await room.open(room.wren, command=command, start=False)
@@ -201,11 +248,17 @@ async def test_the_gm_imports_the_template_party_straight_into_a_lobby(room, com
 
 async def test_a_party_that_does_not_fit_the_race_adds_nobody(room):
     await room.open(start=False)
-    other_game = ("party.csv", templates()["5e-party.csv"])
-    assert "this is a foot race" in room.said(await room.slash(room.gm, "gm import", file=other_game))
     preview = await room.slash(room.gm, "gm import", file=party(25))
     assert "The race is full" in room.said(await room.tap(room.gm, "Add all", preview.response))
     assert await field(room) == []
+
+
+async def test_a_party_of_a_system_that_the_race_does_not_take_is_refused(room):
+    await room.open(command="relay new", start=False)
+    fourth = ("party.csv", templates()["4e-party.csv"])
+    assert "is for D&D 4e, and a relay takes" in room.said(
+        await room.slash(room.gm, "gm import", file=fourth)
+    )
 
 
 async def test_only_someone_who_still_has_the_gms_powers_imports_npcs(room):

@@ -181,7 +181,11 @@ async def test_a_player_is_added_or_substituted_mid_race_and_takes_this_rounds_t
 async def test_the_gm_changes_any_runners_numbers_in_a_form(room):
     await room.open(room.wren, room.moss)
     await room.submit(
-        room.gm, await room.slash(room.gm, "gm numbers", runner="Moss"), name="Mossy", athletics="3"
+        room.gm,
+        await room.slash(room.gm, "gm numbers", runner="Moss"),
+        name="Mossy",
+        abilities="+3 0 0 0 0 0",
+        trained=[],
     )
     race = await room.race()
     assert (race.game.runner("r2").name, race.game.runner("r2").athlete.athletics) == ("Mossy", 3)

@@ -79,14 +79,15 @@ async def test_a_form_that_was_opened_before_a_restart_still_takes_a_players_num
     await room.open(room.wren, start=False)
     form = await room.tap(room.wren, "My numbers")
     await room.restart()
-    await room.submit(room.wren, form, level="4 / 7", athletics="+11", endurance="−1")
-    assert "Athletics +11 · Endurance −1 · Acrobatics +8 · speed 7 (35 ft) · −2 for level 4" in room.text()
+    await room.submit(room.wren, form, abilities="+4 / 0 / −1 0 0 0", trained=[], speed="35")
+    assert "Athletics +4" in room.text()
+    assert "35 ft" in room.text()
 
 
 async def test_wrong_numbers_are_refused_with_the_range(room):
     await room.open(room.wren, start=False)
-    answer = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), level="4, 30")
-    assert "speed: Give a whole number from 1 to 20" in room.said(answer)
+    answer = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="300")
+    assert "a speed from 5 to 100 feet" in room.said(answer)
 
 
 async def test_leaving_mid_race_leaves_an_npc_and_joining_is_the_gms_to_allow(room):

@@ -17,7 +17,7 @@ MODERATOR = {"moderator"}
 BYSTANDERS = {"spectator", "moderator"}
 ANYONE = GMS | RUNNER | BYSTANDERS
 DENIED = re.compile(r"^Only |^You have no runner")
-NUMBERS = {"name": "New", "level": "1, 6", "athletics": "9", "endurance": "9", "acrobatics": "9"}
+NUMBERS = {"name": "Other", "abilities": "1 2 3 0 0 0"}
 
 
 class Use(NamedTuple):
@@ -57,7 +57,7 @@ WHO_MAY = {
         Use("/gm add", {"player": "tarn"}),
         Use("/gm substitute", {"runner": "Wren", "npc": "Imp"}),
         Use("/gm numbers", {"runner": "Wren"}),
-        Use("renumbered:{race}:r1", NUMBERS),
+        Use("renumbered:{race}:r1:5e", NUMBERS),
         Use("/gm remove", {"runner": "Wren"}),
         Use("/gm act", {"runner": "Wren", "choice": "pass"}),
         Use("/gm next"),
@@ -161,7 +161,7 @@ WHO_MAY = {
         *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules")),
         *(Use(what, stage="over") for what in ("/race new", "/relay new", "/race rematch", "rematch:{race}")),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
-        Use("numbered:{race}", NUMBERS, stage="lobby"),
+        Use("numbered:{race}:5e", NUMBERS, stage="lobby"),
         Use("run-as:{race}", ["nobody"], stage="lobby"),
         Use("/course list"),
         Use("help:gm"),
@@ -186,7 +186,7 @@ WHO_MAY = {
         *(Use(f"/character {name}") for name in ("new", "list", "template")),
         *(Use(f"/character {name}", {"character": "New"}) for name in ("edit", "delete")),
         Use("/character import", {"file": ("party.csv", PARTY_FILE)}),
-        Use("character-new:footrace", NUMBERS),
+        Use("character-new:5e", NUMBERS),
         Use("character-edit:1", NUMBERS),
         Use("character-delete:1"),
         *(Use(f"import-{name}:1") for name in ("page", "correct", "cancel", "some", "confirm")),

@@ -9,13 +9,11 @@ from msgspec.structs import replace
 from bot.board.components import Component, Item, button, control_id, labelled, optional, select
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.characters import form_5e
 from bot.commands.game_commands import GameCommands, ObstacleRequest
 from bot.discord.routing import CommandOption
 from bot.games.relay import words
 from bot.games.relay.commands.new import built
 from engine.actions import Action
-from engine.characters import Character, Character5e
 from engine.checks import ABILITIES, SKILLS, Check
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
@@ -124,13 +122,6 @@ class RelayCommands(GameCommands[Relay]):
         if to is not None:
             raise Refusal("A dropped obstacle belongs to no leg. Leave out the leg to clear it.")
         return ClearDrop(int(number))
-
-    def form(self, character: Character) -> list[Component]:
-        assert isinstance(character, Character5e)
-        return form_5e.form(character)
-
-    def read_form(self, typed: Mapping[str, Any]) -> Character:
-        return form_5e.read_form(typed)
 
 
 def _obstacles(race: Relay) -> list[tuple[str, str, Obstacle]]:

@@ -92,7 +92,7 @@ async def test_spells_and_places_in_a_pit_lapse_when_their_team_finishes(room, d
     ("typed", "cause"),
     [
         ({"abilities": "16 14 12 10 8 -1"}, "mix scores and modifiers"),
-        ({"numbers": "15, 24"}, "proficiency bonus, AC"),
+        ({"others": "15, 24"}, "not a total"),
     ],
 )
 async def test_scores_and_armour_are_never_taken_for_modifiers(room, typed, cause):

@@ -1,10 +1,4 @@
-import pytest
-
-from bot.commands.characters import form_5e
-from engine.characters import Character5e
-from engine.errors import BadInput
 from tests.bot.games.relay.meet import open_relay, panel, pick, relay
-from tests.support.payloads import walk
 
 
 async def squads(room):
@@ -52,47 +46,15 @@ async def test_a_rolled_course_keeps_what_the_gm_chose(room):
 
 async def test_a_player_enters_their_numbers_in_one_form(room):
     await open_relay(room, start=False)
-    typed = {"abilities": "16 14 13 8 10 12", "trained": "Athletics x2; CON save", "numbers": "3, 17, 31, 5"}
+    typed = {
+        "abilities": "16 14 13 8 10 12",
+        "trained": ["con_save"],
+        "others": "Athletics x2; prof 3, bard 5",
+    }
     await room.submit(room.wren, await room.tap(room.wren, "My numbers"), **typed)
     await room.tap(room.gm, "Start")
     assert "STR (Athletics) +9" in room.text()
     assert (await relay(room)).member("r1").character.bard_level == 5
-
-
-def as_shown(character):
-    return {
-        each["custom_id"]: each.get("value", "")
-        for each in walk(form_5e.form(character))
-        if "custom_id" in each
-    }
-
-
-def test_a_form_sent_back_untouched_loses_nothing():
-    rogue = Character5e(
-        name="Wren",
-        abilities={"dex": 9, "cha": -1},
-        skills=("animal handling",),
-        expertise=("sleight of hand",),
-        saves=("dex",),
-        initiative=-2,
-        totals={"con_athletics": 4, "cha_save": -3},
-    )
-    assert form_5e.read_form(as_shown(rogue)) == rogue
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ({"abilities": "1 2 3"}, "six numbers"),
-        ({"abilities": "9 0 0 0 0 0"}, "read as ability scores"),
-        ({"trained": "atheltics"}, 'mean "athletics"'),
-        ({"totals": "initiative"}, "not a total"),
-        ({"numbers": "2, 15, none"}, "hp: Give a whole number"),
-    ],
-)
-def test_a_bad_form_says_what_is_wrong(typed, message):
-    with pytest.raises(BadInput, match=message):
-        form_5e.read_form(as_shown(Character5e(name="Wren")) | typed)
 
 
 async def test_relay_commands_say_so_in_a_foot_race(room):
