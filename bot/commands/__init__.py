@@ -17,6 +17,7 @@ from bot.commands import (
     panel,
     playing,
     preparing,
+    privacy,
     standings,
     viewing,
 )
@@ -35,6 +36,7 @@ __all__ = [
     "panel",
     "playing",
     "preparing",
+    "privacy",
     "standings",
     "viewing",
 ]

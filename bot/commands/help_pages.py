@@ -29,7 +29,9 @@ async def show_page(call: Call, role: str = "") -> None:
     text = _commands(role) if role else _introduction()
     pages = {"": "How to play", **ROLES}
     buttons = (ui.button(label, control_id("help", key)) for key, label in pages.items() if key != role)
-    await call.reply.replace([ui.text(*text), *ui.rows(*buttons)])
+    await call.reply.replace(
+        [ui.text(*text), *ui.rows(*buttons, ui.button("Privacy", control_id("privacy")))]
+    )
 
 
 def _introduction() -> list[md.Text]:
