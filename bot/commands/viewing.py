@@ -1,22 +1,16 @@
 """Looking at a race: its board, log, export and rules."""
 
-import asyncio
-from collections.abc import Iterable
-
 from bot.board import components as ui
 from bot.board import export as exporting
 from bot.board import markdown as md
 from bot.board.layout import course_fits
-from bot.board.markdown import Markdown
-from bot.board.story import log_lines
+from bot.board.log_pages import log_page
 from bot.board.view import view_for, view_of
 from bot.commands.game_commands import game_option
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from engine import games, queries
 from engine.errors import Refusal
-
-LOG_PAGE = 3000
 
 
 @slash(race_group, "board")
@@ -39,27 +33,16 @@ async def show_log(call: Call, page: int | None = None) -> None:
     """
     race = await call.race()
     entries = await call.table.store.log(race.id)
-    pages = await asyncio.to_thread(_paged, log_lines(entries, secrets=race.is_gm(call.actor.id)))
-    at = len(pages) if page is None else min(max(int(page), 1), len(pages))
-    turns = [(label, to) for label, to in (("Earlier", at - 1), ("Later", at + 1)) if 1 <= to <= len(pages)]
+    text, at, pages = await call.services.workers.for_person(
+        call.actor, log_page, entries, None if page is None else int(page), secrets=race.is_gm(call.actor.id)
+    )
+    turns = [(label, to) for label, to in (("Earlier", at - 1), ("Later", at + 1)) if 1 <= to <= pages]
     await call.reply.replace(
         [
-            ui.text(pages[at - 1], md.small(f"{race.game.title} · page {at} of {len(pages)}")),
+            ui.text(text, md.small(f"{race.game.title} · page {at} of {pages}")),
             *ui.rows(*(ui.button(label, ui.control_id("log", race.id, to)) for label, to in turns)),
         ]
     )
-
-
-def _paged(lines: Iterable[str]) -> list[Markdown]:
-    pages: list[list[str]] = [[]]
-    room = LOG_PAGE
-    for line in lines:
-        if md.size(line) >= room and pages[-1]:
-            pages.append([])
-            room = LOG_PAGE
-        pages[-1].append(line)
-        room -= md.size(line) + 1
-    return [md.fit(page, LOG_PAGE) for page in pages]
 
 
 @slash(race_group, "export")
@@ -74,7 +57,7 @@ async def export(call: Call) -> None:
     entries = await call.table.store.log(race.id)
     writers = {"race.json": exporting.as_json, "race.txt": exporting.as_text}
     files = {
-        name: await asyncio.to_thread(write, race.game, race.seeds, entries)
+        name: await call.services.workers.for_person(call.actor, write, race.game, race.seeds, entries)
         for name, write in writers.items()
     }
     if sum(map(len, files.values())) > call.interaction.filesize_limit:
