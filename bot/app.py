@@ -1,8 +1,6 @@
 """The Discord client, and how the parts of the bot start and stop."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from collections.abc import Awaitable, Sequence
 from importlib.metadata import version
@@ -12,10 +10,12 @@ import discord
 from discord import app_commands
 
 from bot.commands.tree import all_commands
-from bot.discord import routing
+from bot.discord import command_sync, connecting, routing
 from bot.discord.admission import Admission
+from bot.discord.departures import Departures
 from bot.discord.invite import invite_link
 from bot.discord.outages import Outages, WatchedStore
+from bot.discord.posting.allowance import Allowance
 from bot.discord.posting.queue import Boards
 from bot.discord.services import Services
 from bot.runtime.event_loop import collect_garbage_less_often
@@ -23,11 +23,11 @@ from bot.runtime.settings import Settings
 from bot.runtime.stopping import stop_signals
 from bot.runtime.workers import Workers
 from bot.store.database import Database
-from bot.store.key_values import read_value, write_value
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
 from bot.table.advisor import Advisor
 from bot.table.prepared import PreparedRaces
+from bot.table.restoring import reseed_if_restored
 from bot.table.service import Table
 from bot.table.timers import Clock
 
@@ -71,9 +71,14 @@ class Homestretch(discord.AutoShardedClient):
         store = WatchedStore(database, owned)
         table = Table(store, Advisor(workers), clock or discord_clock(), settings)
         self.services = Services(
-            table, Boards(self, table, workers), workers, database, PreparedRaces(database, table.lock)
+            table,
+            Boards(self, table, workers, Allowance(settings.share_of_shards)),
+            workers,
+            database,
+            PreparedRaces(database, table.lock),
         )
         self._outages = Outages(self.services, store, self._give_up)
+        self._departures = Departures(self, self.services)
         self.fatal: Exception | None = None
         self._migrated = False
         self._stopping: asyncio.Task[None] | None = None
@@ -83,13 +88,13 @@ class Homestretch(discord.AutoShardedClient):
         if not self._migrated:
             database = self.services.database
             log.info("Database: %s (schema %s)", database.place, await migrate(database))
+            await reseed_if_restored(database)
             self._migrated = True
 
     async def setup_hook(self) -> None:
         await self.prepare_database()
         await self.services.workers.start()
-        if 0 in self._own_shards():  # commands are global, so one process speaks for all
-            await self._sync_commands()
+        await command_sync.sync(self.tree)
         self.services.database.on_failure = self._outages.database_failed
 
     async def on_ready(self) -> None:
@@ -106,7 +111,25 @@ class Homestretch(discord.AutoShardedClient):
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._departures.shard_down(shard_id)
         await self._outages.shard_down(shard_id)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self._departures.shard_ready(shard_id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._departures.server_came_or_went(guild.id)
+
+    on_guild_remove = on_guild_join
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._departures.server_listed(guild.id)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._departures.channel_deleted(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, deletion: discord.RawThreadDeleteEvent) -> None:
+        self._departures.channel_deleted(deletion.guild_id, deletion.thread_id)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type in CONTROL_INTERACTIONS and await self.admission.admit(interaction):
@@ -117,6 +140,7 @@ class Homestretch(discord.AutoShardedClient):
 
     async def release(self) -> None:
         """Lets go of the workers and the database."""
+        await self._departures.stop()
         await self.services.workers.close()
         await self.services.database.close()
 
@@ -140,17 +164,6 @@ class Homestretch(discord.AutoShardedClient):
     def _own_shards(self) -> Sequence[int]:
         return self.shard_ids or range(self.shard_count or 1)
 
-    async def _sync_commands(self) -> None:
-        """Only when they have changed, as Discord limits how often commands are created."""
-        definitions = json.dumps(
-            [group.to_dict(self.tree) for group in self.tree.get_commands()], sort_keys=True
-        )
-        key, digest = f"commands of {self.application_id}", hashlib.sha256(definitions.encode()).hexdigest()
-        if await read_value(self.services.database, key) != digest:
-            await self.tree.sync()
-            await write_value(self.services.database, key, digest)
-            log.info("Sent the slash commands to Discord")
-
 
 async def _finish(what: str, work: Awaitable[object], seconds: float) -> None:
     try:
@@ -164,7 +177,7 @@ async def serve(settings: Settings) -> None:
     log.info("Starting Homestretch %s", version("homestretch"))
     collect_garbage_less_often()
     with stop_signals() as stop:
-        async with Homestretch(settings) as bot:
+        async with Homestretch(settings, connector=connecting.connector()) as bot:
             running = asyncio.create_task(_connect(bot, settings.token))
             told = asyncio.create_task(stop.wait())
             try:
@@ -186,6 +199,7 @@ async def _connect(bot: Homestretch, token: str) -> None:
     await bot.prepare_database()
     await bot.services.database.guard()
     await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
+    await connecting.back_off(bot)
     await bot.connect()
     if bot.fatal:
         raise bot.fatal

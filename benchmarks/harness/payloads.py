@@ -71,7 +71,16 @@ def ready(url: str) -> Json:
 
 
 def server(number: int) -> Json:
-    return {"id": str(number), "name": "Server", "unavailable": False, "member_count": 5}
+    first = ((number >> 22) - 1) * CHANNELS_PER_SERVER
+    text = {"type": 0, "name": "races", "position": 0}
+    channels = [text | {"id": str(each)} for each in range(first, first + CHANNELS_PER_SERVER)]
+    return {
+        "id": str(number),
+        "name": "Server",
+        "unavailable": False,
+        "member_count": 5,
+        "channels": channels,
+    }
 
 
 def message(shown: Message, origin: str) -> Json:

@@ -151,6 +151,8 @@ def _note(event: Event, names: Names) -> Line:
             if value in ("on", "off"):
                 return Line(f"The GM turns {label} {value}.")
             return Line(f"The GM sets {label} to {value}.")
+        case notes.Restored():
+            return Line("The race is restored from a backup. A fresh seed serves new rolls.")
         case notes.Abandoned():
             return Line("Nobody has played for two weeks, so this race makes way for another.")
     raise TypeError(event)

@@ -12,9 +12,11 @@ from engine.errors import Refusal
 if TYPE_CHECKING:
     from bot.runtime.settings import Settings
 
+PUBLIC = "Public Bot is on, so anyone can add it to a server. You can turn that off on its Bot page."
+
 
 def doctor() -> None:
-    """Check the token, the database and its migrations, and print the invite link."""
+    """Check the token, the commands, the database and its migrations, and print the invite link."""
     from bot.runtime.settings import load_settings
 
     settings = load_settings()
@@ -51,13 +53,20 @@ async def _check_token(settings: "Settings") -> bool:
     from bot.discord.invite import invite_link
 
     try:
-        application = await login.look_up(settings.token)
+        application, differing = await login.look_up(settings.token)
     except (Refusal, login.Unreachable) as error:
         return _report("Token", str(error), ok=False)
     _report("Token", f"belongs to {application.name}")
     obstacles = list(login.obstacles(application))
     for obstacle in obstacles:
         _report("Application", obstacle, ok=False)
+    if application.bot_public:
+        print(f"note    Application: {PUBLIC}")
+    named = ", ".join(f"/{name}" for name in differing)
+    if not differing:
+        _report("Commands", "Discord has the same as this release")
+    else:  # as before any first start, so it is no fault
+        print(f"note    Commands: {named} differ on Discord. Starting the bot sends ours.")
     print(f"\nOpen this link to add the bot to your server:\n{invite_link(application.id)}")
     return not obstacles
 

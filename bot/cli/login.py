@@ -7,6 +7,9 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
+from bot.commands.tree import all_commands
+from bot.discord import command_sync
+from bot.discord.connecting import connector
 from engine.errors import BadInput
 
 PATIENCE_SECONDS = 8
@@ -42,19 +45,28 @@ def explained(token: str) -> Iterator[None]:
         raise Unreachable(
             f"Discord answered with error {error.status}. See https://discordstatus.com, and try again later."
         ) from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise Unreachable(
+            "This machine does not trust the certificate that it was shown for Discord. Check its date, "
+            "update its root certificates, and look for a proxy or virus scanner that inspects connections."
+        ) from None
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
         raise Unreachable(
             "Discord cannot be reached. Check this machine's internet connection and firewall, and try again."
         ) from None
 
 
-async def look_up(token: str) -> discord.AppInfo:
-    """The token's application. The bot does not come online."""
+async def look_up(token: str) -> tuple[discord.AppInfo, list[str]]:
+    """The token's application, and its commands that differ from ours. The bot does not come online."""
     with explained(token):
-        async with discord.Client(intents=discord.Intents.none()) as client:
-            await asyncio.wait_for(client.login(token), PATIENCE_SECONDS)
-            assert client.application
-            return client.application
+        async with discord.Client(intents=discord.Intents.none(), connector=connector()) as client:
+            tree = discord.app_commands.CommandTree(client)
+            for group in all_commands():
+                tree.add_command(group)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await client.login(token)
+                assert client.application
+                return client.application, await command_sync.differences(tree)
 
 
 def obstacles(application: discord.AppInfo) -> Iterator[str]:

@@ -38,6 +38,7 @@ def restore(
 ) -> None:
     """Go back to a backup. Stop the bot first. The present database is kept under another name."""
     from bot.store import backup
+    from bot.table.restoring import reseed
 
     database, file = _sqlite("Restore into an empty database with: pg_restore --dbname=NAME homestretch.dump")
     if backup_file.resolve() == file:
@@ -45,10 +46,10 @@ def restore(
     try:
         with _or_else(f"Nothing was restored to {file}"):
             database.claim()
-            races, aside = asyncio.run(backup.restore(backup_file, file))
+            races, aside = asyncio.run(backup.restore(backup_file, file, reseed))
     finally:
         asyncio.run(database.close())
-    print(f"Restored {_races(races)} to {file}")
+    print(f"Restored {_races(races)} to {file}. Those under way have fresh dice")
     if aside:
         print(f"The database that was there is now {aside}")
 

@@ -60,6 +60,10 @@ class Configured(Event, frozen=True):
     value: str
 
 
+class Restored(Event, frozen=True):
+    """The host went back to a backup, and the race got a fresh seed."""
+
+
 class Abandoned(Event, frozen=True):
     pass
 
@@ -75,5 +79,6 @@ Note = (
     | Cohosted
     | TookOver
     | Configured
+    | Restored
     | Abandoned
 )

@@ -50,6 +50,10 @@ class Settings(BaseSettings):
             self.discord_token.get_secret_value().strip().removeprefix("Bot ") if self.discord_token else ""
         )
 
+    @property
+    def share_of_shards(self) -> float:
+        return len(self.shard_ids) / self.shard_count if self.shard_ids and self.shard_count else 1
+
     @field_validator("shard_ids", mode="before")
     @classmethod
     def _read_range(cls, value: object) -> object:

@@ -1,7 +1,7 @@
 """Backing up and restoring a SQLite database. Neither ever overwrites or deletes one."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable, cause_of
 from bot.store.files import LOGS, beside, copy_database, is_sound, put_in_place, set_aside, unused_name
 from bot.store.migrate import migrate
+from bot.store.origin import ORIGIN
 
 
 def back_up(source: Path, target: Path) -> int:
@@ -22,13 +23,16 @@ def back_up(source: Path, target: Path) -> int:
     return races
 
 
-async def restore(backup: Path, path: Path) -> tuple[int, Path | None]:
-    """Puts a copy of `backup` at `path`. Returns its races, and the new name of what was there."""
+async def restore(
+    backup: Path, path: Path, prepare: Callable[[Database], Awaitable[None]]
+) -> tuple[int, Path | None]:
+    """Puts a prepared copy of `backup` at `path`. Returns its races, and the new name of what was there."""
     with _draft_of(path) as draft:
         races = _checked_copy(backup, draft)
         copy = Database(sqlite_url(draft))
         try:
             await migrate(copy)
+            await prepare(copy)
         finally:
             await copy.close()
         aside = set_aside(path, "before-restore")
@@ -59,10 +63,12 @@ def _checked_copy(source: Path, target: Path) -> int:
             copy_database(original, target)
         with closing(sqlite3.connect(target)) as copy:
             tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
-            if not tables >= {"alembic_version", "races"}:
+            if not tables >= {"alembic_version", "races", "marks"}:
                 raise Unsuitable(f"{source} is not a Homestretch database")
             if not is_sound(copy):
                 raise Unsuitable(f"{source} is damaged")
+            with copy:  # in case it is ever put to use without `restore`
+                copy.execute("REPLACE INTO marks VALUES (?, 'a backup')", (ORIGIN,))
             return int(copy.execute("SELECT count(*) FROM races").fetchone()[0])
     except sqlite3.Error as error:
         if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):

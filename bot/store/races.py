@@ -14,6 +14,7 @@ from bot.store.database import Database
 from bot.store.derived import derived
 from bot.store.errors import Conflict as Conflict
 from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries
+from bot.store.quota import require_room, require_room_in_log
 from bot.store.schema import entries, races
 from bot.store.writes import Write, Writer
 from engine.state import RaceState
@@ -48,11 +49,13 @@ class RaceStore:
         self._owned = true() if owned is None else owned
 
     async def create(self, race: Race, log: Sequence[Entry]) -> None:
+        await require_room(self._database, race.guild_id)
         place = {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
+        rows = entry_rows(race.id, log)
         await self._writer.write(
             Write(
-                created=[place | race_row(race)],
-                appended=entry_rows(race.id, log),
+                created=[place | race_row(race) | {"log_bytes": _size(rows)}],
+                appended=rows,
                 derived=derived(None, race),
             )
         )
@@ -62,11 +65,13 @@ class RaceStore:
     ) -> None:
         """One transaction, on condition that the stored race is still `before`."""
         assert after.game == (log[-1] if log else before).game, "the next entry's patch needs this one logged"
+        require_room_in_log(after, log)
+        rows = entry_rows(after.id, log, before.game)
         await self._writer.write(
             Write(
-                saved=[race_row(after) | {"race": before.id, "seen": before.version}],
+                saved=[race_row(after) | {"race": before.id, "seen": before.version, "added": _size(rows)}],
                 undone=[] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}],
-                appended=entry_rows(after.id, log, before.game),
+                appended=rows,
                 derived=derived(before, after),
             )
         )
@@ -84,6 +89,15 @@ class RaceStore:
         query = select(races.c.id, races.c.channel_id, races.c.active_at)
         rows = await self._database.rows(query.where(races.c.guild_id == guild_id, races.c.live))
         return [LiveRace(*row) for row in rows]
+
+    async def servers_with_live_races(self) -> list[int]:
+        query = select(races.c.guild_id).where(races.c.live, self._owned).distinct()
+        return [guild_id for (guild_id,) in await self._database.rows(query)]
+
+    async def last_played(self) -> float:
+        """When anyone last took part in a race that is live."""
+        rows = await self._database.rows(select(func.max(races.c.active_at)).where(races.c.live, self._owned))
+        return rows[0][0] or 0
 
     async def latest_in_channel(self, guild_id: int, channel_id: int) -> int | None:
         """The channel's live race, or failing that its last. Only the last can be reopened."""
@@ -154,6 +168,10 @@ async def stored_races(connection: AsyncConnection, *among: ColumnElement[bool])
     while rows := (await connection.execute(query)).all():
         yield [_race(row) for row in rows]
         query = first.where(races.c.id > rows[-1].id)
+
+
+def _size(rows: Sequence[dict[str, Any]]) -> int:
+    return sum(len(row["body"]) for row in rows)
 
 
 def _race(row: Any) -> Race:

@@ -37,6 +37,7 @@ races = Table(
     Column("board_page", Integer),
     Column("format", Integer, nullable=False),
     Column("snapshot", LargeBinary, nullable=False),
+    Column("log_bytes", BigInteger, nullable=False, server_default="0"),
     Index("races_by_channel", "guild_id", "channel_id", "id"),
     Index(
         "one_live_race_a_channel",
@@ -124,6 +125,10 @@ courses = Table(
     Column("format", Integer, nullable=False),
     Column("body", LargeBinary, nullable=False),
     Column("private", Boolean, nullable=False, server_default=false()),  # only its saver knows of it
+)
+
+removals = Table(
+    "removals", metadata, _id("guild_id", key=True), Column("noticed_at", Double, nullable=False)
 )
 
 marks = Table("marks", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))

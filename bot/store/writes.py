@@ -14,7 +14,9 @@ from bot.store.statements import Row, Statement
 
 _CREATE = insert(races)
 _UPDATE = update(races).where(races.c.id == bindparam("race"))
-_SAVE = _UPDATE.where(races.c.version == bindparam("seen"))
+_SAVE = _UPDATE.where(races.c.version == bindparam("seen")).values(
+    log_bytes=races.c.log_bytes + bindparam("added")
+)
 _UNDO = update(entries).where(
     entries.c.race_id == bindparam("race"), entries.c.number >= bindparam("first"), entries.c.undoable
 )

@@ -30,9 +30,13 @@ async def forget_person(table: Table, database: Database, workers: Workers, user
 
 async def forget_server(table: Table, database: Database, actor: Actor) -> None:
     access.require_moderator(actor)
-    async with table.lock(actor.guild_id):
-        await erasure.delete_courses(database, actor.guild_id)
-        while deleted := await erasure.delete_some_races(database, actor.guild_id):
+    await delete_server(table, database, actor.guild_id)
+
+
+async def delete_server(table: Table, database: Database, guild_id: int) -> None:
+    async with table.lock(guild_id):
+        await erasure.delete_courses(database, guild_id)
+        while deleted := await erasure.delete_some_races(database, guild_id):
             for race_id in deleted:
                 async with table.lock(race_id):
                     table.evict(race_id)

@@ -14,6 +14,7 @@ from bot.runtime.settings import Settings
 from bot.store.races import Conflict, RaceStore
 from bot.table import bets, hosting, pace
 from bot.table.advisor import Advisor
+from bot.table.clock_change import restart_clocks
 from bot.table.draft import Draft, Ping
 from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
 from bot.table.undo import new_seed
@@ -55,7 +56,9 @@ class Table:
         self.store = store
         self.advisor = advisor
         self.clock = clock
-        self.timers = RaceTimers(store, clock, self._wake)
+        self.timers = RaceTimers(
+            store, clock, self._wake, lambda: restart_clocks(self, settings.round_seconds)
+        )
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
         self._settings = settings

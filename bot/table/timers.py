@@ -10,6 +10,7 @@ from bot.store.races import RaceStore
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
+SET_BACK_SECONDS = 5  # less is the clock being kept right
 # The loop's timers stand still while a laptop sleeps, so the store is looked at this often regardless.
 LONGEST_SLEEP = 15 * 60
 
@@ -24,15 +25,24 @@ class Clock(NamedTuple):
 
 
 class RaceTimers:
-    def __init__(self, store: RaceStore, clock: Clock, wake: Callable[[int], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        store: RaceStore,
+        clock: Clock,
+        wake: Callable[[int], Awaitable[None]],
+        on_set_back: Callable[[], Awaitable[None]],
+    ) -> None:
         self._store = store
         self._clock = clock
         self._wake = wake
+        self._on_set_back = on_set_back
         self._timer: tuple[float, Timer] | None = None
         self._sweeps: set[asyncio.Task[None]] = set()
         self._waking: dict[int, asyncio.Task[None]] = {}
         self._again: set[int] = set()
         self._running = False
+        self._latest: float | None = None  # what the clock showed last
+        self._set_back = False
 
     def start(self) -> None:
         self._running = True
@@ -58,9 +68,16 @@ class RaceTimers:
         if task := self._waking.get(race_id):
             await asyncio.shield(task)
 
-    def _set(self, at: float) -> None:
+    def _now(self) -> float:
         now = self._clock.now()
-        at = min(at, now + LONGEST_SLEEP)
+        if self._latest is not None:
+            self._set_back |= now < self._latest - SET_BACK_SECONDS
+            self._latest = now
+        return now
+
+    def _set(self, at: float) -> None:
+        now = self._now()
+        at = now if self._set_back else min(at, now + LONGEST_SLEEP)
         if not self._running or (self._timer and now <= self._timer[0] <= at):
             return
         if self._timer:
@@ -76,8 +93,14 @@ class RaceTimers:
         task.add_done_callback(self._sweeps.discard)
 
     async def _sweep(self) -> None:
-        now = self._clock.now()
         try:
+            if self._latest is None:
+                self._latest = await self._store.last_played()
+            now = self._now()
+            if self._set_back:
+                log.warning("The clock has been set back. Races carry on from the new time")
+                self._set_back = False
+                await self._on_set_back()
             for race_id in await self._store.due(now):
                 self._rouse(race_id)
             self._set(await self._store.next_wake(now) or now + LONGEST_SLEEP)

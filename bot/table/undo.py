@@ -48,7 +48,7 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: b
     reopen = reopen or restored.game.phase == "lobby"
     draft.set(
         seats=seats,
-        seeds=_reseeded(race, log) if race.over else race.seeds,
+        seeds=reseeded(race, log) if race.over else race.seeds,
         choices={} if reopen else _kept_choices(race, restored, seats, taken_back),
         paused=race.paused if restored.game.phase == "running" else None,
         wait=None,
@@ -102,8 +102,8 @@ def _kept_choices(
     }
 
 
-def _reseeded(race: Race, log: Sequence[Entry]) -> tuple[Seed, ...]:
-    """The end revealed the seed, so from now on it serves only the rolls that it has already made."""
+def reseeded(race: Race, log: Sequence[Entry]) -> tuple[Seed, ...]:
+    """For a seed that has been revealed: from now on it serves only the rolls that it has already made."""
     current = len(race.seeds) - 1
     dice = dice_in(entry.events for entry in log)
     drawn = frozenset(die.key for die in dice if die.source == "seed" and die.seed == current)

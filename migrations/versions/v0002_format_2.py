@@ -19,11 +19,21 @@ ROWS_IN_A_BATCH = 100
 
 def upgrade() -> None:
     op.add_column("courses", sa.Column("private", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("races", sa.Column("log_bytes", sa.BigInteger, nullable=False, server_default="0"))
+    op.create_table(
+        "removals",
+        sa.Column("guild_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("noticed_at", sa.Double, nullable=False),
+    )
     _rewrite("races", ["id"], lambda row: {"snapshot": _stepped(format2.race, row.snapshot)})
     _rewrite("entries", ["race_id", "number"], lambda row: {"body": _stepped(format2.entry, row.body)})
     _rewrite("courses", ["guild_id", "key"], lambda row: {"body": _stepped(format2.course, row.body)})
     _rewrite("characters", ["id"], _character)
     op.alter_column("characters", "rules", new_column_name="system")
+    op.execute(
+        "UPDATE races SET log_bytes = "
+        "(SELECT coalesce(sum(length(body)), 0) FROM entries WHERE race_id = races.id)"
+    )
 
 
 def _character(row: Any) -> dict[str, Any]:

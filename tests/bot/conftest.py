@@ -4,6 +4,7 @@ import logging
 import pytest
 import simcord
 
+from bot.board.markdown import COMMAND_IDS
 from bot.runtime.settings import sqlite_url
 from tests.support import postgres
 from tests.support.payloads import check_request
@@ -48,6 +49,7 @@ async def room(settings, fixed_seeds, caplog):
     finally:
         await room.env.shutdown()
         await room.bot.release()
+        COMMAND_IDS.clear()
     room.env.raise_errors()
     for request in room.env.http_requests:
         check_request(request)

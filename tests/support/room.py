@@ -20,6 +20,7 @@ def settings_for(database_url, **changes):
 
 def plain(markdown):
     """What a reader sees: without the bot's own markup, and with escaped characters as themselves."""
+    markdown = re.sub(r"(?<!\\)<(/[\w -]+):\d+>", r"\1", markdown)
     return re.sub(r"\\(.)|\*\*|`|^-# |^#+ ", lambda match: match[1] or "", markdown, flags=re.MULTILINE)
 
 

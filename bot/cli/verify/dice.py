@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from bot.records.log import dice_in
-from bot.records.notes import Undone
+from bot.records.notes import Restored, Undone
 from bot.records.proof.replay import Mismatch
 from engine.actions import COURSE
 from engine.dice import MOST_SIDES, Claim, Die, Seed
@@ -28,7 +28,7 @@ class DiceAudit:
         """Returns a sentence for each die that no seed drew."""
         if isinstance(event, RoundBegan | Undone):
             self._round = event.round
-        if isinstance(event, Undone) and event.reseeded:
+        if isinstance(event, Restored) or (isinstance(event, Undone) and event.reseeded):
             self._committed = min(self._committed + 1, len(self._seeds))
         claims = list(self._rules.claims(event))
         if len({claim.die.key for claim in claims}) != len(list(dice_in([event]))):

@@ -11,7 +11,10 @@ AT_ONCE = 10
 
 
 class Allowance:
-    def __init__(self) -> None:
+    def __init__(self, share: float = 1) -> None:
+        """`share` is this process's part of the bot's shards, as the limit is on the whole bot."""
+        self._gap = 1 / (A_SECOND * share)
+        self._saved_up = max(AT_ONCE * share - 1, 0) * self._gap
         self._next = 0.0
 
     @property
@@ -20,11 +23,11 @@ class Allowance:
 
     async def take(self) -> None:
         now = monotonic()
-        turn = max(self._next, now - (AT_ONCE - 1) / A_SECOND)
-        self._next = turn + 1 / A_SECOND
+        turn = max(self._next, now - self._saved_up)
+        self._next = turn + self._gap
         if turn > now:
             await asyncio.sleep(turn - now)
 
     async def leave_room(self) -> None:
         """Between one request that can wait and the next, so that those never build up a queue."""
-        await asyncio.sleep(max(self._next - monotonic(), 0) + 1 / A_SECOND)
+        await asyncio.sleep(max(self._next - monotonic(), 0) + self._gap)

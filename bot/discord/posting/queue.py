@@ -46,14 +46,14 @@ class _Line:
 
 
 class Boards:
-    def __init__(self, client: discord.Client, table: Table, workers: Workers) -> None:
+    def __init__(self, client: discord.Client, table: Table, workers: Workers, allowance: Allowance) -> None:
         self._client = client
         self._table = table
         self._workers = workers
         self._lines: Recent[_Line] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._wanted: dict[int, list[Ping]] = {}
-        self._allowance = Allowance()
+        self._allowance = allowance
         self._catching_up: asyncio.Task[None] | None = None
         self._stopped = False
 

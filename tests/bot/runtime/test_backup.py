@@ -9,6 +9,7 @@ import pytest
 from bot.runtime.settings import sqlite_url
 from bot.store.backup import back_up, restore
 from bot.store.errors import Unsuitable
+from bot.table.restoring import reseed
 from tests.support.hosted import add_rival, answer_to, open_lobby, runners_in
 from tests.support.postgres import new_database
 from tests.support.stored import add_race, contents, opened, race_ids
@@ -111,7 +112,7 @@ async def test_a_spoiled_backup_restores_nothing(file, tmp_path, cause):
     await fill(file, 2)
     SPOILED[cause](backup)
     with pytest.raises(Unsuitable, match=cause):
-        await restore(backup, file)
+        await restore(backup, file, reseed)
     assert list(file.parent.iterdir()) == [file]
     assert await race_ids(sqlite_url(file)) == [1, 2]
 
@@ -120,9 +121,9 @@ async def test_restoring_twice_over_a_damaged_database_keeps_everything_that_was
     await fill(backup := tmp_path / "backup.db", 1)
     file.parent.mkdir()
     file.write_text("damaged")
-    _, first = await restore(backup, file)
+    _, first = await restore(backup, file, reseed)
     await fill(file, 2)
-    _, second = await restore(backup, file)
+    _, second = await restore(backup, file, reseed)
     assert first.read_text() == "damaged"
     assert await race_ids(sqlite_url(second)) == [1, 2]
     assert await race_ids(sqlite_url(file)) == [1]

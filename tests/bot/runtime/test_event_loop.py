@@ -1,9 +1,11 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
 from bot.discord.posting.allowance import Allowance
 from bot.runtime.workers import Workers
+from tests.support.room import settings_for
 
 
 @pytest.fixture
@@ -58,3 +60,15 @@ async def test_a_crowd_of_requests_is_spread_to_under_fifty_a_second(clock, monk
     assert allowance.used_up
     clock[0] += 10
     assert not allowance.used_up
+
+
+async def test_a_process_with_a_quarter_of_the_shards_makes_a_quarter_of_the_requests(clock, monkeypatch):
+    async def sleep(seconds):
+        clock[0] += seconds
+
+    monkeypatch.setattr("bot.discord.posting.allowance.asyncio", SimpleNamespace(sleep=sleep))
+    settings = settings_for("postgresql://unused", shard_count=8, shard_ids="2-3")
+    allowance, began = Allowance(settings.share_of_shards), clock[0]
+    for _ in range(350):
+        await allowance.take()
+    assert clock[0] - began == pytest.approx(40, abs=0.5)

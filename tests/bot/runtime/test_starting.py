@@ -10,6 +10,7 @@ from aiohttp.test_utils import RawTestServer
 from sqlalchemy import make_url, text
 
 from benchmarks.harness import payloads
+from bot.commands.tree import all_commands
 from bot.runtime.settings import sqlite_url
 from tests.support.postgres import new_database
 from tests.support.stored import add_race, opened, race_ids
@@ -19,11 +20,18 @@ BOTH = pytest.mark.parametrize("command", ["doctor", "run"])
 
 
 @asynccontextmanager
-async def portal(status=200, **application):
+async def portal(usual_status=200, commands=(), **application):
+    """It has these commands, and refuses any others."""
+
     async def answer(request):
+        status = usual_status
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return web.Response(status=401)
         about = payloads.application() | application if "applications" in request.path else payloads.BOT
+        if request.method == "PUT":
+            status, about = 400, {"code": 50035, "message": "Invalid Form Body"}
+        elif request.path.endswith("/commands"):
+            about = payloads.registered(commands)
         body = web.json_response(about).body
         return web.Response(status=status, body=body, headers={"Content-Type": "application/json"})
 
@@ -101,7 +109,7 @@ async def test_without_a_network_it_says_so(homestretch, command):
 
 
 async def test_discords_own_trouble_is_not_blamed_on_the_token(homestretch):
-    async with portal(status=503) as port:
+    async with portal(503) as port:
         status, output = await homestretch("run", port=port, DISCORD_TOKEN=TOKEN)
     assert status == 1
     assert "error 503" in output
@@ -150,3 +158,28 @@ async def test_a_second_bot_on_one_file_is_refused_until_the_first_is_dead(homes
     assert "ok      Migrations" in (await homestretch("doctor", **settings)).output
     host.kill()
     await host.start()
+
+
+async def test_a_refused_command_sync_is_named_and_not_retried(homestretch):
+    async with portal() as port:
+        status, output = await homestretch("run", port=port, DISCORD_TOKEN=TOKEN)
+    assert status == 2
+    assert "Discord refused the slash commands" in output
+    assert "Invalid Form Body" in output
+    assert "discordstatus" not in output
+
+
+async def test_the_doctor_names_the_commands_that_differ_and_a_public_bot(homestretch):
+    tree = discord.app_commands.CommandTree(discord.Client(intents=discord.Intents.none()))
+    ours = {group.name: group.to_dict(tree) for group in all_commands()}
+    async with portal(commands=list(ours.values()), bot_public=False) as port:
+        output = (await homestretch("doctor", port=port, DISCORD_TOKEN=TOKEN)).output
+    assert "ok      Commands" in output
+    assert "Public Bot" not in output
+
+    ours["gm"]["options"].pop()
+    ours["old"] = ours.pop("data") | {"name": "old"}
+    async with portal(commands=list(ours.values()), bot_public=True) as port:
+        output = (await homestretch("doctor", port=port, DISCORD_TOKEN=TOKEN)).output
+    assert "Commands: /data, /gm, /old differ on Discord" in output
+    assert "Public Bot is on" in output

@@ -1,0 +1,28 @@
+"""Tells a database that was restored from a backup from the one that the bot has been running on."""
+
+from sqlalchemy import Text, cast, delete, func, literal_column, select
+from sqlalchemy.dialects import postgresql
+
+from bot.store.database import Database
+from bot.store.schema import marks
+
+# On SQLite, a backup has this row and the original does not. On PostgreSQL it holds the id of the transaction
+# that wrote it, and a dump is restored by another.
+ORIGIN = "origin"
+_ROW = marks.c.key == ORIGIN
+_TRANSACTION_IDS = 2**32
+
+
+async def is_copy(database: Database) -> bool:
+    rewritten = () if database.file else (marks.c.value != cast(literal_column("xmin"), Text),)
+    return bool(await database.rows(select(marks).where(_ROW, *rewritten)))
+
+
+async def mark_as_original(database: Database) -> None:
+    async with database.transaction() as connection:
+        if database.file:
+            await connection.execute(delete(marks).where(_ROW))
+        else:
+            this = cast(func.txid_current() % _TRANSACTION_IDS, Text)
+            new = postgresql.insert(marks).values(key=ORIGIN, value=this)
+            await connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": this}))

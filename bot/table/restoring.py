@@ -1,0 +1,41 @@
+"""Fresh seeds for a database that comes from a backup, whose live races may have shown theirs since."""
+
+import logging
+import time
+
+from msgspec.structs import replace
+
+from bot.records.notes import Restored
+from bot.store.database import Database
+from bot.store.errors import Conflict
+from bot.store.origin import is_copy, mark_as_original
+from bot.store.races import RaceStore
+from bot.table.draft import Draft
+from bot.table.undo import reseeded
+
+log = logging.getLogger(__name__)
+
+
+async def reseed_if_restored(database: Database) -> None:
+    if await is_copy(database):
+        log.info("The database comes from a backup, so its live races get fresh dice")
+        await reseed(database)
+    else:
+        await mark_as_original(database)
+
+
+async def reseed(database: Database) -> None:
+    """Rolls that were already made keep their values, as when an undo reopens a race."""
+    store = RaceStore(database)
+    for guild_id in await store.servers_with_live_races():
+        for live in await store.live_in_guild(guild_id):
+            while race := await store.load(live.id):
+                draft = Draft(race, None, time.time())
+                draft.set(seeds=reseeded(race, await store.log(race.id)))
+                draft.note(Restored())
+                try:
+                    await store.save(race, replace(draft.race, version=race.version + 1), draft.entries)
+                    break
+                except Conflict:  # with another process that is starting
+                    continue
+    await mark_as_original(database)

@@ -1,0 +1,36 @@
+from bot.board.markdown import COMMAND_IDS
+from bot.discord import command_sync
+
+
+def syncs(room):
+    return sum(request.method == "PUT" for request in room.env.http_requests)
+
+
+async def test_a_process_that_sends_nothing_still_makes_commands_tappable(room):
+    COMMAND_IDS.clear()
+    await room.restart()
+    assert syncs(room) == 1
+    shown = await room.slash(room.wren, "race help")
+    assert f"</race new:{COMMAND_IDS['race']}>" in room.markdown(shown.response)
+
+
+async def test_commands_that_another_program_replaced_are_sent_again(room):
+    with room.env.time_context():
+        room.bot.tree.remove_command("gm")
+        await room.bot.tree.sync()
+    await room.restart()
+    assert syncs(room) == 3
+    with room.env.time_context():
+        assert await command_sync.differences(room.bot.tree) == []
+
+
+async def test_if_new_commands_are_refused_races_go_on_with_the_old(room, caplog):
+    with room.env.time_context():
+        room.bot.tree.remove_command("data")
+        await room.bot.tree.sync()
+    room.env.inject_error("PUT", "/applications/*", status=400, code=50035)
+    await room.restart()
+    assert "Discord refused the slash commands" in caplog.text
+    caplog.clear()
+    await room.open(room.wren, room.moss)
+    assert (await room.race()).game.phase == "running"
