@@ -3,9 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine import queries, reducer
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
+from engine.odds.budget import BOARD
 from engine.odds.chances import forecast, oddsmaker_of
 from engine.odds.forecasts import CourseCheck, Fix, Forecast
 from engine.state import RaceState
@@ -15,6 +18,8 @@ FIXED_FROM = 0.9
 MOST_FIXES = 2
 _TRIES = 3
 _MOST_NAMED = 4
+# A fix has room to spare, so rougher odds will do to try it.
+_TRYING = replace(BOARD, plans=BOARD.plans / 3, sampling=BOARD.sampling / 6)
 
 
 def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:
@@ -57,7 +62,7 @@ def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix])
     first = bisect_left(remedy, True, key=looks_right)
     for fix in (remedy[index] for step in range(_TRIES) if (index := first + step**2) < len(remedy)):
         fixed = _fixed(state, fix)
-        odds = forecast(fixed, autopilot)
+        odds = game.forecast(fixed, autopilot, (), _TRYING)
         if works(fixed, min(chance.finish for chance in odds.chances.values()), odds.rounds):
             return fix
     return None

@@ -11,9 +11,8 @@ from engine.relay.odds import ranks
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, RUNNING, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined
 from engine.relay.odds.outcomes import EveryOutcome, Rows
-from engine.state import LAST_ROUND
 
-_WORK_PER_TURN = 500_000
+_WORK_PER_TURN = 1_000_000
 _NOTES = ("origin", "facing", "passer", "blasted", "bold")
 
 
@@ -28,10 +27,11 @@ class Links(NamedTuple):
 class Chain:
     """States are numbered in three runs: `rolling` a check, then still `running` at a line, then ended."""
 
-    def __init__(self, model: Model, seeds: Rows, budget: Budget, work_per_link: float) -> None:
+    def __init__(self, model: Model, seeds: Rows, turns: int, budget: Budget, work_per_link: float) -> None:
+        """Explores as far as `turns` from the `seeds`."""
         self.model, moves = model, Moves(model, EveryOutcome(budget, work_per_link))
         self._found_as: dict[bytes, int] = {}
-        states, origins, bold, targets, chances = self._explore(moves, seeds, budget)
+        states, origins, bold, targets, chances = self._explore(moves, seeds, turns, budget)
 
         kinds = np.where(states["status"] == RUNNING, moves.at_line(states), 2)
         order = kinds.argsort(kind="stable")
@@ -68,13 +68,15 @@ class Chain:
         found = [self._found_as.get(key, -1) for key in as_bytes(_without_notes(rows)).tolist()]
         return None if -1 in found else self._numbers.take(found)
 
-    def _explore(self, moves: Moves, seeds: Rows, budget: Budget) -> tuple[Rows, Ints, Ints, Ints, Floats]:
+    def _explore(
+        self, moves: Moves, seeds: Rows, turns: int, budget: Budget
+    ) -> tuple[Rows, Ints, Ints, Ints, Floats]:
         """The states in the order found; and for each link its origin, choice, target and chance."""
         found: list[Rows] = []
         links = [(np.zeros(0, int),) * 3 + (np.zeros(0),)]
         self._keep_new(seeds, found)
         exchanged = turned = 0  # how much of `found` each move has been made from
-        for _ in range(LAST_ROUND + 2):
+        for _ in range(turns + 1):
             budget.spend(_WORK_PER_TURN)
             fresh, exchanged = joined(*found[exchanged:]), len(found)
             if len(rows := fresh.compress(moves.at_line(fresh))):

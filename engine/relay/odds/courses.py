@@ -17,8 +17,8 @@ from engine.relay.state import Relay, Runner, Team
 from engine.state import LAST_ROUND
 
 _WORK_PER_LINK = 700  # to find it
-_WORK_PER_LINK_AND_ROUND = 20  # to follow it in every pass
-_WORK_FOR_A_COURSE = 1.5e7
+_WORK_PER_LINK_AND_ROUND = 14  # to follow it in every pass
+_WORK_FOR_A_COURSE = 2e7
 _MOST_SEEDS = 2500
 _BYTES_KEPT = 50_000_000
 
@@ -28,22 +28,24 @@ class Course:
 
     def __init__(self, start_line: Relay) -> None:
         self.model = Model(start_line)
-        self.chain = None if self.model.zones else self._chain_from(None, _WORK_FOR_A_COURSE, _WORK_PER_LINK)
+        self.chain = None
+        if len(self._usual_states):
+            self.chain = self._explored(self._usual_states, LAST_ROUND, _WORK_FOR_A_COURSE, _WORK_PER_LINK)
 
     def chain_of(self, race: Relay, rows: Rows, work: float) -> Chain | None:
         """A chain that holds every running team in `rows`, or None if that would take more than `work`."""
         rows = rows.compress(rows["status"] == RUNNING)
         if self.chain and work >= _WORK_FOR_A_COURSE and self.chain.numbers(rows) is not None:
             return self.chain
-        rounds = min(2 * rough_turns(self.model, race).max(), LAST_ROUND + 1 - race.round)
-        return self._chain_from(rows, work, _WORK_PER_LINK + _WORK_PER_LINK_AND_ROUND * rounds)
+        left = LAST_ROUND + 1 - race.round
+        rounds = min(1.5 * rough_turns(self.model, race).max(), left)
+        # Counting a row's bytes bounds the memory too.
+        per_link = _WORK_PER_LINK + _WORK_PER_LINK_AND_ROUND * (rounds + self.model.record.itemsize / 2)
+        return self._explored(joined(rows, _false_started(rows), self._usual_states), left, work, per_link)
 
-    def _chain_from(self, rows: Rows | None, work: float, work_per_link: float) -> Chain | None:
-        if rows is None and not len(self._usual_states):
-            return None
-        seeds = self._usual_states if rows is None else joined(rows, _false_started(rows), self._usual_states)
+    def _explored(self, seeds: Rows, turns: int, work: float, work_per_link: float) -> Chain | None:
         try:
-            return Chain(self.model, seeds, Budget(work), work_per_link)
+            return Chain(self.model, seeds, turns, Budget(work), work_per_link)
         except OverBudgetError:
             return None
 

@@ -21,7 +21,7 @@ from engine.relay.state import Relay
 from engine.state import LAST_ROUND
 
 # A relay's last rounds cost as much as its first, so they are dropped sooner than a foot race's.
-_DROPPED_SOONER, _MOST_DROPPED = 1000, 2e-4
+_DROPPED_SOONER, _MOST_DROPPED = 5000, 5e-4
 _RIVALS_DROPPED_SOONER = 20  # their rarest results hardly move a choice
 
 

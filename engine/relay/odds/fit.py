@@ -1,5 +1,6 @@
 """Fitting a lobby's DC and the length of its legs to the teams in it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -15,7 +16,7 @@ from engine.state import LAST_ROUND
 
 ROUNDS_PER_LEG = 3.5
 MOST_ROUNDS, UP_TO_LEGS = 15, 6
-_EFFORT = replace(BOARD, negligible=1e-5, plans=5e7, sampling=1e7)  # for each course that is tried
+_EFFORT = replace(BOARD, negligible=1e-5, plans=2e7, sampling=1e7)  # for each course that is tried
 
 
 def limit_of(legs: int) -> float:
@@ -38,9 +39,9 @@ def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyF
     limit, everyone = limit_of(len(race.legs)), [team.id for team in race.field]
 
     @cache
-    def rounds(dc: int, length: int) -> float:
+    def rounds(dc: int, length: int, last_round: int = int(1.5 * limit)) -> float:
         odds = FieldOdds(ApplyFit(dc, length, None).applied(race), _EFFORT)
-        return odds.winners_round(odds.policy(everyone), LAST_ROUND)
+        return odds.winners_round(odds.policy(everyone), last_round)
 
     def will_do(length: int) -> bool:
         likely = now.dc if now.dc in dcs and length == now.length else dcs[-1]
@@ -48,14 +49,18 @@ def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyF
 
     length = _hardest(lengths, now.length, will_do)
     dc = _hardest(dcs, now.dc if length == now.length else dcs[-1], lambda dc: rounds(dc, length) <= limit)
-    return ApplyFit(dc, length, Fit(round(rounds(dc, length), 1), limit))
+    expected = rounds(dc, length) if rounds(dc, length) <= limit else rounds(dc, length, LAST_ROUND)
+    return ApplyFit(dc, length, Fit(round(expected, 1), limit))
 
 
 def _hardest(settings: Sequence[int], likely: int, will_do: Callable[[int], bool]) -> int:
-    """The first of `settings`, hardest first, that will do, or else the last. It tries `likely` first."""
+    """The first of `settings`, hardest first, that will do, or else the last. It is probably `likely`."""
     at = settings.index(likely) if likely in settings else 0
     if will_do(settings[at]):
-        while at > 0 and will_do(settings[at - 1]):
-            at -= 1
-        return settings[at]
-    return next((each for each in settings[at + 1 :] if will_do(each)), settings[-1])
+        if at == 0 or not will_do(settings[at - 1]):
+            return settings[at]
+        return settings[bisect_left(settings, True, 0, at - 1, key=will_do)]
+    if at + 1 < len(settings) and will_do(settings[at + 1]):
+        return settings[at + 1]
+    last = len(settings) - 1
+    return settings[bisect_left(settings, True, min(at + 2, last), last, key=will_do)]

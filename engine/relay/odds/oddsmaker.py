@@ -9,16 +9,15 @@ from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.relay.odds import fit, ranks, whole_race
 from engine.relay.odds.model import Model
 from engine.relay.odds.policy import following_plans
-from engine.relay.odds.sampled import sample
+from engine.relay.odds.sampled import rough_turns, sample
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
-from engine.relay.teams import AddRivals
 
 _LOWEST_DC = 5
 _EASY_DC = 10
 _LENGTHS = (50, 40, 30, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2)
 _LONGEST_RACE = 75  # rounds: ten legs of the default course fit within it
-_GLANCE_WORK = 1e7
+_GLANCE_WORK = 2e7
 
 
 class RelayOdds(Oddsmaker[Relay]):
@@ -26,9 +25,6 @@ class RelayOdds(Oddsmaker[Relay]):
         self, race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
         return whole_race.forecast(race, autopilot, advise, effort)
-
-    def even_rival(self, race: Relay) -> Action:
-        return AddRivals()
 
     def fit(self, lobby: Relay) -> Action | None:
         return fit.fit(lobby)
@@ -67,8 +63,10 @@ class RelayOdds(Oddsmaker[Relay]):
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
         race, last = lined_up(lobby), 2 * int(self.pace(lobby).brisk)
-        plans = following_plans(len(race.field))
-        races = sample(Model(race), race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=last)
+        model, plans = Model(race), following_plans(len(race.field))
+        if (turns := rough_turns(model, race).max()) > last:
+            return 0, turns
+        races = sample(model, race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=last)
         return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
 
 

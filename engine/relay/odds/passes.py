@@ -1,5 +1,8 @@
 """Passes over a chain from one moment of a race: forward for the results, backward for the best choices."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 import numpy as np
 
 from engine.dice import D20
@@ -14,7 +17,8 @@ from engine.relay.odds.start import Starts
 from engine.relay.state import Relay
 from engine.state import LAST_ROUND
 
-_ROUNDS_IN_A_BLOCK = 24  # for which choices are looked up at once
+_ROUNDS_IN_A_BLOCK = 32  # for which choices are looked up at once
+_SAFE_BOLD = np.array([[False], [True]])
 
 
 class Passes:
@@ -32,6 +36,7 @@ class Passes:
         if self._slots.barking and not race.round:
             rows["progress"] += rule.FALSE_START
             self._false_states = self._numbers(rows)
+        self._rolls = (np.arange(chain.size) < chain.rolling).astype(float)
         # By team, the results that are in already: their ranks and chances.
         self._settled: list[list[tuple[int, float]]] = [[] for _ in race.field]
         for number, (chance, each, team) in enumerate(teams):
@@ -102,23 +107,31 @@ class Passes:
         )
         ended = np.empty((LAST_ROUND + 1 - self._round, size - running))
         chances = tally(states, self._chances * self._waiting, size)
-        for step in range(len(ended)):
-            if step % _ROUNDS_IN_A_BLOCK == 0:
-                rounds = slice(step, step + _ROUNDS_IN_A_BLOCK)
-                teams = chain.teams[:running]
-                bold = policy.choices(rounds, chain.position_keys, teams, chain.at_line, chain.plans)
-                made = np.stack([~bold, bold], axis=1).astype(float)  # by round, choice and state
-                checks, exchanges = made[:, :, :rolling], made[:, :, rolling:]
-            chances = _onward(chain.turns, chances[:rolling] * checks[step - rounds.start], size)
+        turns, exchanges = chain.turns, chain.exchanges
+        for step, (paces, handovers) in zip(range(len(ended)), self._choices(policy), strict=False):
+            chances = _onward(turns, chances[:rolling] * paces, size)
             if step == 0:
                 chances += tally(states, self._chances * ~self._waiting, size)
-            chances += _onward(
-                chain.exchanges, chances[rolling:running] * exchanges[step - rounds.start], size
-            )
+            chances += _onward(exchanges, chances[rolling:running] * handovers, size)
             ended[step] = chances[running:]
-            if step % 2 and chances[:rolling].sum() < negligible:
+            if step % 2 and chances @ self._rolls < negligible:
                 return ended[: step + 1], None
         return ended, chances[:rolling]
+
+    def _choices(self, policy: Policy) -> Iterator[tuple[Floats, Floats]]:
+        """For each round, a 1 by choice and state where it is made: for checks, and for exchanges."""
+        chain, rolling = self._chain, self._chain.rolling
+        terms = chain.position_keys, chain.teams[: chain.running], chain.at_line, chain.plans
+
+        def made(first: int, count: int) -> Iterator[tuple[Floats, Floats]]:
+            bold = policy.choices(slice(first, first + count), *terms)[:, None]
+            checks, exchanges = bold[..., :rolling] == _SAFE_BOLD, bold[..., rolling:] == _SAFE_BOLD
+            return zip(checks.astype(float), exchanges.astype(float), strict=True)
+
+        covered = max(len(policy.bold), bool(policy.forced))
+        for first in range(0, covered, _ROUNDS_IN_A_BLOCK):
+            yield from made(first, min(_ROUNDS_IN_A_BLOCK, covered - first))
+        yield from repeat(next(made(covered, 1)))
 
     def best(self, planned: list[Results]) -> Policy:
         """Each team's best choices against the others' results, for as many rounds as those reach."""

@@ -1,5 +1,6 @@
 """Many imagined relays at once, for teams that can affect each other or whose states are too many to list."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,10 @@ from engine.relay.odds.policy import Policy
 from engine.relay.odds.start import Starts
 from engine.relay.state import Relay
 
-FEWEST_SAMPLES, MOST_SAMPLES = 200, 40_000
+FEWEST_SAMPLES, MOST_SAMPLES = 64, 40_000
 _WORK_PER_TURN = 450
+_WORK_PER_BATCH = 500_000  # of turns taken at once, however few
+_WORK_PER_BYTE = 40  # which bounds the memory as well
 _LAST = np.iinfo(np.int64).max
 _in_blast = np.frompyfunc(rule.in_blast, 2, 1)
 
@@ -39,22 +42,29 @@ class Sample(NamedTuple):
 def sample(
     model: Model, race: Relay, starts: Starts, policy: Policy, work: float, *, apart: bool, last_round: int
 ) -> Sample:
-    """`apart` is much quicker: no tube catches a rival, and popcorn order is a random one."""
-    turns = np.minimum(rough_turns(model, race), last_round + 1 - race.round).sum()
-    affordable = int(work / _WORK_PER_TURN / turns) // 100 * 100
-    races = _Races(model, race, starts, policy, min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES), apart)
-    return races.run(last_round)
+    """With `apart`, no tube catches a rival and popcorn order is a random one, which is much quicker.
+
+    It is assumed for a race too long to take turns in order, over which it hardly matters.
+    """
+    turns = np.minimum(rough_turns(model, race), last_round + 1 - race.round)
+    in_order = _WORK_PER_BATCH * turns.max() * len(turns)
+    apart = apart or in_order > work / 2
+    left = work - in_order / (len(turns) if apart else 1)
+    affordable = min(
+        left / _WORK_PER_TURN / turns.sum(), work / _WORK_PER_BYTE / model.record.itemsize / len(turns)
+    )
+    count = min(max(int(affordable) // 100 * 100, FEWEST_SAMPLES), MOST_SAMPLES)
+    return _Races(model, race, starts, policy, count, apart).run(last_round)
 
 
 def rough_turns(model: Model, race: Relay) -> Ints:
     """By team, a generous guess at the turns that are left."""
-    faces = range(1, D20 + 1)
     turns = []
     for number, team in enumerate(race.field):
         legs = np.arange(team.leg, len(race.legs))
         holders = (team.holding + legs - team.leg) % len(team.runners)
         margins = model.margins[number, holders, FIRST_OPEN + legs].tolist()
-        paces = [sum(rule.progress_earned(face, face + each, 0) for face in faces) / D20 for each in margins]
+        paces = [_pace(each) for each in margins]
         ahead = model.lengths[team.leg :].sum() - team.progress + model.setbacks.sum() / 2
         searches = D20 / np.clip(D20 + 1 + model.margins[number, : len(team.runners), SEARCH], 1, D20)
         per_leg = 1 + searches.mean() * (model.race.baton == "ribbon") / 2
@@ -62,6 +72,11 @@ def rough_turns(model: Model, race: Relay) -> Ints:
             ahead * np.mean(1 / np.array(paces)) + model.listed[team.leg :].sum() / 2 + len(legs) * per_leg
         )
     return np.ceil(turns).astype(int)
+
+
+@cache
+def _pace(margin: int) -> float:
+    return sum(rule.progress_earned(face, face + margin, 0) for face in range(1, D20 + 1)) / D20
 
 
 class _Races:
