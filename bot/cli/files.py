@@ -7,8 +7,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from engine import games
+from engine import games, reducer
+from engine.dice import SeededDice
 from engine.errors import BadInput, Refusal
+from engine.odds.chances import fit
 from engine.queries import standings
 from engine.racefile import LARGEST_RACE_FILE, read_race, spelling_doubt
 from engine.state import RaceState
@@ -37,9 +39,11 @@ def load(path: Path, reader: Callable[[bytes], T], largest: int) -> T:
 
 
 def load_race(path: Path) -> RaceState:
+    """Its lobby, with whatever the file leaves to the field fitted."""
     state, doubt = load(path, lambda data: (read_race(data), spelling_doubt(data)), LARGEST_RACE_FILE)
     if doubt:
         typer.echo(f"{path}: {doubt}", err=True)
     if not standings(state):
         raise BadInput(f"{path}: Nobody is in this race. Add [[{games.rules_of(state).entrant_noun}s]].")
-    return state
+    action = fit(state)
+    return reducer.apply(state, action, SeededDice())[0] if action else state

@@ -22,7 +22,7 @@ from engine.state import LAST_ROUND
 
 # A relay's last rounds cost as much as its first, so they are dropped sooner than a foot race's.
 _DROPPED_SOONER, _MOST_DROPPED = 5000, 5e-4
-_RIVALS_DROPPED_SOONER = 20  # their rarest results hardly move a choice
+_RIVALS_DROPPED_SOONER = 10  # their rarest results hardly move a choice
 
 
 class FieldOdds:
