@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from bot.board.history import History, contested, round_of
+from bot.board.pictures.art.colours import KITS, MIST, NIGHT, PANEL, RULE, Colour, mix
+from bot.board.pictures.art.sketch import Point
+from bot.board.pictures.canvas import Canvas
 from bot.board.pictures.lettering import write
-from bot.board.pictures.palette import KITS, MIST, NIGHT, PANEL, RULE, Colour, indexed, mix, png, stack
-from bot.board.pictures.scene import MARGIN, WIDTH, Entry
-from bot.board.pictures.sprites import Point
-from bot.board.pictures.track import heading, scene_of
+from bot.board.pictures.names import short_names
+from bot.board.pictures.palette import Palette
+from bot.board.pictures.scene import WIDTH, Entry, scene_of
 from bot.board.text import percent
 
 _HEIGHT = 400
-_LEFT, _RIGHT, _TOP, _BOTTOM = 76, 456, 24, 340
+_LEFT, _RIGHT, _TOP, _BOTTOM = 76, 410, 24, 340
 _KEY = _RIGHT + 28
 _ZOOM = 2
 _LABEL_HEIGHT = 36
@@ -43,7 +45,8 @@ def draw_chart(history: History) -> bytes:
     else:
         image = Image.new("RGB", (WIDTH, 120), NIGHT)
         write(image, (WIDTH / 2, 52), "No odds to show yet", 30, MIST, align="centre")
-    return png(stack([heading(scene.title, "Chance of winning"), indexed(image)]))
+    palette = Palette([_OTHERS])
+    return Canvas(palette.indexes(image), palette).png()
 
 
 def _times(history: History) -> list[float]:
@@ -94,13 +97,15 @@ def _plot(series: dict[Entry, list[Point]], rounds: int) -> Image.Image:
     write(image, (_LEFT - 10, _BOTTOM + 34), "Round", 22, MIST, align="right")
     for number in range(step, rounds + 1, step):
         write(image, (_x(number - 0.5, rounds), _BOTTOM + 34), str(number), 24, MIST, align="centre")
-    left, right = _RIGHT + 46, WIDTH - MARGIN
+    left, right = _RIGHT + 46, WIDTH - 12
+    shortened = short_names(tuple(entry.name for entry in series), 24, right - left - 62)
+    names = dict(zip(series, shortened, strict=True))
     for entry, y, colour in zip(named, heights, colours, strict=False):
-        taken = write(image, (right, y), percent(series[entry][-1][1]), 26, align="right")
-        write(image, (left, y), entry.name, 28, colour, room=right - left - taken - 8)
+        write(image, (right, y), percent(series[entry][-1][1]), 24, align="right")
+        write(image, (left, y), names[entry], 24, colour)
     if others:
-        rest = others[0].name if len(others) == 1 else f"{len(others)} others"
-        write(image, (left, heights[-1]), rest, 24, MIST, room=right - left)
+        rest = names[others[0]] if len(others) == 1 else f"{len(others)} others"
+        write(image, (left, heights[-1]), rest, 24, MIST)
     return image
 
 

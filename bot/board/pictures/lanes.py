@@ -1,105 +1,128 @@
-"""One entrant's lane: who they are on the left, and where they are on the right."""
+"""Who is on the course: their names on the left, their figures, and the tags beside those."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from PIL import Image, ImageDraw
-
-from bot.board.pictures.ground import CHEQUER, FINISH, TRACK_LEFT, ground, x_of
-from bot.board.pictures.lettering import SMALLEST, write
-from bot.board.pictures.palette import ALARM, AMBER, INK, MEDALS, MIST, NIGHT, PANEL, WHITE, indexed
-from bot.board.pictures.scene import MARGIN, WIDTH, Course, Lane
-from bot.board.pictures.sprites import figure, sign, stamp, tag
+from bot.board.pictures import sprites
+from bot.board.pictures.art.colours import ALARM, AMBER, BLOOD, INK, MEDALS, NIGHT, SAFE, WHITE
+from bot.board.pictures.backdrop import danger_tint
+from bot.board.pictures.canvas import Box, Canvas, Sprite
+from bot.board.pictures.layout import NAME_LEFT, Layout, names_of
+from bot.board.pictures.lettering import PADDING, SMALLEST, cut, legible
+from bot.board.pictures.scene import WIDTH, Faces, Lane, Scene, Tag
 from bot.board.text import ordinal
 
-_TWO_LINES = 58  # the least height at which the score goes under the name
-_CAPTION = 34
-_GAP = 4
+_TONES = {"plain": (NIGHT, WHITE), "good": (SAFE, INK), "warning": (AMBER, INK), "bad": (BLOOD, WHITE)}
+_TWO_NAMES = 50  # the least height of a lane in which a holder's name goes under their team's
+_GAP = 3
+_MOST_WITH_MOVES = 8
 
 
-def lane_height(lanes: int) -> int:
-    """Of the ground alone. Small fields get tall lanes, and large ones a line each."""
-    return 84 if lanes <= 3 else 72 if lanes <= 5 else 60 if lanes <= 8 else 42 if lanes <= 14 else 34
+class Placed(NamedTuple):
+    sprite: Sprite
+    x: int
+    y: int
+
+    @property
+    def box(self) -> Box:
+        return self.sprite.box(self.x, self.y)
 
 
-@lru_cache(maxsize=128)
-def draw_lane(course: Course, lane: Lane, height: int) -> Image.Image:
-    image = Image.new("RGB", (WIDTH, height + (_CAPTION if lane.holder else 0)), NIGHT)
-    image.paste(ground(course, height))
-    _name_plate(image, lane)
-    if lane.holder:
-        image.paste(PANEL, (TRACK_LEFT, height, WIDTH, image.height - 2))
-        left, middle = TRACK_LEFT + (34 if lane.blocked else 4), height + _CAPTION // 2 - 1
-        if lane.blocked:
-            stamp(image, sign("obstacle", 26), (TRACK_LEFT + 15, middle - 1))
-        write(image, (left, middle), lane.caption, 24, room=WIDTH - left - 8)
-    _trail(image, course, lane, height)
-    _runner(image, course, lane, height)
-    return indexed(image)
+def draw_names(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+    for number, (lane, name) in enumerate(zip(scene.lanes, names_of(scene, layout.type_size), strict=True)):
+        middle = layout.top(number) + layout.lane // 2
+        if lane.holder and layout.lane >= _TWO_NAMES:
+            holder = cut(legible(lane.holder, "Runner"), SMALLEST, layout.names_end - NAME_LEFT - 2 * PADDING)
+            canvas.stamp(sprites.tag(holder, SMALLEST, NIGHT, WHITE), NAME_LEFT, middle + 12)
+            middle -= 12
+        colours = (BLOOD, WHITE) if lane.hostile else (lane.entry.colour, INK)
+        canvas.stamp(sprites.tag(name, layout.type_size, *colours), NAME_LEFT, middle)
 
 
-def _name_plate(image: Image.Image, lane: Lane) -> None:
-    entry, height, right = lane.entry, image.height, TRACK_LEFT - 10
-    image.paste(PANEL, (0, 0, TRACK_LEFT, height - 2))
-    image.paste(entry.colour, (0, 0, 7, height - 2))
-    if height < _TWO_LINES:
-        score = lane.score.removesuffix(" yd")
-        taken = write(image, (right, height / 2 - 1), score, SMALLEST, MIST, align="right")
-        write(image, (MARGIN, height / 2 - 1), entry.name, 24, room=right - MARGIN - taken - 10)
-        return
-    lines = 3 if lane.holder else 2
-    spacing = min(32, (height - 4) // lines)
-    top = height / 2 - 1 - spacing * (lines - 1) / 2
-    bottom = top + spacing * (lines - 1)
-    write(image, (MARGIN, top), entry.name, spacing - 1, room=right - MARGIN)
-    if lane.holder:
-        stamp(image, sign("baton", 22), (MARGIN + 10, top + spacing))
-        write(image, (MARGIN + 26, top + spacing), lane.holder, 24, entry.colour, room=right - MARGIN - 26)
-    taken = write(image, (right, bottom), ordinal(entry.rank), 24, MIST, align="right") if entry.rank else 0
-    write(image, (MARGIN, bottom), lane.score, 24, MIST, room=right - MARGIN - taken - 6)
+def draw_danger(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+    if scene.danger is not None:
+        edge = min(layout.x_of(scene.course, scene.danger), layout.end)
+        ground = canvas.area(0, layout.horizon, edge, layout.bottom)
+        ground[:] = danger_tint(scene.scenery).take(ground)
+        canvas.fill(ALARM, edge - 1, layout.horizon, edge + 2, layout.bottom)
 
 
-def _trail(image: Image.Image, course: Course, lane: Lane, height: int) -> None:
-    """The ground covered by the last move."""
-    if lane.came_from is None or lane.came_from == lane.at:
-        return
-    left, right = sorted((x_of(course, lane.came_from), x_of(course, lane.at)))
-    thickness = 6 if height >= _TWO_LINES else 4
-    draw = ImageDraw.Draw(image)
-    draw.rectangle((left, height - thickness, right, height - 1), lane.entry.colour)
-    draw.rectangle((left, height - thickness * 2, left + 2, height - 1), lane.entry.colour)
+def draw_runners(canvas: Canvas, scene: Scene, layout: Layout, faces: Faces) -> None:
+    for number, lane in enumerate(scene.lanes):
+        _tracks(canvas, scene, layout, number, lane)
+    figures = place_figures(scene, layout, faces)
+    for placed in (*(part for parts in figures for part in parts), *place_tags(scene, layout, figures)):
+        canvas.stamp(*placed)
 
 
-def _runner(image: Image.Image, course: Course, lane: Lane, height: int) -> None:
-    entry, size = lane.entry, min(height - 4, 60)
-    # A runner's chest is at their position, but a holder stands over it, to be seen on the right leg.
-    setback = size * (0 if lane.holder and lane.at > 0 else 0.36)
-    home = entry.status == "finished"
-    x = (FINISH + 2 * CHEQUER + WIDTH) / 2 if home else x_of(course, lane.at) - setback
-    x = max(x, TRACK_LEFT + size * 0.4)
-    rise = (height - size) * 0.9 + size * 0.08 if lane.pose == "leap" else 2
-    stamp(image, figure(lane.pose, entry.colour, size, bool(lane.holder)), (x, height - size / 2 - rise))
-
-    type_size = 24 if height >= _TWO_LINES else SMALLEST
-    behind = [tag(lane.move, type_size, INK, WHITE)] if lane.move else []
-    if lane.pushed:
-        behind = [tag(f"push {lane.move}".strip(), type_size, entry.colour)]
-    if entry.place:
-        behind.append(tag(ordinal(entry.place), type_size, MEDALS.get(entry.place, WHITE)))
-    ahead = [tag(word, type_size, AMBER if word == "winded" else ALARM) for word in lane.conditions]
-    if entry.status in ("spent", "disqualified"):
-        ahead.append(tag(entry.status, type_size, MIST))
-
-    left, right = FINISH - _GAP if home else x - size / 2, x + size / 2 + _GAP
-    while behind and left - _span(behind) < TRACK_LEFT:
-        ahead.insert(0, behind.pop())
-    while ahead and right + _span(ahead) > WIDTH and left - _span([*behind, ahead[-1]]) >= TRACK_LEFT:
-        behind.append(ahead.pop())
-    middle = height / 2 + 1 if home or height < _TWO_LINES else height - size + 12
-    for edge, tags in ((left - _span(behind), behind[::-1]), (right, ahead)):
-        for sprite in tags:
-            stamp(image, sprite, (edge + sprite.width / 2, middle))
-            edge += sprite.width + _GAP
+def place_figures(scene: Scene, layout: Layout, faces: Faces) -> list[list[Placed]]:
+    """The parts of each lane's figure. Its front is at its position, and a finisher stands past the line."""
+    figures = []
+    for number, lane in enumerate(scene.lanes):
+        x = layout.x_of(scene.course, lane.at)
+        x = WIDTH - 4 if lane.entry.status == "finished" else max(x, layout.start)
+        y = layout.feet(number) - (layout.figure // 4 if lane.pose == "leap" else 0)
+        figures.append(figure_at(lane, layout.figure, x, y, faces))
+    return figures
 
 
-def _span(tags: list[Image.Image]) -> int:
-    return sum(sprite.width + _GAP for sprite in tags)
+def figure_at(lane: Lane, size: int, x: int, y: int, faces: Faces) -> list[Placed]:
+    body, (right, down) = sprites.figure(lane.figure, lane.pose, lane.entry.colour, size, bool(lane.holder))
+    parts = [Placed(body, x, y)]
+    if avatar := faces.get(lane.member or lane.entry.id):
+        parts.append(Placed(sprites.face(avatar, lane.entry.colour, size), x + right, y + down))
+    return parts
+
+
+def place_tags(scene: Scene, layout: Layout, figures: list[list[Placed]]) -> Iterator[Placed]:
+    """Each goes in its lane, as near its figure as it can without covering any. One with no room is dropped."""
+    for number, lane in enumerate(scene.lanes):
+        wanted = _tags(scene, layout, lane)
+        if not wanted:
+            continue
+        own, y = figures[number][0].box, layout.top(number) + layout.lane // 2
+        taken = [part.box for parts in figures[max(number - 2, 0) : number + 3] for part in parts]
+        for sprite, ahead in wanted:
+            behind = sorted((b.left - sprite.width - _GAP for b in taken if b.left <= own.left), reverse=True)
+            before = sorted(box.right + _GAP for box in taken if box.right >= own.right)
+            near = 2 * layout.figure + 110
+            for x in (*before, *behind) if ahead else (*behind, *before):
+                box = sprite.box(x, y)
+                inside = max(layout.names_end, own.left - near) <= x and box.right <= min(
+                    WIDTH, own.right + near
+                )
+                if inside and not any(map(box.overlaps, taken)):
+                    taken.append(box)
+                    yield Placed(sprite, x, y)
+                    break
+
+
+def _tags(scene: Scene, layout: Layout, lane: Lane) -> list[tuple[Sprite, bool]]:
+    """Most telling first, each with whether it would rather be ahead of the figure."""
+
+    def drawn(tag: Tag) -> Sprite:
+        return sprites.tag(tag.text, SMALLEST, *_TONES.get(tag.tone, (lane.entry.colour, INK)))
+
+    tags = []
+    if lane.blocked:
+        warning = sprites.sign("obstacle", scene.scenery, 26)
+        tags.append((warning._replace(left=0, top=-len(warning.pixels) // 2), True))
+    if scene.ranked and (place := lane.entry.place):
+        tags.append((sprites.tag(ordinal(place), layout.type_size, MEDALS.get(place, WHITE)), False))
+    # More words than this, and the runners are hard to find among them.
+    moves = [lane.move] if lane.move and not lane.tags and layout.lanes <= _MOST_WITH_MOVES else []
+    return tags + [(drawn(tag), False) for tag in (*lane.tags, *moves)]
+
+
+def _tracks(canvas: Canvas, scene: Scene, layout: Layout, number: int, lane: Lane) -> None:
+    """The lane's own starting line, and the ground covered by its last move."""
+    feet = layout.feet(number)
+    if lane.head_start:
+        x = layout.x_of(scene.course, lane.head_start)
+        canvas.fill(WHITE, x - 1, layout.top(number) + 3, x + 2, layout.top(number + 1) - 3)
+    if lane.came_from is not None:
+        left, right = sorted(
+            max(layout.x_of(scene.course, at), layout.start) for at in (lane.came_from, lane.at)
+        )
+        right -= layout.figure // 2
+        canvas.fill(lane.entry.colour, left, feet - 3, right, feet + 1)

@@ -1,4 +1,4 @@
-"""Setting one line of text in the bundled fonts."""
+"""Setting one line of text in the bundled fonts, from letters that are each drawn only once."""
 
 import itertools
 import unicodedata
@@ -6,11 +6,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.board.pictures.palette import INK, WHITE, Colour
+from bot.board.pictures.art.colours import WHITE, Colour
 
-SMALLEST = 22  # about 10 px on a phone
+SMALLEST = 22  # 11 px on a phone
+PADDING = 6  # either side of a line
 _FONTS = Path(__file__).parent / "fonts"
 _MAIN, _EAST_ASIAN = "RobotoCondensed-Bold.ttf", "MicroHei-Common.ttf"
 _NO_GLYPH = "\uffff"
@@ -32,11 +35,7 @@ def _face(character: str) -> str | None:
     return None
 
 
-def _runs(text: str, size: int) -> list[tuple[ImageFont.FreeTypeFont, str]]:
-    return [(_font(face or _MAIN, size), "".join(run)) for face, run in itertools.groupby(text, _face)]
-
-
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def legible(text: str, otherwise: str) -> str:
     """`text` in characters that the fonts have. Emoji are left out, or named if there is nothing else."""
     text = "".join(c if _face(c) else unicodedata.normalize("NFKC", c) for c in text)
@@ -48,35 +47,40 @@ def legible(text: str, otherwise: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _letter(character: str, size: int) -> tuple[NDArray[np.uint8], int, int]:
+    """Its coverage [row, column], where that begins from the pen, and how far the pen then moves."""
+    face = _face(character) or _MAIN
+    font, bolder = _font(face, size), 0 if face == _MAIN else 0.4
+    left, _, right, _ = map(round, font.getbbox(character, anchor="ls", stroke_width=bolder))
+    mask = Image.new("L", (max(right - left, 1), size * 3 // 4 * 2))
+    baseline = mask.height // 2 + round(size * 0.33)
+    ImageDraw.Draw(mask).text((-left, baseline), character, 255, font, "ls", stroke_width=bolder)
+    return np.asarray(mask), left, round(font.getlength(character))
+
+
 def width_of(text: str, size: int) -> int:
-    return round(sum(font.getlength(run) for font, run in _runs(text, size)))
+    return sum(_letter(character, size)[2] for character in text)
 
 
-@lru_cache(maxsize=1024)
-def fit(text: str, size: int, room: int) -> tuple[str, int]:
-    """The text and size that fit: smaller first, then cut. The "2" of "Goblin skirmisher 2" is kept."""
-    for smaller in range(size, max(min(size, SMALLEST), size - 6) - 1, -1):
-        if width_of(text, smaller) <= room:
-            return text, smaller
-    head, _, tail = text.rpartition(" ")
-    head, tail = (head, f" {tail}") if head and len(tail) <= 3 else (text, "")
-    kept = 1
-    while kept < len(head) and width_of(f"{head[: kept + 1].rstrip()}…{tail}", smaller) <= room:
-        kept += 1
-    return f"{head[:kept].rstrip()}…{tail}", smaller
+def cut(text: str, size: int, room: int, ending: str = "") -> str:
+    """As much of the text as fits before an ending, which is always kept."""
+    if width_of(text + ending, size) <= room:
+        return text + ending
+    room -= width_of(f"…{ending}", size)
+    widths = itertools.accumulate(_letter(character, size)[2] for character in text)
+    return f"{text[: max(1, sum(width <= room for width in widths))].rstrip()}…{ending}"
 
 
-@lru_cache(maxsize=1024)
-def _mask(text: str, size: int, outline: int) -> Image.Image:
-    """One line, with its capitals centred. Accents that are piled higher than a line are cut off."""
-    mask = Image.new("L", (width_of(text, size) + 8, size * 3 // 4 * 2))
-    baseline = mask.height // 2 + round(size * 0.355)
-    draw, left = ImageDraw.Draw(mask), 4.0
-    for font, run in _runs(text, size):
-        bolder = 0 if font is _font(_MAIN, size) else 0.4
-        draw.text((left, baseline), run, 255, font, "ls", stroke_width=outline + bolder)
-        left += font.getlength(run)
-    return mask
+def coverage(text: str, size: int) -> NDArray[np.uint8]:
+    """[row, column]: how much of each pixel is ink, up to 255. Accents piled above the line are cut off."""
+    line = np.zeros((size * 3 // 4 * 2, width_of(text, size) + 2 * PADDING), np.uint8)
+    pen = PADDING
+    for character in text:
+        ink, left, advance = _letter(character, size)
+        under = line[:, max(pen + left, 0) :][:, : ink.shape[1]]
+        np.maximum(under, ink[:, : under.shape[1]], out=under)
+        pen += advance
+    return line
 
 
 def write(
@@ -87,16 +91,8 @@ def write(
     colour: Colour = WHITE,
     *,
     align: Align = "left",
-    room: int | None = None,
-    outlined: bool = False,
-) -> int:
-    """Writes a line whose middle is at the height given, and returns its width."""
-    if room is not None:
-        text, size = fit(text, size, room)
-    mask, width = _mask(text, size, 0), width_of(text, size)
+) -> None:
+    """Writes a line whose middle is at the height given."""
+    mask, width = Image.fromarray(coverage(text, size)), width_of(text, size)
     left = round(at[0]) - {"left": 0, "centre": width // 2, "right": width}[align]
-    corner = (left - 4, round(at[1]) - mask.height // 2)
-    if outlined:
-        image.paste(INK, corner, _mask(text, size, 2))
-    image.paste(colour, corner, mask)
-    return width
+    image.paste(colour, (left - PADDING, round(at[1]) - mask.height // 2), mask)

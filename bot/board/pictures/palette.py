@@ -1,76 +1,81 @@
-"""The colours of every picture. One fixed palette keeps files small and a replay free of flicker."""
+"""Pictures are put together as palette indexes, which is quick, keeps files small and stops flicker.
 
-import io
+Most indexes mean the same in every picture, so that a sprite fits any scenery. The rest are a scenery's own.
+"""
+
+import itertools
+from collections.abc import Iterable
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-Colour = tuple[int, int, int]
+from bot.board.pictures.art import colours as art
+from bot.board.pictures.art import sceneries
+from bot.board.pictures.art.colours import INK, MIST, NIGHT, WHITE, Colour, mix, shaded
+from bot.board.pictures.art.surfaces import SURFACES
 
-INK = (12, 16, 24)
-NIGHT = (24, 32, 48)
-PANEL = (36, 48, 68)
-RULE = (64, 80, 104)
-MIST = (172, 188, 208)
-WHITE = (252, 252, 252)
-AMBER = (252, 196, 64)
-ALARM = (252, 132, 120)
-MEDALS = {1: (252, 208, 80), 2: (208, 216, 228), 3: (224, 156, 100)}
-KITS = (
-    (92, 200, 252), (252, 220, 92), (124, 228, 148), (252, 156, 204), (188, 168, 252), (252, 172, 92),
-    (96, 232, 220), (236, 236, 236), (200, 232, 96), (144, 172, 252), (252, 200, 176), (228, 148, 252),
-)  # fmt: skip
-GROUNDS = {
-    "cinder": (152, 68, 52),
-    "sand": (136, 104, 60),
-    "wood": (64, 108, 60),
-    "water": (36, 96, 152),
-    "jungle": (20, 96, 84),
-    "sky": (80, 116, 164),
-    "ley": (96, 64, 148),
-    "stone": (92, 96, 104),
-    "lava": (116, 36, 32),
-}
-CLEAR = 255  # the index that no colour takes, for the pixels that a replay's frame leaves as they were
+Pixels = NDArray[np.uint8]  # [row, column], each an index
+# No colour takes the last four indexes. In a sprite they darken what is under them by 3, 2, 1 and 0 quarters.
+COLOURS = 252
+CLEAR = 255
 
 
-def mix(colour: Colour, other: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-    return red, green, blue
+def _shared() -> tuple[Colour, ...]:
+    colours = [NIGHT, INK, art.PANEL, art.RULE, MIST, WHITE, art.AMBER, art.ALARM, art.BLOOD]
+    colours += [*art.MEDALS.values(), art.WOOD, art.DARK_WOOD, art.PALE_WOOD]
+    colours += [mix(art.WOOD, art.PALE_WOOD, 0.4), art.STONE, art.DARK_STONE, art.PALE_STONE]
+    colours += [mix(NIGHT, WHITE, step / 8) for step in range(1, 8)]
+    for kit in art.KITS:
+        colours += [kit, shaded(kit), shaded(shaded(kit)), mix(kit, NIGHT, 0.75)]
+    colours += [colour for surface in SURFACES.values() for colour in surface.colours]
+    colours += [shape.colour for scenery in sceneries.BY_KEY.values() for shape in scenery.HURDLE]
+    # For avatars: skin and hair, and then a little of everything.
+    colours += [mix((252, 220, 192), (56, 32, 24), step / 7) for step in range(8)]
+    colours += itertools.product((20, 100, 176, 244), (20, 76, 132, 188, 240), (20, 100, 176, 244))
+    return tuple(dict.fromkeys(colours))
+
+
+class Palette:
+    """The shared colours, and then as many of `own` as there is room for."""
+
+    def __init__(self, own: Iterable[Colour] = ()) -> None:
+        self.colours = list(dict.fromkeys((*_shared(), *own)))[:COLOURS]
+        self._channels = bytes(channel for colour in self.colours for channel in colour)
+        self._image = self.image(np.zeros((1, 1), np.uint8))
+        # [a sprite's index, the index under it]
+        self.blend = np.repeat(np.arange(256, dtype=np.uint8), 256).reshape(256, 256)
+        self.blend[COLOURS:] = [*(self.tint(INK, n / 4) for n in (3, 2, 1)), np.arange(256)]
+
+    def indexes(self, image: Image.Image) -> Pixels:
+        return np.array(image.convert("RGB").quantize(palette=self._image, dither=Image.Dither.NONE))
+
+    def nearest(self, colours: Iterable[Colour]) -> Pixels:
+        """[colour]: the index of each."""
+        row: Pixels = self.indexes(Image.fromarray(np.array([list(colours)], np.uint8)))[0]
+        return row
+
+    def tint(self, colour: Colour, share: float) -> Pixels:
+        """[index]: what each becomes when mixed with a colour."""
+        return np.resize(self.nearest(mix(each, colour, share) for each in self.colours), 256)
+
+    def image(self, pixels: Pixels) -> Image.Image:
+        image = Image.fromarray(pixels)
+        image.putpalette(self._channels)
+        return image
 
 
 @cache
-def _palette() -> Image.Image:
-    """Every colour, and the blends that smooth edges need between those that meet."""
-    brights = (*KITS, *MEDALS.values(), AMBER, ALARM)
-    colours = [NIGHT, INK, PANEL, RULE, MIST, WHITE]
-    colours += [mix(NIGHT, MIST, step / 12) for step in range(1, 12)]
-    colours += [mix(MIST, WHITE, step / 4) for step in range(1, 4)]
-    colours += [mix(bright, NIGHT, step / 7) for bright in brights for step in range(7)]
-    for ground in GROUNDS.values():
-        colours += [mix(ground, WHITE, share) for share in (0, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)]
-        colours += [mix(ground, INK, share) for share in (0.1, 0.25, 0.45, 0.7)]
-    image = Image.new("P", (1, 1))
-    image.putpalette([channel for colour in colours for channel in colour])
-    return image
+def shared_palette() -> Palette:
+    return Palette()
 
 
-def indexed(image: Image.Image) -> Image.Image:
-    return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
+@cache
+def ramp(start: Colour, end: Colour) -> Pixels:
+    """[0 to 255]: the shared indexes that lead from one colour to another."""
+    return shared_palette().nearest(mix(start, end, round(level / 51) / 5) for level in range(256))
 
 
-def stack(bands: list[Image.Image], height: int | None = None) -> Image.Image:
-    """Indexed bands of one width, top to bottom."""
-    picture = Image.new("P", (bands[0].width, height or sum(band.height for band in bands)))
-    picture.putpalette(_palette().getpalette() or ())
-    top = 0
-    for band in bands:
-        picture.paste(band, (0, top))
-        top += band.height
-    return picture
-
-
-def png(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=2)
-    return file.getvalue()
+def index_of(colour: Colour) -> int:
+    return int(ramp(colour, colour)[0])

@@ -1,90 +1,72 @@
-"""The first three places, on their steps."""
+"""The first three places, on their steps in the race's scenery."""
 
 import random
-from collections.abc import Sequence
 
-from PIL import Image, ImageDraw
+from msgspec.structs import replace
 
-from bot.board.pictures.lettering import width_of, write
-from bot.board.pictures.palette import INK, KITS, MEDALS, MIST, NIGHT, indexed, mix
-from bot.board.pictures.scene import MARGIN, WIDTH, Entry
-from bot.board.pictures.sprites import figure, stamp
+from bot.board.pictures.art.colours import INK, KITS, MEDALS, NIGHT, WHITE, shaded
+from bot.board.pictures.backdrop import backdrop
+from bot.board.pictures.canvas import Canvas
+from bot.board.pictures.lanes import figure_at
+from bot.board.pictures.lettering import SMALLEST
+from bot.board.pictures.names import short_names
+from bot.board.pictures.scene import WIDTH, Faces, Lane, Scene
+from bot.board.pictures.sprites import tag
 from bot.board.text import ordinal
 
-PODIUM_HEIGHT = 252
-_STEP_WIDTH = 224
-_STEPS = {1: (0, 88), 2: (-1, 64), 3: (1, 44)}  # which side of the middle each stands, and how high
+PODIUM_HEIGHT = 232
+_STEP_WIDTH = 204
+_STEPS = {1: (0, 104), 2: (-1, 82), 3: (1, 64)}  # which side of the middle each stands, and how high
 _MOST_SHOWN = 3
-_ROW = 34
 
 
-def draw_podium(entries: Sequence[Entry]) -> Image.Image:
-    image = Image.new("RGB", (WIDTH, PODIUM_HEIGHT), NIGHT)
-    _steps(image, entries, PODIUM_HEIGHT - 12)
-    return indexed(image)
-
-
-def draw_result(entries: Sequence[Entry], height: int) -> Image.Image:
-    """The podium under confetti, and below it as many of the rest of the field as there is room for."""
-    image = Image.new("RGB", (WIDTH, height), NIGHT)
-    rest = sorted((e for e in entries if e.place not in _STEPS), key=lambda e: e.rank or len(entries) + 1)
-    rows = min((len(rest) + 1) // 2, (height - PODIUM_HEIGHT) // _ROW)
-    spacing = min(_ROW + 12, (height - PODIUM_HEIGHT) // max(rows, 1))
-    top = PODIUM_HEIGHT + (height - PODIUM_HEIGHT - rows * spacing) // 2
-    _confetti(image, top - 110)
-    _steps(image, entries, top - 12)
-    for number, entry in enumerate(rest[: 2 * rows]):
-        left = 22 + number // rows * WIDTH // 2 if len(rest) > 1 else WIDTH // 2 - 110
-        middle = top + (number % rows + 0.5) * spacing - 2
-        place = ordinal(entry.place) if entry.place else "–"
-        write(image, (left + 54, middle), place, 26, MIST, align="right")
-        write(image, (left + 68, middle), entry.name, 28, entry.colour, room=WIDTH // 2 - 110)
-    return indexed(image)
-
-
-def _confetti(image: Image.Image, depth: int) -> None:
-    draw, scatter = ImageDraw.Draw(image), random.Random(0)
-    for colour in KITS * 4:
-        x, y = scatter.uniform(MARGIN, WIDTH - MARGIN), scatter.uniform(8, depth)
-        draw.regular_polygon((x, y, 5), 4, scatter.randrange(90), mix(colour, NIGHT, 3 / 7))
-
-
-def _steps(image: Image.Image, entries: Sequence[Entry], floor: int) -> None:
+def draw_podium(scene: Scene, faces: Faces, height: int = PODIUM_HEIGHT) -> Canvas:
+    canvas = backdrop(scene.scenery, 110, 68, height)
+    _confetti(canvas, height)
+    floor = (height + PODIUM_HEIGHT) // 2 - 8
+    whole = tuple(lane.entry.name for lane in scene.lanes)
     for place, (side, rise) in _STEPS.items():
-        sharing = [entry for entry in entries if entry.place == place]
-        middle, top = WIDTH // 2 + side * (_STEP_WIDTH + 4), floor - rise
-        left, right = middle - _STEP_WIDTH // 2, middle + _STEP_WIDTH // 2
-        colour = MEDALS[place] if sharing else mix(NIGHT, MIST, 1 / 6)
-        image.paste(colour, (left, top, right, floor))
-        image.paste(mix(colour, NIGHT, 2 / 7), (left, floor - 6, right, floor))
+        sharing = [n for n, lane in enumerate(scene.lanes) if lane.entry.place == place]
         if sharing:
-            label = ordinal(place) + (" · tied" if len(sharing) > 1 else "")
-            size = 20 + rise // 4
-            write(image, (middle, top + rise / 2 - 3), label, size, INK, align="centre")
-            _stand(image, sharing, middle, top)
+            size = 26 if len(sharing) == 1 else SMALLEST
+            names = [short_names(whole, size, _STEP_WIDTH - 20)[n] for n in sharing]
+            middle, top = WIDTH // 2 + side * (_STEP_WIDTH + 2), floor - rise
+            _step(canvas, place, names, size, middle, top, floor)
+            _stand(canvas, [scene.lanes[n] for n in sharing[:_MOST_SHOWN]], middle, top, faces)
+    return canvas
 
 
-def _stand(image: Image.Image, sharing: list[Entry], middle: int, top: int) -> None:
-    shown = sharing[:_MOST_SHOWN]
-    size = (96, 76, 60)[len(shown) - 1]
-    for number, entry in enumerate(shown):
-        x = middle + (number - (len(shown) - 1) / 2) * size * 0.8
-        pose = "cheer" if entry.status == "finished" else "winded"
-        stamp(image, figure(pose, entry.colour, size), (x, top - size / 2 + 1))
-    lines = [(entry.name, entry.colour) for entry in shown]
-    if len(sharing) > len(shown):
-        lines[-1] = (f"and {len(sharing) - len(shown) + 1} more", MIST)
-    type_size = (34, 28, 26)[len(shown) - 1]
-    if len(shown) == 1 and width_of(shown[0].name, 28) > _STEP_WIDTH - 8:
-        type_size = 24
-        lines = [(half, shown[0].colour) for half in _halves(shown[0].name, type_size)]
-    for number, (name, colour) in enumerate(reversed(lines)):
-        at = (middle, top - size - 3 - type_size / 2 - number * (type_size + 2))
-        write(image, at, name, type_size, colour, align="centre", room=_STEP_WIDTH - 8, outlined=True)
+def _confetti(canvas: Canvas, height: int) -> None:
+    scatter = random.Random(0)
+    for colour in KITS * 5:
+        x, y, wide = scatter.randrange(WIDTH), scatter.randrange(height), scatter.randrange(3, 8)
+        canvas.fill(colour, x, y, x + wide, y + 10 - wide)
 
 
-def _halves(name: str, size: int) -> list[str]:
-    """A long name on two lines, if it has a space to break at."""
-    words = name.split()
-    fitting = [n for n in range(1, len(words)) if width_of(" ".join(words[:n]), size) <= _STEP_WIDTH - 8]
-    return [" ".join(words[: fitting[-1]]), " ".join(words[fitting[-1] :])] if fitting else [name]
+def _step(canvas: Canvas, place: int, names: list[str], size: int, middle: int, top: int, floor: int) -> None:
+    """Its face has the place and then as many of the names as there is room for."""
+    medal, left, right = MEDALS[place], middle - _STEP_WIDTH // 2, middle + _STEP_WIDTH // 2
+    canvas.fill(INK, left - 2, top - 2, right + 2, floor + 2)
+    canvas.fill(medal, left, top, right, floor)
+    canvas.fill(shaded(medal), left, floor - 3, right, floor)
+    room = (floor - top - 6) // (size + 2) - 1
+    if len(names) > room:
+        names = [
+            *names[: room - 1],
+            f"and {len(names) - room + 1} more" if room > 1 else f"{len(names)} level",
+        ]
+    heading = tag(ordinal(place), 40 if room > len(names) else size, medal)
+    lines = [heading, *(tag(name, size, NIGHT, WHITE) for name in names)]
+    y = (top + floor - 3 - sum(len(line.pixels) for line in lines)) // 2
+    for line in lines:
+        canvas.stamp(line._replace(top=0), middle - line.width // 2, y)
+        y += len(line.pixels)
+
+
+def _stand(canvas: Canvas, lanes: list[Lane], middle: int, top: int, faces: Faces) -> None:
+    size = (100, 80, 68)[len(lanes) - 1]
+    for number, lane in enumerate(lanes):
+        x = middle + round(size * (0.42 + 0.95 * (number - (len(lanes) - 1) / 2)))
+        posed = replace(lane, pose="cheer" if lane.entry.status == "finished" else "winded")
+        for part in figure_at(posed, size, x, top, faces):
+            canvas.stamp(*part)

@@ -4,103 +4,106 @@ import itertools
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from PIL import Image
 
 from bot.board.history import History, round_ends, round_of
 from bot.board.pictures import gif
-from bot.board.pictures.ground import x_of
-from bot.board.pictures.palette import indexed, stack
-from bot.board.pictures.podium import PODIUM_HEIGHT, draw_result
-from bot.board.pictures.scene import WIDTH, Course, Lane, Scene
-from bot.board.pictures.sprites import STRIDE
-from bot.board.pictures.track import heading, scene_of, track_bands
+from bot.board.pictures.art.poses import STRIDE
+from bot.board.pictures.canvas import Canvas
+from bot.board.pictures.course import draw_course, write_note
+from bot.board.pictures.layout import Layout, layout_of
+from bot.board.pictures.podium import draw_podium
+from bot.board.pictures.scene import WIDTH, Course, Faces, Lane, Scene, scene_of
+from bot.board.pictures.track import draw_field
 
-_MOST_FRAMES = 160
-_MOST_PIXELS = 100_000_000  # over all frames, which bounds the time
-_FRAMES_A_ROUND = 10
-_LEAP = 40  # pixels
+# A frame costs in proportion to the ground that the field is spread over, so frames are few.
+_USUAL_FRAMES, _MOST_FRAMES = 36, 120
+_FEWEST_A_ROUND, _MOST_A_ROUND = 3, 6
+_MOST_PIXELS = 50_000_000  # over all frames, which bounds the time
 # In milliseconds.
-_OPENING, _STRIDE, _FINISH, _RESULT = 900, 70, 1500, 5000
-_PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 700, 350, 9000
+_OPENING, _STRIDE, _FINISH, _RESULT = 900, 100, 1500, 5000
+_PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 350, 7000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
-_ECONOMIES = ((1, 1), (0.3, 1), (0.2, 2), (0.04, 2), (0, 2), (0, 4), (0, 16))
+_ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
 
 
-def draw_replay(history: History, limit_bytes: int) -> bytes:
-    """A GIF within the limit. The least that it can shed to is a tiny podium, of about 2 KB."""
+def draw_replay(history: History, limit_bytes: int, faces: Faces | None = None) -> bytes:
+    """A GIF within the limit. The least that it can shed to is a tiny last frame, of about 2 KB."""
     final = scene_of(history[-1].state, whole=True)
-    title = heading(final.title, final.stage)
-    height = max(sum(band.height for band in track_bands(final)), title.height + PODIUM_HEIGHT)
-    # A race called off before anyone had a place ends as it stood.
-    bands = [title, draw_result(final.entries, height - title.height)] if final.placed else track_bands(final)
-    result = stack(bands, height)
-    most = min(_MOST_FRAMES, _MOST_PIXELS // (WIDTH * height))
+    layout = layout_of(final)
+    most = min(_MOST_FRAMES, _MOST_PIXELS // (WIDTH * layout.height))
     for share, shrink in _ECONOMIES:
-        scenes = _scenes(history, final, int(most * share))
-        frames = ((stack(track_bands(scene), height), shown) for scene, shown in scenes)
-        shrunk = (
-            (_shrunk(picture, shrink), shown)
-            for picture, shown in itertools.chain(frames, [(result, _RESULT)])
-        )
+        frames = _frames(history, final, layout, int(most * share), faces or {})
+        shrunk = ((Canvas(c.pixels[::shrink, ::shrink], c.palette), shown) for c, shown in frames)
         if file := gif.encode(shrunk, limit_bytes):
             return file
     raise ValueError(f"No replay fits in {limit_bytes:,} bytes.")
 
 
-def _shrunk(picture: Image.Image, times: int) -> Image.Image:
-    return picture if times == 1 else indexed(picture.convert("RGB").reduce(times))
+def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Faces) -> Iterator[gif.Frame]:
+    course, empty = final.course, draw_course(final.scenery, final.course, layout)
+    ending = [] if final.has_podium else [(final, "The end", _RESULT)]
+    for scene, note, shown in itertools.chain(_scenes(history, final, layout, most), ending):
+        if scene.course != course:
+            course, empty = scene.course, draw_course(final.scenery, scene.course, layout)
+        canvas = empty.copy()
+        draw_field(canvas, scene, layout, faces)
+        write_note(canvas, layout, note)
+        yield canvas, shown
+    if final.has_podium:
+        yield draw_podium(final, faces, layout.height), _RESULT
 
 
-def _scenes(history: History, final: Scene, frames: int) -> Iterator[tuple[Scene, int]]:
-    """About that many scenes, each with its time on screen. A long race skips rounds."""
+def _scenes(history: History, final: Scene, layout: Layout, most: int) -> Iterator[tuple[Scene, str, int]]:
+    """At most about that many, each with its caption and its time on screen. A long race skips rounds."""
     ends = round_ends(history)
-    if not frames or not ends:
+    if not most or not ends:
         return
-    kept = min(len(ends), max(1, frames // 3))
+    kept = min(len(ends), max(1, most // _FEWEST_A_ROUND))
     ends = [ends[(n + 1) * len(ends) // kept - 1] for n in range(kept)]
-    steps = min(_FRAMES_A_ROUND, frames // kept)
+    steps = max(_FEWEST_A_ROUND, min(_MOST_A_ROUND, min(most, _USUAL_FRAMES) // kept))
     pause = _ALL_PAUSES // kept
     beats = itertools.count()
-    before = _scene_at(history, 0, final, "On your marks")
-    yield before, _OPENING
+    before = _scene_at(history, 0, final)
+    yield before, "Ready", _OPENING
     for end in ends:
-        after = _scene_at(history, end, final, f"Round {round_of(history, end)}")
+        after, note = _scene_at(history, end, final), f"Round {round_of(history, end)}"
         # With too many rounds to stop and read each one, everyone runs straight on.
         stops = end == ends[-1] or pause >= _SHORTEST_PAUSE
         for step in range(1, steps if stops else steps + 1):
-            lanes = zip(before.lanes, after.lanes, itertools.count(next(beats)), strict=False)
-            moving = tuple(_between(after.course, old, new, step / steps, beat) for old, new, beat in lanes)
-            yield replace(after, lanes=moving), _STRIDE
+            yield _between(before, after, layout, step / steps, next(beats)), note, _STRIDE
         if stops:
-            yield after, _FINISH if end == ends[-1] else min(pause, _PAUSE)
+            yield after, note, _FINISH if end == ends[-1] else min(pause, _PAUSE)
         before = after
 
 
-def _scene_at(history: History, index: int, final: Scene, stage: str) -> Scene:
-    """With the lanes and key of the final scene, so that nothing jumps when someone joins or leaves."""
+def _scene_at(history: History, index: int, final: Scene) -> Scene:
+    """With the scenery, lanes and figures of the final scene, so that nothing jumps."""
     scene = scene_of(history[index].state, whole=True)
     lanes = {lane.entry.id: lane for lane in scene.lanes}
     filled = tuple(lanes.get(lane.entry.id) or _yet_to_join(lane) for lane in final.lanes)
-    return replace(scene, stage=stage, lanes=filled, key=final.key)
+    dressed = (replace(lane, figure=last.figure) for lane, last in zip(filled, final.lanes, strict=True))
+    return replace(scene, scenery=final.scenery, lanes=tuple(dressed))
 
 
 def _yet_to_join(lane: Lane) -> Lane:
     entry = replace(lane.entry, status="running", rank=None, place=None)
-    return Lane(entry=entry, at=0, score="", pose="stand", holder=lane.holder)
+    return replace(lane, entry=entry, at=0, pose="stand", came_from=None, move=None, tags=(), blocked=False)
 
 
-def _between(course: Course, old: Lane, new: Lane, share: float, beat: int) -> Lane:
+def _between(old: Scene, new: Scene, layout: Layout, share: float, beat: int) -> Scene:
+    pairs = enumerate(zip(old.lanes, new.lanes, strict=True), beat)
+    lanes = tuple(_striding(new.course, layout, was, now, share, own_beat) for own_beat, (was, now) in pairs)
+    if old.danger is None or new.danger is None:
+        return replace(new, lanes=lanes, danger=old.danger)
+    return replace(new, lanes=lanes, danger=old.danger + (new.danger - old.danger) * share)
+
+
+def _striding(course: Course, layout: Layout, old: Lane, new: Lane, share: float, beat: int) -> Lane:
     if old.entry.status != "running" or old.at == new.at:
-        return replace(old, came_from=None, move="", pushed=False)
+        return replace(old, came_from=None, move=None)
     at = old.at + (new.at - old.at) * share
+    x = layout.x_of(course, at)
     cleared = (marker.at for marker in course.markers if old.at <= marker.at < new.at)
-    leaping = any(0 <= x_of(course, at) - x_of(course, hurdle) <= _LEAP for hurdle in cleared)
-    return replace(
-        old,
-        at=at,
-        came_from=old.at,
-        pose="leap" if leaping else STRIDE[beat % len(STRIDE)],
-        move="",
-        pushed=new.pushed,
-        conditions=(),
-    )
+    leaping = any(0 <= x - layout.x_of(course, hurdle) <= layout.figure * 0.8 for hurdle in cleared)
+    pose = "leap" if leaping else STRIDE[beat % len(STRIDE)]
+    return replace(old, at=at, came_from=None, pose=pose, move=None, tags=(), blocked=False)

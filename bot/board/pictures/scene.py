@@ -1,31 +1,37 @@
-"""What a picture of the track shows, in terms that fit both games. Equal parts are drawn only once."""
+"""What a picture of a race shows, in terms that fit any game. A game's own `scene.py` fills it in."""
 
-from collections import Counter
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Literal
 
 from msgspec import Struct
 
 from bot.board.history import ranks
-from bot.board.pictures.lettering import SMALLEST, fit, legible
-from bot.board.pictures.palette import KITS, Colour
-from bot.board.pictures.sprites import Pose, Sign
+from bot.board.pictures.art.colours import KITS, Colour
+from bot.board.pictures.art.poses import Pose
+from bot.board.pictures.art.sceneries import suggested_by
+from bot.board.pictures.art.signs import Sign
 from engine import games, queries
 from engine.state import RaceState, Status
 
-WIDTH = 720
-MARGIN = 16
-NARROWEST_NAME = 130
+WIDTH = 680  # twice what a phone shows
+FACE_PIXELS = 40
+Faces = Mapping[str, bytes]  # by member id, each from `read_face`
+Tone = Literal["plain", "kit", "good", "warning", "bad"]
 
 
 class Stretch(Struct, frozen=True):
-    """A part of the course on one kind of ground. Like every position, its ends are in course units."""
+    """A part of the course. Like every position, its ends are in the game's own units."""
 
     start: float
     end: float
-    ground: str
-    number: int = 0  # of a relay's leg
+    surface: str = ""  # a key of `SURFACES`; without one, the scenery's ground
+    labels: tuple[str, ...] = ()  # the first that fits is shown
 
 
 class Marker(Struct, frozen=True):
+    """Something that stands in every lane."""
+
     at: float
     sign: Sign
 
@@ -37,15 +43,16 @@ class Zone(Struct, frozen=True):
 
 
 class Course(Struct, frozen=True, kw_only=True):
-    start: float  # of the part in view
+    start: float = 0  # of the part in view
     end: float
     length: float
-    stretches: tuple[Stretch, ...]
+    goal: Literal["finish", "safety"] = "finish"
     note: str = ""
+    stretches: tuple[Stretch, ...] = ()
     marks: tuple[tuple[float, str], ...] = ()
     markers: tuple[Marker, ...] = ()
     zones: tuple[Zone, ...] = ()
-    hills: tuple[tuple[float, float, float], ...] = ()  # the foot, the summit and the far foot
+    summits: tuple[float, ...] = ()
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -59,40 +66,46 @@ class Entry(Struct, frozen=True, kw_only=True):
     place: int | None
 
 
+class Tag(Struct, frozen=True):
+    """A word or two beside a figure."""
+
+    text: str
+    tone: Tone = "plain"
+
+
 class Lane(Struct, frozen=True, kw_only=True):
     entry: Entry
     at: float
-    score: str
+    score: str  # where they are, in words
     pose: Pose
+    figure: str = "runner"
+    member: str = ""  # whose avatar the figure wears, if not the entrant's
+    holder: str = ""  # the name of whoever carries a baton
+    hostile: bool = False  # on the side that the others flee from
+    head_start: float = 0
     came_from: float | None = None
-    move: str = ""
-    pushed: bool = False
-    conditions: tuple[str, ...] = ()
+    move: Tag | None = None
+    tags: tuple[Tag, ...] = ()  # their condition or their ending, most telling first
     blocked: bool = False  # an obstacle comes next
-    holder: str = ""  # of the baton
-    caption: str = ""
-
-
-class KeyLine(Struct, frozen=True):
-    symbol: Sign | Stretch | None
-    text: str
-    detail: str = ""  # a line that has one takes the full width
 
 
 class Scene(Struct, frozen=True, kw_only=True):
-    title: str
-    stage: str
+    scenery: str
     course: Course
     lanes: tuple[Lane, ...]
-    key: tuple[KeyLine, ...] = ()
+    danger: float | None = None  # the course is shaded up to here
+    ranked: bool = True  # without places there are no medals and no podium
 
     @property
-    def entries(self) -> list[Entry]:
-        return [lane.entry for lane in self.lanes]
+    def has_podium(self) -> bool:
+        return self.ranked and any(lane.entry.place for lane in self.lanes)
 
-    @property
-    def placed(self) -> bool:
-        return any(entry.place for entry in self.entries)
+
+def scene_of(state: RaceState, *, whole: bool = False) -> Scene:
+    """The public view of a race. Unless `whole`, a long course shows only the part in play."""
+    state = queries.public(state)
+    scene: Scene = import_module(f"bot.games.{games.rules_of(state).key}.scene").scene(state, whole=whole)
+    return scene
 
 
 def entries(state: RaceState) -> dict[str, Entry]:
@@ -100,38 +113,22 @@ def entries(state: RaceState) -> dict[str, Entry]:
     standing = {entrant.id: entrant for entrant in queries.standings(state)}
     ranked = ranks(state)
     level = set(ranked.values()) == {1}
-    entered = [(n, e.id) for n, e in enumerate(games.rules_of(state).entrants(state)) if e.id in standing]
-    names = _told_apart([standing[entrant].name for _, entrant in entered])
     return {
-        entrant: Entry(
-            id=entrant,
-            name=name,
+        entrant.id: Entry(
+            id=entrant.id,
+            name=entrant.name,
             colour=KITS[number % len(KITS)],
-            status=standing[entrant].status,
-            rank=standing[entrant].place if level else ranked.get(entrant),
-            place=standing[entrant].place,
+            status=entrant.status,
+            rank=standing[entrant.id].place if level else ranked.get(entrant.id),
+            place=standing[entrant.id].place,
         )
-        for (number, entrant), name in zip(entered, names, strict=True)
+        for number, entrant in enumerate(games.rules_of(state).entrants(state))
+        if entrant.id in standing
     }
 
 
-def _told_apart(names: list[str]) -> list[str]:
-    """Adds the lane's number to names that would look alike once cut short."""
-    drawn = [legible(name, f"Lane {lane}") for lane, name in enumerate(names, 1)]
-    cut = [fit(name, SMALLEST, NARROWEST_NAME)[0] for name in drawn]
-    counts = Counter(cut)
-    return [name if counts[cut[n]] == 1 else f"{name} #{n + 1}" for n, name in enumerate(drawn)]
-
-
-def shortened(key: list[KeyLine], most: int) -> tuple[KeyLine, ...]:
-    if len(key) <= most:
-        return tuple(key)
-    return (*key[: most - 1], KeyLine(None, f"and {len(key) - most + 1} more"))
-
-
-def stage_of(state: RaceState) -> str:
-    over = "Ended early" if state.ended_early else "Result"
-    return {"lobby": "On your marks", "running": f"Round {state.round}", "over": over}[state.phase]
+def scenery_of(state: RaceState, otherwise: str = "green") -> str:
+    return state.scenery or suggested_by(state.title) or otherwise
 
 
 def pose_of(entry: Entry, state: RaceState, running: Pose) -> Pose:

@@ -1,29 +1,35 @@
 """A relay as a scene. Its course units are legs, so that a leg of 1 Progress is as wide as one of 100."""
 
-from bot.board.pictures.lettering import legible
-from bot.board.pictures.palette import GROUNDS
+from bot.board.pictures.art.poses import Pose
 from bot.board.pictures.scene import (
     Course,
     Entry,
-    KeyLine,
     Lane,
     Scene,
     Stretch,
+    Tag,
     Zone,
     entries,
     pose_of,
-    shortened,
-    stage_of,
+    scenery_of,
 )
-from bot.board.pictures.sprites import Pose
+from bot.board.text import signed
 from engine.relay.arithmetic import next_obstacle
 from engine.relay.labels import OPEN_TRACK
-from engine.relay.state import Leg, Obstacle, Relay, Team
-from engine.relay.tables import TRACKS
+from engine.relay.state import Leg, Relay, Team
 
-_PLAIN_GROUND, *_SCENERY = GROUNDS
-_GROUND_OF = dict(zip(TRACKS, _SCENERY, strict=True))
-_LEGS_IN_VIEW = 4  # unless the field is spread over more
+# Each listed track's surface, and a word for it that fits under a leg.
+_TRACKS = {
+    "tilting-yard": ("sand", "Ring"),
+    "woodland": ("wood", "Woods"),
+    "swim": ("water", "Swim"),
+    "vines": ("jungle", "Vines"),
+    "discs": ("sky", "Discs"),
+    "ley-lines": ("ley", "Ley"),
+    "stone-wheel": ("stone", "Wheel"),
+    "lava": ("lava", "Lava"),
+}
+_LEGS_IN_VIEW = 6  # unless the field is spread over more
 _FARTHEST_BEHIND = -0.15  # of a leg, for Progress below 0
 
 
@@ -37,23 +43,16 @@ def scene(race: Relay, *, whole: bool) -> Scene:
         end=view.stop,
         length=count,
         note=f"Legs {view.start + 1}–{view.stop} of {count}" if len(view) < count else "",
-        stretches=tuple(
-            Stretch(n, n + 1, _GROUND_OF.get(leg.track_key, _PLAIN_GROUND), n + 1) for n, leg in legs
-        ),
+        stretches=tuple(_stretch(n, leg) for n, leg in legs),
         zones=tuple(
             Zone(n + max(0, z.start - 0.5) / leg.progress, n + min(1, (z.end + 0.5) / leg.progress), z.kind)
             for n, leg in legs
             for z in leg.zones
         ),
-        hills=tuple((n, n + leg.summit / leg.progress, n + 1) for n, leg in legs if leg.summit),
+        summits=tuple(n + leg.summit / leg.progress for n, leg in legs if leg.summit),
     )
-    return Scene(
-        title=legible(race.title, "Relay"),
-        stage=stage_of(race),
-        course=course,
-        lanes=tuple(_lane(race, team, entered[team.id]) for team in race.field),
-        key=_key(race, course, view),
-    )
+    lanes = tuple(_lane(race, team, entered[team.id]) for team in race.field)
+    return Scene(scenery=scenery_of(race), course=course, lanes=lanes)
 
 
 def _in_play(race: Relay) -> range:
@@ -62,64 +61,37 @@ def _in_play(race: Relay) -> range:
     return range(first, min(len(race.legs), max(max(legs) + 1, first + _LEGS_IN_VIEW)))
 
 
-def _key(race: Relay, course: Course, view: range) -> tuple[KeyLine, ...]:
-    roomy = len(view) <= _LEGS_IN_VIEW
-    tracks = [
-        KeyLine(course.stretches[n], legible(leg.track, "") or f"Leg {n + 1}", _listed(leg) if roomy else "")
-        for n, leg in enumerate(race.legs)
-        if n in view
-    ]
-    legs = race.legs[view.start : view.stop]
-    kinds = sorted({zone.kind for leg in legs for zone in leg.zones})
-    signs = [KeyLine(kind, f"{kind.capitalize()} zone") for kind in kinds]
-    if any(leg.summit for leg in legs):
-        signs.append(KeyLine("summit", "Summit"))
-    return (*shortened(tracks, 8), *signs)
-
-
-def _listed(leg: Leg) -> str:
-    return ", ".join(map(_name, leg.obstacles)) or leg.open_track.name
-
-
-def _name(obstacle: Obstacle) -> str:
-    return legible(obstacle.name, "Obstacle")
+def _stretch(n: int, leg: Leg) -> Stretch:
+    surface, word = _TRACKS.get(leg.track_key, ("", ""))
+    return Stretch(n, n + 1, surface, (f"{n + 1} {word}" if word else f"Leg {n + 1}", str(n + 1)))
 
 
 def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
     length = race.legs[team.leg].progress
     running = team.status == "running" and race.phase != "over"
     in_stride = running and team.last_round > 0
-    prone = running and bool(team.runners) and team.holder.prone
+    holder = team.holder if team.squad else None
+    prone = running and holder is not None and holder.prone
     pose: Pose = "fallen" if prone else "run" if team.last_round else "ready"
+    conditions = {
+        Tag(team.status): team.status in ("spent", "disqualified"),
+        Tag("prone", "bad"): prone,
+        Tag("exchange", "warning"): running and race.at_line(team),
+    }
 
     def position(progress: int) -> float:
         return team.leg + min(1, max(_FARTHEST_BEHIND, progress / length))
 
-    blocked = running and not race.at_line(team) and next_obstacle(race, team).key != OPEN_TRACK
     return Lane(
         entry=entry,
         at=position(team.progress),
-        score="Home"
-        if team.status == "finished"
-        else f"Leg {team.leg + 1}: {team.progress}/{length}".replace("-", "−"),
+        score="home" if team.status == "finished" else f"leg {team.leg + 1}, {team.progress} of {length}",
         pose=pose_of(entry, race, pose),
+        figure=race.figures.get(holder.id if holder else "") or race.figures.get(team.id, "runner"),
+        member=holder.id if holder else "",
+        holder=holder.name if holder else "Nobody yet",
         came_from=position(max(min(0, team.progress), team.progress - team.last_move)) if in_stride else None,
-        move=f"{team.last_move:+}".replace("-", "−") if in_stride else "",
-        conditions=("prone",) if prone else (),
-        blocked=blocked,
-        holder=legible(team.holder.name, f"Runner {team.holding + 1}") if team.squad else "Nobody yet",
-        caption=_next(race, team) if running and team.squad else _ending(team),
+        move=Tag(signed(team.last_move)) if in_stride else None,
+        tags=tuple(tag for tag, holds in conditions.items() if holds),
+        blocked=running and not race.at_line(team) and next_obstacle(race, team).key != OPEN_TRACK,
     )
-
-
-def _ending(team: Team) -> str:
-    if team.status == "finished":
-        return f"Finished in round {team.finish[0]}"
-    return "" if team.status == "running" else f"Out on leg {team.leg + 1}"
-
-
-def _next(race: Relay, team: Team) -> str:
-    if race.at_line(team):
-        return f"Next: exchange with {legible(team.runner_of(team.leg + 1).name, 'the next runner')}"
-    zone = race.zone_of(team)
-    return f"Next: {_name(next_obstacle(race, team))}" + (f" · in a {zone.kind} zone" if zone else "")

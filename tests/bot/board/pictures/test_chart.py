@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bot.board.pictures import draw_chart
-from bot.board.pictures.palette import KITS
+from bot.board.pictures.art.colours import KITS
 from engine import queries
 from engine.names import NPC_NAMES
 from tests.bot.board.races import foot_race, play, relay
@@ -26,7 +26,7 @@ def test_a_rising_chance_is_a_rising_line_in_the_runners_colour():
     history[0] = replace(history[0], chances={"r1": 0.2, "r2": 0.8})
     history[-1] = replace(history[-1], chances={"r1": 0.9, "r2": 0.1})
     wrens = (pixels(history) == KITS[0]).all(axis=2)
-    early, late = (np.flatnonzero(wrens[:, x]).mean() for x in (120, 420))
+    early, late = (np.flatnonzero(wrens[:, x]).mean() for x in (120, 380))
     assert late < early - 100
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.board.pictures.lettering import SMALLEST, fit, legible, width_of
+from bot.board.pictures.lettering import legible, width_of
+from bot.board.pictures.names import short_names
 from bot.board.text import ordinal, percent
 
 
@@ -20,10 +21,24 @@ def test_a_name_outside_the_fonts_is_never_drawn_as_boxes(name, drawn):
 
 
 def test_a_long_name_is_cut_to_fit_and_keeps_its_number():
-    text, size = fit("Goblin skirmisher of the deep woods 12", 28, 150)
+    (text,) = short_names(("Goblin skirmisher of the deep woods 12",), 24, 150)
     assert text.startswith("Goblin") and text.endswith("… 12")
-    assert size >= SMALLEST
-    assert width_of(text, size) <= 150
+    assert width_of(text, 24) <= 150
+
+
+@pytest.mark.parametrize(
+    ("names", "endings"),
+    [
+        ([f"Goblin Skirmisher {n}" for n in range(1, 24)], [f" {n}" for n in range(1, 24)]),
+        (["Reginald the Unready of York", "Reginald the Unready of Kent"], ["… York", "… Kent"]),
+        (["Imp 🔥", "Imp 💧", "Wren"], ["Imp #1", "Imp #2", "Wren"]),
+        (["Captain of the north watch", "Captain of the south watch"], ["… #1", "… #2"]),
+    ],
+)
+def test_names_that_would_look_alike_when_cut_are_told_apart(names, endings):
+    for short, ending in zip(short_names(tuple(names), 24, 148), endings, strict=True):
+        assert short.endswith(ending)
+        assert width_of(short, 24) <= 148
 
 
 def test_ordinals():

@@ -5,8 +5,12 @@ from msgspec.structs import replace
 from PIL import Image, ImageSequence
 
 from bot.board.history import Moment
-from bot.board.pictures import draw_replay, draw_track, gif
-from bot.board.pictures.palette import MEDALS
+from bot.board.pictures import draw_replay, gif
+from bot.board.pictures.art.colours import MEDALS
+from bot.board.pictures.course import draw_course
+from bot.board.pictures.layout import layout_of
+from bot.board.pictures.scene import scene_of
+from bot.board.pictures.track import draw_field
 from engine import games, reducer
 from engine.actions import End, Enter, Withdraw
 from engine.footrace.state import Hurdle
@@ -35,7 +39,7 @@ def test_a_replay_moves_and_ends_on_the_podium(history):
     assert ends_on_the_podium(file)
 
 
-@pytest.mark.parametrize("limit", [200_000, 80_000, 20_000, 3_000])
+@pytest.mark.parametrize("limit", [80_000, 50_000, 20_000, 3_000])
 def test_a_replay_sheds_detail_to_fit(limit):
     file = draw_replay(SPRINT, limit)
     assert len(file) <= limit
@@ -50,7 +54,7 @@ def test_a_limit_that_nothing_fits_is_an_error():
 def test_the_longest_race_has_a_bounded_number_of_frames():
     history = play(foot_race(NPC_NAMES[:3], goal=2000, skill=-5, jog=1))
     assert history[-1].state.round == 300
-    assert opened(draw_replay(history, PLENTY)).n_frames < 170
+    assert opened(draw_replay(history, PLENTY)).n_frames <= 122
 
 
 def test_a_hidden_hurdle_that_nobody_met_is_in_no_frame():
@@ -69,7 +73,10 @@ def test_runners_may_come_and_go_and_the_race_be_called_off():
 
 
 def test_frames_stored_as_changes_read_back_whole():
-    pictures = [opened(draw_track(SPRINT[n].state)) for n in (0, 1, 1, 2, 0)]
-    file = gif.encode(((picture, 100) for picture in pictures), PLENTY)
+    canvases = []
+    for scene in (scene_of(SPRINT[n].state) for n in (0, 1, 1, 2, 0)):
+        canvases.append(draw_course(scene.scenery, scene.course, layout_of(scene)))
+        draw_field(canvases[-1], scene, layout_of(scene), {})
+    file = gif.encode(((canvas, 100) for canvas in canvases), PLENTY)
     read_back = [frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(opened(file))]
-    assert read_back == [picture.convert("RGB").tobytes() for picture in pictures]
+    assert read_back == [opened(canvas.png()).convert("RGB").tobytes() for canvas in canvases]

@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
 
-from bot.board.pictures import draw_track
-from bot.board.pictures.palette import CLEAR, stack
+from bot.board.pictures import describe_track, draw_track
+from bot.board.pictures.lanes import place_figures, place_tags
+from bot.board.pictures.layout import layout_of
 from bot.board.pictures.podium import PODIUM_HEIGHT
-from bot.board.pictures.track import scene_of
+from bot.board.pictures.scene import WIDTH, scene_of
 from engine import games, queries, reducer
 from engine.actions import End, Enter, Withdraw
 from engine.footrace.state import Hurdle
+from engine.looks import FIGURES, SCENERIES
 from engine.names import NPC_NAMES
 from engine.relay.tables import OBSTACLES
 from tests.bot.board.races import foot_race, play, relay
@@ -34,11 +36,11 @@ def test_a_hidden_hurdle_leaves_no_trace():
 @pytest.mark.parametrize("hidden", [True, False])
 def test_a_relays_obstacle_shows_unless_hidden(hidden):
     obstacle = replace(OBSTACLES["high-altitude"], hidden=hidden)
-    *legs, last = RELAY.legs
-    listed = replace(RELAY, legs=(*legs, replace(last, obstacles=(obstacle, *last.obstacles))))
-    dropped = RELAY.with_team(replace(RELAY.teams[0], dropped=(obstacle,)))
+    clear = play(relay(legs=[{"progress": 8}] * 2))[0].state
+    listed = replace(clear, legs=(replace(clear.legs[0], obstacles=(obstacle,)), clear.legs[1]))
+    dropped = clear.with_team(replace(clear.teams[0], dropped=(obstacle,)))
     for state in (listed, dropped):
-        assert (draw_track(state) == draw_track(RELAY)) is hidden
+        assert (draw_track(state) == draw_track(clear)) is hidden
 
 
 @pytest.mark.parametrize(
@@ -53,10 +55,10 @@ def test_each_thing_about_a_runner_shows_without_colour(change):
     assert in_grey(RUNNING.with_runner(replace(RUNNING.runners[0], **change))) != in_grey(RUNNING)
 
 
-def test_a_podium_is_added_only_when_someone_has_a_place():
+def test_a_podium_is_shown_only_when_someone_has_a_place():
     called_off, _ = reducer.apply(RUNNING, End(), None)
     assert size(called_off) == size(RUNNING)
-    assert size(play(foot_race())[-1].state)[1] == size(RUNNING)[1] + PODIUM_HEIGHT
+    assert size(play(foot_race())[-1].state)[1] == PODIUM_HEIGHT
 
 
 def test_a_withdrawal_changes_nobodys_colour():
@@ -65,10 +67,68 @@ def test_a_withdrawal_changes_nobodys_colour():
     assert colours[1] == colours[0][1:]
 
 
-def test_names_that_would_look_alike_get_their_lanes_numbers():
-    names = ["Imp 🔥", "Imp 💧", "Wren", "Reginald the Unready of York", "Reginald the Unready of Kent"]
-    drawn = [lane.entry.name for lane in scene_of(foot_race(names)).lanes]
-    assert drawn == ["Imp #1", "Imp #2", "Wren", f"{names[3]} #4", f"{names[4]} #5"]
+def test_every_scenery_and_figure_looks_different():
+    states = [replace(RUNNING, scenery=s, figures={"r1": f}) for s in SCENERIES for f in FIGURES]
+    assert len(set(map(draw_track, states))) == len(states)
+
+
+def test_a_teams_figure_is_its_holders_own_or_else_the_teams():
+    team = RELAY.teams[0]
+    figures = {team.id: "rider", team.runners[-1].id: "beast"}
+    assert scene_of(replace(RELAY, figures=figures)).lanes[0].figure == "rider"
+    assert scene_of(replace(RELAY, figures=figures | {team.holder.id: "beast"})).lanes[0].figure == "beast"
+
+
+@pytest.mark.parametrize(
+    ("title", "picked", "scenery"),
+    [
+        ("Sprint", "", "green"),
+        ("Out of the Goblin CAVES!", "", "cavern"),
+        ("Forest Fair", "", "green"),
+        ("Stop, thief", "", "rooftops"),
+        ("A determined hollywood run", "", "green"),
+        ("The cavern", "forest", "forest"),
+    ],
+)
+def test_the_scenery_is_the_gms_or_else_guessed_from_the_title(title, picked, scenery):
+    assert scene_of(replace(RUNNING, title=title, scenery=picked)).scenery == scenery
+
+
+@pytest.mark.parametrize("runners", range(1, 7))
+def test_a_usual_field_leaves_a_phones_screen_room_for_the_text(runners):
+    width, height = size(foot_race(NPC_NAMES[:runners]))
+    assert height <= 0.45 * width
+
+
+@pytest.mark.parametrize("runners", [2, 4, 6, 24])
+def test_no_label_covers_a_figure(runners):
+    lobby = foot_race(NPC_NAMES[:runners], hurdles=[5, 50, 95])
+    lobby = replace(lobby, figures={r.id: FIGURES[n % 4] for n, r in enumerate(lobby.runners)})
+    faces, shown = {runner.id: bytes(40 * 40 * 3) for runner in lobby.runners[::3]}, 0
+    for moment in play(lobby):
+        layout = layout_of(scene := scene_of(moment.state))
+        figures = place_figures(scene, layout, faces)
+        bodies = [part.box for parts in figures for part in parts]
+        assert min(body.left for body in bodies) >= layout.names_end
+        for tag in place_tags(scene, layout, figures):
+            shown += 1
+            assert not any(map(tag.box.overlaps, bodies))
+    assert shown > runners
+
+
+def test_the_alt_text_gives_the_standings():
+    first, second, *_ = RUNNING.runners
+    race = replace(RUNNING, runners=(replace(first, distance=20, tripped=True), replace(second, distance=31)))
+    assert (
+        describe_track(race) == "The course: a village green. 1st Quill, 31 yd. 2nd Bramble, 20 yd, tripped."
+    )
+
+
+def test_the_alt_text_of_the_largest_field_names_everyone_within_discords_limit():
+    names = [f"Goblin Skirmisher of the Deep {n}" for n in range(10, 34)]
+    text = describe_track(play(foot_race(names))[9].state)
+    assert len(text) <= 1024
+    assert all(f"{n}, " in text for n in range(10, 34))
 
 
 def test_a_long_relay_keeps_every_running_team_in_view():
@@ -80,7 +140,7 @@ def test_a_long_relay_keeps_every_running_team_in_view():
 
 def test_a_lane_names_the_holder_and_what_they_face():
     lane = scene_of(play(relay(baton="ribbon"))[0].state).lanes[0]
-    assert (lane.holder, lane.caption, lane.score) == ("Bramble", "Next: Ribbon search", "Leg 1: 0/8")
+    assert (lane.holder, lane.blocked, lane.score) == ("Bramble", True, "leg 1, 0 of 8")
 
 
 @pytest.mark.parametrize(
@@ -99,8 +159,8 @@ def test_every_extreme_is_drawn_at_one_width_in_every_phase(lobby):
     history = play(lobby) if queries.standings(lobby) else []
     for state in (lobby, *(moment.state for moment in history[:: len(history) // 4 + 1] + history[-1:])):
         width, height = size(state)
-        assert width == 720
-        assert 150 < height < 1400
+        assert width == WIDTH
+        assert 150 < height < 800
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -108,8 +168,4 @@ def test_every_extreme_is_drawn_at_one_width_in_every_phase(lobby):
 def test_any_name_can_be_drawn(name):
     lobby, _ = reducer.apply(foot_race([]), Enter(games.rules_for("footrace").ready_made(name)), None)
     assert scene_of(lobby).lanes[0].entry.name
-    assert size(lobby)[0] == 720
-
-
-def test_the_palette_leaves_the_replays_clear_index_free():
-    assert len(stack([Image.new("P", (1, 1))]).getpalette()) // 3 <= CLEAR
+    assert size(lobby)[0] == WIDTH
