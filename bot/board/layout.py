@@ -13,6 +13,7 @@ from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.markdown import Markdown, Text
 from bot.board.news import news, rows_of
+from bot.board.pictures import describe_track
 from bot.board.standings import field
 from bot.board.story import short_names
 from bot.board.text import Names, clip
@@ -82,7 +83,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
 
     parts = [ui.text(heading)]
     if extras.picture:
-        parts.append(ui.picture(TRACK_FILE, "The track. The text below says all that it shows."))
+        parts.append(ui.picture(TRACK_FILE, describe_track(state)))
     parts += [ui.text(recap)] * bool(recap)
     if extras.replay:
         parts.append(ui.picture(REPLAY_FILE, "A replay of the whole race."))

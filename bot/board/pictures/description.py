@@ -13,7 +13,7 @@ def describe_track(state: RaceState) -> str:
     scene = scene_of(state)
     setting = "A podium at" if state.phase == "over" and scene.has_podium else "The course:"
     opening = f"{setting} {sceneries.BY_KEY[scene.scenery].NAME}."
-    lanes = sorted(scene.lanes, key=lambda lane: (scene.ranked and lane.entry.rank or 99, -lane.at))
+    lanes = sorted(scene.lanes, key=lambda lane: ((scene.ranked and lane.entry.rank) or 99, -lane.at))
     for most, full in ((40, True), (24, False), (12, False)):
         names = distinct_names({lane.entry.id: lane.entry.name for lane in lanes}, most)
         text = " ".join([opening, *(_line(scene, lane, names[lane.entry.id], full) for lane in lanes)])

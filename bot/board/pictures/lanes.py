@@ -75,7 +75,7 @@ def figure_at(lane: Lane, size: int, x: int, y: int, faces: Faces) -> list[Place
 
 
 def place_tags(scene: Scene, layout: Layout, figures: list[list[Placed]]) -> Iterator[Placed]:
-    """Each goes in its lane, as near its figure as it can without covering any. One with no room is dropped."""
+    """Each goes as near its own figure as it can without covering any. One with no room is dropped."""
     for number, lane in enumerate(scene.lanes):
         wanted = _tags(scene, layout, lane)
         if not wanted:

@@ -46,7 +46,7 @@ class Palette:
         self._image = self.image(np.zeros((1, 1), np.uint8))
         # [a sprite's index, the index under it]
         self.blend = np.repeat(np.arange(256, dtype=np.uint8), 256).reshape(256, 256)
-        self.blend[COLOURS:] = [*(self.tint(INK, n / 4) for n in (3, 2, 1)), np.arange(256)]
+        self.blend[COLOURS:] = np.stack([*(self.tint(INK, n / 4) for n in (3, 2, 1)), np.arange(256)])
 
     def indexes(self, image: Image.Image) -> Pixels:
         return np.array(image.convert("RGB").quantize(palette=self._image, dither=Image.Dither.NONE))

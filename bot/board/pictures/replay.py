@@ -17,7 +17,7 @@ from bot.board.pictures.track import draw_field
 
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
 _USUAL_FRAMES, _MOST_FRAMES = 36, 120
-_FEWEST_A_ROUND, _MOST_A_ROUND = 3, 6
+_FEWEST_A_ROUND, _MOST_A_ROUND = 3, 10
 _MOST_PIXELS = 50_000_000  # over all frames, which bounds the time
 # In milliseconds.
 _OPENING, _STRIDE, _FINISH, _RESULT = 900, 100, 1500, 5000

@@ -28,7 +28,7 @@ _CORNERS = tuple(np.array([(y, x) for r, c in _CORNER for y in (r, ~r) for x in 
 
 @lru_cache(maxsize=1024)
 def figure(kind: str, pose: Pose, kit: Colour, size: int, baton: bool) -> tuple[Sprite, tuple[int, int]]:
-    """A figure some `size` pixels high, put by the ground under its front, and where its head is from there."""
+    """A figure some `size` pixels high, put by the ground under its front, and the way to its head."""
     scale = size / _FIGURE_HEIGHT
     origin = round(126 * scale), round(124 * scale)
     corner = _FRONT - origin[0] / scale, _GROUND - origin[1] / scale
