@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.odds.budget import Budget
-from engine.odds.comparison import TOO_CLOSE, Floats, Ints
+from engine.odds.comparison import TOO_CLOSE, Floats, Ints, tally
 from engine.relay.odds import ranks
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, RUNNING, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined
@@ -40,8 +40,10 @@ class Chain:
         self.running = self.rolling + int((kinds == 1).sum())
         origins, targets = self._numbers.take(origins), self._numbers.take(targets)
         turn, lines = origins < self.rolling, self.running - self.rolling
-        self.turns = Links((origins + bold * self.rolling)[turn], targets[turn], chances[turn])
-        self.exchanges = Links((origins - self.rolling + bold * lines)[~turn], targets[~turn], chances[~turn])
+        self.turns = _merged((origins + bold * self.rolling)[turn], targets[turn], chances[turn])
+        self.exchanges = _merged(
+            (origins - self.rolling + bold * lines)[~turn], targets[~turn], chances[~turn]
+        )
 
         self.teams = states["team"].astype(int)
         self._describe_choices(moves, states[: self.running])
@@ -102,6 +104,12 @@ class Chain:
         new[met[met >= known] - known] = np.flatnonzero(met >= known)
         found.append(states.take(new))
         return met
+
+
+def _merged(choices: Ints, targets: Ints, chances: Floats) -> Links:
+    """One link for all the rolls that lead from a choice to the same state."""
+    pairs, places = np.unique((choices << 32) + targets, return_inverse=True)
+    return Links(pairs >> 32, pairs & 0xFFFF_FFFF, tally(places, chances, len(pairs)))
 
 
 def _without_notes(rows: Rows) -> Rows:

@@ -48,8 +48,8 @@ made_up = st.builds(
 
 
 @st.composite
-def relays(draw):
-    """A lobby with a short course and one to three teams."""
+def relays(draw, fit=False):
+    """A lobby with a short course and one to three teams. With `fit`, the course is the default one."""
     names = iter(NAMES)
     field = [
         {
@@ -62,6 +62,8 @@ def relays(draw):
     settings = {
         name: draw(st.sampled_from(rows)) for name, rows in course.SETTINGS.items() if name != "scheme"
     }
+    if fit:
+        return read({**settings, "fit": True, "fill": draw(st.booleans()), "teams": field})
     legs = draw(st.lists(_LEGS, min_size=1, max_size=4))
     return read(
         {

@@ -1,12 +1,16 @@
+from contextlib import suppress
 from itertools import product
 
 import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Start, Withdraw
 from engine.characters import Character5e
 from engine.checks import ABILITIES
+from engine.errors import Refusal
 from engine.odds import chances, lobby
 from engine.odds.budget import PRECISE
 from engine.relay.course import EditLeg, RollCourse, SetLegs
@@ -16,6 +20,7 @@ from engine.relay.odds.field_odds import FieldOdds
 from engine.relay.odds.start import lined_up
 from engine.relay.tables import OBSTACLES
 from tests.engine.relay.parties import default_lobby, fitted, party
+from tests.engine.relay.strategies import acts, relays
 from tests.support.odds_races import QuickDice, after, everyone, played_out
 
 KINDS = [(1, "weak"), (5, "usual"), (20, "strong")]
@@ -119,3 +124,23 @@ def test_a_hidden_obstacle_changes_nothing_that_is_fitted_even_when_its_leg_goes
         assert queries.public(secret) == queries.public(race)
         assert games.rules_of(race).course_key(race) == games.rules_of(race).course_key(secret)
     assert len(secret.legs) == 3 and secret.legs[-1].obstacles[-1].hidden
+
+
+@settings(
+    max_examples=12,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
+)
+@given(st.data())
+def test_one_fit_is_enough_whatever_is_done_to_a_lobby_and_the_race_starts_as_it_was_priced(data):
+    race = data.draw(relays(fit=True))
+    for _ in range(12):
+        with suppress(Refusal):
+            race = fitted(after(race, data.draw(acts(race))))
+            assert chances.fit(race) is None
+    if race.field:
+        started, priced = after(race, Start()), lined_up(race)
+        assert started.legs == priced.legs == race.legs
+        assert started.everyone == priced.everyone
