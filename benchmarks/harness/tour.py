@@ -27,7 +27,7 @@ PING_SECONDS = 0.002
 USUAL_NUMBER = 99
 MOST_VARIANTS, DEEPEST = 14, 5  # of one control, and of menus within menus
 NEWCOMER = Person(99, "Newcomer")
-_PARTY = min(each.read_bytes() for each in files("bot.sheets.party").iterdir() if each.name.endswith(".csv"))
+PARTY_SIZE = 23  # more than one page of an import's preview
 
 
 class Use(NamedTuple):
@@ -74,7 +74,16 @@ class Tour:
                 return
             await self._go(self._ways.pop())
             if self._spoilt(player):
+                await self._try_what_is_new(player)
                 self._race = await self._fresh_copy()
+
+    async def _try_what_is_new(self, player: Person) -> None:
+        """A spoilt race, such as a paused one, may offer what a fresh copy never does."""
+        board = self._board()
+        for control in reading.read(board.components).controls if board else ():
+            if not self._variants[player, control.name]:
+                self._variants[player, control.name] += 1
+                await self._go(Way(player, controls=(_key(control),)))
 
     def _board(self) -> Message | None:
         return self._stub.channels.board(self._race.channel_id)
@@ -126,7 +135,7 @@ class Tour:
 
     def _made_up(self, option: Json) -> Any:
         if option["type"] == FILE:
-            return self._stub.attach("party.csv", _PARTY)
+            return self._stub.attach("party.csv", _party_file())
         number = max(option.get("min_value", 1), min(option.get("max_value", 1), USUAL_NUMBER))
         return {TEXT: "3", NUMBER: number, FLAG: True, USER: NEWCOMER}[option["type"]]
 
@@ -157,6 +166,14 @@ class Tour:
         said = reading.read(tap.answer.components).text
         self.uses.append(Use(name, tap.seconds, stall, peak - before, peak, said))
         return tap.answer
+
+
+def _party_file() -> bytes:
+    """The first character of a template that the bot hands out, under many names."""
+    templates = (each for each in files("bot.sheets.party").iterdir() if each.name.endswith(".csv"))
+    heading, first, *_ = max(templates, key=lambda each: each.name).read_text("utf-8").splitlines()
+    rows = (f"Guest {n},{first.partition(',')[2]}" for n in range(PARTY_SIZE))
+    return "\n".join([heading, *rows]).encode()
 
 
 def _key(control: Control) -> str:

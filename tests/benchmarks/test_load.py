@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks._table_goals import GOALS
 from benchmarks.harness import games, seeding
 from benchmarks.harness.conditions import INSTANT
 from benchmarks.load import FAULTS, SHARES, hold, verdict
@@ -28,8 +29,8 @@ def load(monkeypatch, lobbies={}):  # noqa: B006 (made once for all)
     return load
 
 
-def test_every_game_has_its_row():
-    assert list(games.GAMES) == GAMES
+def test_every_game_has_its_row_and_its_goals():
+    assert list(games.GAMES) == list(GOALS) == GAMES
 
 
 def test_any_one_fault_or_shortfall_fails_the_verdict():
