@@ -92,6 +92,13 @@ def lobby(
             playing.seat(draft, named[player.name], player.id)
         else:
             playing.join(draft, Enter(rules.ready_made(player.name), npc=False), player.id)
+    # A player who is alone on a team runs all of it, so that a long race keeps coming back to them.
+    members, seats = queries.members(draft.race.game), draft.race.seats
+    teams = [members[runner].entrant for runner in seats]
+    alone = {team: user for team, user in zip(teams, seats.values(), strict=True) if teams.count(team) == 1}
+    for member in members.values():
+        if member.entrant in alone:
+            playing.seat(draft, member.id, alone[member.entrant])
     if not named:
         playing.act(draft, Enter(rules.ready_made("Rival")))
     return Played(draft.race, draft.entries)
