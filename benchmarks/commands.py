@@ -1,7 +1,7 @@
 """Every command, suggestion and control, one at a time, on a small race and on the largest of each game.
 
 The largest is the largest that the rules allow, in its lobby and in round 300. The quick run has only small
-races, and only the options that a command requires.
+races and the options that a command requires, and stops where its time runs out.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as with_fields
 from statistics import median
+from time import perf_counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -43,10 +44,10 @@ def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
     scenes = [
         Scene(size, g, stage) for size in stages for g in games or every_game() for stage in stages[size]
     ]
-    return asyncio.run(tours(scenes, every_option=not quick))
+    return asyncio.run(tours(scenes, every_option=not quick, seconds=32 if quick else 3600))
 
 
-async def tours(scenes: Sequence[Scene], *, every_option: bool) -> dict[str, object]:
+async def tours(scenes: Sequence[Scene], *, every_option: bool, seconds: float) -> dict[str, object]:
     # A server for each copy of a race, as a tour deletes its server's data.
     channels = itertools.count(CHANNELS_PER_SERVER, CHANNELS_PER_SERVER)
     groups = [Group(next(channels), scene.game, USUAL_KINDS[0]) for scene in scenes]
@@ -58,7 +59,8 @@ async def tours(scenes: Sequence[Scene], *, every_option: bool) -> dict[str, obj
         await host.start()
         for scene, group in zip(scenes, groups, strict=True):
             original = _race(scene, group, usual[group.game, group.kind])
-            uses[scene] = await _tour(host, group, original, channels, every_option and scene.size == "small")
+            options, until = every_option and scene.size == "small", perf_counter() + seconds / len(scenes)
+            uses[scene] = await _tour(host, group, original, channels, options, until)
         faults = host.faults()
     all_commands()  # loads every game's controls
     reached = {use.name for each in uses.values() for use in each}
@@ -83,7 +85,7 @@ def _race(scene: Scene, group: Group, usual: RaceState) -> Played:
 
 
 async def _tour(
-    host: Host, group: Group, original: Played, channels: Iterator[int], every_option: bool
+    host: Host, group: Group, original: Played, channels: Iterator[int], every_option: bool, until: float
 ) -> list[Use]:
     async def fresh_copy() -> Race:
         channel = next(channels)
@@ -97,8 +99,8 @@ async def _tour(
 
     tour = Tour(host, fresh_copy)
     player = with_fields(people_in(group.channel)[1], moderator=True)
-    await tour.take(player, SPECTATOR, every_option=every_option)
-    if original.race.game.phase == "running":
+    await tour.take(player, SPECTATOR, every_option=every_option, until=until)
+    if original.race.game.phase == "running" and perf_counter() < until:
         race, party = await fresh_copy(), group.party(host)
         party.channel, party.replay = race.channel_id, False
         for _ in range(MOST_TAPS_TO_THE_END):

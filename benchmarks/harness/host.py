@@ -22,6 +22,7 @@ CHECKOUT = Path(__file__).parents[2]
 BOT = "bot.cli"
 START_SECONDS = 60
 QUIET_LOOKS, LOOK_SECONDS, MOST_LOOKS = 4, 0.003, 10_000
+_ERROR = re.compile(r" (?:ERROR|CRITICAL) (.*)(?:\nTraceback.*(?:\n .*)+\n(.*))?")
 
 
 class Host:
@@ -45,9 +46,9 @@ class Host:
         return (self.folder / "log").read_text()
 
     def errors(self) -> dict[str, int]:
-        """How often each error was logged, leaving out its numbers."""
+        """How often each error was logged, with its exception and without its numbers."""
         return dict(
-            Counter(re.sub(r"\d+", "N", line) for line in re.findall(r" (?:ERROR|CRITICAL) (.*)", self.log))
+            Counter(re.sub(r"\d+", "N", " ".join(found).strip()) for found in _ERROR.findall(self.log))
         )
 
     def launch(self, program: str = BOT) -> None:

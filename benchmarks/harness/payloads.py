@@ -27,6 +27,9 @@ class Person:
     moderator: bool = False
 
 
+NEWCOMER = Person(900_000_099, "Newcomer")  # whoever is picked from a menu of people
+
+
 class File(NamedTuple):
     id: int
     checksum: int = 0
@@ -127,6 +130,10 @@ def channel(number: int, last_message: int | None = None) -> Json:
 def member(person: Person) -> Json:
     permissions = _MODERATOR if person.moderator else _PERMISSIONS
     return {"user": user(person), "roles": [], "joined_at": _THEN, "flags": 0, "permissions": permissions}
+
+
+def resolved_newcomer() -> Json:
+    return {"users": {str(NEWCOMER.id): user(NEWCOMER)}, "members": {str(NEWCOMER.id): member(NEWCOMER)}}
 
 
 def interaction(

@@ -8,8 +8,9 @@ import msgspec
 
 from benchmarks.harness.channels import Tap
 from benchmarks.harness.games import GAMES
+from benchmarks.harness.payloads import NEWCOMER
 
-TEXT_INPUT, RADIO_GROUP, CHECKBOX = 4, 21, 23
+TEXT_INPUT, PEOPLE_MENU, RADIO_GROUP, CHECKBOX = 4, 5, 21, 23
 # The controls and commands whose effect the audit can find in the database.
 CHANGES = ("choose", "join", "rival", "start", *(f"/{game.opener}" for game in GAMES.values()))
 # Only tells a lost click from a wrongly refused one. The audit fails either.
@@ -65,6 +66,8 @@ def read(components: bytes) -> Page:
         elif "options" in part:  # picking the line that a menu already shows sends nothing
             unpicked = (option for option in part["options"] if not option.get("default"))
             controls += [Control(part["custom_id"], (option["value"],)) for option in unpicked]
+        elif part["type"] == PEOPLE_MENU:
+            controls.append(Control(part["custom_id"], (str(NEWCOMER.id),)))
         else:
             controls.append(Control(part["custom_id"]))
     return Page("\n".join(lines), controls)
@@ -88,7 +91,7 @@ def filled_in(form: bytes, text: str = "3") -> list[dict[str, Any]]:
             return {"value": part.get("default", False)}
         if part["type"] == TEXT_INPUT:
             return {"value": part.get("value", text * required)}
-        options = part.get("options", [])
+        options = [{"value": str(NEWCOMER.id)}] if part["type"] == PEOPLE_MENU else part.get("options", [])
         values = [each["value"] for each in [o for o in options if o.get("default")] or options[:required]]
         return {"value": next(iter(values), None)} if part["type"] == RADIO_GROUP else {"values": values}
 

@@ -43,13 +43,16 @@ class Stub:
     async def click(self, person: Person, message: Message, control: str, picked: Sequence[str] = ()) -> Tap:
         data: Json = {"custom_id": control, "component_type": 2}
         data |= {"component_type": 3, "values": picked} if picked else {}
+        if str(payloads.NEWCOMER.id) in picked:
+            data |= {"component_type": 5, "resolved": payloads.resolved_newcomer()}
         name = ":".join((control, *picked))
         return await self._interact(payloads.COMPONENT, person, message.channel, name, data, message)
 
     async def submit(
         self, person: Person, channel: int, form: str, fields: Sequence[Json], on: Message | None
     ) -> Tap:
-        data = {"custom_id": form, "components": [{"type": 18, "component": each} for each in fields]}
+        data: Json = {"custom_id": form, "components": [{"type": 18, "component": each} for each in fields]}
+        data |= {"resolved": payloads.resolved_newcomer()}
         return await self._interact(payloads.FORM, person, channel, form, data, on)
 
     def attach(self, name: str, data: bytes) -> Json:

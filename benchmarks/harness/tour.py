@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from importlib.resources import files
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import psutil
@@ -17,7 +18,7 @@ import psutil
 from benchmarks.harness import reading
 from benchmarks.harness.channels import Answer, Tap
 from benchmarks.harness.host import Host
-from benchmarks.harness.payloads import Json, Message, Person
+from benchmarks.harness.payloads import NEWCOMER, Json, Message, Person
 from benchmarks.harness.reading import Control
 from benchmarks.harness.stub import answered
 from bot.records.race import Race
@@ -26,7 +27,6 @@ SUBCOMMAND, TEXT, NUMBER, FLAG, USER, FILE = 1, 3, 4, 5, 6, 11
 PING_SECONDS = 0.002
 USUAL_NUMBER = 99
 MOST_VARIANTS, DEEPEST = 14, 5  # of one control, and of menus within menus
-NEWCOMER = Person(99, "Newcomer")
 PARTY_SIZE = 23  # more than one page of an import's preview
 
 
@@ -58,8 +58,8 @@ class Tour:
         self._seen: set[tuple[Person, str]] = set()
         self._variants: Counter[tuple[Person, str]] = Counter()
 
-    async def take(self, player: Person, spectator: Person, *, every_option: bool) -> None:
-        """`player` is a co-host and a moderator too."""
+    async def take(self, player: Person, spectator: Person, *, every_option: bool, until: float) -> None:
+        """`player` is a co-host and a moderator too. It stops at `until`, a reading of `perf_counter`."""
         for path, options in self._commands.items():
             optional = [each["name"] for each in options if every_option and not each.get("required")]
             self._ways += [Way(player, path, extra) for extra in (*optional, "")]
@@ -69,8 +69,8 @@ class Tour:
         while True:
             if board := self._board():
                 for person in (spectator, player):
-                    self._queue(Way(person), board, at=0)
-            if not self._ways:
+                    self._queue(Way(person), board, at=len(self._ways) // 2)
+            if not self._ways or perf_counter() > until:
                 return
             await self._go(self._ways.pop())
             if self._spoilt(player):
@@ -107,7 +107,11 @@ class Tour:
             ):
                 self._seen.add(seen)
                 self._variants[name] += 1
-                self._ways.insert(at, way._replace(controls=(*way.controls, _key(control))))
+                # A control's other variants wait, so that a tour that is cut short has been wide.
+                self._ways.insert(
+                    at if self._variants[name] == 1 else 0,
+                    way._replace(controls=(*way.controls, _key(control))),
+                )
 
     async def _go(self, way: Way) -> None:
         message = await self._command(way) if way.command else self._board()
