@@ -1,15 +1,22 @@
 """Time and memory to import a character file: at the usual size, ten times it, and the 8 MB limit.
 
-The baseline is the standard library parsing the same bytes and doing nothing with them.
+The baseline is the standard library parsing the same bytes and doing nothing with them, or pypdf for a PDF.
+A PDF is read in a process of its own, whose time is counted and whose memory is not.
 """
 
+import io
 import json
+import os
 import time
 import tracemalloc
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from xml.etree import ElementTree
+
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
 from bot.sheets import LARGEST_SHEET, read_sheet, templates
 from engine.checks import ABILITIES
@@ -47,6 +54,32 @@ def builder(items: int) -> bytes:
     return f"<D20Character>{sheet}</D20Character>".encode()
 
 
+def pdf(fields: int) -> bytes:
+    writer = PdfWriter()
+    writer.add_blank_page(612, 792)
+    for name in ("STRmod", "ST Strength", *(f"Spell {n}" for n in range(fields))):
+        entries = {
+            "/Subtype": NameObject("/Widget"),
+            "/T": TextStringObject(name),
+            "/V": TextStringObject("+2"),
+        }
+        writer.add_annotation(0, DictionaryObject({NameObject(key): each for key, each in entries.items()}))
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def parse_pdf(data: bytes) -> object:
+    return [widget.get_object() for widget in PdfReader(io.BytesIO(data)).pages[0].annotations or ()]
+
+
+def pdf_bomb() -> bytes:
+    """A megabyte that unpacks to over a gigabyte."""
+    packed = zlib.compress(b"900 0 " + b" " * 7_000_000)
+    stream = b"<</Type/ObjStm/N 1/First 6/Filter/FlateDecode/Length %d>>stream\n%s\nendstream"
+    objects = (b"%d 0 obj %s endobj\n" % (n, stream % (len(packed), packed)) for n in range(1, 150))
+    return b"%PDF-1.7\n" + b"".join(objects) + b"startxref\n3\n%%EOF"
+
+
 def of_size(build: Callable[[int], bytes], size: int) -> bytes:
     return build((size - len(build(1))) // (len(build(2)) - len(build(1))))
 
@@ -56,12 +89,17 @@ def party(rows: int) -> bytes:
     return b"\n".join([headings, *(b"%d %s" % (number, row) for number in range(rows))])
 
 
+def processor_time() -> float:
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
+
+
 def milliseconds(job: Callable[[], object], runs: int) -> float:
     times = []
     for _ in range(runs):
-        start = time.process_time()
+        start = processor_time()
         job()
-        times.append(time.process_time() - start)
+        times.append(processor_time() - start)
     return round(min(times) * 1000, 2)
 
 
@@ -93,9 +131,19 @@ def run(quick: bool) -> dict[str, object]:
                 **result,
                 "ratio_to_parse": round(ratio, 1),
             }
+    for fields in (200, 2000):
+        data = pdf(fields)
+        ms = milliseconds(partial(read_sheet, data), runs)
+        ratio = ms / milliseconds(partial(parse_pdf, data), runs)
+        figures[f"pdf_of_{fields}_fields"] = {
+            "bytes": len(data),
+            "cpu_ms": ms,
+            "ratio_to_parse": round(ratio, 1),
+        }
     for rows in (6, 60):
         figures[f"party_of_{rows}"] = measure(partial(read_sheet, party(rows)), runs)
     hostile = {
+        "pdf_bomb": pdf_bomb(),
         "nested_json": b"[" * LARGEST_SHEET,
         "nested_xml": b"<D20Character>" + b"<a>" * (LARGEST_SHEET // 4),
         "entities": b'<!DOCTYPE a [<!ENTITY b "c">]><D20Character>' + b"&b;" * (LARGEST_SHEET // 4),

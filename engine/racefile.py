@@ -11,6 +11,8 @@ from engine.state import RaceState
 
 LARGEST_RACE_FILE = 64 * 1024
 MOST_KEY_PARTS = 16
+DEEPEST = 32
+TOO_DEEP = "Its brackets are nested too deeply for a race file."
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)|'
     r"'{3}[\s\S]*?(?:'{3,5}|\Z)|"
@@ -40,6 +42,16 @@ def _require_short_keys(text: str) -> None:
             )
 
 
+def _require_printable(value: object, depth: int = 0) -> None:
+    """The parser lets through nesting and hexadecimal numbers that no message could quote."""
+    if depth > DEEPEST:
+        raise BadInput(TOO_DEEP)
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise BadInput("It holds a number with hundreds of digits. Correct that.")
+    for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _require_printable(each, depth + 1)
+
+
 def read_race(data: bytes) -> RaceState:
     require_race_file_size(len(data))
     text = "\n".join(decode(data).text.splitlines())
@@ -47,9 +59,10 @@ def read_race(data: bytes) -> RaceState:
     try:
         keys = tomllib.loads(text)
     except RecursionError:
-        raise BadInput("Its brackets are nested too deeply for a race file.") from None
+        raise BadInput(TOO_DEEP) from None
     except ValueError as error:
         raise BadInput(f'This is not valid TOML: {error}. Each line reads like: title = "Sprint"') from None
+    _require_printable(keys)
     rules_key = next((key for key in keys if fold(key) == "rules"), None)
     if rules_key is None:
         lines = " or ".join(f'rules = "{key}"' for key in GAMES)

@@ -1,8 +1,9 @@
 """Dice scripts: the d20s, and the rounds in which to push, given in advance."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
+from pydantic import FailFast
 from pydantic.dataclasses import dataclass
 
 from engine import games, queries
@@ -23,9 +24,13 @@ class RanOut(BadInput):
     """The race needs a roll that the script does not give."""
 
 
+T = TypeVar("T")
+_Table = Annotated[dict[str, T], FailFast()]
+
+
 @dataclass(frozen=True, config=LAZY)
 class _File(Typed):
-    runners: dict[str, dict[str, tuple[Any, ...]]]
+    runners: _Table[_Table[tuple[Any, ...]]]
 
 
 class Script:

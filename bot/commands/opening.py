@@ -1,6 +1,5 @@
 """Opening a race of either game: from options, a file, a saved course or the last race."""
 
-import asyncio
 from collections.abc import Callable
 
 import discord
@@ -12,7 +11,7 @@ from bot.discord.routing import control, race_group, slash
 from engine import games, queries
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
-from engine.racefile import read_race, require_race_file_size
+from engine.racefile import read_race, require_race_file_size, spelling_doubt
 from engine.state import RaceState
 
 describe_shared_options = discord.app_commands.describe(
@@ -38,16 +37,25 @@ async def lobby(
     if (file and saved) or ((file or saved) and altered):
         source = "race file" if file else "saved course"
         raise BadInput(f"A {source} sets the whole course. Give it or the other course options, not both.")
-    game = await read_file(file) if file else (await courses.named(call, saved)).lobby if saved else build()
+    game = (
+        await read_file(call, file)
+        if file
+        else (await courses.named(call, saved)).lobby
+        if saved
+        else build()
+    )
     return replace(game, title=clean_name(title)) if title else game
 
 
-async def read_file(file: discord.Attachment) -> RaceState:
+async def read_file(call: Call, file: discord.Attachment) -> RaceState:
     try:
         require_race_file_size(file.size)
-        return await asyncio.to_thread(read_race, await file.read())
+        data = await file.read()
+        game = await call.services.workers.for_person(call.actor, read_race, data)
     except Refusal as refusal:
         raise BadInput(f"{file.filename}: {refusal}") from None
+    call.warning = spelling_doubt(data)
+    return game
 
 
 @slash(race_group, "rematch")

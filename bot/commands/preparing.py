@@ -35,7 +35,7 @@ async def prepare(
         file: A race file (.toml) to start from
     """
     if file or game:
-        lobby = await opening.read_file(file) if file else commands_for(str(game)).default_lobby()
+        lobby = await opening.read_file(call, file) if file else commands_for(str(game)).default_lobby()
         await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
         return
     kinds = (

@@ -45,6 +45,7 @@ class Call:
         self.table: Table = self.services.table
         self.reply = Reply(interaction)
         self.race_id = race_id
+        self.warning: str | None = None  # told privately once the handler has answered
         self.saved = False
         moderator = interaction.permissions.manage_guild
         self.actor = Actor(interaction.user.id, interaction.guild_id or 0, moderator, interaction.id)

@@ -117,6 +117,8 @@ async def guarded(call: Call, work: Awaitable[None]) -> None:
     try:
         try:
             await work
+            if call.warning:
+                await call.reply.tell(call.warning)
         except Refusal as refusal:
             await call.reply.tell(str(refusal))
         except Exception as error:

@@ -12,7 +12,7 @@ from engine.errors import BadInput
 from engine.input.numbers import whole_number
 
 DEEPEST = 100
-MOST_TAGS = 200_000
+MOST_MARKUP = 300_000
 CHUNK = 64 * 1024
 STATS = ("level", "speed", *ATHLETE_SKILLS)
 # The Builder writes text as it comes, without making XML of it.
@@ -86,7 +86,7 @@ def _parse(text: str) -> _Save:
     before, _, rest = text.partition("<D20CampaignSetting")
     if "</D20CampaignSetting>" in rest:
         text = before + rest.partition("</D20CampaignSetting>")[2]
-    if text.count("&") > MOST_TAGS or text.count("<") > MOST_TAGS:
+    if sum(map(text.count, "<&=")) > MOST_MARKUP:
         raise not_a_character("XML with far more entries than a character has")
     text = _BARE_AMPERSAND.sub("&amp;", _CONTROL.sub(" ", text))
     try:

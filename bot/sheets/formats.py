@@ -12,10 +12,9 @@ from bot.sheets.pdf import read_pdf
 from bot.sheets.sheet import Imported, Sheet, not_a_character
 from bot.sheets.tree import TOO_MANY_ENTRIES, Node
 from engine.errors import BadInput
-from engine.input.files import Decoded, decode
+from engine.input.files import Decoded, decode, is_crowded
 
 LARGEST_SHEET = 8 * 1024 * 1024
-MOST_BRACKETS = 500_000
 OPENING = 2000
 PDF_HEADER_WITHIN = 1024
 WRAPPERS = ("actor", "character", "data")
@@ -77,7 +76,7 @@ def _read_text(text: str) -> Sheet:
 
 
 def _read_json(text: str) -> Sheet:
-    if text.count("{") + text.count("[") > MOST_BRACKETS:
+    if is_crowded(text, LARGEST_SHEET):
         raise not_a_character(TOO_MANY_ENTRIES)
     try:
         # Copying from a browser can break lines inside strings, which `strict` would refuse.

@@ -29,17 +29,24 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """By its byte-order mark, or as UTF-8, or else as Western text: no detector is sure on a few names."""
-    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    read = UnicodeDammit(data or b" ", user_encodings=["utf-8", "cp1252", "latin-1"])
     text = (read.unicode_markup or "").rstrip("\0")
     if "\0" in text:
         raise BadInput("This is not a text file. Save it as UTF-8 text and try again.")
     return Decoded(text, read.original_encoding not in ("cp1252", "latin-1"))
 
 
+def is_crowded(text: str, largest: int) -> bool:
+    """Whether JSON has more entries than a real file of `largest` bytes, and would swell when parsed."""
+    return 3 * (text.count("{") + text.count("[")) + text.count(",") > largest // 6
+
+
 def read_json(data: bytes, largest: int) -> Any:
     if len(data) > largest:
         raise BadInput(f"This file is over the limit of {largest // 2**20} MB.")
     text = decode(data).text
+    if is_crowded(text, largest):
+        raise BadInput("It holds far more entries than any race needs.")
     try:
         return json.loads(text)
     except RecursionError:

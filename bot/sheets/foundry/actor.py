@@ -12,6 +12,7 @@ from bot.sheets.sheet import Notes, named, not_a_character
 from bot.sheets.tree import Node
 
 MOST_RULES = 200
+MOST_CHANGES = 4000
 OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -37,7 +38,10 @@ class Actor:
         self.variables: dict[str, float] = {}
         """What an @name in a formula stands for. A reader adds to it as it goes."""
         self._changes: defaultdict[str, list[Change]] = defaultdict(list)
-        for change in sorted(changes, key=lambda change: change.priority):
+        in_order = sorted(changes, key=lambda change: change.priority)
+        if len(in_order) > MOST_CHANGES:
+            raise not_a_character(f"an actor whose effects make more than {MOST_CHANGES:,} changes")
+        for change in in_order:
             self._changes[change.key].append(change)
         self._asked: set[str] = set()
         self._numbers: dict[str, float] = {}

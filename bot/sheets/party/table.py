@@ -18,6 +18,7 @@ SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
 MOST_COLUMNS = 200
 MOST_ROWS = 100_000
+MOST_CELLS = 2_000_000
 BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "none", "null")
 SUMMARIES = ("total", "totals", "sum", "average")
 
@@ -59,6 +60,8 @@ class PartySheet:
 
 
 def read_table(text: str) -> PartySheet:
+    if sum(map(text.count, SEPARATORS)) > MOST_CELLS:
+        raise BadInput(f"A party has at most {MOST_CELLS:,} cells, empty ones included.")
     headings, lines = _find_headings(text)
     found = {index: known for index, heading in enumerate(headings) if (known := column(heading))}
     is_4e = _is_4e({known.key for known in found.values()})

@@ -17,6 +17,8 @@ MOST_SECONDS = 1.5
 MOST_MEMORY = 64 * 1024 * 1024
 LARGEST_STREAM = 8 * 1024 * 1024
 MOST_PAGES = 12
+# Later pages hold only spells and story, in thousands of fields, or another character.
+ON_THE_MAIN_PAGE = ("strmod", "text92")
 MOST_PARENTS = 8
 LONGEST_TEXT = 200
 TOO_MUCH, ENCRYPTED = 3, 4  # exit statuses; any other failure means a damaged file
@@ -42,13 +44,17 @@ def _inherited(widget: Any, key: str) -> str | None:
 
 def _fields(reader: Any) -> list[tuple[str, str]]:
     """From each page's widgets, as D&D Beyond's files list few or none in their AcroForm."""
-    pages = (page["/Annots"] for page in reader.pages[:MOST_PAGES] if "/Annots" in page)
-    widgets = (each.get_object() for listed in pages if isinstance(listed, list) for each in listed)
-    return [
-        (name, _inherited(widget, "/V") or "")
-        for widget in widgets
-        if _inherited(widget, "/Subtype") == "/Widget" and (name := _inherited(widget, "/T"))
-    ]
+    fields: list[tuple[str, str]] = []
+    for page in reader.pages[:MOST_PAGES]:
+        widgets = (each.get_object() for each in page.annotations or ())
+        fields += [
+            (name, _inherited(widget, "/V") or "")
+            for widget in widgets
+            if _inherited(widget, "/Subtype") == "/Widget" and (name := _inherited(widget, "/T"))
+        ]
+        if any(name.strip().casefold() in ON_THE_MAIN_PAGE for name, _ in fields):
+            break
+    return fields
 
 
 def main() -> None:

@@ -278,3 +278,11 @@ async def test_an_import_belongs_to_whoever_uploaded_it(room):
     assert await theirs.pending(row.upload, row.used_at) == []
     await theirs.delete([row.id])
     assert await rows(room) == [row]
+
+
+async def test_a_race_file_whose_letters_are_a_guess_opens_with_a_private_warning(room):
+    file = ("race.toml", 'rules = "footrace"\ngoal = 50\ntitle = "Иван"'.encode("cp1251"))
+    opened = await room.slash(room.gm, "race new", file=file)
+    assert (await room.race()).game.goal == 50
+    assert opened.followups[0].ephemeral
+    assert "save the file as UTF-8" in room.text(opened.followups[0])

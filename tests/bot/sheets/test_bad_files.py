@@ -81,6 +81,8 @@ def places(value):
         ("[" * 100_000, "nested too deeply"),
         ("[" + "[]," * 600_000, "far more entries"),
         (dnd5e(effects=[0] * 200_000), "far more entries"),
+        ("<D20Character " + 'a="" ' * 400_000, "far more entries"),
+        (dnd5e(effects=[effect("system.attributes.prof", "0")] * 5000), "more than 4,000 changes"),
         ({"name": "Wren"}, "JSON, but not a character"),
         ({"success": False, "data": None}, "Make the character public"),
         (dnd5e(kind="vehicle"), "no creature"),

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import BadInput
+from engine.input.files import read_json
 from engine.racefile import read_race, spelling_doubt
 
 EXAMPLES = [
@@ -40,6 +41,20 @@ def test_a_long_dotted_key_is_refused_in_little_memory(part, line):
         assert tracemalloc.get_traced_memory()[1] < 2_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "value", ["0x" + "f" * 9000, "{a.a.a.a.a.a.a.a.a=" * 150 + "1" + "}" * 150], ids=["long", "deep"]
+)
+def test_a_value_too_large_to_quote_is_refused(value):
+    with pytest.raises(BadInput, match=r"digits|too deeply"):
+        read_race(f'rules = "footrace"\ngoal = 50\ntitle = {value}'.encode())
+
+
+@pytest.mark.parametrize("entry", [b"[],", b"1,"])
+def test_json_that_would_swell_is_refused_unparsed(entry):
+    with pytest.raises(BadInput, match="far more entries"):
+        read_json(b"[" + entry * 20_000, 2**16)
 
 
 def test_dots_in_text_and_comments_are_no_key():
