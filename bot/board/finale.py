@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.board.history import Moment, with_chances
+from bot.board.history import Moment, with_chances, with_outcome
 from bot.board.pictures import draw_chart, draw_replay, draw_track
+from bot.board.pictures.scene import Faces
 from bot.board.recap import recap
 from bot.records.log import Entry
 from engine.events import Started
@@ -17,7 +18,7 @@ class Finale(NamedTuple):
 
 
 def history_of(steps: Sequence[Entry], *, odds: bool) -> list[Moment]:
-    """The race from its start, given the steps that stand, latest first."""
+    """The race from its start, given the steps that stand, latest first. Its chances are those logged."""
     history = []
     chances = None
     for entry in steps:
@@ -25,18 +26,18 @@ def history_of(steps: Sequence[Entry], *, odds: bool) -> list[Moment]:
         chances = entry.chances_before
         if Started() in entry.events:
             history.reverse()
-            return list(with_chances(history)) if odds else history
+            return with_outcome(history) if odds else history
     return []
 
 
 def chart(steps: Sequence[Entry]) -> bytes:
-    return draw_chart(history_of(steps, odds=True))
+    return draw_chart(with_chances(history_of(steps, odds=True)))
 
 
-def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int) -> Finale:
+def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Faces | None = None) -> Finale:
     """With an `upload_limit` of 0, it has no pictures."""
     history = history_of(steps, odds=odds)
     if not upload_limit:
         return Finale(recap(history), None, None)
-    podium = draw_track(history[-1].state)
-    return Finale(recap(history), podium, draw_replay(history, upload_limit - len(podium)))
+    podium = draw_track(history[-1].state, faces)
+    return Finale(recap(history), podium, draw_replay(history, upload_limit - len(podium), faces))

@@ -13,7 +13,7 @@ from engine import queries
 from engine.odds.chances import forecast
 from engine.state import Events, RaceState
 
-FORECAST_SECONDS = 1.0  # of processor time, for a whole history
+FORECAST_SECONDS = 0.4  # of processor time, for a whole history
 
 
 class Moment(Struct, frozen=True):
@@ -58,16 +58,23 @@ def swing(before: Mapping[str, float], after: Mapping[str, float]) -> float:
     return max((abs(after[entrant] - before[entrant]) for entrant in after.keys() & before), default=0)
 
 
+def with_outcome(history: History) -> list[Moment]:
+    """Gives certain chances to the moments from when first place was decided."""
+    moments = list(history)
+    last = len(contested(moments)) - 1
+    if moments and (winners := queries.winners(moments[last].state)):
+        settled = {e.id: float(e.id in winners) for e in queries.standings(moments[last].state)}
+        moments[last:] = [replace(moment, chances=settled) for moment in moments[last:]]
+    return moments
+
+
 def with_chances(history: History, seconds: float = FORECAST_SECONDS) -> list[Moment]:
     """Fills in missing chances until the time is spent: first in wide gaps, and where the odds moved most."""
     deadline = time.thread_time() + seconds
-    moments = list(history)
+    moments = with_outcome(history)
     if not moments:
         return moments
     last = len(contested(moments)) - 1
-    if winners := queries.winners(moments[last].state):
-        settled = {e.id: float(e.id in winners) for e in queries.standings(moments[last].state)}
-        moments[last:] = [replace(moment, chances=settled) for moment in moments[last:]]
     gaps: list[tuple[float, int, int]] = []
 
     def fill(index: int) -> None:

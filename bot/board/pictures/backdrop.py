@@ -13,6 +13,7 @@ from bot.board.pictures.canvas import Canvas
 from bot.board.pictures.palette import Palette, Pixels, shared_palette
 from bot.board.pictures.scene import WIDTH
 
+_HORIZON_COLOURS, _GROUND_COLOURS = 26, 7
 _DANGER = (BLOOD, 0.65)
 
 
@@ -28,7 +29,7 @@ def surface(key: str, lane: int, height: int, left: int, right: int) -> Pixels:
 @cache
 def palette_of(scenery: str) -> Palette:
     """Its own colours are its ground's, in and out of danger, and then the commonest of its horizon."""
-    ground = _commonest(_draw_ground(scenery, 40))[:5]
+    ground = _commonest(_draw_ground(scenery, 40))[:_GROUND_COLOURS]
     tinted = [mix(colour, *_DANGER) for colour in ground]
     return Palette([*ground, *tinted, *_commonest(_draw_horizon(scenery, 100))[:200]])
 
@@ -42,6 +43,14 @@ def _commonest(image: Image.Image) -> list[Colour]:
     packed = np.asarray(image).view("<u4").ravel() & 0xFCFCFC
     values, counts = np.unique(packed, return_counts=True)
     return [(v & 255, v >> 8 & 255, v >> 16) for v in values[np.argsort(-counts, kind="stable")].tolist()]
+
+
+def _in_commonest(image: Image.Image, count: int, palette: Palette) -> Pixels:
+    colours = _commonest(image)[:count]
+    few = Image.new("P", (1, 1))
+    few.putpalette([channel for colour in colours for channel in colour])
+    reduced = image.convert("RGB").quantize(palette=few, dither=Image.Dither.NONE)
+    return palette.nearest(colours).take(np.asarray(reduced))
 
 
 def _repeated(rows: Pixels, height: int) -> Pixels:
@@ -63,13 +72,14 @@ def _draw_ground(scenery: str, lane: int) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def _horizon(scenery: str, height: int) -> Pixels:
-    return palette_of(scenery).indexes(_draw_horizon(scenery, height))
+    """In few colours: an edge that is smoothed less finely makes a smaller file, and sooner."""
+    return _in_commonest(_draw_horizon(scenery, height), _HORIZON_COLOURS, palette_of(scenery))
 
 
 @lru_cache(maxsize=64)
 def _ground(scenery: str, lane: int) -> Pixels:
     """Four lanes of it."""
-    return palette_of(scenery).indexes(_draw_ground(scenery, lane))
+    return _in_commonest(_draw_ground(scenery, lane), _GROUND_COLOURS, palette_of(scenery))
 
 
 @lru_cache(maxsize=64)

@@ -9,6 +9,8 @@ from PIL import Image
 from bot.board.pictures.art.colours import Colour
 from bot.board.pictures.palette import CLEAR, Palette, Pixels, index_of, shared_palette
 
+_ROW = np.intp(256)  # of the table of blends
+
 
 class Box(NamedTuple):
     left: int
@@ -61,10 +63,11 @@ class Canvas(NamedTuple):
         self.area(left, top, right, bottom)[:] = index_of(colour)
 
     def stamp(self, sprite: Sprite, x: int, y: int) -> None:
-        box = sprite.box(x, y)
-        under = self.area(*box)
-        over = sprite.pixels[max(-box.top, 0) :, max(-box.left, 0) :][: under.shape[0], : under.shape[1]]
-        under[:] = self.palette.blend.take(over.astype(np.uint16) << 8 | under)
+        over, left, top = sprite.pixels, x + sprite.left, y + sprite.top
+        under = self.area(left, top, left + over.shape[1], top + over.shape[0])
+        if under.shape != over.shape:
+            over = over[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
+        under[:] = self.palette.blend.take(over * _ROW + under, mode="clip")
 
     def png(self) -> bytes:
         file = io.BytesIO()

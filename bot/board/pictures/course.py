@@ -1,6 +1,7 @@
 """The course with nobody on it: its ground, its lines, what stands on it, and the ruler below."""
 
 import itertools
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,11 @@ _SIGNPOST = 30
 
 
 def draw_course(scenery: str, course: Course, layout: Layout) -> Canvas:
+    return _course(scenery, course, layout).copy()
+
+
+@lru_cache(maxsize=64)  # of about 200 KB each
+def _course(scenery: str, course: Course, layout: Layout) -> Canvas:
     canvas = backdrop(scenery, layout.horizon, layout.lane, layout.height)
     canvas.fill(NIGHT, 0, layout.bottom, WIDTH, layout.height)
     _stretches(canvas, course, layout)
@@ -107,5 +113,3 @@ def _ruler(canvas: Canvas, course: Course, layout: Layout) -> None:
             if (left + right - width_of(text, SMALLEST)) // 2 >= free:
                 label(text, (left + right) // 2, MIST)
                 free = (left + right + width_of(text, SMALLEST)) // 2 + 8
-    if course.note:
-        write_note(canvas, layout, course.note)

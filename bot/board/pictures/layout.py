@@ -8,7 +8,7 @@ from bot.board.pictures.scene import WIDTH, Course, Scene
 
 RULER = 26
 NAME_LEFT = 4
-_NAME_ROOM = 148
+_NAME_ROOM = 144
 # By the most lanes that each suits: the heights of the horizon, of a lane and of a figure.
 _SIZES = {
     1: (110, 96, 80),
@@ -57,8 +57,9 @@ def layout_of(scene: Scene) -> Layout:
     horizon, lane, figure = _SIZES[min((most for most in _SIZES if most >= lanes), default=max(_SIZES))]
     size = 24 if lane >= 42 else SMALLEST
     # Holders take what room there is, or the course would shift at each exchange.
-    least = 96 if any(each.holder for each in scene.lanes) else 84
+    least = 96 if any(each.holder for each in scene.lanes) else 80
     widest = max([least, *(width_of(name, size) for name in names_of(scene, size))])
+    widest += -widest % 16  # so that races on one course can share a drawing of it
     names_end = NAME_LEFT + widest + 2 * PADDING
     long = any(each.figure in ("rider", "beast") for each in scene.lanes)
     body = round(figure * (1.14 if long else 0.9))

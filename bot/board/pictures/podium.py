@@ -1,6 +1,7 @@
 """The first three places, on their steps in the race's scenery."""
 
 import random
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -21,8 +22,7 @@ _MOST_SHOWN = 3
 
 
 def draw_podium(scene: Scene, faces: Faces, height: int = PODIUM_HEIGHT) -> Canvas:
-    canvas = backdrop(scene.scenery, 110, 68, height)
-    _confetti(canvas, height)
+    canvas = _under_confetti(scene.scenery, height).copy()
     floor = (height + PODIUM_HEIGHT) // 2 - 8
     whole = tuple(lane.entry.name for lane in scene.lanes)
     for place, (side, rise) in _STEPS.items():
@@ -36,11 +36,13 @@ def draw_podium(scene: Scene, faces: Faces, height: int = PODIUM_HEIGHT) -> Canv
     return canvas
 
 
-def _confetti(canvas: Canvas, height: int) -> None:
-    scatter = random.Random(0)
+@lru_cache(maxsize=16)
+def _under_confetti(scenery: str, height: int) -> Canvas:
+    canvas, scatter = backdrop(scenery, 110, 68, height), random.Random(0)
     for colour in KITS * 5:
         x, y, wide = scatter.randrange(WIDTH), scatter.randrange(height), scatter.randrange(3, 8)
         canvas.fill(colour, x, y, x + wide, y + 10 - wide)
+    return canvas
 
 
 def _step(canvas: Canvas, place: int, names: list[str], size: int, middle: int, top: int, floor: int) -> None:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -9,18 +10,18 @@ from bot.board.history import History, round_ends, round_of
 from bot.board.pictures import gif
 from bot.board.pictures.art.poses import STRIDE
 from bot.board.pictures.canvas import Canvas
-from bot.board.pictures.course import draw_course, write_note
+from bot.board.pictures.lanes import draw_runners
 from bot.board.pictures.layout import Layout, layout_of
 from bot.board.pictures.podium import draw_podium
 from bot.board.pictures.scene import WIDTH, Course, Faces, Lane, Scene, scene_of
-from bot.board.pictures.track import draw_field
+from bot.board.pictures.track import draw_setting
 
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
-_USUAL_FRAMES, _MOST_FRAMES = 36, 120
+_USUAL_FRAMES, _MOST_FRAMES = 30, 120
 _FEWEST_A_ROUND, _MOST_A_ROUND = 3, 10
 _MOST_PIXELS = 50_000_000  # over all frames, which bounds the time
 # In milliseconds.
-_OPENING, _STRIDE, _FINISH, _RESULT = 900, 100, 1500, 5000
+_OPENING, _STRIDE, _FINISH, _RESULT = 900, 110, 1500, 5000
 _PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 350, 7000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
 _ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
@@ -40,14 +41,16 @@ def draw_replay(history: History, limit_bytes: int, faces: Faces | None = None) 
 
 
 def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Faces) -> Iterator[gif.Frame]:
-    course, empty = final.course, draw_course(final.scenery, final.course, layout)
+    @lru_cache(maxsize=1)
+    def setting(course: Course, danger: float | None, holders: tuple[str, ...], note: str) -> Canvas:
+        """All that stays the same from one frame to the next."""
+        lanes = tuple(replace(lane, holder=name) for lane, name in zip(final.lanes, holders, strict=True))
+        return draw_setting(replace(final, course=course, danger=danger, lanes=lanes), layout, note)
+
     ending = [] if final.has_podium else [(final, "The end", _RESULT)]
     for scene, note, shown in itertools.chain(_scenes(history, final, layout, most), ending):
-        if scene.course != course:
-            course, empty = scene.course, draw_course(final.scenery, scene.course, layout)
-        canvas = empty.copy()
-        draw_field(canvas, scene, layout, faces)
-        write_note(canvas, layout, note)
+        canvas = setting(scene.course, scene.danger, tuple(lane.holder for lane in scene.lanes), note).copy()
+        draw_runners(canvas, scene, layout, faces)
         yield canvas, shown
     if final.has_podium:
         yield draw_podium(final, faces, layout.height), _RESULT

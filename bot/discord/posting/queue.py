@@ -14,6 +14,7 @@ import discord
 from bot.board import notices
 from bot.board.finale import finale
 from bot.board.pictures import draw_track
+from bot.discord.avatars import Avatars
 from bot.discord.posting.allowance import Allowance
 from bot.discord.posting.board import Board
 from bot.discord.posting.channel import Channel
@@ -50,6 +51,7 @@ class Boards:
         self._client = client
         self._table = table
         self._workers = workers
+        self.avatars = Avatars(workers)
         self._lines: Recent[_Line] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._wanted: dict[int, list[Ping]] = {}
@@ -90,6 +92,7 @@ class Boards:
 
     async def stop(self) -> None:
         self._stopped = True
+        self.avatars.stop()
         if self._catching_up:
             self._catching_up.cancel()
         await asyncio.gather(*self._working.values(), return_exceptions=True)
@@ -158,9 +161,12 @@ class Boards:
             race.options.odds and not standings[0].place and self._workers.load(race.guild_id) < ODDS_LOAD
         )
         wants_picture = board.channel.upload_limit and (board.pictured != state or not board.is_for(race))
+        faces = self.avatars.faces(race)
         outlook, picture = await asyncio.gather(
             _optional(race, self._table.advisor.outlook(race) if wants_odds else None),
-            _optional(race, self._workers.for_board(race, draw_track, state) if wants_picture else None),
+            _optional(
+                race, self._workers.for_board(race, draw_track, state, faces) if wants_picture else None
+            ),
         )
         return outlook or self._table.advisor.known(race), picture
 
@@ -173,7 +179,12 @@ class Boards:
             return
         steps = await self._table.store.steps(race.id)
         made = await self._workers.when_free(
-            race, finale, steps, odds=race.options.odds, upload_limit=board.channel.upload_limit
+            race,
+            finale,
+            steps,
+            odds=race.options.odds,
+            upload_limit=board.channel.upload_limit,
+            faces=self.avatars.faces(race),
         )
         if race.id not in self._wanted:  # or it has been reopened or posted anew meanwhile
             await board.show_finale(race, made)
