@@ -17,7 +17,7 @@ from engine.actions import Action
 from engine.checks import ABILITIES, SKILLS, Check
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
-from engine.input.names import clean_description
+from engine.input.names import clean_description, name_key
 from engine.input.validation import checked
 from engine.relay.file import ObstacleKeys, obstacle_of
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
@@ -112,7 +112,7 @@ class RelayCommands(GameCommands[Relay]):
 
     def move(self, state: Relay, obstacle: str, to: int | None) -> Action:
         named = [
-            key for key, _, each in _obstacles(state) if obstacle.casefold() in (key, each.name.casefold())
+            key for key, _, each in _obstacles(state) if name_key(obstacle) in (key, name_key(each.name))
         ]
         if len(named) != 1:
             raise BadInput("Pick the obstacle from the list that appears as you type.")
