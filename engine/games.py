@@ -8,7 +8,7 @@ from engine.rules import Rules
 from engine.state import S
 
 # Each has `RULES` in engine/<key>/rules.py and `ODDSMAKER` in engine/<key>/odds/oddsmaker.py.
-GAMES = ["footrace", "relay"]
+GAMES = ["footrace", "relay", "chase"]
 
 
 @cache

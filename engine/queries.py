@@ -44,7 +44,10 @@ def names(state: RaceState) -> dict[str, str]:
 
 def standings(state: RaceState) -> tuple[Entrant, ...]:
     """Best first. Finishers have their place at once, and the spent when the race has run its course."""
-    entrants = sorted((e for e in rules_of(state).entrants(state) if e.status != "withdrawn"), key=_rank)
+    rules = rules_of(state)
+    entrants = sorted((e for e in rules.entrants(state) if e.status != "withdrawn"), key=_rank)
+    if not rules.has_places:
+        return tuple(entrants)
     placed = ("finished", "spent") if state.phase == "over" and not state.ended_early else ("finished",)
     ranks = [_rank(entrant) for entrant in entrants]
     return tuple(

@@ -48,6 +48,8 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
             return adjust(state, action)
         case Start() if not standings(state):
             raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
+        case Start() if missing := rules.why_no_start(state):
+            raise Refusal(missing)
         case Enter(character) | Substitute(_, character) if character.system not in rules.systems:
             takes = " or ".join(SYSTEMS[system] for system in rules.systems)
             raise Refusal(f"A {rules.name} takes {takes} characters, and {character.name} is not one.")

@@ -10,6 +10,7 @@ from engine.characters import Character
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.events import Event
+from engine.odds.forecasts import Chance
 from engine.state import Entrant, Events, Member, RaceState, S
 
 
@@ -20,6 +21,7 @@ class Rules(ABC, Generic[S]):
     state: ClassVar[type[RaceState]]
     events: ClassVar[Any]  # the union of its own events, which may share names with another game's
     entrant_noun: ClassVar[str] = "runner"
+    has_places: ClassVar[bool] = True  # without them, a game has no winner, records or bets either
     name: ClassVar[str]
     systems: ClassVar[tuple[str, ...]]  # of the characters that it takes, the one it was written for first
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
@@ -72,6 +74,14 @@ class Rules(ABC, Generic[S]):
     def ready_mades(self, name: str) -> Mapping[str, Character]:
         """The characters offered to a player who has none, by key."""
         return {"all-rounder": self.ready_made(name)}
+
+    def why_no_start(self, state: S) -> str:
+        """What is missing from a field that has somebody in it, if anything."""
+        return ""
+
+    def odds_figures(self, state: S, entrant: str, chance: Chance) -> dict[str, float]:
+        """An entrant's part of `odds --json`."""
+        return {"win": chance.win, "tie": chance.tie, "finish": chance.finish}
 
     def settled(self, state: S) -> bool:
         """Whether first place is decided, and no choice can change a player's place."""

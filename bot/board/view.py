@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from bot.board import placings
 from bot.board.components import Component
 from bot.board.markdown import Markdown
-from bot.board.text import Names, counted
+from bot.board.text import Names, counted, percent
 from bot.records.story import StoryEntry
 from engine import games
 from engine.decisions import Decision
@@ -79,6 +79,16 @@ class GameView(ABC, Generic[S]):
 
     def odds(self, state: S, standings: Sequence[Entrant], forecast: Forecast) -> placings.Odds:
         return placings.odds(standings, forecast, finishing=state.phase == "lobby")
+
+    def all_odds(self, state: S, entrant: str, forecast: Forecast) -> str:
+        """An entrant's chances in full, or nothing to leave them off the list."""
+        chance, estimated = forecast.chances[entrant], bool(forecast.samples)
+        win, finish = (percent(each, estimated=estimated) for each in (chance.first, chance.finish))
+        return f"win {win} · finish {finish}"
+
+    def aim(self, state: S, entrant: str) -> str:
+        """What follows a chance in an entrant's advice."""
+        return "to win"
 
     def result(self, state: S, standings: Sequence[Entrant], names: Names) -> list[str]:
         """The outcome and then the reasons for it, as soon as there is one."""

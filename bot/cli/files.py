@@ -45,5 +45,7 @@ def load_race(path: Path) -> RaceState:
         typer.echo(f"{path}: {doubt}", err=True)
     if not standings(state):
         raise BadInput(f"{path}: Nobody is in this race. Add [[{games.rules_of(state).entrant_noun}s]].")
+    if missing := games.rules_of(state).why_no_start(state):
+        raise BadInput(f"{path}: {missing}")
     action = fit(state)
     return reducer.apply(state, action, SeededDice())[0] if action else state

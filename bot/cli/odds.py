@@ -5,6 +5,8 @@ import json
 from bot.cli.files import AsJson, RaceFile, load_race
 from engine import games
 
+HEADINGS = {"win": "Wins", "tie": "Shares first", "finish": "Finishes"}
+
 
 def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     """Show each entrant's chances from the start."""
@@ -16,20 +18,23 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     from engine.odds.lobby import check_course
 
     state = load_race(race_file)
-    entrants = games.rules_of(state).entrants(state)
-    everyone = frozenset(entrant.id for entrant in entrants)
+    rules = games.rules_of(state)
+    everyone = frozenset(entrant.id for entrant in rules.entrants(state))
     result = forecast(state, everyone, precise=True)
-    chances = {entrant.name: result.chances[entrant.id] for entrant in entrants}
-    kind = f"{games.rules_of(state).entrant_noun}s"
+    figures = {e.name: rules.odds_figures(state, e.id, result.chances[e.id]) for e in rules.entrants(state)}
+    kind = f"{rules.entrant_noun}s"
     if as_json:
-        figures = {name: {"win": c.win, "tie": c.tie, "finish": c.finish} for name, c in chances.items()}
         sampled = {"samples": result.samples} if result.samples else {}
         print(json.dumps({kind: figures, "rounds": result.rounds, **sampled}))
         return
-    headings = (Column(heading, justify="right") for heading in ("Wins", "Shares first", "Finishes"))
+    rows = sorted(
+        ((name, each) for name, each in figures.items() if each),
+        key=lambda row: [-n for n in row[1].values()],
+    )
+    headings = (Column(HEADINGS.get(key, key.title()), justify="right") for key in rows[0][1])
     table = Table(kind.title(), *headings, title=Text(state.title))
-    for name, chance in sorted(chances.items(), key=lambda item: -item[1].first):
-        table.add_row(Text(name), *(f"{abs(each):.2%}" for each in (chance.win, chance.tie, chance.finish)))
+    for name, each in rows:
+        table.add_row(Text(name), *(f"{abs(chance):.2%}" for chance in each.values()))
     Console().print(table)
     method = f"Estimated from {result.samples:,} races" if result.samples else "Exact"
     print(f"{method}. Expect about {result.rounds:.0f} rounds.")

@@ -11,6 +11,7 @@ import typer
 from bot.board import export
 from bot.board.story import log_lines
 from bot.board.text import listed, ordinal
+from bot.board.view import view_of
 from bot.cli.files import AsJson, RaceFile, load, load_race, naming
 from bot.cli.script import LARGEST_SCRIPT, Script
 from bot.records.log import Entry
@@ -56,6 +57,8 @@ def play(
     print(final.title, *log_lines(log), "", sep="\n")
     for place in queries.places(final):
         print(f"{ordinal(place[0].place or 0)}  {listed(entrant.name for entrant in place)}")
+    if not queries.places(final):
+        print(*view_of(final).result(final, queries.standings(final), queries.names(final)), sep="\n")
     print(f"Seed: {secret.secret}")
 
 

@@ -4,8 +4,8 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.finale import chart
 from bot.board.markdown import Text
-from bot.board.placings import dead_heat_note
 from bot.board.text import clip, ordinal, percent
+from bot.board.view import view_of
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
@@ -44,13 +44,10 @@ async def show_odds(call: Call) -> None:
     forecast = (await call.table.advisor.outlook(race)).forecast
     lines = [md.heading(f"{race.game.title} · odds")]
     for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
-        chance = forecast.chances[entrant.id]
-        win, finish = (
-            percent(each, estimated=bool(forecast.samples)) for each in (chance.first, chance.finish)
-        )
-        figures = f"win {win} · finish {finish}"
-        lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
-    parts = [ui.text(*lines, (note := dead_heat_note(forecast)) and md.small(note), _method(forecast))]
+        if figures := view_of(race.game).all_odds(race.game, entrant.id, forecast):
+            lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
+    note = view_of(race.game).odds(race.game, queries.standings(race.game), forecast).note
+    parts = [ui.text(*lines, note and md.small(note), _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.for_person(
@@ -72,18 +69,19 @@ async def advise(call: Call) -> None:
     forecast = await call.table.advisor.advice(race, entrant)
     own = (d for d in queries.decisions(race.game) if d.runner in runners)
     decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
+    aim = view_of(race.game).aim(race.game, entrant)
     if decision:
-        lines = _weighed(decision, forecast)
+        lines = _weighed(decision, forecast, aim)
     else:
         chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
-        lines = [f"Your chance to win is {chance}. You have nothing to choose just now."]
+        lines = [f"You have nothing to choose just now. As it stands: {chance} {aim}."]
     await call.reply.show([ui.text(*lines, _method(forecast))])
 
 
-def _weighed(decision: Decision, forecast: Forecast) -> list[Text]:
+def _weighed(decision: Decision, forecast: Forecast, aim: str) -> list[Text]:
     """Each option's chance of winning or, where that is gone, of the best place that is left."""
     lines: list[Text] = []
-    chances, aim = forecast.advice[decision.id], "to win"
+    chances = forecast.advice[decision.id]
     if reachable := forecast.reachable.get(decision.id):
         chances, aim = reachable.chances, f"to come {ordinal(reachable.place)} or better"
         lines.append("First place is all but out of reach.")

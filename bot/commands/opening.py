@@ -19,7 +19,6 @@ describe_shared_options = discord.app_commands.describe(
     file="A race file (.toml), in place of the course options",
     pace="live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines",
     odds="Show live odds (default: yes)",
-    bets="Let spectators bet play points (default: no)",
     real_dice="Players roll their own dice and type the results (default: no)",
 )
 

@@ -23,9 +23,7 @@ def matches(race: FootRace) -> dict[str, Athlete]:
     npcs = [runner for runner in race.rollers if runner.matched]
     if not npcs:
         return {}
-    given = [runner.athlete for runner in race.players or race.rollers if not runner.matched]
-    ranked = sorted(given or [Athlete.of(all_rounder("Anyone"))], key=lambda each: mean_move(race, each))
-    middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
+    middle = middle_of(race)
     target = mean(mean_move(race, each) for each in middle)
     made: dict[str, Athlete] = {}
     for number, npc in enumerate(npcs):
@@ -34,6 +32,13 @@ def matches(race: FootRace) -> dict[str, Athlete]:
         athlete = _between(middle, npc.name, speed, endurance, acrobatics + (-1) ** lap * lap)
         made[npc.id] = _with_sheet(_evened(race, athlete, target))
     return made
+
+
+def middle_of(race: FootRace) -> list[Athlete]:
+    """The middle one or two of the players' field, by speed over the course."""
+    given = [runner.athlete for runner in race.players or race.rollers if not runner.matched]
+    ranked = sorted(given or [Athlete.of(all_rounder("Anyone"))], key=lambda each: mean_move(race, each))
+    return ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
 
 
 def mean_move(race: FootRace, athlete: Athlete) -> float:

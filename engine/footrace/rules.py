@@ -1,7 +1,7 @@
 """The foot race, behind the interface that every game has."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
 
@@ -24,20 +24,22 @@ _STEADY = (Option(PASS, "Pass (steady pace)"),)
 _EITHER = (Option(PUSH, "Push"), *_STEADY)
 
 
-class FootRaceRules(Rules[FootRace]):
+class FootRaceRules(Rules[R]):
+    """A game that is built on the foot race's turn extends this."""
+
     key = "footrace"
-    state = FootRace
-    events = FootRaceEvent
+    state: ClassVar[type[FootRace]] = FootRace
+    events: ClassVar[Any] = FootRaceEvent
     scripted_choice = (PUSH, PASS)
     name = "foot race"
     systems = ("4e", "5e")
     scripted_rolls = ("athletics", "endurance", "acrobatics")
     orders = ("push_within",)
 
-    def read(self, data: Mapping[str, Any]) -> FootRace:
-        return file.read(data)
+    def read(self, data: Mapping[str, Any]) -> R:
+        return cast(R, file.read(data))
 
-    def apply(self, state: FootRace, action: Action, dice: Dice) -> tuple[FootRace, Events]:
+    def apply(self, state: R, action: Action, dice: Dice) -> tuple[R, Events]:
         match action:
             case Start():
                 return turn.start(state)
@@ -47,21 +49,21 @@ class FootRaceRules(Rules[FootRace]):
         state, following = turn.carry_on(state)
         return state, (*events, *following)
 
-    def decisions(self, state: FootRace) -> tuple[Decision, ...]:
+    def decisions(self, state: R) -> tuple[Decision, ...]:
         waiting = state.yet_to_run()
         return tuple(_decision(state, r, due=r.round_start == waiting[0].round_start) for r in waiting)
 
-    def ordered(self, state: FootRace, decision: Decision, orders: Orders) -> str | None:
+    def ordered(self, state: R, decision: Decision, orders: Orders) -> str | None:
         if (push_within := orders.get("push_within")) is None:
             return None
         return PASS if decision.barred else _planned(state, state.runner(decision.runner), int(push_within))
 
-    def roster(self, state: FootRace) -> tuple[Member, ...]:
+    def roster(self, state: R) -> tuple[Member, ...]:
         return tuple(
             Member(r.id, r.athlete.character, r.id, r.status == "withdrawn", r.npc) for r in state.runners
         )
 
-    def entrants(self, state: FootRace) -> tuple[Entrant, ...]:
+    def entrants(self, state: R) -> tuple[Entrant, ...]:
         return tuple(
             Entrant(
                 id=runner.id,
@@ -74,20 +76,20 @@ class FootRaceRules(Rules[FootRace]):
             for runner in state.runners
         )
 
-    def public(self, state: FootRace) -> FootRace:
+    def public(self, state: R) -> R:
         if not any(hurdle.hidden or hurdle.secret_dc for hurdle in state.hurdles):
             return state
         return replace(state, hurdles=tuple(veil(hurdle) for hurdle in state.hurdles if not hurdle.hidden))
 
-    def adjustables(self, state: FootRace, target: str) -> tuple[Adjustable, ...]:
+    def adjustables(self, state: R, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
 
-    def adjust(self, state: FootRace, target: str, dial: str, value: int) -> tuple[FootRace, Events]:
+    def adjust(self, state: R, target: str, dial: str, value: int) -> tuple[R, Events]:
         after, events = turn.carry_on(adjustables.adjust(state, target, dial, value))
         past_the_goal = (HurdleChanged(old=hurdle) for hurdle in state.hurdles[len(after.hurdles) :])
         return after, (*past_the_goal, *events)
 
-    def recast(self, state: FootRace, runner: str, character: Character) -> FootRace:
+    def recast(self, state: R, runner: str, character: Character) -> R:
         return replace(
             state,
             runners=tuple(runners.recast(r, character) if r.id == runner else r for r in state.runners),
@@ -99,19 +101,19 @@ class FootRaceRules(Rules[FootRace]):
     def ready_mades(self, name: str) -> Mapping[str, Character]:
         return ready_made.ready_mades(name)
 
-    def settled(self, state: FootRace) -> bool:
+    def settled(self, state: R) -> bool:
         return places.settled(state)
 
-    def rematch(self, state: FootRace) -> FootRace:
+    def rematch(self, state: R) -> R:
         return courses.rematch(state)
 
-    def course(self, state: FootRace) -> FootRace:
+    def course(self, state: R) -> R:
         return courses.empty(state)
 
-    def course_name(self, state: FootRace) -> str:
+    def course_name(self, state: R) -> str:
         return courses.name(state)
 
-    def course_key(self, state: FootRace) -> str:
+    def course_key(self, state: R) -> str:
         return courses.key(state)
 
     def claims(self, event: Event) -> Iterable[Claim]:
@@ -120,7 +122,7 @@ class FootRaceRules(Rules[FootRace]):
             yield Claim(event.endurance.die, event.runner, ("endurance",))
             yield from (Claim(jump.roll.die, event.runner, ("acrobatics",)) for jump in event.jumps)
 
-    def report(self, history: Sequence[tuple[FootRace, Events]]) -> dict[str, Any]:
+    def report(self, history: Sequence[tuple[R, Events]]) -> dict[str, Any]:
         turns = [event for _, events in history for event in events if isinstance(event, Ran)]
         return {
             "runners": {
@@ -178,4 +180,4 @@ def _planned(race: FootRace, runner: Runner, push_within: int) -> str:
     return PUSH if plan_pushes(runner.distance, race.goal, push_within) else PASS
 
 
-RULES = FootRaceRules()
+RULES = FootRaceRules[FootRace]()

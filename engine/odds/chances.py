@@ -7,7 +7,7 @@ from typing import Any
 from engine import games, queries
 from engine.actions import Action
 from engine.odds.budget import BOARD, PRECISE
-from engine.odds.forecasts import Chance, Forecast, NoPlaybook
+from engine.odds.forecasts import Forecast
 from engine.odds.oddsmaker import Oddsmaker
 from engine.state import RaceState, S
 
@@ -35,23 +35,10 @@ def forecast(
     """
     state = queries.public(state)
     if state.phase == "over" or not queries.standings(state):
-        return _result(state)
+        return oddsmaker_of(state).outcome(state)
     return oddsmaker_of(state).forecast(state, autopilot, advise, PRECISE if precise else BOARD)
 
 
 def fit(lobby: RaceState) -> Action | None:
     """The action that fits a lobby to its field, or None if it fits already."""
     return oddsmaker_of(lobby).fit(queries.public(lobby)) if lobby.phase == "lobby" else None
-
-
-def _result(state: RaceState) -> Forecast:
-    winners = queries.winners(state)
-    chances = {
-        entrant.id: Chance(
-            win=float(winners == (entrant.id,)),
-            tie=float(entrant.id in winners and len(winners) > 1),
-            finish=float(entrant.status == "finished"),
-        )
-        for entrant in queries.standings(state)
-    }
-    return Forecast(chances=chances, rounds=state.round, playbook=NoPlaybook())

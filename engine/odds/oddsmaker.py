@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from typing import Generic, NamedTuple
 
+from engine import queries
 from engine.actions import Action
 from engine.odds.budget import Effort
-from engine.odds.forecasts import Fix, Forecast
+from engine.odds.forecasts import Chance, Fix, Forecast, NoPlaybook
 from engine.state import S
 
 
@@ -25,6 +26,19 @@ class Oddsmaker(ABC, Generic[S]):
         self, race: S, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
         """For a race that has entrants and is not over."""
+
+    def outcome(self, state: S) -> Forecast:
+        """The certainties of a race that is over, or that has nobody in it."""
+        winners = queries.winners(state)
+        chances = {
+            entrant.id: Chance(
+                win=float(winners == (entrant.id,)),
+                tie=float(entrant.id in winners and len(winners) > 1),
+                finish=float(entrant.status == "finished"),
+            )
+            for entrant in queries.standings(state)
+        }
+        return Forecast(chances=chances, rounds=state.round, playbook=NoPlaybook())
 
     def fit(self, lobby: S) -> Action | None:
         """The action that sets all that follows the field, or None if it would change nothing."""

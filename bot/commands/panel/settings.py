@@ -6,8 +6,10 @@ from bot.commands.entering import require_person
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control
+from bot.records.race import Race
 from bot.table import access, hosting
 from bot.table.draft import Draft
+from engine import games
 
 PACES = (
     Item("live", "Live", "A clock on each turn"),
@@ -21,6 +23,10 @@ SWITCHES = (
 )
 
 
+def _switches(race: Race) -> list[Item]:
+    return [each for each in SWITCHES if each.value != "bets" or games.rules_of(race.game).has_places]
+
+
 @control("panel-settings")
 async def ask(call: Call) -> None:
     race = await call.race_as_gm()
@@ -32,7 +38,9 @@ async def ask(call: Call) -> None:
         ),
         ui.labelled(
             "Extras",
-            ui.checkboxes("on", [each._replace(chosen=getattr(options, each.value)) for each in SWITCHES]),
+            ui.checkboxes(
+                "on", [each._replace(chosen=getattr(options, each.value)) for each in _switches(race)]
+            ),
         ),
         ui.labelled(
             "Co-hosts", ui.people("cohosts", race.cohosts, hosting.MOST_COHOSTS), "They have all your powers"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 import discord
 from discord.app_commands import Range
@@ -26,7 +26,7 @@ from engine.footrace.athletes import SKILLS, read_skill, skill_name
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.ready_made import champion
-from engine.footrace.state import GOALS, FootRace, Hurdle
+from engine.footrace.state import GOALS, FootRace, Hurdle, R
 from engine.footrace.turn import PASS, PUSH
 from engine.input.names import clean_description, clean_name, name_key
 from engine.input.numbers import whole_number
@@ -36,7 +36,7 @@ _CHECKS_5E = (*checks.SKILLS, *(f"{ability}_save" for ability in checks.ABILITIE
 _TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
 
 
-class FootRaceCommands(GameCommands[FootRace]):
+class FootRaceCommands(GameCommands[R]):
     opens_with = "race new"
     options: ClassVar = {
         "gm obstacle": [CommandOption("yard", int, "On foot: where the hurdle stands")],
@@ -61,20 +61,20 @@ class FootRaceCommands(GameCommands[FootRace]):
         "acrobat": "At home among hurdles",
     }
 
-    def ready_mades(self, state: FootRace, name: str) -> dict[str, ReadyMade]:
+    def ready_mades(self, state: R, name: str) -> dict[str, ReadyMade]:
         ordinary = super().ready_mades(state, name)
         athlete = {"champion": ReadyMade(champion(name), "A trained 4e athlete, who needs no tailwind")}
         return ordinary | athlete if state.fit_tailwind or state.tailwind else athlete | ordinary
 
-    def default_lobby(self) -> FootRace:
-        return _course(None, {})
+    def default_lobby(self) -> R:
+        return cast(R, _course(None, {}))
 
     def npc(self, own: Mapping[str, Any]) -> Character:
         # A trained athlete stays one at any level, as a sheet's totals hold half the level.
         totals = {skill: total + own.get("level", 0) // 2 for skill, total in _TOTALS.items()}
         return checked(Character4e, {"name": "NPC", "level": 1, **totals, **own})
 
-    def obstacle_place(self, state: FootRace) -> Component:
+    def obstacle_place(self, state: R) -> Component:
         running = [runner.distance for runner in state.runners if runner.status == "running"]
         lead, taken = max(running, default=0), {hurdle.yard for hurdle in state.hurdles}
         halfway = (lead + state.goal) // 2
@@ -83,7 +83,7 @@ class FootRaceCommands(GameCommands[FootRace]):
             "yard", "At which yard?", yard, f"The leader is at {lead:,}, and the goal at {state.goal:,}"
         )
 
-    def drop(self, state: FootRace, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
+    def drop(self, state: R, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
         if "yard" not in own:
             raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
         hurdle = Hurdle(
@@ -97,10 +97,10 @@ class FootRaceCommands(GameCommands[FootRace]):
         )
         return DropHurdle(hurdle)
 
-    def obstacles(self, state: FootRace) -> list[Item]:
+    def obstacles(self, state: R) -> list[Item]:
         return [Item(str(h.yard), f"{h.yard} yd: {h.label}{' (hidden)' * h.hidden}") for h in state.hurdles]
 
-    def move(self, state: FootRace, obstacle: str, to: int | None) -> Action:
+    def move(self, state: R, obstacle: str, to: int | None) -> Action:
         named = [str(hurdle.yard) for hurdle in state.hurdles if name_key(hurdle.label) == name_key(obstacle)]
         yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
         if not yard.isdecimal():
@@ -115,7 +115,7 @@ def _yard(race: FootRace, typed: object) -> int:
         raise BadInput(f"A hurdle goes between the start and the goal. {error}") from None
 
 
-def _numbers(text: str) -> list[str]:
+def yards_in(text: str) -> list[str]:
     return re.findall(r"[^\s,;/]+", text)
 
 
@@ -145,8 +145,9 @@ async def new(
         hurdles: The yards at which hurdles stand, such as 30, 60
         tailwind: A bonus to every check. The default fits the players. 0 is the rules as written
         jog: House rule: every move is at least this many yards
+        bets: Let spectators bet play points (default: no)
     """
-    given = {"goal": goal, "hurdles": hurdles and _numbers(hurdles), "tailwind": tailwind, "jog": jog}
+    given = {"goal": goal, "hurdles": hurdles and yards_in(hurdles), "tailwind": tailwind, "jog": jog}
     chosen = {key: value for key, value in given.items() if value is not None}
     altered = bool(preset or chosen)
     game = await opening.lobby(call, title, file, course, lambda: _course(preset, chosen), altered=altered)
@@ -197,4 +198,4 @@ async def steady(call: Call) -> None:
     await playing.choose(call, None, PASS)
 
 
-COMMANDS = FootRaceCommands()
+COMMANDS = FootRaceCommands[FootRace]()

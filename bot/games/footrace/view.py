@@ -13,7 +13,7 @@ from bot.records.story import StoryEntry
 from engine.decisions import Decision
 from engine.events import Adjusted, Event, Finished, Spent
 from engine.footrace.events import HurdleChanged, Ran
-from engine.footrace.state import FootRace, Hurdle, Runner
+from engine.footrace.state import FootRace, Hurdle, R, Runner
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant
 
@@ -53,10 +53,10 @@ LABELS = {
 PHOTO_FINISHES_EXPLAINED = 2
 
 
-class FootRaceView(GameView[FootRace]):
+class FootRaceView(GameView[R]):
     rules_page = RULES_PAGE
 
-    def course(self, state: FootRace, *, secrets: bool = False) -> list[str]:
+    def course(self, state: R, *, secrets: bool = False) -> list[str]:
         plain = [hurdle for hurdle in state.hurdles if hurdle == Hurdle(hurdle.yard, dropped=hurdle.dropped)]
         yards = ", ".join(str(hurdle.yard) for hurdle in plain)
         parts = (
@@ -102,7 +102,7 @@ class FootRaceView(GameView[FootRace]):
     def label(self, adjustable: str) -> str:
         return LABELS.get(adjustable, adjustable)
 
-    def summary(self, state: FootRace) -> str:
+    def summary(self, state: R) -> str:
         last = min(
             (runner.distance for runner in state.runners if runner.status == "running"), default=state.goal
         )
@@ -110,10 +110,10 @@ class FootRaceView(GameView[FootRace]):
         hurdles = yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, 6)}"
         return dotted([f"{state.goal:,} yd", hurdles, state.tailwind and f"tailwind +{state.tailwind}"])
 
-    def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
+    def numbers(self, state: R, entrant: str, names: Names) -> str:
         return words.numbers(state.runner(entrant))
 
-    def fitting(self, state: FootRace, forecast: Forecast | None, names: Names) -> list[str]:
+    def fitting(self, state: R, forecast: Forecast | None, names: Names) -> list[str]:
         matched = state.players and few(names[runner.id] for runner in state.field if runner.matched)
         return [
             *lobby.tailwind(state, names),
@@ -122,7 +122,7 @@ class FootRaceView(GameView[FootRace]):
             *super().fitting(state, forecast, names),
         ]
 
-    def position(self, state: FootRace, entrant: Entrant, names: Names) -> list[str]:
+    def position(self, state: R, entrant: Entrant, names: Names) -> list[str]:
         runner = state.runner(entrant.id)
         if runner.status == "finished":
             return [f"finished in round {runner.last_round}"]
@@ -133,7 +133,7 @@ class FootRaceView(GameView[FootRace]):
             dotted([f"{runner.distance} yd", tired, runner.winded and "winded", runner.tripped and "tripped"])
         ]
 
-    def result(self, state: FootRace, standings: Sequence[Entrant], names: Names) -> list[str]:
+    def result(self, state: R, standings: Sequence[Entrant], names: Names) -> list[str]:
         home = [state.runner(each.id) for each in standings if each.status == "finished"]
         close = [pair for pair in itertools.pairwise(home) if pair[0].last_round == pair[1].last_round]
         why = [_photo_finish(*pair, names) for pair in close[:PHOTO_FINISHES_EXPLAINED]]
@@ -143,11 +143,11 @@ class FootRaceView(GameView[FootRace]):
             )
         return [*super().result(state, standings, names), *why]
 
-    def stakes(self, state: FootRace, decision: Decision, names: Names) -> Stakes:
+    def stakes(self, state: R, decision: Decision, names: Names) -> Stakes:
         runner = state.runner(decision.runner)
         return stakes(state, runner, self.situation(state, runner, names))
 
-    def situation(self, state: FootRace, runner: Runner, names: Names) -> str:
+    def situation(self, state: R, runner: Runner, names: Names) -> str:
         to_go = f"{state.goal - runner.distance} yd to go."
         rivals = [each for each in state.runners if each.status == "running" and each is not runner]
         if not rivals:
@@ -157,7 +157,7 @@ class FootRaceView(GameView[FootRace]):
         where = f"{gap} yd ahead of" if gap > 0 else f"{-gap} yd behind" if gap else "level with"
         return f"{where} {names[best.id]}, with {to_go}"
 
-    def buttons(self, state: FootRace, race_id: int) -> list[Component]:
+    def buttons(self, state: R, race_id: int) -> list[Component]:
         return (
             lobby.buttons(state, race_id, can_be_evened=len(state.field) > 1)
             if state.phase == "lobby"
@@ -182,4 +182,4 @@ def _photo_finish(ahead: Runner, behind: Runner, names: Names) -> str:
     return f"Photo finish: {level}, and {one} ran farther, {ahead.distance} yd to {behind.distance}."
 
 
-VIEW = FootRaceView()
+VIEW = FootRaceView[FootRace]()

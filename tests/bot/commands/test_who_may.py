@@ -142,6 +142,7 @@ WHO_MAY = {
         *(Use(f"/race {name}") for name in ("push", "pass", "autopilot", "leave")),
         *(Use(f"{name}:{{race}}") for name in ("autopilot", "advice", "leave")),
         Use("choose:{race}:2:push"),
+        Use("chase-side:{race}", stage="lobby"),
         Use("rolled:{race}:2:push", {"athletics": ""}),
     ),
     "a runner, or the GM for them": (
@@ -159,7 +160,10 @@ WHO_MAY = {
         ANYONE,
         *(Use(f"/race {name}") for name in ("board", "odds", "log", "export", "rules", "help", "standings")),
         *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules")),
-        *(Use(what, stage="over") for what in ("/race new", "/relay new", "/race rematch", "rematch:{race}")),
+        *(
+            Use(what, stage="over")
+            for what in ("/race new", "/relay new", "/chase new", "/race rematch", "rematch:{race}")
+        ),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
         Use("numbered:{race}:5e", NUMBERS, stage="lobby"),
         Use("run-as:{race}", ["nobody"], stage="lobby"),

@@ -51,6 +51,7 @@ async def new(
         system: tov is Tales of the Valiant, with Luck. The default is 5e
         spells: The default is allowed, each with your approval
         fit: False gives the classic course: DC 13, legs of 8, Athletics on open track, and no pushing
+        bets: Let spectators bet play points (default: no)
     """
     course = course and course.casefold()
     saved = None if course in courses.BUILT_IN else course

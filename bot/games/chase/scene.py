@@ -1,0 +1,3 @@
+from bot.games.footrace.scene import scene
+
+__all__ = ["scene"]

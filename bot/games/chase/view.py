@@ -1,0 +1,175 @@
+"""The chase in words."""
+
+from collections.abc import Sequence
+from statistics import mean
+
+from bot.board import markdown as md
+from bot.board.components import Component, button, control_id
+from bot.board.placings import Odds
+from bot.board.text import Names, counted, dotted, few, percent
+from bot.board.view import Line
+from bot.games.chase import commentary
+from bot.games.footrace import lobby, words
+from bot.games.footrace.view import FootRaceView
+from bot.records.story import StoryEntry
+from engine.chase.state import Advanced, Caught, Chase, Outlasted
+from engine.events import Adjusted, Event
+from engine.footrace.events import Ran
+from engine.footrace.state import Runner
+from engine.odds.forecasts import Forecast
+from engine.state import Entrant
+
+RULES_PAGE = md.authored("""\
+## The chase
+The **quarry** start ahead, and **escape** by reaching the goal. At the end of each round, any who are \
+level with or behind the farthest **pursuer** are **caught**. If every pursuer is spent, the rest get away.
+Each round whoever is farthest goes first, and on your turn you choose:
+- **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
+while winded.
+- **Pass:** run at a steady pace.
+Then the dice are rolled for you, as in the foot race:
+1. **Move** d20 + Athletics yards, more or less for your speed.
+2. **Endurance**, DC 10. Fail, and you **tire**: another −2. On 5 or under your next move is halved too.
+3. A check for each **hurdle** that you pass. Fail, and you **trip** there.
+A **hazard**, such as a boulder, moves the same distance every round. It never tires, and ignores hurdles.
+The lobby fits a **tailwind** and the **gap** to the party. What being caught means is the GM's to say.""")
+LABELS = {"gap": "gap in yards", "fit_gap": "the fitted gap", "pace": "pace in yards"}
+FATES = {"finished": "✅", "disqualified": "❌"}
+
+
+class ChaseView(FootRaceView[Chase]):
+    rules_page = RULES_PAGE
+
+    def course(self, state: Chase, *, secrets: bool = False) -> list[str]:
+        first, *others = super().course(state, secrets=secrets)
+        return [f"Safety at {first}", *others]
+
+    def summary(self, state: Chase) -> str:
+        return f"Safety at {super().summary(state)}"
+
+    def label(self, adjustable: str) -> str:
+        return LABELS.get(adjustable) or super().label(adjustable)
+
+    def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
+        match event:
+            case Ran():
+                return self.turn(event, entry, names, commentary.turn(event, entry, names))
+            case Advanced(runner, yards, distance):
+                working = f"A fixed {yards} yd a round, to {distance} yd"
+                return Line(commentary.advance(event, entry, names), working, names[runner])
+            case Caught(runner):
+                return Line(commentary.caught(event, entry, names), who=names[runner])
+            case Outlasted(runners):
+                return Line(
+                    f"The pursuit can go no farther: a clean escape for {few(names[r] for r in runners)}."
+                )
+            case Adjusted(runner, "side", _, side):
+                return Line(f"{names[runner]} now {'flees' if side == 'quarry' else 'pursues'}.")
+        return super().narrate(event, entry, names)
+
+    def numbers(self, state: Chase, entrant: str, names: Names) -> str:
+        runner = state.runner(entrant)
+        start = f" from {runner.distance} yd" * bool(runner.distance)
+        if pace := state.paces.get(entrant):
+            return f"Hazard{start} · {pace} yd every round"
+        role = "Flees" if entrant in state.quarry else "Pursues"
+        return dotted([role + start, words.numbers(runner.starting_at(0))])
+
+    def fitting(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
+        if not state.players and state.fills_with:
+            return [
+                f"Join to {'flee' if state.players_side == 'quarry' else 'pursue'}. The gap will fit you."
+            ]
+        lines = [*lobby.tailwind(state, names), _gap(state, forecast)]
+        if state.even_odds:
+            lines.append("⚖️ Head starts give all the quarry the same chance.")
+        if forecast and forecast.rounds:
+            lines.append(f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}.")
+        return lines
+
+    def marks(self, state: Chase, standings: Sequence[Entrant]) -> list[str]:
+        return [
+            FATES.get(each.status, "🏃")
+            if each.id in state.quarry
+            else "🪨"
+            if each.id in state.paces
+            else "👣"
+            for each in standings
+        ]
+
+    def position(self, state: Chase, entrant: Entrant, names: Names) -> list[str]:
+        runner, front = state.runner(entrant.id), state.front()
+        if runner.status in FATES:
+            return ["escaped" if runner.status == "finished" else f"caught at {runner.distance} yd"]
+        (where,) = super().position(state, entrant, names)
+        if entrant.id not in state.quarry:
+            return [where]
+        lead = runner.distance - front.distance if front else runner.distance
+        return [dotted([where, f"{lead} clear" if lead > 0 else "about to be caught"])]
+
+    def odds(self, state: Chase, standings: Sequence[Entrant], forecast: Forecast) -> Odds:
+        at_large = state.at_large() if state.on_side("pursuer") else ()
+        return Odds({runner.id: self.all_odds(state, runner.id, forecast) for runner in at_large})
+
+    def all_odds(self, state: Chase, entrant: str, forecast: Forecast) -> str:
+        open_question = bool(forecast.samples) and state.runner(entrant).status not in FATES
+        chance = percent(forecast.chances[entrant].win, estimated=open_question)
+        return f"escape {chance}" if entrant in state.quarry else ""
+
+    def aim(self, state: Chase, entrant: str) -> str:
+        if entrant in state.quarry:
+            return "to escape"
+        return "to make the catch" if len(state.on_side("quarry")) == 1 else "of the quarry caught"
+
+    def result(self, state: Chase, standings: Sequence[Entrant], names: Names) -> list[str]:
+        if state.phase != "over":
+            return []
+        quarry = state.on_side("quarry")
+        away, held = ([names[r.id] for r in quarry if r.status == fate] for fate in FATES)
+        if state.ended_early:
+            opening = "The chase was ended early."
+        elif away and held:
+            opening = f"{len(away)} got away, and {len(held)} did not."
+        else:
+            opening = "🏁 A clean getaway!" if away else "Nobody got away."
+        lists = (
+            ("Escaped", away),
+            ("Caught", held),
+            ("Still on the run", [names[r.id] for r in state.at_large()]),
+        )
+        return [opening, *(f"{fate}: {few(who, 8)}." for fate, who in lists if who)]
+
+    def situation(self, state: Chase, runner: Runner, names: Names) -> str:
+        if runner.id in state.quarry:
+            front, to_go = state.front(), f"{state.goal - runner.distance} yd from safety."
+            if front is None:
+                return to_go
+            lead = runner.distance - front.distance
+            where = f"{lead} yd ahead of" if lead > 0 else "within reach of"
+            to_move = ", who has yet to move" * (front in state.yet_to_run())
+            return f"{where} {names[front.id]}{to_move}, and {to_go}"
+        nearest = min(state.at_large(), key=lambda each: each.distance)
+        gap = nearest.distance - runner.distance
+        where = f"{gap} yd behind" if gap > 0 else "within reach of"
+        return f"{where} {names[nearest.id]}, who is {state.goal - nearest.distance} yd from safety."
+
+    def buttons(self, state: Chase, race_id: int) -> list[Component]:
+        if state.phase != "lobby":
+            return []
+        change = [button("Change side", control_id("chase-side", race_id))] * bool(state.players)
+        return [*change, *lobby.buttons(state, race_id, can_be_evened=len(state.on_side("quarry")) > 1)]
+
+
+def _gap(chase: Chase, forecast: Forecast | None) -> str:
+    quarry = chase.on_side("quarry")
+    if not (quarry and chase.on_side("pursuer")):
+        return f"Nobody is {'pursuing' if quarry else 'fleeing'} yet. Join, or add an NPC."
+    if all(runner.id in chase.own_starts for runner in quarry):
+        return ""
+    if not (chase.fit_gap and forecast):
+        return f"📏 Gap: {chase.gap} yd."
+    escape = percent(mean(forecast.chances[runner.id].win for runner in quarry))
+    return f"📏 Gap: {chase.gap} yd, fitted so that the quarry get away about {escape} of the time."
+
+
+VIEW = ChaseView()

@@ -1,0 +1,1 @@
+"""The odds of a chase. docs/chase.md explains the method."""

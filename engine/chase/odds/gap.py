@@ -1,0 +1,96 @@
+"""Fits a lobby: the tailwind and the NPCs as in a foot race, then the gap, then any head starts."""
+
+from collections.abc import Callable
+from functools import cache
+from statistics import NormalDist, mean
+
+from msgspec.structs import replace
+
+from engine.chase import sides, turn
+from engine.chase.fitting import Fit, apply_fit, lined_up
+from engine.chase.odds.pursuit import Pursuit
+from engine.chase.state import USUAL_GAP, Chase
+from engine.footrace.odds.fit import fit_runners
+from engine.footrace.state import Fitted, Runner
+
+PLAYERS_WAY = 0.7
+FIRST_SLOPE = 0.05  # about how many standard deviations of luck a yard is worth
+
+
+def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
+    runners = fit_runners(lobby)
+    action = Fit(runners, {}, min(USUAL_GAP, lobby.goal // 2) if lobby.fit_gap else lobby.gap)
+    level = apply_fit(replace(lobby, even_odds=False), action)
+    paces = {r.id: sides.hazard_pace(level) for r in lobby.field if r.matched and r.id in lobby.paces}
+    action = replace(action, paces=paces)
+    level = apply_fit(level, action)
+
+    @cache
+    def escapes(gap: int) -> dict[str, float]:
+        pursuit = _from_the_start(lined_up(replace(level, gap=gap)), pursuit_of)
+        return {r.id: pursuit.escape(pursuit.paths[r.id]) if pursuit else 1 for r in _quarry(level, pursuit)}
+
+    movable = [runner for runner in level.on_side("quarry") if runner.id not in lobby.own_starts]
+    if movable and level.on_side("pursuer"):
+        if lobby.fit_gap:
+            pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
+            target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
+            gap = _nearest(lambda gap: mean(escapes(gap).values()), target, action.gap, lobby.goal)
+            action = replace(action, gap=gap)
+        if lobby.even_odds and (
+            pursuit := _from_the_start(lined_up(replace(level, gap=action.gap)), pursuit_of)
+        ):
+            unaided = escapes(action.gap)
+            starts = {r.id: _start_for(pursuit, r.id, mean(unaided.values())) for r in movable}
+            fitted = replace(
+                runners.fitted or Fitted(), first_unaided={k: round(v, 4) for k, v in unaided.items()}
+            )
+            action = replace(action, runners=replace(runners, head_starts=starts, fitted=fitted))
+    return None if apply_fit(lobby, action) == lobby else action
+
+
+def _from_the_start(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Pursuit | None:
+    """None if the pursuers are spent before they begin."""
+    chase, _ = turn.start(lobby)
+    return pursuit_of(chase) if chase.phase == "running" else None
+
+
+def _quarry(lobby: Chase, pursuit: Pursuit | None) -> list[Runner]:
+    return pursuit.quarry if pursuit else lobby.on_side("quarry")
+
+
+def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:
+    """The head start that gives one of the quarry this chance of escape, with the others as they are."""
+
+    def escape_from(yard: int) -> float:
+        runner = pursuit.chase.runner(lane).starting_at(yard)
+        return pursuit.escape(pursuit.path(runner, pursuit.best_plan(runner)))
+
+    return _nearest(escape_from, target, pursuit.chase.runner(lane).distance, pursuit.chase.goal)
+
+
+def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:
+    """The yard short of the goal at which a rising chance comes nearest the target.
+
+    As a number of standard deviations the chance is nearly a straight line, so three or four tries do.
+    """
+    tried: dict[int, float] = {}
+    below, above, yard = 0, goal, guess
+    while above - below > 1:
+        tried[yard] = chance_at(yard)
+        below, above = (yard, above) if tried[yard] < target else (below, yard)
+        if below in tried and above in tried:
+            slope = (_deviations(tried[above]) - _deviations(tried[below])) / (above - below)
+        else:
+            slope = FIRST_SLOPE / 2 ** max(len(tried) - 2, 0)
+        step = (
+            (_deviations(target) - _deviations(tried[yard])) / slope
+            if slope > 0
+            else (above + below) / 2 - yard
+        )
+        yard = min(max(round(yard + step), below + 1), above - 1)
+    return min((each for each in (below, above) if each in tried), key=lambda each: abs(tried[each] - target))
+
+
+def _deviations(chance: float) -> float:
+    return NormalDist().inv_cdf(min(max(chance, 0.001), 0.999))
