@@ -1,7 +1,7 @@
 """The replay and the board's picture, beside a plain use of Pillow at the same size and number of frames.
 
-Each figure comes from a fresh process, so caches start empty. Time is processor time, and memory is the
-most that the process grew.
+Each figure comes from a fresh process, which has yet to draw its scenery and figures. For a `warm` one, it
+has first drawn another race on that course. Time is processor time, and memory is how far it grew.
 """
 
 import io
@@ -44,7 +44,10 @@ def run(quick: bool) -> dict[str, object]:
     if not quick:
         races |= {"largest": _foot_race(24, goal=2000, skill=-5, jog=6), "largest_relay": _relay(8, legs=20)}
     repeats = 1 if quick else 3
-    return {name: _figures(_played(lobby), repeats) for name, lobby in races.items()}
+    return {
+        name: _figures(_played(lobby, "benchmark"), _played(lobby, "warm-up"), repeats)
+        for name, lobby in races.items()
+    }
 
 
 def _foot_race(runners: int, skill: int, **course: int) -> RaceState:
@@ -67,8 +70,8 @@ def _relay(teams: int, legs: int) -> RaceState:
     return lobby
 
 
-def _played(lobby: RaceState) -> History:
-    dice = SeededDice(Seed("benchmark"))
+def _played(lobby: RaceState, seed: str) -> History:
+    dice = SeededDice(Seed(seed))
     history = [Moment(*reducer.apply(lobby, Start(), dice))]
     while (state := history[-1].state).phase == "running":
         step = Step({decision.runner: decision.default for decision in queries.due(state)})
@@ -76,7 +79,7 @@ def _played(lobby: RaceState) -> History:
     return history
 
 
-def _figures(history: History, repeats: int) -> dict[str, object]:
+def _figures(history: History, earlier: History, repeats: int) -> dict[str, object]:
     lanes = len(queries.standings(history[-1].state))
     replay = _cost(partial(draw_replay, history, UPLOAD_LIMIT), repeats)
     animation: Any = Image.open(io.BytesIO(replay.file))
@@ -84,6 +87,9 @@ def _figures(history: History, repeats: int) -> dict[str, object]:
     states = [moment.state for moment in history[:-1][:100]]
     track = _cost(partial(_tracks, states), repeats)
     plain_track = _cost(partial(_plain_tracks, animation.size, lanes, len(states)), repeats)
+    warm_up = partial(draw_replay, earlier, UPLOAD_LIMIT)
+    warm_replay = _cost(partial(draw_replay, history, UPLOAD_LIMIT), repeats, warm_up)
+    warm_track = _cost(partial(_tracks, states), repeats, warm_up)
     return {
         "lanes": lanes,
         "rounds": history[-1].state.round,
@@ -91,21 +97,24 @@ def _figures(history: History, repeats: int) -> dict[str, object]:
         "replay_frames": animation.n_frames,
         "replay_kb": round(len(replay.file) / 1024),
         "replay_seconds": round(replay.seconds, 3),
+        "replay_warm_seconds": round(warm_replay.seconds, 3),
         "replay_time_ratio": round(replay.seconds / plain.seconds, 3),
         "replay_peak_mb": round(replay.grown / 2**20, 1),
         "replay_memory_ratio": round(replay.grown / plain.grown, 3),
         "track_kb": round(len(track.file) / 1024),
         "track_ms": round(1000 * track.seconds / len(states), 2),
+        "track_warm_ms": round(1000 * warm_track.seconds / len(states), 2),
         "track_time_ratio": round(track.seconds / plain_track.seconds, 3),
     }
 
 
-def _cost(job: Callable[[], bytes], repeats: int) -> Cost:
+def _cost(job: Callable[[], bytes], repeats: int, warm_up: Callable[[], bytes] = bytes) -> Cost:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        return min(pool.map(_measure, [job] * repeats))
+        return min(pool.map(_measure, [job] * repeats, [warm_up] * repeats))
 
 
-def _measure(job: Callable[[], bytes]) -> Cost:
+def _measure(job: Callable[[], bytes], warm_up: Callable[[], bytes]) -> Cost:
+    warm_up()
     process, done = psutil.Process(), threading.Event()
     sizes = [process.memory_info().rss]
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bot.board.pictures.art import sceneries
-from bot.board.pictures.art.colours import BLOOD, Colour, mix
+from bot.board.pictures.art.colours import BLOOD, INK, Colour, mix
 from bot.board.pictures.art.sketch import Sketch
 from bot.board.pictures.art.surfaces import SURFACES, draw_surface
 from bot.board.pictures.canvas import Canvas
@@ -14,7 +14,7 @@ from bot.board.pictures.palette import Palette, Pixels, shared_palette
 from bot.board.pictures.scene import WIDTH
 
 _HORIZON_COLOURS, _GROUND_COLOURS = 26, 7
-_DANGER = (BLOOD, 0.65)
+_DANGER = (mix(BLOOD, INK, 0.25), 0.75)
 
 
 def backdrop(scenery: str, horizon: int, lane: int, height: int) -> Canvas:

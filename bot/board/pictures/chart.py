@@ -20,6 +20,7 @@ _HEIGHT = 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 410, 24, 340
 _KEY = _RIGHT + 28
 _ZOOM = 2
+_MOST_POINTS = 160  # of a line: one for every two pixels
 _LABEL_HEIGHT = 36
 _ROUND_STEPS = (1, 2, 5, 10, 25, 50)
 # A line is known by its shape as well as its colour: the sides and the turn of a regular polygon.
@@ -33,6 +34,7 @@ def draw_chart(history: History) -> bytes:
     history = contested(history)
     times = _times(history)
     known = [(time, moment.chances) for time, moment in zip(times, history, strict=True) if moment.chances]
+    known = known[:-1][:: len(known) // _MOST_POINTS + 1] + known[-1:]
     series = {
         lane.entry: points
         for lane in scene.lanes

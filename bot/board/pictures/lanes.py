@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.board.pictures import sprites
-from bot.board.pictures.art.colours import ALARM, AMBER, BLOOD, INK, MEDALS, NIGHT, SAFE, WHITE
+from bot.board.pictures.art.colours import ALARM, AMBER, INK, MEDALS, NIGHT, SAFE, WHITE
 from bot.board.pictures.backdrop import danger_tint
 from bot.board.pictures.canvas import Box, Canvas, Sprite
 from bot.board.pictures.layout import NAME_LEFT, Layout, names_of
@@ -12,7 +12,7 @@ from bot.board.pictures.lettering import PADDING, SMALLEST, cut, legible
 from bot.board.pictures.scene import WIDTH, Faces, Lane, Scene, Tag
 from bot.board.text import ordinal
 
-_TONES = {"plain": (NIGHT, WHITE), "good": (SAFE, INK), "warning": (AMBER, INK), "bad": (BLOOD, WHITE)}
+_TONES = {"plain": (NIGHT, WHITE), "good": (SAFE, INK), "warning": (AMBER, INK), "bad": (ALARM, INK)}
 _TWO_NAMES = 50  # the least height of a lane in which a holder's name goes under their team's
 _GAP = 3
 _MOST_WITH_MOVES = 8
@@ -35,7 +35,7 @@ def draw_names(canvas: Canvas, scene: Scene, layout: Layout) -> None:
             holder = cut(legible(lane.holder, "Runner"), SMALLEST, layout.names_end - NAME_LEFT - 2 * PADDING)
             canvas.stamp(sprites.tag(holder, SMALLEST, NIGHT, WHITE), NAME_LEFT, middle + 12)
             middle -= 12
-        colours = (BLOOD, WHITE) if lane.hostile else (lane.entry.colour, INK)
+        colours = (INK, lane.entry.colour) if lane.hostile else (lane.entry.colour, INK)
         canvas.stamp(sprites.tag(name, layout.type_size, *colours), NAME_LEFT, middle)
 
 

@@ -28,7 +28,7 @@ def draw_podium(scene: Scene, faces: Faces, height: int = PODIUM_HEIGHT) -> Canv
     for place, (side, rise) in _STEPS.items():
         sharing = [n for n, lane in enumerate(scene.lanes) if lane.entry.place == place]
         if sharing:
-            size = 26 if len(sharing) == 1 else SMALLEST
+            size = 24 if len(sharing) == 1 else SMALLEST
             names = [short_names(whole, size, _STEP_WIDTH - 20)[n] for n in sharing]
             middle, top = WIDTH // 2 + side * (_STEP_WIDTH + 2), floor - rise
             _step(canvas, place, names, size, middle, top, floor)
@@ -55,7 +55,7 @@ def _step(canvas: Canvas, place: int, names: list[str], size: int, middle: int, 
     if len(names) > room:
         names = [
             *names[: room - 1],
-            f"and {len(names) - room + 1} more" if room > 1 else f"{len(names)} level",
+            f"and {len(names) - room + 1} more" if room > 1 else f"{len(names)} tied",
         ]
     heading = tag(ordinal(place), 40 if room > len(names) else size, medal)
     lines = [heading, *(tag(name, size, NIGHT, WHITE) for name in names)]
