@@ -52,11 +52,32 @@ def _largest_relay(names: Sequence[str]) -> Keys:
     return {"legs": [leg] * relay.MOST_LEGS, "teams": [team(*each) for each in enumerate(names)]}
 
 
+def _slow_chase(names: Sequence[str]) -> Keys:
+    """The last of them pursues, and never gains."""
+    roles = ["quarry"] * (len(names) - 1) + ["pursuer"]
+    runners = [{**each, "role": role} for each, role in zip(_plodders(names), roles, strict=True)]
+    return {**_slow_footrace(names), "gap": 500, "runners": runners}
+
+
+def _largest_chase(names: Sequence[str]) -> Keys:
+    return {**_largest_footrace(names), **_slow_chase(names)}
+
+
 GAMES = {
     "footrace": Game(
         "race new", {"goal": 25}, {"goal": 100}, _slow_footrace, _largest_footrace, MOST_RUNNERS
     ),
     "relay": Game("relay new", {"legs": 1, "dc": 1}, {}, _slow_relay, _largest_relay, relay.MOST_TEAMS),
+    "chase": Game(
+        "chase new",
+        {"goal": 30},
+        {"goal": 150},
+        _slow_chase,
+        _largest_chase,
+        MOST_RUNNERS,
+        ("win",),
+        needs_rival=False,
+    ),
 }
 FIRST_GAME = games.GAMES[0]
 

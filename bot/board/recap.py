@@ -4,7 +4,8 @@ import itertools
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
 from bot.board.text import Names, ordinal, percent, possessive
-from engine import queries
+from bot.board.view import view_of
+from engine import games, queries
 
 _SMALLEST_SWING = 0.05
 Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
@@ -16,6 +17,8 @@ def recap(history: History) -> list[str]:
         return []
     final = history[-1].state
     names = queries.names(queries.public(final))
+    if not games.rules_of(final).has_places:
+        return view_of(final).recap([history[end].state for end in round_ends(history)], names)
     rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
     winners = queries.winners(final)
     lines = (_lead(rounds, names, winners), _comeback(rounds, names), _swing(contested(history), names))

@@ -94,6 +94,10 @@ class GameView(ABC, Generic[S]):
         """The outcome and then the reasons for it, as soon as there is one."""
         return placings.result(state, standings, names)
 
+    def recap(self, rounds: Sequence[S], names: Names) -> list[str]:
+        """The story of a game without places, from the state at the end of each round."""
+        return []
+
     def stakes(self, state: S, decision: Decision, names: Names) -> Stakes:
         return Stakes(decision.prompt)
 

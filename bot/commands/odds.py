@@ -53,7 +53,7 @@ async def show_odds(call: Call) -> None:
         files[CHART_FILE] = await call.services.workers.for_person(
             call.actor, chart, await call.table.store.steps(race.id)
         )
-        parts.append(ui.picture(CHART_FILE, "How each entrant's chance of winning has moved."))
+        parts.append(ui.picture(CHART_FILE, "A chart of how those chances have moved."))
     await call.reply.show(parts, files)
 
 

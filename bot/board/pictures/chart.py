@@ -38,7 +38,10 @@ def draw_chart(history: History) -> bytes:
     series = {
         lane.entry: points
         for lane in scene.lanes
-        if (points := [(time, chances[lane.entry.id]) for time, chances in known if lane.entry.id in chances])
+        if not lane.hostile
+        and (
+            points := [(time, chances[lane.entry.id]) for time, chances in known if lane.entry.id in chances]
+        )
     }
     if len(history) == 1:
         series = {entry: [*points, (1, points[0][1])] for entry, points in series.items()}

@@ -139,6 +139,24 @@ class ChaseView(FootRaceView[Chase]):
         )
         return [opening, *(f"{fate}: {few(who, 8)}." for fate, who in lists if who)]
 
+    def recap(self, rounds: Sequence[Chase], names: Names) -> list[str]:
+        final, lines = rounds[-1], []
+        fates = {runner.id: runner.status for runner in final.on_side("quarry")}
+        leads = [
+            (runner.distance - front.distance, chase.round - 1, runner.id)
+            for chase in rounds[:-1]
+            if (front := chase.front())
+            for runner in chase.at_large()
+            if fates.get(runner.id) == "finished"
+        ]
+        if leads:
+            lead, number, lane = min(leads)
+            lines.append(f"Narrowest escape: {names[lane]} was {lead} yd clear after round {number}.")
+        if caught := [runner for runner in final.on_side("quarry") if runner.status == "disqualified"]:
+            nearest = max(caught, key=lambda runner: runner.distance)
+            lines.append(f"{names[nearest.id]} was caught {final.goal - nearest.distance} yd from safety.")
+        return lines
+
     def situation(self, state: Chase, runner: Runner, names: Names) -> str:
         if runner.id in state.quarry:
             front, to_go = state.front(), f"{state.goal - runner.distance} yd from safety."
