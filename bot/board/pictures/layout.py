@@ -11,9 +11,9 @@ NAME_LEFT = 4
 _NAME_ROOM = 144
 # By the most lanes that each suits: the heights of the horizon, of a lane and of a figure.
 _SIZES = {
-    1: (110, 96, 80),
-    2: (104, 68, 76),
-    3: (88, 64, 68),
+    1: (110, 84, 70),
+    2: (104, 64, 66),
+    3: (92, 58, 62),
     4: (80, 50, 60),
     5: (70, 42, 52),
     6: (64, 36, 46),

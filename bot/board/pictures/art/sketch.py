@@ -75,7 +75,7 @@ class Sketch:
             yield spacing * (number + self.chance.uniform(-stray, stray))
 
     def scattered(self, spacing: float) -> Iterator[Point]:
-        """Places all over the sheet. Those in the top rows are the same however tall it is."""
+        """Places all over the sheet, about that far apart."""
         for row in range(int(2 * self.height / spacing) + 1):
             for x in self.across(2 * spacing, 0.5):
                 yield x, spacing / 2 * (row + self.chance.random())
