@@ -10,8 +10,9 @@ import discord
 from discord import app_commands
 
 from bot.commands.tree import all_commands
-from bot.discord import command_sync, connecting, routing
+from bot.discord import command_sync, connecting, gateway, routing
 from bot.discord.admission import Admission
+from bot.discord.chat import Chat
 from bot.discord.departures import Departures
 from bot.discord.invite import invite_link
 from bot.discord.outages import Outages, WatchedStore
@@ -70,12 +71,15 @@ class Homestretch(discord.AutoShardedClient):
         owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
         store = WatchedStore(database, owned)
         table = Table(store, Advisor(workers), clock or discord_clock(), settings)
+        chat = Chat()
+        gateway.read_interactions(self, chat)
         self.services = Services(
             table,
-            Boards(self, table, workers, Allowance(settings.share_of_shards)),
+            Boards(self, table, workers, Allowance(settings.share_of_shards), chat),
             workers,
             database,
             PreparedRaces(database, table.lock),
+            chat,
         )
         self._outages = Outages(self.services, store, self._give_up)
         self._departures = Departures(self, self.services)

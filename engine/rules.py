@@ -9,6 +9,7 @@ from engine.adjustable import Adjustable
 from engine.characters import Character
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
+from engine.errors import BadInput
 from engine.events import Event
 from engine.odds.forecasts import Chance
 from engine.state import Entrant, Events, Member, RaceState, S
@@ -82,6 +83,22 @@ class Rules(ABC, Generic[S]):
     def odds_figures(self, state: S, entrant: str, chance: Chance) -> dict[str, float]:
         """An entrant's part of `odds --json`."""
         return {"win": chance.win, "tie": chance.tie, "finish": chance.finish}
+
+    def awaiting_gm(self, state: S) -> int:
+        """How many things in a running race wait for the GM's ruling."""
+        return 0
+
+    def check_typed_dice(self, state: S, decision: Decision, rolls: Mapping[str, Sequence[int]]) -> None:
+        """Refuses real dice that the turn could not use as typed. Each purpose takes one, or is left out."""
+        for purpose, typed in rolls.items():
+            if purpose not in decision.rolls:
+                raise BadInput(f"This turn has no {purpose} roll any more. Tap your choice again.")
+            if len(typed) > (most := self.most_dice(state, decision, purpose)):
+                takes = "one d20" if most == 1 else f"at most {most} d20s"
+                raise BadInput(f"{purpose.title()} takes {takes}, and you typed {len(typed)} numbers.")
+
+    def most_dice(self, state: S, decision: Decision, purpose: str) -> int:
+        return 1
 
     def settled(self, state: S) -> bool:
         """Whether first place is decided, and no choice can change a player's place."""

@@ -16,19 +16,18 @@ from bot.board.news import news, rows_of
 from bot.board.pictures import describe_track
 from bot.board.standings import field
 from bot.board.story import short_names
-from bot.board.text import Names, clip
+from bot.board.text import Names, clip, duration
 from bot.board.view import view_of
 from bot.board.waiting import waiting
 from bot.records.race import Race
 from bot.records.story import StoryEntry
 from engine import queries
 from engine.odds.forecasts import CourseCheck
-from engine.state import Events, RaceState
+from engine.state import RaceState
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
 COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
-PACES = {"live": "2 minutes a turn", "post": "24 hours a round", "manual": "no deadlines"}
 # In characters. The story has what these leave.
 COURSE_TEXT, FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 700, 2100, 1300, 200
 # In rows of a phone: what the story and the foot share, and the least and the most that the story gets.
@@ -75,11 +74,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
     room -= md.size(entrants)
     recap = md.fit([md.small(line) for line in extras.recap], room // 2, "")
     rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status)), MOST_STORY_ROWS)
-    story = (
-        news(extras.story or _told(race, race.story), rows, room - md.size(recap))
-        if state.phase != "lobby"
-        else ""
-    )
+    story = news(extras.story, rows, room - md.size(recap)) if state.phase != "lobby" else ""
 
     parts = [ui.text(heading)]
     if extras.picture:
@@ -113,11 +108,6 @@ def course_fits(state: RaceState) -> bool:
     return sum(md.size(md.small(line)) + 1 for line in lines) <= COURSE_TEXT
 
 
-def _told(race: Race, events: Events) -> list[StoryEntry]:
-    state = queries.public(race.game)
-    return [StoryEntry(events, state, state)]
-
-
 def _course(state: RaceState) -> Text:
     first, *others = view_of(state).course(state)
     more = md.small("…" + md.join(" ", [md.command("race board"), "shows the whole course"]))
@@ -147,7 +137,9 @@ def _lobby_foot(race: Race, state: RaceState, names: Names, extras: Extras) -> l
     lines: list[Text] = [clip(line, LONGEST_LINE) for line in view_of(state).fitting(state, forecast, names)]
     if outlook and outlook.warning:
         lines.append("⚠️ " + md.bold(clip(outlook.warning, 300)))
-    terms = ["GM " + md.mention(race.gm), PACES[options.pace]]
+    each = "a round" if options.pace == "post" else "a turn"
+    clock = f"{duration(options.seconds)} {each}" if options.seconds else "no deadlines"
+    terms = ["GM " + md.mention(race.gm), clock]
     terms += (
         ["real dice"] * options.real_dice + ["bets open"] * options.bets + ["odds off"] * (not options.odds)
     )

@@ -84,6 +84,10 @@ def relative_time(unix_seconds: float) -> Markdown:
     return Markdown(f"<t:{int(unix_seconds)}:R>")
 
 
+def message_link(label: LiteralString, guild: int, channel: int, message: int) -> Markdown:
+    return Markdown(f"[{label}](https://discord.com/channels/{guild}/{channel}/{message})")
+
+
 def command(name: str) -> Text:
     """A tappable command, given its full name without the slash, such as "race board"."""
     group_id = COMMAND_IDS.get(name.partition(" ")[0])

@@ -1,11 +1,11 @@
 """The messages that the bot posts besides boards."""
 
-from collections.abc import Sequence
-
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component
-from bot.records.race import Race
+from bot.board.markdown import Markdown, Text
+from bot.records.race import Ping, Race
+from engine import queries
 
 _TROUBLE = {
     50001: "I lack the View Channel permission here",
@@ -15,18 +15,43 @@ _TROUBLE = {
 }
 
 
-def ping(race: Race, reason: str, users: Sequence[int]) -> list[Component]:
-    who = md.join(" ", map(md.mention, users))
-    if reason == "takeover":
-        return [
-            ui.text(who + " " + md.mention(race.gm) + " has taken over this race as its GM, as a moderator.")
-        ]
-    if reason == "obstacle":
-        return [
-            ui.text(who + " The course has changed since you chose. You can choose again until your turn.")
-        ]
-    deadline = " Autopilot takes it " + md.relative_time(race.wait.deadline) + "." if race.wait else ""
-    return [ui.text(who + " It's your turn in " + md.bold(race.game.title) + "." + deadline)]
+def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
+    """It is all that a phone's notification shows, so it names the race."""
+    title = md.bold(race.game.title)
+    deadline = " Autopilot takes over " + md.relative_time(race.wait.deadline) + "." if race.wait else ""
+    text: Text
+    match ping.reason:
+        case "turn":
+            text = "You have a choice to make in " + title + "." + deadline
+        case "reminder":
+            text = title + " is waiting for your choice." + deadline
+        case "course":
+            text = (
+                "The course of "
+                + title
+                + " has changed since you chose. You can choose again until your turn."
+            )
+        case "ruling":
+            text = "Something in " + title + " awaits your ruling as GM."
+        case "coaching":
+            runner = ping.about[0]
+            asks = f" asks to coach your rival {queries.names(race.game)[runner]} in "
+            text = md.mention(race.coaching_asked[runner]) + asks + title + "."
+        case "takeover":
+            text = md.mention(race.gm) + " has taken over " + title + " as its GM, as a moderator."
+    link = md.message_link("Go to the board", race.guild_id, race.channel_id, board) if board else ""
+    lasting = ping.reason == "takeover"  # it outlives the board
+    return md.join(" ", filter(None, (*map(md.mention, ping.users), text, "" if lasting else link)))
+
+
+def buttons(race: Race, ping: Ping) -> list[Component]:
+    if ping.reason != "coaching":
+        return []
+    request = (race.id, ping.about[0], race.coaching_asked[ping.about[0]])
+    return ui.rows(
+        ui.button("Let them coach", ui.control_id("coaching", *request, "yes"), ui.Style.GO),
+        ui.button("Refuse", ui.control_id("coaching", *request, "no")),
+    )
 
 
 def trouble(code: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.board import placings
-from bot.board.text import Names, distinct_names, listed, number
+from bot.board.text import Names, distinct_names, duration, listed, number
 from bot.board.view import Line, view_of
 from bot.records import notes
 from bot.records.log import Entry
@@ -19,7 +19,7 @@ PAUSED = {
     "idle": "The race is paused, as nobody has answered for two rounds.",
     "undo": "The race is paused, so that the GM can make changes before it replays.",
 }
-_OPTIONS = {"pace": "the pace", "seconds": "the time for a turn", "bets": "betting"}
+_OPTIONS = {"pace": "the pace", "deadline": "the deadline", "bets": "betting"}
 
 
 def short_names(state: RaceState) -> Names:
@@ -148,9 +148,9 @@ def _note(event: Event, names: Names) -> Line:
             return Line("A moderator takes over as GM.")
         case notes.Configured(option, value):
             label = _OPTIONS.get(option, option.replace("_", " "))
-            if value in ("on", "off"):
-                return Line(f"The GM turns {label} {value}.")
-            return Line(f"The GM sets {label} to {value}.")
+            if isinstance(value, bool):
+                return Line(f"The GM turns {label} {'on' if value else 'off'}.")
+            return Line(f"The GM sets {label} to {duration(value) if isinstance(value, int) else value}.")
         case notes.Restored():
             return Line("The race is restored from a backup. A fresh seed serves new rolls.")
         case notes.Abandoned():

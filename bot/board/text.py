@@ -66,6 +66,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def duration(seconds: int) -> str:
+    """In the largest unit that holds it exactly. A single day reads better in hours."""
+    units = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+    unit = next(
+        name for name, size in units.items() if seconds % size == 0 and (name, seconds) != ("day", size)
+    )
+    return counted(seconds // units[unit], unit)
+
+
 def possessive(name: str) -> str:
     return f"{name}'" if name.endswith("s") else f"{name}'s"
 

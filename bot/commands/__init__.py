@@ -18,6 +18,7 @@ from bot.commands import (
     playing,
     preparing,
     privacy,
+    retyping,
     standings,
     viewing,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "playing",
     "preparing",
     "privacy",
+    "retyping",
     "standings",
     "viewing",
 ]

@@ -6,7 +6,8 @@ from bot.board.components import Form, control_id, field
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
-from bot.table import playing
+from bot.records.race import Choice
+from bot.table import coaching, playing
 from bot.table.playing import Chosen
 from bot.table.service import Change
 from engine.dice import D20
@@ -27,8 +28,15 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
         decision = playing.open_decision(race, call.actor, moment) if race.options.real_dice else None
         if decision and decision.rolls and decision.option(option).rolls:
             hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
+            typed = race.choices.get(decision.id, Choice()).rolls
             fields = [
-                field(purpose, f"{purpose.title()} d20", "", hint, required=False)
+                field(
+                    purpose,
+                    f"{purpose.title()} d20",
+                    " ".join(map(str, typed.get(purpose, ()))),
+                    hint,
+                    required=False,
+                )
                 for purpose in decision.rolls
             ]
             rolled = control_id("rolled", race.id, decision.moment, option)
@@ -87,6 +95,13 @@ async def autopilot(call: Call, mode: Literal["on", "off"] | None = None, **give
 
     done = "Your standing order is set, and is private. /race autopilot mode:off cancels it."
     await call.change(lambda draft: playing.set_orders(draft, orders), done)
+
+
+@control("coaching")
+async def answer_request_to_coach(call: Call, runner: str, user: str, answer: str) -> None:
+    agreed = answer == "yes"
+    done = "They are coaching your rival now." if agreed else "Your rival stays yours."
+    await call.change(lambda draft: coaching.answer(draft, runner, int(user), agreed=agreed), done)
 
 
 @slash(gm_group, "resume")

@@ -1,14 +1,15 @@
 """One use of a command or control: who made it, the race it is about, and how its outcome is announced."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import discord
 
 from bot.board import layout
 from bot.board.layout import Extras
-from bot.board.text import listed
-from bot.discord.payloads import missing_permissions
+from bot.discord import payloads
+from bot.discord.forms import typed_in
+from bot.discord.permissions import require_posting
 from bot.discord.reply import Reply
 from bot.discord.services import Services
 from bot.records.race import Actor, Options, Race
@@ -17,7 +18,6 @@ from bot.table.draft import Draft
 from bot.table.prepared import PreparedRaces
 from bot.table.service import Change, Table
 from engine.actions import Action
-from engine.errors import Refusal
 from engine.state import RaceState
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ class Call:
     def typed(self) -> dict[str, Any]:
         """A submitted form's fields by key: text, or a list for a menu."""
         data: Any = self.interaction.data
-        return dict(_fields(data.get("components", ())))
+        return typed_in(data.get("components", ()))
 
     def people(self, ids: Iterable[str]) -> list[Person]:
         """Those who were picked from a menu of members."""
@@ -117,19 +117,16 @@ class Call:
         if change.race.prepared:
             await privately()
             return
-        race, boards, message = change.race, self.services.boards, self.interaction.message
+        race, boards, tapped = change.race, self.services.boards, self.reply.source_id
         try:
             board = await boards.board(race)
-            board.channel.learn(self.interaction)
-            if change.public and message and message.id == board.message:
-                outlook = self.table.advisor.known(race)
-                await board.answer(
-                    race, outlook, self.reply.edit, keep_picture=not self.services.workers.busy(race.guild_id)
-                )
-                board.channel.borrow(self.interaction, message.id)
+            board.channel.note_permissions(self.interaction)
+            if change.public and tapped and tapped == board.message:
+                keep_picture = not self.services.workers.busy(race.guild_id)
+                await board.answer(race, await self._extras(race), self.reply.edit, keep_picture=keep_picture)
+                board.channel.use_token(self.reply.token, tapped)
             else:
                 await privately()
-                board.channel.borrow(self.interaction)
         finally:
             boards.announce(change)
         if trouble := boards.take_trouble(race.id):
@@ -138,11 +135,7 @@ class Call:
     async def open_race(
         self, game: RaceState, options: Options, seats: Mapping[str, int] | None = None
     ) -> None:
-        if missing := missing_permissions(self.interaction):
-            raise Refusal(
-                f"I lack the {listed(missing)} permission here, so I could not keep a race moving. "
-                "Ask a server manager to grant it, or use another channel."
-            )
+        await require_posting(self.interaction)
         race = await self.table.create(self.actor, self.interaction.channel_id or 0, game, options, seats)
         self.race_id, self.saved = race.id, True
         await self.post_board(race)
@@ -152,25 +145,24 @@ class Call:
         boards = self.services.boards
         try:
             board = await boards.board(race)
-            board.channel.learn(self.interaction)
-            components = layout.board(
-                race, Extras(self.table.advisor.known(race), notice=board.channel.notice)
-            )
-            message = original = await self.reply.publish(components)
-            if message is None:
+            board.channel.note_permissions(self.interaction)
+            extras = await self._extras(race)
+            components = layout.board(race, extras._replace(notice=board.channel.notice))
+            if message := await self.reply.publish(components):
+                board.channel.use_token(self.reply.token, message)
+            else:
                 await self.reply.tell("Here comes the board.")
-            board.channel.borrow(self.interaction)
-            await board.replace(race, message or await board.channel.post(components), components)
-            board.channel.borrow(self.interaction, original)
+                message = int((await board.channel.post(payloads.message(components)))["id"])
+            await board.move_to(race, (), message, components)
         finally:
             boards.refresh(race.id)
 
+    async def reset_menu(self) -> None:
+        """Draws the menu that was used again, unless the answer has done so."""
+        if self.reply.on_private_message:
+            await self.reply.reset_private_menu()
+        elif self.reply.menu_is_stuck and self.race_id and self.reply.source_id:
+            self.services.boards.redraw(self.race_id, self.reply.source_id)
 
-def _fields(components: Any) -> Iterator[tuple[str, Any]]:
-    for component in components:
-        if "custom_id" in component:
-            yield component["custom_id"], component.get("values", component.get("value") or "")
-        else:
-            yield from _fields(
-                [component["component"]] if "component" in component else component.get("components", ())
-            )
+    async def _extras(self, race: Race) -> Extras:
+        return Extras(self.table.advisor.known(race), story=await self.table.story(race))

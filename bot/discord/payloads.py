@@ -1,60 +1,74 @@
-"""Hands ready-made components to discord.py, which then keeps nothing of them in memory."""
+"""Messages as Discord's API takes and returns them.
+
+They are built as JSON already, so discord.py only carries them. Parsing each one that came back into its
+objects, which nothing here reads, was a large part of a click's cost.
+"""
 
 import io
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import discord
+import msgspec
 
-from bot.board.components import Component, Form
+from bot.board.components import Component
 
+Json = dict[str, Any]
 Files = Mapping[str, bytes]
 
-
-class Layout(discord.ui.LayoutView):
-    def __init__(self, components: Sequence[Component]) -> None:
-        super().__init__(timeout=None)
-        self._components = list(components)
-        self.stop()
-
-    def to_components(self) -> list[Component]:
-        return self._components
-
-    def has_components_v2(self) -> bool:
-        return True
+PRIVATE = 1 << 6
+COMPONENTS_V2 = 1 << 15
+MENU_TYPES = (3, 5, 6, 7, 8)
 
 
-class Modal(discord.ui.Modal):
-    def __init__(self, form: Form) -> None:
-        super().__init__(title=form.title, custom_id=form.control)
-        self._form = form
-        self.stop()
+class Body(NamedTuple):
+    """A message to send, or what to edit one into."""
 
-    def to_dict(self) -> Component:
-        return self._form.payload()
+    json: Json
+    files: Files = MappingProxyType({})
 
-
-def uploads(files: Files) -> list[discord.File]:
-    return [discord.File(io.BytesIO(data), name) for name, data in files.items()]
+    def private(self) -> "Body":
+        return Body(self.json | {"flags": self.json.get("flags", 0) | PRIVATE}, self.files)
 
 
-def sent(components: Sequence[Component], files: Files | None = None) -> dict[str, Any]:
-    """The arguments of any call that sends a message."""
-    return {"view": Layout(components)} | ({"files": uploads(files)} if files else {})
+def message(components: Sequence[Component], files: Files | None = None, kept: Sequence[Json] = ()) -> Body:
+    """It pings nobody. As an edit, it leaves the message only these `files` and its `kept` ones."""
+    uploads = [{"id": str(index), "filename": name} for index, name in enumerate(files or ())]
+    fields = {"flags": COMPONENTS_V2, "components": list(components), "attachments": [*kept, *uploads]}
+    return Body(fields | {"allowed_mentions": {"parse": []}}, files or {})
 
 
-def edited(components: Sequence[Component], files: Files | None) -> dict[str, Any]:
-    """The arguments of any call that edits one. With None, its files stay."""
-    # An edit through the channel ignores the client's default, and would let every mention ping.
-    arguments = {"view": Layout(components), "allowed_mentions": discord.AllowedMentions.none()}
-    return arguments | ({} if files is None else {"attachments": uploads(files)})
+def ping(content: str, users: Iterable[int], buttons: Sequence[Component] = ()) -> Body:
+    """Plain content, as a mention inside components gives a notification with no text."""
+    mentions = {"parse": [], "users": [str(user) for user in users]}
+    return Body({"content": content, "components": list(buttons), "allowed_mentions": mentions})
 
 
-def missing_permissions(interaction: discord.Interaction[Any]) -> list[str]:
-    """What the bot lacks in order to post here by itself, under the names in Discord's settings."""
-    has = interaction.app_permissions
-    if isinstance(interaction.channel, discord.Thread):
-        needed = {"View Channel": has.view_channel, "Send Messages in Threads": has.send_messages_in_threads}
-    else:
-        needed = {"View Channel": has.view_channel, "Send Messages": has.send_messages}
-    return [name for name, granted in needed.items() if not granted]
+def multipart(json: Json, files: Files) -> tuple[list[Json], list[discord.File]]:
+    """The parts of a form, and the files that discord.py rewinds when it tries again."""
+    opened = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
+    parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(json).decode()}]
+    for index, file in enumerate(opened):
+        described = {"filename": file.filename, "content_type": "application/octet-stream"}
+        parts.append({"name": f"files[{index}]", "value": file.fp} | described)
+    return parts, opened
+
+
+def walk(components: Iterable[Component]) -> Iterator[Component]:
+    for component in components:
+        yield component
+        yield from walk(component.get("components", ()))
+        if inner := component.get("component") or component.get("accessory"):
+            yield from walk((inner,))
+
+
+def files_of(posted: Json) -> list[Json]:
+    """A message's files, as an edit must list them to keep them. Its own `attachments` is empty."""
+    items = (item for each in walk(posted.get("components", ())) for item in each.get("items", ()))
+    return [
+        {"id": str(media["attachment_id"]), "filename": urlsplit(media["url"]).path.rpartition("/")[2]}
+        for item in items
+        if (media := item["media"]).get("attachment_id")
+    ]

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import discord
+from discord import InteractionResponseType as Response
 
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Form
-from bot.discord.payloads import Files, Modal, edited, sent
+from bot.discord import payloads
+from bot.discord.gateway import source_of
+from bot.discord.payloads import MENU_TYPES, PRIVATE, Body, Files, Json
+from bot.discord.services import Services
+from bot.discord.token import ORIGINAL, Token
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -21,14 +26,19 @@ ALREADY_ANSWERED = 40060
 
 class Reply:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
-        self.interaction = interaction
-        self._deferral: asyncio.Task[bool] | None = None
+        self._services: Services = interaction.client.services
+        self._user, self._channel = interaction.user.id, interaction.channel_id or 0
+        self.token = Token(interaction, self._services.table.clock.now)
+        self._source = source_of(interaction)
+        self.source_id = int(self._source["id"]) if self._source else None
+        self.on_private_message = bool(self._source and self._source.get("flags", 0) & PRIVATE)
+        data: Any = interaction.data or {}
+        # Picking what a menu already shows sends nothing, so one that has been used must be drawn again.
+        self.menu_is_stuck = data.get("component_type") in MENU_TYPES
+        self._responded = False
+        self._thinking = False  # a deferral's message is waiting to be edited into the answer
+        self._deferral: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
-
-    @property
-    def on_private_message(self) -> bool:
-        message = self.interaction.message
-        return message is not None and message.flags.ephemeral
 
     async def tell(self, text: str) -> None:
         """Plain text, privately."""
@@ -40,52 +50,91 @@ class Reply:
 
     async def show(self, components: Sequence[Component], files: Files | None = None) -> None:
         """A new private message."""
-        if await self._begun():
-            await self.interaction.followup.send(**sent(components, files), ephemeral=True)
+        body = payloads.message(components, files)
+        if self.menu_is_stuck and self.on_private_message and not self._private_editor():
+            await self.edit(self._source_as_it_was())  # only this interaction can still reach it
+        if not await self._begun():
+            message, address = await self._respond(Response.channel_message, body.private()), ORIGINAL
+        elif self._thinking:
+            message, address = int((await self.token.edit(ORIGINAL, body))["id"]), ORIGINAL
+            self._thinking = False
         else:
-            await self.interaction.response.send_message(**sent(components, files), ephemeral=True)
+            address = (await self.token.follow_up(body.private()))["id"]
+            message = int(address)
+        assert message
+        self._services.chat.sent(self._channel, message)
+        self._note_menus(message, address, body)
 
     async def replace(self, components: Sequence[Component]) -> None:
         """A private message, in place of the one that was used if there is one."""
-        await (self.edit(components, {}) if self.on_private_message else self.show(components))
+        await (self.edit(payloads.message(components)) if self.on_private_message else self.show(components))
 
-    async def edit(self, components: Sequence[Component], files: Files | None) -> None:
+    async def edit(self, body: Body) -> None:
         """Edits the message whose control was used."""
         if await self._begun():
-            await self.interaction.edit_original_response(**edited(components, files))
+            await self.token.edit(ORIGINAL, body)
         else:
-            await self.interaction.response.edit_message(**edited(components, files))
+            await self._respond(Response.message_update, body)
+        self.menu_is_stuck = False
+        if self.source_id and self.on_private_message:
+            self._note_menus(self.source_id, ORIGINAL, body)
 
     async def publish(self, components: Sequence[Component]) -> int | None:
         """Answers with a message for the whole channel, or returns None if it is too late for that."""
         if await self._begun():
             return None
-        response = await self.interaction.response.send_message(**sent(components))
-        return response.message_id
+        return await self._respond(Response.channel_message, payloads.message(components))
 
     async def ask(self, form: Form) -> None:
         if await self._begun():
             raise Refusal("I was too slow to open the form. Please try again.")
-        await self.interaction.response.send_modal(Modal(form))
+        self._services.forms.shown(self._user, form)
+        await self._respond(Response.modal, Body(form.payload()))
+
+    async def reset_private_menu(self) -> None:
+        """Draws the private menu that was used again, if the answer has left it showing the pick."""
+        if self.menu_is_stuck and (editor := self._private_editor()):
+            token, address = editor
+            self.menu_is_stuck = False
+            await token.edit(address, self._source_as_it_was())
 
     def close(self) -> None:
         self._timer.cancel()
-        # The interaction lives on for its token. Its copy of the board is most of its size.
-        self.interaction.message = None
+
+    def _private_editor(self) -> tuple[Token, str] | None:
+        editor = self._services.private_menus.get(self.source_id or 0)
+        return editor if editor and editor[0].ready else None
+
+    def _note_menus(self, message: int, address: str, body: Body) -> None:
+        if any(each["type"] in MENU_TYPES for each in payloads.walk(body.json["components"])):
+            self._services.private_menus.put(message, (self.token, address))
+
+    def _source_as_it_was(self) -> Body:
+        assert self._source
+        return payloads.message(self._source["components"], kept=payloads.files_of(self._source))
+
+    async def _respond(self, kind: Response, body: Body) -> int | None:
+        message = await self.token.respond(kind, body)
+        self._responded = True
+        return message
 
     async def _begun(self) -> bool:
         self._timer.cancel()
-        return bool(self._deferral and await self._deferral) or self.interaction.response.is_done()
+        if self._deferral:
+            await self._deferral
+        return self._responded
 
     def _defer(self) -> None:
         self._deferral = asyncio.create_task(self._send_deferral())
 
-    async def _send_deferral(self) -> bool:
-        """Returns whether Discord has a first response."""
+    async def _send_deferral(self) -> None:
+        thinking = self._source is None
+        kind = Response.deferred_channel_message if thinking else Response.deferred_message_update
+        flags: Json = {"flags": PRIVATE} if thinking else {}
         try:
-            await self.interaction.response.defer(ephemeral=True, thinking=self.interaction.message is None)
+            await self._respond(kind, Body(flags))
         except discord.HTTPException as error:
             if error.code != ALREADY_ANSWERED:  # as when a try that got a 5xx took effect after all
                 log.warning("Could not defer an answer: %s", error)
-                return False
-        return True
+                return
+        self._responded, self._thinking = True, thinking

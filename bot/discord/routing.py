@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import discord
 
+from bot.board import components as ui
+from bot.board import markdown as md
 from bot.board.components import Item
 from bot.discord.call import Call
 from bot.discord.reply import ALREADY_ANSWERED
@@ -44,6 +46,7 @@ class Group(NamedTuple):
 log = logging.getLogger(__name__)
 
 ANSWERED_TOO_LATE = 10062
+RETYPE = "retype"
 GROUPS: list[Group] = []
 CONTROLS: dict[str, Handler] = {}
 _WITHOUT_RACE: set[str] = set()
@@ -120,18 +123,36 @@ async def guarded(call: Call, work: Awaitable[None]) -> None:
             if call.warning:
                 await call.reply.tell(call.warning)
         except Refusal as refusal:
-            await call.reply.tell(str(refusal))
+            await _refuse(call, str(refusal))
         except Exception as error:
             if isinstance(error, discord.HTTPException) and error.code == ALREADY_ANSWERED:
                 return
             if isinstance(error, discord.HTTPException) and error.code == ANSWERED_TOO_LATE:
                 raise  # there is nobody left to tell
             log.exception("Race %s: %s failed", call.race_id, _what(call.interaction))
-            await call.reply.tell(_apology(error, saved=call.saved))
+            await _refuse(call, _apology(error, saved=call.saved))
+        await call.reset_menu()
     except discord.HTTPException as error:
         log.warning("Race %s: %s could not be answered: %s", call.race_id, _what(call.interaction), error)
     finally:
         call.reply.close()
+
+
+async def _refuse(call: Call, reason: str) -> None:
+    """Of a form, it keeps what was typed: in the form itself, and as text in case of a restart."""
+    if call.saved or call.interaction.type is not discord.InteractionType.modal_submit:
+        await call.reply.tell(reason)
+        return
+    data: Any = call.interaction.data
+    key, typed = call.interaction.id, call.typed
+    texts = " · ".join(text for text in typed.values() if text and isinstance(text, str))
+    half = ui.MESSAGE_TEXT // 2 - 20
+    parts = [
+        ui.text(md.shortened(reason, half), texts and md.small(f"You typed: {md.shortened(texts, half)}"))
+    ]
+    if call.services.forms.keep(key, call.actor.id, data["custom_id"], typed):
+        parts += ui.rows(ui.button("Reopen the form", ui.control_id(RETYPE, key), ui.Style.PRIMARY))
+    await call.reply.show(parts)
 
 
 def _apology(error: Exception, *, saved: bool) -> str:

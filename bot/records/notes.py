@@ -56,8 +56,8 @@ class TookOver(Event, frozen=True):
 
 
 class Configured(Event, frozen=True):
-    option: str
-    value: str
+    option: str  # a field of Options
+    value: bool | int | str
 
 
 class Restored(Event, frozen=True):

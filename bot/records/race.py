@@ -9,13 +9,15 @@ from typing import Generic, Literal
 from msgspec import Struct
 
 from bot.records.notes import PauseReason
-from bot.records.per_game import AnyEvent, GameState
+from bot.records.per_game import GameState
 from engine import games, queries
 from engine.decisions import Decision, Orders
 from engine.dice import Seed
 from engine.state import Member
 
 Pace = Literal["live", "post", "manual"]
+PingReason = Literal["turn", "reminder", "course", "ruling", "coaching", "takeover"]
+USUAL_SECONDS = {"live": 2 * 60, "post": 24 * 60 * 60}
 NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
 MISSES_TO_AUTOPILOT = 2
 
@@ -34,12 +36,19 @@ class Options(Struct, frozen=True, omit_defaults=True):
     odds: bool = True
     bets: bool = False
     real_dice: bool = False
+    deadline: int = 0  # in seconds, if the GM has set another than the pace's own
+
+    @property
+    def seconds(self) -> int | None:
+        """How long a person has for a choice, or None if there is no limit."""
+        return None if self.pace == "manual" else self.deadline or USUAL_SECONDS[self.pace]
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
     option: str | None = None  # None leaves it to autopilot
     rolls: Mapping[str, tuple[int, ...]] = {}  # typed d20s, by purpose
     kept: bool = False  # through an undo: its dice have been seen, so the player cannot change it
+    by_gm: bool = False  # the log says so, so the player cannot change it either
 
     def fits(self, decision: Decision) -> bool:
         return self.option is None or any(option.id == self.option for option in decision.options)
@@ -61,15 +70,21 @@ class Habit(Struct, frozen=True, omit_defaults=True):
 class Wait(Struct, frozen=True, omit_defaults=True):
     """The clock on a turn, or on a whole round. Times are Unix seconds."""
 
-    key: str
+    asked: tuple[str, ...]  # the decisions that it runs on, by id
     since: float
     deadline: float
     reminded: bool = False
-    expired: bool = False
 
     @property
-    def next_bell(self) -> float:
+    def next_check(self) -> float:
         return self.deadline if self.reminded else (self.since + self.deadline) / 2
+
+
+class Ping(Struct, frozen=True, omit_defaults=True):
+    key: str
+    reason: PingReason
+    users: tuple[int, ...]
+    about: tuple[str, ...] = ()  # the ids of decisions, or of the runner whom someone asks to coach
 
 
 class Bet(Struct, frozen=True, omit_defaults=True):
@@ -82,7 +97,7 @@ class Bet(Struct, frozen=True, omit_defaults=True):
     returned: int = 0
 
 
-class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit_defaults=True):
+class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=True):
     id: int
     guild_id: int
     channel_id: int
@@ -91,12 +106,15 @@ class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit
     options: Options = Options()
     version: int = 0  # moves with every save
     logged: int = 0  # the number of the log's last entry
-    last_act: int = 0  # the number of the last entry that changed the game other than by a turn
+    last_act: int = 0  # the number of the last entry in which players saw the game change but by a turn
     requests: tuple[int, ...] = ()  # the latest ones applied
+    unfitted: bool = False  # the lobby has changed since it was last fitted to its field
 
     gm: int
     cohosts: tuple[int, ...] = ()
     seats: Mapping[str, int] = {}  # who controls each runner; the rest are NPCs
+    former_seats: Mapping[str, int] = {}  # who controlled each runner who was removed
+    coaching_asked: Mapping[str, int] = {}  # who has asked the GM to let them coach each rival
     insiders: tuple[int, ...] = ()  # everyone who has ever held a seat or the GM's powers
     people: tuple[int, ...] = ()  # everyone whose id is anywhere in this race or its log
     habits: Mapping[int, Habit] = {}
@@ -111,11 +129,9 @@ class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit
     missed_this_round: bool = False
     silent_rounds: int = 0
 
-    # Each page is one message in the channel. Stories hold only what players may know.
-    page: int = 0
-    page_asked: bool = False
-    story: tuple[AnyEvent, ...] = ()
-    last_story: tuple[AnyEvent, ...] = ()
+    page: int = 0  # moves at the start, when the board leaves the lobby's message for one of its own
+    pings: tuple[Ping, ...] = ()  # those that should be in the channel
+    ping_messages: Mapping[str, int] = {}  # those that are, by key
 
     bets: tuple[Bet, ...] = ()
     betting_closed: bool = False
@@ -156,13 +172,13 @@ class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit
             return made
         user = self.seats.get(decision.runner)
         if user is None:
-            return _AUTOPILOT
+            return AUTOPILOT
         habit = self.habit(user)
         if ordered := games.rules_of(self.game).ordered(self.game, decision, habit.orders):
             return Choice(ordered)
-        out_of_time = habit.missed_round == self.game.round or bool(self.wait and self.wait.expired)
+        out_of_time = habit.missed_round == self.game.round
         if habit.away or out_of_time or (decision.automatic and not self.options.real_dice):
-            return _AUTOPILOT
+            return AUTOPILOT
         return None
 
     def awaited(self) -> list[Decision]:
@@ -174,4 +190,4 @@ class Race(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit
 
 
 _NO_HABIT = Habit()
-_AUTOPILOT = Choice()
+AUTOPILOT = Choice()

@@ -10,3 +10,6 @@ class StoryEntry(Struct, frozen=True):
     before: RaceState  # public, like `after`
     after: RaceState
     own: bool = False  # it is the result of the latest tap
+
+
+Story = tuple[StoryEntry, ...]  # oldest first

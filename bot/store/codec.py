@@ -51,5 +51,5 @@ def decoder(kind: Any, game: str | None = None, state: Any = None) -> msgspec.js
     """`state` is a type to read in place of the game's own."""
     if game:
         rules = games.rules_for(game)
-        kind = kind[state or rules.state, logged_events(rules)]
+        kind = kind[(state or rules.state, logged_events(rules))[: len(kind.__parameters__)]]
     return msgspec.json.Decoder(kind)

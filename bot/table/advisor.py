@@ -8,6 +8,7 @@ from bot.records.race import Race
 from bot.runtime.recent import Recent
 from bot.runtime.workers import Workers
 from engine import queries
+from engine.actions import Action
 from engine.decisions import Decision
 from engine.odds import chances, lobby
 from engine.odds.forecasts import CourseCheck, Forecast
@@ -40,11 +41,14 @@ class Advisor:
 
     async def outlook(self, race: Race) -> CourseCheck:
         """The odds as players may see them, and in a lobby the course check."""
-        return self.known(race) or await self._work_out(race, _piloted(race))
+        return self.known(race) or await self._work_out(race)
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
         return await self._workers.for_board(race, chances.forecast, *_question(race), frozenset({entrant}))
+
+    async def fit(self, race: Race) -> Action | None:
+        return await self._workers.for_board(race, chances.fit, queries.public(race.game))
 
     async def prepare(self, race: Race) -> None:
         """Works out a table for the turn that is due, unless the workers are swamped."""
@@ -54,12 +58,12 @@ class Advisor:
             return
         try:
             async with asyncio.timeout(TABLE_SECONDS):
-                await self._work_out(race, _piloted(race) | {decision.entrant for decision in due})
+                await self._work_out(race)
         except Exception:
             log.exception("Race %s: no table for autopilot, which makes do without", race.id)
 
     def best(self, race: Race, decision: Decision) -> str | None:
-        """Autopilot's choice from a table made this round, since the GM last changed anything.
+        """Autopilot's choice from a table made this round or the last, since the GM last changed anything.
 
         The busier the workers are, the less it insists on that.
         """
@@ -69,7 +73,7 @@ class Advisor:
         if load >= ODDS_LOAD and (earlier := self._look_up(race, decision)):
             return earlier
         answer = self._answers.get(race.id)
-        if answer and (answer.state.round, answer.last_act) == (race.game.round, race.last_act):
+        if answer and answer.last_act == race.last_act and answer.state.round >= race.game.round - 1:
             return self._look_up(race, decision)
         return None
 
@@ -85,12 +89,12 @@ class Advisor:
         option = answer and answer.check.forecast.playbook.choose(queries.public(race.game), decision)
         return next((each.id for each in decision.options if each.id == option), None)
 
-    async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
+    async def _work_out(self, race: Race) -> CourseCheck:
         question = _question(race)
         if race.game.phase == "lobby":
             check = await self._workers.for_board(race, lobby.check_course, *question)
         else:
-            check = CourseCheck(await self._workers.for_board(race, chances.forecast, *question, advise))
+            check = CourseCheck(await self._workers.for_board(race, chances.forecast, *question))
         self._answers.put(race.id, _Answer(question[0], check, race.last_act))
         return check
 
@@ -102,10 +106,3 @@ def _question(race: Race) -> tuple[RaceState, frozenset[str]]:
     """
     state = queries.public(race.game)
     return state, frozenset(entrant.id for entrant in queries.standings(state))
-
-
-def _piloted(race: Race) -> frozenset[str]:
-    """The entrants for whom autopilot makes at least some choices."""
-    return frozenset(
-        m.entrant for m in queries.members(race.game).values() if m.entrant and not race.player(m.id)
-    )

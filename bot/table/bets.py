@@ -113,7 +113,12 @@ def _require_no_way_out(draft: Draft) -> None:
     """Taking part refunds a person's bets, so they may not use it to get out of one that is losing."""
     race, user = draft.race, draft.actor.id
     sat_down = race.runners_of(user) and user not in draft.before.insiders
-    if sat_down and race.game.round and any(bet.user == user and bet.outcome == "open" for bet in race.bets):
+    if sat_down:
+        require_no_open_bet(race, user)
+
+
+def require_no_open_bet(race: Race, user: int) -> None:
+    if race.game.round and any(bet.user == user and bet.outcome == "open" for bet in race.bets):
         raise Refusal("You have a bet on this race, so you can't take part in it unless the GM adds you.")
 
 

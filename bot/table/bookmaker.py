@@ -37,6 +37,7 @@ class Bookmaker:
 
     async def quotes(self, race: Race, user: int) -> list[Quote]:
         bets.require_open(race, user)
+        race = await self._table.fitted(race)
         return bets.quotes(race, (await self._table.advisor.outlook(race)).forecast)
 
     async def take(
@@ -52,7 +53,7 @@ class Bookmaker:
         async def place(draft: Draft) -> Bet:
             bets.require_open(draft.race, actor.id)
             known = self._table.advisor.known(draft.race)
-            if known is None:
+            if known is None or draft.race.unfitted:
                 raise _OddsOutOfDate
             quote = next((q for q in bets.quotes(draft.race, known.forecast) if q.entrant == entrant), None)
             if quote is None:

@@ -1,7 +1,7 @@
 """A change to one race, built up in memory and then saved whole or not at all."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -11,17 +11,8 @@ from engine import queries, reducer
 from engine.actions import Action, Start, Step
 from engine.decisions import Decision, runner_of
 from engine.dice import Dice, QueuedDice, SeededDice
-from engine.events import Event, RoundBegan, Started
+from engine.events import Event
 from engine.state import Events
-
-LONGEST_STORY = 80
-# Rounds that ask nothing of anyone share a message until it holds this many events.
-FULL_PAGE = 12
-
-
-class Ping(NamedTuple):
-    reason: Literal["reminder", "obstacle", "takeover"]
-    users: tuple[int, ...]
 
 
 class Draft:
@@ -34,14 +25,28 @@ class Draft:
         self.actor = actor or Actor(NOBODY, race.guild_id)
         self.now = now
         self.entries: list[Entry] = []
-        self.pings: list[Ping] = []
         self.undo_from: int | None = None
         self._chances = chances
 
     @property
     def public(self) -> bool:
         """Whether players can tell that anything has happened."""
-        return any(event.veiled() for entry in self.entries for event in entry.events)
+        return any(
+            not entry.events or any(event.veiled() for event in entry.events) for entry in self.entries
+        )
+
+    @property
+    def visible(self) -> bool:
+        """Whether the channel has anything new to show. A secret choice or a hidden step has not."""
+        before, race = self.before, self.race
+        if self.public or (race.wait, race.pings, race.unfitted) != (
+            before.wait,
+            before.pings,
+            before.unfitted,
+        ):
+            return True
+        changed = (race.habits, race.choices) != (before.habits, before.choices)
+        return changed and _waiting(race) != _waiting(before)
 
     def set(self, **changes: Any) -> None:
         self.race = replace(self.race, **changes)
@@ -58,12 +63,26 @@ class Draft:
 
     def apply(self, action: Action) -> Events:
         """Applies an action other than a turn. Runners who leave lose their seats."""
-        game, events = reducer.apply(self.race.game, action, SeededDice(*self.race.seeds))
+        race = self.race
+        game, events = reducer.apply(race.game, action, SeededDice(*race.seeds))
         present = queries.members(game)
-        kept = {runner: user for runner, user in self.race.seats.items() if runner in present}
-        self.set(game=game, seats=kept, last_act=self.race.logged + 1)
-        self._log("act", events, told=isinstance(action, Start) or game.phase != "lobby")
+        kept = {runner: user for runner, user in race.seats.items() if runner in present}
+        left = {
+            runner: user
+            for runner, user in {**race.former_seats, **race.seats}.items()
+            if runner not in present
+        }
+        self.set(game=game, seats=kept, former_seats=left, page=race.page + isinstance(action, Start))
+        if not events or any(event.veiled() for event in events):
+            self.set(last_act=race.logged + 1)
+        self._log("act", events)
         return events
+
+    def apply_unlogged(self, action: Action) -> None:
+        """Applies an action that is no step to undo, and has no line in the log."""
+        game, _ = reducer.apply(self.race.game, action, SeededDice(*self.race.seeds))
+        self.set(game=game, last_act=self.race.logged + 1)
+        self._log("note", ())
 
     def take_turn(self, settled: Sequence[tuple[Decision, Choice]]) -> None:
         """Applies one step, given a choice for each due decision."""
@@ -93,21 +112,13 @@ class Draft:
         self.entries[-1] = replace(self.entries[-1], seats=seats)
 
     def note(self, event: Event, *, undoable: bool = False) -> None:
-        self._log("act" if undoable else "note", (event,), told=self.race.game.phase != "lobby")
-
-    def turn_page(self) -> None:
-        race = self.race
-        # A second turn within one change extends the record, as no message ever showed the page between.
-        earlier = race.last_story if race.page != self.before.page else ()
-        self.set(page=self.before.page + 1, page_asked=False, last_story=(*earlier, *race.story), story=())
+        self._log("act" if undoable else "note", (event,))
 
     def _log(
         self,
         kind: Literal["turn", "act", "note"],
         events: Any,
         choices: Mapping[str, Choice] | None = None,
-        *,
-        told: bool = True,
     ) -> None:
         race = self.race
         self.set(logged=race.logged + 1)
@@ -126,15 +137,8 @@ class Draft:
         )
         if kind != "note":
             self._chances = None
-        if told:
-            self._tell(events)
 
-    def _tell(self, events: Iterable[Event]) -> None:
-        for event in filter(None, (event.veiled() for event in events)):
-            race = self.race
-            full = race.page_asked or len(race.story) >= FULL_PAGE
-            if isinstance(event, RoundBegan) and full:
-                self.turn_page()
-            self.set(story=(*self.race.story[1 - LONGEST_STORY :], event))
-            if isinstance(event, Started):
-                self.turn_page()
+
+def _waiting(race: Race) -> tuple[list[str], list[bool]]:
+    """Who is awaited, and who is on autopilot."""
+    return [each.id for each in race.awaited()], [race.habit(user).away for user in race.seats.values()]

@@ -58,7 +58,7 @@ async def _take_out(
             table.evict(race_id)
     if made and not made.race.over:
         table.timers.expect(race_id, table.clock.now())
-        table.on_change(Change(made.race, True, (), None))
+        table.on_change(Change(made.race, True, True, None))
     return made.left_behind if made else frozenset()
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.records.notes import Abandoned, Cohosted, Configured, Paused, Prompted, TookOver
-from bot.records.race import NOBODY, Choice
-from bot.table import access, bets, playing
-from bot.table.draft import Draft, Ping
+from bot.records.race import Choice
+from bot.table import access, bets, pings, playing
+from bot.table.draft import Draft
 from engine import queries, reducer
 from engine.actions import End, Step, Substitute
 from engine.characters import Character
@@ -31,7 +31,7 @@ def choose_for(draft: Draft, runner: str, option: str) -> Option:
         raise Refusal(f"{queries.names(race.game)[runner]} cannot do that this turn. Choose {offered}.")
     chosen = decision.option(found)
     typed = race.choices.get(decision.id, Choice()).rolls
-    draft.set(choices={**race.choices, decision.id: Choice(chosen.id, typed)})
+    draft.set(choices={**race.choices, decision.id: Choice(chosen.id, typed, by_gm=True)})
     draft.note(Prompted((runner,)))
     return chosen
 
@@ -44,13 +44,19 @@ def hurry(draft: Draft) -> None:
     if race.paused:
         raise Refusal("The race is paused. /gm resume carries on.")
     waiting = [decision for decision in queries.due(race.game) if not race.standing_choice(decision)]
-    draft.set(choices={**race.choices, **{decision.id: Choice() for decision in waiting}}, hold_until=0)
+    draft.set(
+        choices={**race.choices, **{decision.id: Choice(by_gm=True) for decision in waiting}}, hold_until=0
+    )
     if waiting:
         draft.note(Prompted(tuple(decision.runner for decision in waiting), by_autopilot=True))
 
 
 def substitute(draft: Draft, runner: str, character: Character, user: int | None) -> None:
     """Puts another character in a lane, played by `user` or else by autopilot."""
+    access.require_gm(draft.race, draft.actor)
+    member = queries.members(draft.race.game).get(runner)
+    if member and playing.has_run(draft.race, member.entrant) and user != draft.race.seats.get(runner):
+        raise Refusal(f"{member.name} has run their race, and the result is theirs. Add a runner instead.")
     playing.act(draft, Substitute(runner, character, npc=user is None))
     if user is None:
         draft.seat(runner, None)
@@ -104,16 +110,26 @@ def take_over(draft: Draft) -> None:
     draft.set(gm=user, cohosts=tuple(each for each in race.cohosts if each != user))
     draft.admit(user, insider=True)
     draft.note(TookOver())
-    draft.pings.append(Ping("takeover", () if race.gm == NOBODY else (race.gm,)))
+    pings.add(draft, "takeover", (race.gm,))
 
 
 def configure(draft: Draft, **changes: Any) -> None:
     race = draft.race
     access.require_gm(race, draft.actor)
     access.require_live(race)
+    if changes.get("pace", race.options.pace) != race.options.pace:
+        changes = {
+            "deadline": 0
+        } | changes  # a day is no deadline for live play, nor a minute for play by post
     options = replace(race.options, **changes)
     bets.require_odds(options)
-    draft.set(options=options, wait=race.wait if options.pace == race.options.pace else None)
-    for option, value in changes.items():
-        if value != getattr(race.options, option):
-            draft.note(Configured(option, {True: "on", False: "off"}.get(value, value)))
+    if options.deadline and not options.seconds:
+        raise Refusal("The manual pace has no deadline. Choose live or post as the pace too.")
+    same_clock = (options.pace, options.seconds) == (race.options.pace, race.options.seconds)
+    draft.set(options=options, wait=race.wait if same_clock else None)
+    for option in options.__struct_fields__:
+        if (value := getattr(options, option)) != getattr(race.options, option):
+            if option != "deadline":
+                draft.note(Configured(option, value))
+            elif options.seconds:
+                draft.note(Configured(option, options.seconds))

@@ -1,23 +1,27 @@
 """Keeps a race moving: takes every turn that can be taken, and runs the clock on the rest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from bot.records.notes import Paused, TimedOut
-from bot.records.race import Choice, Race, Wait
+from bot.records.race import AUTOPILOT, USUAL_SECONDS, Choice, Race, Wait
+from bot.table import pings
 from bot.table.access import takes_part
-from bot.table.draft import Draft, Ping
-from engine import queries
+from bot.table.draft import Draft
+from engine import games, queries
 from engine.decisions import Decision
 
-SECONDS = {"live": 2 * 60, "post": 24 * 60 * 60}
 SILENT_ROUNDS_TO_PAUSE = 2
-# A bell that rings this late was held up by a fault, during which players may not have got through.
-LATE_BELL = 30
+# A timer that fires this late was held up by a fault, during which players may not have got through.
+LATE_SECONDS = 30
+# With a longer deadline people are not watching the board, so they are pinged when their choice comes up.
+WATCHED_SECONDS = 10 * 60
+# A race that is played out goes on in another change after this many, so that other races get their turn.
+MOST_TURNS_AT_ONCE = 40
 
 # Autopilot's option for a decision, or None while its table is still being worked out.
-Pilot = Callable[[Race, Decision], str | None]
+Autopilot = Callable[[Race, Decision], str | None]
 
 
 def note_presence(draft: Draft, users: Iterable[int]) -> None:
@@ -37,90 +41,108 @@ def forgive_absences(draft: Draft) -> None:
     )
 
 
-def advance(draft: Draft, pilot: Pilot, round_seconds: float) -> None:
+def advance(draft: Draft, autopilot: Autopilot, round_seconds: float) -> None:
     """Takes turns until one needs a person or a wait, and sets when to look at the race again."""
-    wake_at = None
-    round_seen = draft.before.game.round
+    wake_at: float | None = None
+    wait: Wait | None = None
+    round_seen, turns = draft.before.game.round, 0
     while draft.race.game.phase == "running" and not draft.race.paused:
-        _drop_stale_wait(draft)
+        decisions, playing_out = queries.decisions(draft.race.game), _is_played_out(draft.race)
         if draft.race.game.round != round_seen:
             round_seen = draft.race.game.round
-            if not _open_round(draft, round_seconds):
-                wake_at = None if draft.race.paused else draft.race.hold_until
+            if not playing_out:
+                _open_round(draft, decisions, round_seconds)
+            if draft.race.paused:
                 break
         race = draft.race
-        due = [(decision, race.standing_choice(decision)) for decision in queries.due(race.game)]
+        due = [
+            (d, race.standing_choice(d) or (AUTOPILOT if playing_out else None)) for d in decisions if d.due
+        ]
         if not all(made for _, made in due):
-            wake_at = _wait_for_people(draft)
+            wait = _wait_for_people(draft, race.awaited())
+            wake_at = wait.next_check if wait else None
             break
-        settled = [(d, _settle(race, d, made, pilot)) for d, made in due if made]
-        if race.hold_until > draft.now or any(made.option is None for _, made in settled):
-            wake_at = max(race.hold_until, draft.now)
+        # The answer to a tap shows its turn, so that turn does not wait for a table.
+        urgent = playing_out or any(
+            race.seats.get(d.runner) == draft.actor.id and m != AUTOPILOT for d, m in due
+        )
+        settled = [(d, _settle(race, d, made, autopilot, urgent=urgent)) for d, made in due if made]
+        held = race.hold_until > draft.now and not playing_out
+        if held or turns == MOST_TURNS_AT_ONCE or any(made.option is None for _, made in settled):
+            wake_at = race.hold_until if held else draft.now
+            # In play by post, the clock runs on for those further down the round.
+            wait = None if playing_out else _wait_for_people(draft, race.awaited())
             break
         draft.take_turn(settled)
+        turns += 1
     if draft.race.game.phase != "running" or draft.race.paused:
-        draft.set(wait=None, hold_until=0)
-    draft.set(wake_at=wake_at)
+        draft.set(hold_until=0)
+    draft.set(wait=wait, wake_at=wake_at)
 
 
 def would_move(race: Race) -> bool:
-    return race.game.phase == "running" and all(map(race.standing_choice, queries.due(race.game)))
+    if race.game.phase != "running":
+        return False
+    return _is_played_out(race) or all(map(race.standing_choice, queries.due(race.game)))
 
 
-def ring(draft: Draft, up_since: float) -> None:
-    """Acts on the clock: a reminder at half time, and autopilot at the deadline."""
+def check_clock(draft: Draft, reachable_since: float) -> None:
+    """Pings whoever is awaited at half time, and hands their choices to autopilot at the deadline."""
     race, wait = draft.race, draft.race.wait
-    if wait is None or wait.expired or draft.now < wait.next_bell or not (awaited := race.awaited()):
+    if wait is None or draft.now < wait.next_check or not (awaited := race.awaited()):
         return
-    back_since = draft.now if draft.now - wait.next_bell > LATE_BELL else up_since
+    back_since = draft.now if draft.now - wait.next_check > LATE_SECONDS else reachable_since
     users = tuple(dict.fromkeys(race.seats[decision.runner] for decision in awaited))
-    if wait.since < back_since and wait.deadline < back_since + SECONDS["live"]:
+    if wait.since < back_since and wait.deadline < back_since + USUAL_SECONDS["live"]:
         draft.set(wait=None)  # the bot was away for the end of their time, so they get it again
-    elif draft.now < wait.deadline:
-        draft.set(wait=replace(wait, reminded=True))
-        draft.pings.append(Ping("reminder", users))
+    elif not wait.reminded:
+        # However late this is, they have time to act on it.
+        shortest = min(USUAL_SECONDS["live"], wait.deadline - wait.since) / 4
+        draft.set(wait=replace(wait, reminded=True, deadline=max(wait.deadline, draft.now + shortest)))
+        pings.withdraw(draft, "turn", "reminder")
+        pings.add(draft, "reminder", users, (decision.id for decision in awaited))
     else:
-        draft.set(wait=replace(wait, expired=True), missed_this_round=True)
+        draft.set(wait=None, missed_this_round=True)
         for user in users:
             draft.set_habit(user, missed=race.habit(user).missed + 1, missed_round=race.game.round)
         draft.note(TimedOut(tuple(decision.runner for decision in awaited)))
 
 
-def _settle(race: Race, decision: Decision, made: Choice, pilot: Pilot) -> Choice:
+def _is_played_out(race: Race) -> bool:
+    """Whether no turn is left that is worth asking for. Those who roll real dice still roll their own."""
+    return not race.options.real_dice and games.rules_of(race.game).settled(queries.public(race.game))
+
+
+def _settle(race: Race, decision: Decision, made: Choice, autopilot: Autopilot, *, urgent: bool) -> Choice:
     if made.option is not None:
         return made
-    return Choice(pilot(race, decision) if decision.advised else decision.default)
+    advised = autopilot(race, decision) if decision.advised else decision.default
+    return Choice(advised or (decision.default if urgent else None))
 
 
-def _open_round(draft: Draft, round_seconds: float) -> bool:
-    """Closes the books on the last round. Returns whether the new one may begin at once."""
+def _open_round(draft: Draft, decisions: Sequence[Decision], round_seconds: float) -> None:
+    """Pauses a race that nobody is playing, and holds back a round that asks nobody anything."""
     race = draft.race
     silent = 0 if race.used_this_round else race.silent_rounds + race.missed_this_round
     draft.set(silent_rounds=silent, used_this_round=False, missed_this_round=False, hold_until=0)
     if silent >= SILENT_ROUNDS_TO_PAUSE:
         draft.set(paused="idle")
         draft.note(Paused("idle"))
-        return False
-    if race.game.round > 1 and all(map(race.standing_choice, queries.decisions(race.game))):
+    elif race.game.round > 1 and all(map(race.standing_choice, decisions)):
         draft.set(hold_until=draft.now + round_seconds)
-        return False
-    return True
 
 
-def _wait_key(race: Race) -> str:
-    if race.options.pace == "post":
-        return f"round {race.game.round}"
-    return " ".join(decision.id for decision in queries.due(race.game))
-
-
-def _drop_stale_wait(draft: Draft) -> None:
-    if draft.race.wait and draft.race.wait.key != _wait_key(draft.race):
-        draft.set(wait=None)
-
-
-def _wait_for_people(draft: Draft) -> float | None:
-    race = draft.race
-    seconds = SECONDS.get(race.options.pace)
-    wait = (race.wait or Wait(_wait_key(race), draft.now, draft.now + seconds)) if seconds else None
-    draft.set(wait=wait, page_asked=True)
-    return wait.next_bell if wait else None
+def _wait_for_people(draft: Draft, awaited: Sequence[Decision]) -> Wait | None:
+    """The clock starts again for each choice that comes up, so that everyone has the whole time."""
+    race, seconds = draft.race, draft.race.options.seconds
+    if not (seconds and awaited):
+        return None
+    asked = race.wait.asked if race.wait else ()
+    if not (new := [decision for decision in awaited if decision.id not in asked]):
+        return race.wait
+    if not race.wait:
+        pings.withdraw(draft, "turn", "reminder")
+    if race.options.pace == "post" or seconds > WATCHED_SECONDS:
+        pings.add(draft, "turn", (race.seats[d.runner] for d in new), (d.id for d in new))
+    still_open = (d.id for d in queries.decisions(race.game) if d.id in asked or d in new)
+    return Wait(tuple(still_open), draft.now, draft.now + seconds)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.records.notes import Resumed, Seated
 from bot.records.race import Actor, Choice, Race
-from bot.table import access, bets, pace
-from bot.table.draft import Draft, Ping
+from bot.table import access, bets, fitting, pace, pings
+from bot.table.draft import Draft
 from engine import games, queries, reducer
 from engine.actions import Action, Start, Step, Substitute, Withdraw
 from engine.characters import Character
@@ -33,6 +33,8 @@ def act(draft: Draft, action: Action) -> Events:
 
 def carry_out(draft: Draft, action: Action) -> Events:
     """Applies an action that has been allowed, with what it means for bets and early choices."""
+    if isinstance(action, Start):
+        fitting.require_fit(draft)
     before = draft.race
     events = draft.apply(action)
     if not any(event.veiled() for event in events):
@@ -40,10 +42,12 @@ def carry_out(draft: Draft, action: Action) -> Events:
     if action.adjusts or (before.game.phase == "lobby" and not isinstance(action, Start)):
         bets.refund_open(draft)
     if action.warns:
-        changeable = {key for key, made in before.choices.items() if not made.kept}
-        early = (before.seats.get(d.runner) for d in queries.decisions(before.game) if d.id in changeable)
-        if users := tuple(dict.fromkeys(filter(None, early))):
-            draft.pings.append(Ping("obstacle", users))
+        changeable = {key for key, made in before.choices.items() if not (made.kept or made.by_gm)}
+        if early := [
+            d for d in queries.decisions(before.game) if d.id in changeable and d.runner in before.seats
+        ]:
+            pings.withdraw(draft, "course")
+            pings.add(draft, "course", (before.seats[d.runner] for d in early), (d.id for d in early))
     return events
 
 
@@ -60,27 +64,17 @@ def join(draft: Draft, action: Action, user: int | None = None) -> str:
 
 
 def seat(draft: Draft, runner: str, user: int) -> None:
+    require_one_entrant(draft, runner, user)
+    draft.seat(runner, user)
+
+
+def require_one_entrant(draft: Draft, runner: str, user: int) -> None:
     """One person plays for one entrant, so that they never choose against themselves."""
     members = queries.members(draft.race.game)
     for held in (members[each] for each in draft.race.runners_of(user) if each != runner):
         if None not in (held.entrant, members[runner].entrant) and held.entrant != members[runner].entrant:
             who = "You are" if user == draft.actor.id else "They are"
             raise Refusal(f"{who} already in this race as {held.name}.")
-    draft.seat(runner, user)
-
-
-def coach(draft: Draft, runner: str) -> None:
-    """Takes over all the choices of an NPC."""
-    access.require_live(draft.race)
-    member = queries.members(draft.race.game).get(runner)
-    if member is None:
-        raise Refusal("That runner is not in this race.")
-    if runner in draft.race.seats:
-        raise Refusal(f"{member.name} already has a player. Choose an NPC.")
-    if _is_run(draft.race, member.entrant):
-        raise Refusal(f"The race is over for {member.name}. Choose an NPC who is still running.")
-    draft.note(Seated(runner), undoable=True)
-    seat(draft, runner, draft.actor.id)
 
 
 def leave(draft: Draft) -> None:
@@ -92,6 +86,9 @@ def leave(draft: Draft) -> None:
     # Their own bystander stays theirs, or leaving would buy a fresh one with all its cheers.
     if not (leaving := [member for member in held if member.entrant or member.npc]):
         raise Refusal("You are only watching from the stands, so there is nothing to leave.")
+    # Places and records go to whoever holds the seat at the end.
+    if not (leaving := [member for member in leaving if not has_run(race, member.entrant)]):
+        raise Refusal("Your race is run and your result stands, so there is nothing to leave.")
     for member in leaving:
         if race.game.phase == "lobby" and not member.npc:
             carry_out(draft, Withdraw(member.id))
@@ -114,7 +111,7 @@ def change_character(draft: Draft, runner: str, character: Character) -> None:
     carry_out(draft, Substitute(runner, character))
 
 
-def _is_run(race: Race, entrant: str | None) -> bool:
+def has_run(race: Race, entrant: str | None) -> bool:
     return any(each.id == entrant and each.status != "running" for each in queries.standings(race.game))
 
 
@@ -126,7 +123,7 @@ def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decisi
     own = [d for d in decisions if d.runner in runners and moment in (None, d.moment)]
     if own:
         return own[0]
-    if _is_run(race, queries.members(race.game)[runners[0]].entrant):
+    if has_run(race, queries.members(race.game)[runners[0]].entrant):
         raise Refusal("Your race is run, so you have no turn to take.")
     if moment is None or any(decision.moment == moment for decision in decisions):
         raise TurnOver(
@@ -138,17 +135,23 @@ def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decisi
 def choose(
     draft: Draft, moment: str | None, option: str, rolls: Mapping[str, tuple[int, ...]] | None = None
 ) -> Chosen:
-    """Stores a choice, in secret. It can be changed until the turn is taken."""
+    """Stores a choice, in secret. It can be changed until the turn, and without `rolls` keeps any typed."""
     decision = open_decision(draft.race, draft.actor, moment)
     if rolls and not draft.race.options.real_dice:
         raise Refusal("This race does not use real dice any more. Tap your choice again.")
+    if rolls:
+        games.rules_of(draft.race.game).check_typed_dice(queries.public(draft.race.game), decision, rolls)
     earlier = draft.race.choices.get(decision.id)
     if earlier and earlier.kept and earlier.fits(decision):
         raise Refusal(
             "The undo kept the choice that was made for this turn. The GM can change it with /gm act."
         )
+    if earlier and earlier.by_gm and earlier.fits(decision):
+        raise Refusal("The GM has made this turn's choice for you. Ask them if you want it changed.")
     chosen = Chosen(decision, decision.option(option))
-    draft.set(choices={**draft.race.choices, decision.id: Choice(option, rolls or {})}, page_asked=True)
+    if rolls is None:
+        rolls = earlier.rolls if earlier else {}
+    draft.set(choices={**draft.race.choices, decision.id: Choice(option, rolls)})
     if draft.race.paused == "idle":
         resume(draft)
     return chosen

@@ -73,7 +73,7 @@ class PreparedRaces:
             if draft.race.game.phase != "lobby" or draft.race.seats:
                 raise Refusal("This race is only being prepared. Open it in a channel first.")
             await save_course(self._database, actor.guild_id, course._replace(lobby=draft.race.game))
-        return Change(draft.race, False, (), cast(T, result))
+        return Change(draft.race, False, False, cast(T, result))
 
     async def keep(self, course: Course, actor: Actor) -> None:
         """Saves a new course, or a change to the name or the privacy of the one with its key."""

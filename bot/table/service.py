@@ -4,20 +4,24 @@ import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from bot.records.notes import Opened
 from bot.records.race import Actor, Options, Race
+from bot.records.story import Story
 from bot.runtime.recent import Recent
 from bot.runtime.settings import Settings
 from bot.store.races import Conflict, RaceStore
-from bot.table import bets, hosting, pace
+from bot.table import bets, coaching, fitting, hosting, pace, pings
 from bot.table.advisor import Advisor
 from bot.table.clock_change import restart_clocks
-from bot.table.draft import Draft, Ping
+from bot.table.draft import Draft
+from bot.table.stories import Stories
 from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
 from bot.table.undo import new_seed
+from engine import queries
 from engine.decisions import Decision
 from engine.errors import Refusal
 from engine.state import RaceState
@@ -46,8 +50,8 @@ class Change(NamedTuple, Generic[T]):
     """A saved change, and what the function that made it returned."""
 
     race: Race
-    public: bool
-    pings: tuple[Ping, ...]
+    public: bool  # players can tell that something happened
+    visible: bool  # the board or the pings differ, if only in who is awaited
     result: T
 
 
@@ -61,7 +65,10 @@ class Table:
         )
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
+        # The races whose channels cannot be reached for now. Nobody there runs out of time.
+        self.out_of_reach: set[int] = set()
         self._settings = settings
+        self._stories = Stories(store)
         self._races: Recent[Race] = Recent()
         self._present: Recent[set[int]] = Recent()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -84,6 +91,18 @@ class Table:
                 race = await self._load(race_id)
         if actor:
             self._greet(race, actor)
+        return race
+
+    async def story(self, race: Race) -> Story:
+        return await self._stories.of(race)
+
+    async def fitted(self, race: Race) -> Race:
+        """The race once its lobby fits its field."""
+        while race.unfitted:
+            fit = partial(fitting.apply, lobby=queries.public(race.game), fit=await self.advisor.fit(race))
+            change = await self.change(race.id, None, fit)
+            self.on_change(change)
+            race = change.race
         return race
 
     async def race_in(self, channel_id: int, actor: Actor) -> Race:
@@ -113,11 +132,13 @@ class Table:
             gm=actor.id,
             seats=seats or {},
             active_at=now,
+            unfitted=bool(queries.standings(game)),
         )
         draft = Draft(race, actor, now)
         for user in (actor.id, *race.seats.values()):
             draft.admit(user, insider=True)
         draft.note(Opened(), undoable=True)
+        fitting.note_change(draft)
         async with self.lock(actor.guild_id):
             await self._make_room(race)
             try:
@@ -125,6 +146,7 @@ class Table:
             except Conflict:
                 raise Refusal(CHANNEL_TAKEN) from None
         log.info("Race %s opened in server %s", race.id, race.guild_id)
+        self._expect(draft.race)
         return self._races.put(race.id, draft.race)
 
     async def change(
@@ -132,32 +154,39 @@ class Table:
         race_id: int,
         actor: Actor | None,
         edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-        pilot: pace.Pilot | None = None,
+        autopilot: pace.Autopilot | None = None,
     ) -> Change[T]:
         """Runs `edit` on a draft and saves the outcome. If it raises, nothing has changed."""
-        async with self.lock(race_id):
+        conflicts = 0
+        while True:
             try:
-                return await self._change(race_id, actor, edit, pilot or self.advisor.best)
+                async with self.lock(race_id):
+                    return await self._change(race_id, actor, edit, autopilot or self.advisor.best)
+            except fitting.FitNeeded:
+                await self.fitted(await self.race(race_id))
             except Conflict:  # another process has had the race, so ours was out of date
-                pass
-            try:
-                return await self._change(race_id, actor, edit, pilot or self.advisor.best)
-            except Conflict:
-                raise Overtaken("Something else changed this race or channel just then. Try again.") from None
+                if conflicts:
+                    raise Overtaken(
+                        "Something else changed this race or channel just then. Try again."
+                    ) from None
+                conflicts += 1
 
     def evict(self, race_id: int) -> None:
         self._races.drop(race_id)
         self._present.drop(race_id)
+        self._stories.forget(race_id)
         self.advisor.forget(race_id)
+        self.out_of_reach.discard(race_id)
 
     async def _change(
         self,
         race_id: int,
         actor: Actor | None,
         edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-        pilot: pace.Pilot,
+        autopilot: pace.Autopilot,
     ) -> Change[T]:
         race = await self._load(race_id)
+        story = await self._stories.of(race)
         draft = Draft(race, actor, self.clock.now(), self._chances(race))
         if actor:
             self._greet(race, actor)
@@ -170,14 +199,21 @@ class Table:
         result = edit(draft)
         if inspect.isawaitable(result):
             result = await result
-        pace.advance(draft, pilot, self._settings.round_seconds)
+        pace.advance(draft, autopilot, self._settings.round_seconds)
+        fitting.note_change(draft)
+        coaching.drop_stale_requests(draft)
+        pings.update(draft)
         bets.settle(draft)
         if draft.race != race:
             await self._save(draft)
+            self._stories.extend(story, draft)
         (self._present.get(race_id) or set()).difference_update(present)
-        if draft.race.wake_at is not None:
-            self.timers.expect(race_id, draft.race.wake_at)
-        return Change(draft.race, draft.public, tuple(draft.pings), cast(T, result))
+        self._expect(draft.race)
+        return Change(draft.race, draft.public, draft.visible, cast(T, result))
+
+    def _expect(self, race: Race) -> None:
+        if race.wake_at is not None:
+            self.timers.expect(race.id, race.wake_at)
 
     async def _save(self, draft: Draft) -> None:
         draft.set(version=draft.before.version + 1)
@@ -188,7 +224,8 @@ class Table:
             self._races.drop(race.id)  # only the store knows whether that was saved
             raise
         if race.over:
-            log.info("Race %s ended in round %s", race.id, race.game.round)
+            if not draft.before.over:
+                log.info("Race %s ended in round %s", race.id, race.game.round)
             self.evict(race.id)
         else:
             self._races.put(race.id, race)
@@ -232,15 +269,19 @@ class Table:
         race = await self.race(race_id)
         if race.wake_at is None or race.wake_at > self.clock.now():
             return
-        await self.advisor.prepare(race)
 
-        def pilot(latest: Race, decision: Decision) -> str | None:
+        def autopilot(latest: Race, decision: Decision) -> str | None:
             prepared = (latest.game, latest.wait) == (race.game, race.wait)
             return (self.advisor.good_enough if prepared else self.advisor.best)(latest, decision)
 
+        def check_clock(draft: Draft) -> None:
+            pace.check_clock(draft, draft.now if race_id in self.out_of_reach else self._up_since)
+
         try:
-            change = await self.change(race_id, None, lambda draft: pace.ring(draft, self._up_since), pilot)
+            if race.unfitted:
+                await self.fitted(race)
+            else:
+                await self.advisor.prepare(race)
+                self.on_change(await self.change(race_id, None, check_clock, autopilot))
         except Overtaken:  # no fault: that process is moving the race on, and we look again in case it stops
             self.timers.expect(race_id, self.clock.now() + RETRY_SECONDS)
-        else:
-            self.on_change(change)

@@ -39,7 +39,7 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: b
         raise MovedOn(taken_back)
 
     draft.undo_from = first
-    draft.set(game=restored.game, last_act=race.logged + 1)
+    draft.set(game=restored.game)
     if not any(event.veiled() for entry in taken_back for event in entry.events):
         draft.note(Undone(restored.game.round, unseen=True))  # players never knew, and need not now
         return
@@ -53,10 +53,9 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: b
         paused=race.paused if restored.game.phase == "running" else None,
         wait=None,
         hold_until=0,
-        story=(),
+        last_act=race.logged + 1,
     )
     pace.forgive_absences(draft)
-    draft.turn_page()
     seen = reopen and any(entry.choices for entry in taken_back)
     draft.note(Undone(restored.game.round, reopened=seen, reseeded=race.over))
     bets.rewind(draft, first)

@@ -10,7 +10,7 @@ from engine.adjustable import Adjustable
 from engine.characters import Character, Character5e
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
-from engine.errors import Refusal
+from engine.errors import BadInput, Refusal
 from engine.events import Event, Started
 from engine.relay import adjustables, claims, decisions, file, members, obstacles, records, turn
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
@@ -113,6 +113,14 @@ class RelayRules(Rules[Relay]):
 
     def ready_mades(self, name: str) -> Mapping[str, Character]:
         return {kind: ready_made(name, kind) for kind in READY_MADES}
+
+    def awaiting_gm(self, state: Relay) -> int:
+        return len(state.declared)
+
+    def check_typed_dice(self, state: Relay, decision: Decision, rolls: Mapping[str, Sequence[int]]) -> None:
+        super().check_typed_dice(state, decision, rolls)
+        if len(rolls) < len(decision.rolls):
+            raise BadInput(f"With {decision.rolls[-1]} you roll two d20s. Type both, or neither.")
 
     def settled(self, state: Relay) -> bool:
         running = state.running()

@@ -16,8 +16,7 @@ _CHARACTER_KEYS = ("athlete", "character")
 
 def race(old: Json) -> Json:
     old = _with_new_characters(old)
-    stories = {key: events(old[key], old["game"]) for key in ("story", "last_story") if key in old}
-    return table.race(_game_of(old["game"]).race(old | stories | {"game": _state(old["game"])}))
+    return table.race(_game_of(old["game"]).race(old | {"game": _state(old["game"])}))
 
 
 def entry(old: Json) -> Json:

@@ -6,7 +6,16 @@ Json = dict[str, Any]
 
 
 def race(old: Json) -> Json:
-    return old
+    """The board's story is read from the log, and a wait lists the decisions that it runs on."""
+    new = {
+        key: value for key, value in old.items() if key not in ("story", "last_story", "page_asked", "wait")
+    }
+    wait = old.get("wait")
+    if wait and not wait.get("expired"):
+        # In play by post the key was the round. Nobody was told of that deadline, so their time starts again.
+        asked = [word for word in wait["key"].split() if "/" in word]
+        new["wait"] = {"asked": asked} | {key: value for key, value in wait.items() if key != "key"}
+    return new
 
 
 def entry(old: Json) -> Json:
@@ -15,6 +24,8 @@ def entry(old: Json) -> Json:
 
 def event(old: Json, game: Json) -> Json:
     """Any event or note. `game` is the format 1 state that was stored beside it."""
+    if old["event"] == "Configured":
+        return old | {"value": {"on": True, "off": False}.get(old["value"], old["value"])}
     return old
 
 

@@ -51,6 +51,7 @@ async def room(settings, fixed_seeds, caplog):
         await room.bot.release()
         COMMAND_IDS.clear()
     room.env.raise_errors()
+    assert room.requests.breaches == []
     for request in room.env.http_requests:
         check_request(request)
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

@@ -10,6 +10,7 @@ from bot.runtime.settings import Settings
 from bot.table.timers import Clock
 from engine import queries
 from tests.support.payloads import walk
+from tests.support.real_discord import StrictLog
 
 RADIO_GROUP = 21
 
@@ -49,6 +50,7 @@ class Room:
         return asyncio.create_task(ring())
 
     def furnish(self):
+        self.requests = StrictLog(self.env)
         self.guild = self.env.create_guild()
         self.channel = self.guild.create_text_channel("races")
         self.gm, self.spectator = self.member("Gamemaster"), self.member("Spectator")
@@ -105,7 +107,7 @@ class Room:
         message = message or self.board
         menus = [each for each in self.controls(message) if each["type"] == 3]
         custom_id = next(each["custom_id"] for each in menus if each["custom_id"].startswith(control))
-        return _answered(await member.select(message, values, custom_id=custom_id))
+        return await self.select(member, message, values, custom_id)
 
     async def pick_from(self, member, message, placeholder, *values):
         """Picks by label, or members, from the menu whose placeholder starts as given."""
@@ -114,7 +116,14 @@ class Room:
         )
         labelled = {each["label"]: each["value"] for each in menu.get("options", ())}
         picked = [next(v for k, v in labelled.items() if k.startswith(value)) for value in values if labelled]
-        return _answered(await member.select(message, picked or list(values), custom_id=menu["custom_id"]))
+        return await self.select(member, message, picked or list(values), menu["custom_id"])
+
+    async def select(self, member, message, values, custom_id):
+        """Discord sends nothing for a pick that the menu already shows, so it must have been drawn again."""
+        earlier = len(self.requests.edited)
+        result = _answered(await member.select(message, values, custom_id=custom_id))
+        assert message.id in self.requests.edited[earlier:], "the menu was left showing the pick"
+        return result
 
     async def submit(self, member, shown, **values):
         """Submits a form, leaving as they were the fields that are not given."""
@@ -173,8 +182,13 @@ class Room:
 
     @property
     def board(self):
-        """The last public message that has controls."""
-        return next(message for message in reversed(self.messages) if self.controls(message))
+        """The last public message that has controls, and is no ping."""
+        return next(each for each in reversed(self.messages) if self.controls(each) and not each.content)
+
+    @property
+    def pings(self):
+        """Those that are in the channel now."""
+        return [message for message in self.messages if message.content and message.author.bot]
 
     def components(self, message):
         return list(walk(self.env.backend.get_message(self.channel.id, message.id).components))
@@ -186,9 +200,9 @@ class Room:
         return [each["label"] for each in self.controls(message) if "label" in each]
 
     def markdown(self, message=None):
-        return "\n".join(
-            each["content"] for each in self.components(message or self.board) if "content" in each
-        )
+        message = message or self.board
+        texts = [each["content"] for each in self.components(message) if "content" in each]
+        return "\n".join(texts) or message.content
 
     def text(self, message=None):
         return plain(self.markdown(message))

@@ -1,6 +1,7 @@
 """The GM keeps the table moving, and shares or hands over its running."""
 
 import discord
+from discord.app_commands import Range
 
 from bot.board.components import Item
 from bot.commands import lookup
@@ -9,6 +10,7 @@ from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.records.race import Pace
 from bot.table import hosting
+from bot.table.deadlines import read_deadline
 from engine import queries
 from engine.errors import BadInput
 
@@ -79,6 +81,7 @@ async def settings(
     odds: bool | None = None,
     bets: bool | None = None,
     real_dice: bool | None = None,
+    deadline: Range[str, 1, 30] | None = None,
 ) -> None:
     """Change how this race is run.
 
@@ -87,9 +90,11 @@ async def settings(
         odds: Show live odds
         bets: Let spectators bet play points
         real_dice: Players roll their own dice and type the results
+        deadline: The time for a choice, such as 5 minutes or 2 days
     """
-    given = {"pace": pace, "odds": odds, "bets": bets, "real_dice": real_dice}
+    seconds = read_deadline(deadline) if deadline else None
+    given = {"pace": pace, "odds": odds, "bets": bets, "real_dice": real_dice, "deadline": seconds}
     changes = {option: value for option, value in given.items() if value is not None}
     if not changes:
-        raise BadInput("Say what to change: pace, odds, bets or real_dice.")
+        raise BadInput("Say what to change: pace, deadline, odds, bets or real_dice.")
     await call.change(lambda draft: hosting.configure(draft, **changes), "The settings are changed.")

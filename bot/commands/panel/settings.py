@@ -2,12 +2,14 @@
 
 from bot.board import components as ui
 from bot.board.components import Form, Item, control_id
+from bot.board.text import duration
 from bot.commands.entering import require_person
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.race import Race
 from bot.table import access, hosting
+from bot.table.deadlines import read_deadline
 from bot.table.draft import Draft
 from engine import games
 
@@ -36,6 +38,14 @@ async def ask(call: Call) -> None:
         ui.labelled(
             "Pace", ui.radio("pace", (each._replace(chosen=each.value == options.pace) for each in PACES))
         ),
+        ui.field(
+            "deadline",
+            "Deadline",
+            duration(options.deadline) if options.deadline else "",
+            "Such as 5 minutes or 2 days. Empty: 2 minutes live, 24 hours by post",
+            required=False,
+            longest=30,
+        ),
         ui.labelled(
             "Extras",
             ui.checkboxes(
@@ -52,11 +62,13 @@ async def ask(call: Call) -> None:
 @control("panel-settings-typed")
 async def configure(call: Call) -> None:
     typed = call.typed
+    timed = typed["pace"] != "manual" and typed.get("deadline", "").strip()
+    deadline = read_deadline(timed) if timed else 0
     cohosts = call.people(typed.get("cohosts") or ())
 
     def change(draft: Draft) -> None:
         switches = {each.value: each.value in typed.get("on", ()) for each in SWITCHES}
-        hosting.configure(draft, pace=typed["pace"], **switches)
+        hosting.configure(draft, pace=typed["pace"], deadline=deadline, **switches)
         old, new = set(draft.race.cohosts), {each.id for each in cohosts} - {draft.race.gm}
         for person in cohosts:
             require_person(person)

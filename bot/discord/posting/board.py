@@ -1,7 +1,7 @@
 """One race's live board: which message it is, and what that message shows."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 import discord
@@ -10,7 +10,8 @@ from bot.board import layout
 from bot.board.components import Component
 from bot.board.finale import Finale
 from bot.board.layout import REPLAY_FILE, TRACK_FILE, Extras
-from bot.discord.payloads import Files
+from bot.discord import payloads
+from bot.discord.payloads import Body, Json
 from bot.discord.posting.channel import (
     ARCHIVED_THREAD,
     INVALID_FORM,
@@ -19,129 +20,143 @@ from bot.discord.posting.channel import (
     Channel,
 )
 from bot.records.race import Race
+from bot.records.story import Story
 from bot.store.races import RESULT_PAGE, Posted
 from engine import queries
-from engine.odds.forecasts import CourseCheck
 from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
-Edit = Callable[[Sequence[Component], Files | None], Awaitable[None]]
-
 
 class Board:
+    """The lobby has a message, and from the start the race has another, which is edited in place."""
+
     def __init__(self, channel: Channel, posted: Posted) -> None:
         self.channel = channel
-        self.message, self.page = posted
+        self.message, self._page = posted
         self.pictured: RaceState | None = None  # the public state in the message's picture
+        self.finale_of: int | None = None  # the last entry of the race whose finale is showing
+        self._picture: list[Json] = []  # as an edit must list it
         self._shown: list[Component] | None = None  # None when that is uncertain
+        self._left_behind: int | None = None  # the board before this one, without its buttons
         self._sending = 0
         self._sent = 0
 
-    def doubt(self) -> None:
+    def force_edit(self) -> None:
         """Has the next `show` edit the message even if nothing seems to have changed."""
         self._shown = None
 
     def is_for(self, race: Race) -> bool:
-        return self.page == race.page or (race.over and self.page == RESULT_PAGE)
-
-    def stay_put(self, race: Race) -> None:
-        """Has the message carry on as the board, although the race has turned a page."""
-        self.page = race.page
+        return self.message is not None and self._page in (race.page, RESULT_PAGE)
 
     async def answer(
-        self, race: Race, outlook: CourseCheck | None, edit: Edit, *, keep_picture: bool
+        self, race: Race, extras: Extras, edit: Callable[[Body], Awaitable[None]], *, keep_picture: bool
     ) -> None:
         """Edits the message as the answer to a click on it, with only what is already at hand."""
-        keep_picture = keep_picture and self.pictured is not None and self.is_for(race) and not race.over
-        extras = Extras(outlook, keep_picture, self.channel.notice)
-        components = layout.board(race, extras) if self.is_for(race) else layout.record(race)
-        if not keep_picture:
+        keep = keep_picture and self.pictured is not None and self.is_for(race) and not race.over
+        components = self._draw(race, extras, picture=keep) if self.is_for(race) else layout.record(race)
+        if not keep:
             self.pictured = None
         try:
             with self._showing(components):
-                await edit(components, None if keep_picture else {})
+                await edit(payloads.message(components, kept=self._picture if keep else ()))
         except discord.HTTPException as error:
-            if not (keep_picture and error.code == INVALID_FORM):
+            if not (keep and error.code == INVALID_FORM):
                 raise
-            await self.answer(race, outlook, edit, keep_picture=False)  # the message has lost its picture
+            await self.answer(race, extras, edit, keep_picture=False)  # the message has lost its picture
 
-    async def show(self, race: Race, outlook: CourseCheck | None, picture: bytes | None) -> None:
-        """Brings the channel up to date. Without a new `picture`, one that is still true stays."""
+    async def show(self, race: Race, extras: Extras, picture: bytes | None, *, anew: bool) -> None:
+        """Brings the channel up to date, `anew` at its foot. Without a `picture`, one that is true stays."""
         try:
-            await self._show(race, outlook, picture)
+            await self._show(race, extras, picture, anew=anew)
         except discord.Forbidden as error:
             if not picture or error.code != MISSING_PERMISSIONS:
                 raise
             self.channel.upload_limit = 0
-            await self._show(race, outlook, None)
+            await self._show(race, extras, None, anew=anew)
 
-    async def show_finale(self, race: Race, finale: Finale) -> None:
+    async def show_finale(self, race: Race, story: Story, finale: Finale) -> None:
         """Adds the podium, the recap and the replay to a result that is already showing."""
         assert self.message
-        extras = Extras(None, bool(finale.podium), self.channel.notice, finale.recap, bool(finale.replay))
-        files = {
-            name: data for name, data in ((TRACK_FILE, finale.podium), (REPLAY_FILE, finale.replay)) if data
-        }
-        with self._showing(components := layout.board(race, extras)):
-            await self.channel.edit(self.message, components, files)
+        extras = Extras(recap=finale.recap, replay=bool(finale.replay), story=story)
+        pictures = ((TRACK_FILE, finale.podium), (REPLAY_FILE, finale.replay))
+        with self._showing(components := self._draw(race, extras, picture=bool(finale.podium))):
+            files = {name: data for name, data in pictures if data}
+            await self.channel.edit(self.message, payloads.message(components, files))
+        self.finale_of = race.logged
 
-    async def replace(
-        self, race: Race, message: int, shown: list[Component], pictured: RaceState | None = None
-    ) -> None:
+    async def move_to(self, race: Race, story: Story, message: int, shown: list[Component]) -> None:
         """Makes a message that has just been posted the live board."""
-        old = self.message
-        stale = layout.moved(race) if self.is_for(race) else layout.record(race)
-        closed = self._shown == stale
-        self.message, self.page, self.pictured, self._shown = message, race.page, pictured, shown
-        if old and not closed:
-            try:
-                await self.channel.edit(old, stale, {})
-            except discord.HTTPException as error:  # its buttons still answer truly, so this can be let go
-                log.info("Race %s: could not close its previous board: %s", race.id, error)
+        old, was_board = self.message, self.is_for(race)
+        closed = layout.moved(race, story) if was_board else layout.record(race)
+        already_closed = self._shown == closed
+        self.message, self._page, self._shown = message, race.page, shown
+        self.pictured = self.finale_of = None
+        try:
+            if old and not already_closed:
+                await self.channel.edit(old, payloads.message(closed))
+            # The last one stays, as whoever tapped it is looking there for their result.
+            if was_board:
+                older, self._left_behind = self._left_behind, old
+                if older:
+                    await self.channel.delete(older)
+        except discord.HTTPException as error:  # its buttons still answer truly, so this can be let go
+            log.info("Race %s: could not close its previous board: %s", race.id, error)
 
-    async def _show(self, race: Race, outlook: CourseCheck | None, picture: bytes | None) -> None:
-        files = {TRACK_FILE: picture} if picture else {}
-        if self.message and self.is_for(race):
+    async def _show(self, race: Race, extras: Extras, picture: bytes | None, *, anew: bool) -> None:
+        if self.message and not anew:
             try:
-                return await self._edit(self.message, race, outlook, files)
+                return await self._edit(self.message, race, extras, picture)
             except discord.HTTPException as error:
-                if error.code == INVALID_FORM and self.pictured and not files:
+                if error.code == INVALID_FORM and self.pictured and not picture:
                     self.pictured = None
-                    return await self._edit(self.message, race, outlook, files)
+                    return await self._edit(self.message, race, extras, None)
                 if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
                     raise
-        components = layout.board(race, Extras(outlook, bool(picture), self.channel.notice))
+        components = self._draw(race, extras, picture=bool(picture))
         try:
-            message = await self.channel.post(components, files)
+            posted = await self.channel.post(payloads.message(components, _track(picture)))
         except discord.Forbidden:
             if picture or not self.message:
                 raise
-            self.stay_put(race)  # editing needs no permission
-            return await self._edit(self.message, race, outlook, files)
-        return await self.replace(race, message, components, queries.public(race.game) if picture else None)
+            return await self._edit(self.message, race, extras, None)  # editing needs no permission
+        await self.move_to(race, tuple(extras.story), int(posted["id"]), components)
+        return self._note_picture(race, posted)
 
-    async def _edit(self, message: int, race: Race, outlook: CourseCheck | None, files: Files) -> None:
-        state = queries.public(race.game)
-        keep = not files and self.pictured == state
-        components = layout.board(race, Extras(outlook, keep or bool(files), self.channel.notice))
-        if files or components != self._shown:
+    async def _edit(self, message: int, race: Race, extras: Extras, picture: bytes | None) -> None:
+        keep = not picture and self.pictured == queries.public(race.game)
+        components = self._draw(race, extras, picture=keep or bool(picture))
+        if picture or components != self._shown:
             with self._showing(components):
-                self.pictured = self.pictured if keep or files else None
-                await self.channel.edit(message, components, None if keep else files)
-                if files and self._sending == 1:
-                    self.pictured = state
+                self.pictured = self.pictured if keep or picture else None
+                body = payloads.message(components, _track(picture), self._picture if keep else ())
+                edited = await self.channel.edit(message, body)
+                if picture and message == self.message:
+                    self._note_picture(race, edited)
+                    self.pictured = self.pictured if self._sending == 1 else None
+        self._page = race.page
+
+    def _draw(self, race: Race, extras: Extras, *, picture: bool) -> list[Component]:
+        return layout.board(race, extras._replace(picture=picture, notice=self.channel.notice))
+
+    def _note_picture(self, race: Race, posted: Json) -> None:
+        self._picture = payloads.files_of(posted)
+        self.pictured = queries.public(race.game) if self._picture else None
 
     @contextmanager
     def _showing(self, components: list[Component]) -> Iterator[None]:
-        """Edits that overlap can land in either order, so afterwards the message is in doubt."""
+        """Edits that overlap can land in either order, so afterwards what the message shows is uncertain."""
         alone = not self._sending
         self._sending += 1
         self._sent = turn = self._sent + 1
-        message, self._shown = self.message, None
+        message, self._shown, self.finale_of = self.message, None, None
         try:
             yield
             if alone and turn == self._sent and message == self.message:
                 self._shown = components
         finally:
             self._sending -= 1
+
+
+def _track(picture: bytes | None) -> dict[str, bytes]:
+    return {TRACK_FILE: picture} if picture else {}

@@ -1,22 +1,25 @@
-"""The way into one race's channel: an interaction's webhook while that lasts, and then the channel itself."""
+"""The way into one race's channel: an interaction's token while that lasts, and then the channel itself."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
+import logging
+from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar, cast
 
 import discord
+from discord.http import Route
 
-from bot.board.components import Component
 from bot.board.text import listed
-from bot.discord.payloads import Files, edited, missing_permissions, sent
+from bot.discord.chat import Chat
+from bot.discord.payloads import Body, Json, multipart
+from bot.discord.permissions import missing_permissions
 from bot.discord.posting.allowance import Allowance
+from bot.discord.token import DEAD, ORIGINAL, Token
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
-TOKEN_SECONDS = 14 * 60  # a minute short of Discord's 15
 DEFAULT_UPLOAD_LIMIT = 10 * 1024 * 1024
-EDITORS_KEPT = 3
+EDITORS_KEPT = 4
 # discord.py sits out a 429 or a 5xx and tries again, so all that shows of one is a call this slow.
 SLOW_CALL_SECONDS = 2
 SLOWED_FOR_SECONDS = 10
@@ -24,37 +27,44 @@ UNKNOWN_MESSAGE = 10008
 MISSING_PERMISSIONS = 50013
 INVALID_FORM = 50035
 ARCHIVED_THREAD = 50083
-DEAD_TOKEN = (10015, 50027)
+_MESSAGES = "/channels/{channel_id}/messages"
+_MESSAGE = _MESSAGES + "/{message_id}"
 
 
-class _Editor(NamedTuple):
-    edit: Callable[..., Awaitable[Any]]
-    expires: float
+def is_refusal(error: Exception) -> bool:
+    """Whether Discord would give the same answer to another try."""
+    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
 
 
 class Channel:
-    """Webhook calls come first because they are outside the limit of 50 requests a second."""
-
     def __init__(
-        self, client: discord.Client, channel_id: int, now: Callable[[], float], allowance: Allowance
+        self,
+        client: discord.Client,
+        channel_id: int,
+        now: Callable[[], float],
+        allowance: Allowance,
+        chat: Chat,
     ) -> None:
         self.upload_limit = DEFAULT_UPLOAD_LIMIT  # 0 without the Attach Files permission
         self.notice = ""
-        self._channel = client.get_partial_messageable(channel_id)
+        self._http = client.http
+        self._id = channel_id
         self._now = now
-        self._webhook: tuple[discord.Webhook, float] | None = None
-        self._editors: dict[int, _Editor] = {}
         self._allowance = allowance
+        self._chat = chat
+        self._answered: int | None = None  # the latest message that was a public answer
+        self._editors: dict[int, tuple[Token, int | str]] = {}  # with each token's name for the message
         self._slowed_until = 0.0
 
     def held_up(self, message: int | None) -> bool:
         """Whether Discord is making calls wait that edit this message, or with None that post one."""
-        way = self._editors.get(message) if message else self._webhook
-        counted = not (way and self._now() < way[1])
+        counted = not self._editor(message or self._answered)
         return self._now() < self._slowed_until or (counted and self._allowance.used_up)
 
-    def learn(self, interaction: discord.Interaction[Any]) -> None:
-        """Notes what the bot may do here."""
+    def buries(self, message: int) -> bool:
+        return self._chat.buries(self._id, message)
+
+    def note_permissions(self, interaction: discord.Interaction[Any]) -> None:
         can_attach = interaction.app_permissions.attach_files
         self.upload_limit = interaction.filesize_limit if can_attach else 0
         if missing := missing_permissions(interaction):
@@ -62,40 +72,68 @@ class Channel:
         else:
             self.notice = "" if can_attach else "No picture: I lack the Attach Files permission here."
 
-    def borrow(self, interaction: discord.Interaction[Any], original: int | None = None) -> None:
-        """Uses an answered interaction's token from now on. `original` is its answer's message."""
-        expires = self._now() + TOKEN_SECONDS
-        self._webhook = interaction.followup, expires
-        if original:
-            self._keep(original, _Editor(interaction.edit_original_response, expires))
+    def use_token(self, token: Token, answer: int) -> None:
+        """Takes the token of an interaction that was answered in public, with the message `answer`.
 
-    async def post(
-        self, components: Sequence[Component], files: Files | None = None, ping: Sequence[int] = ()
-    ) -> int:
-        mentions = discord.AllowedMentions(
-            everyone=False, roles=False, users=[discord.Object(user) for user in ping]
-        )
-        if self._webhook and self._now() < self._webhook[1]:
-            webhook, expires = self._webhook
-            posting = webhook.send(**sent(components, files), allowed_mentions=mentions, wait=True)
-            if message := await self._unless_dead(posting):
-                self._keep(message.id, _Editor(partial(webhook.edit_message, message.id), expires))
-                return int(message.id)
-        await self._allowance.take()
-        posted = await self._timed(self._channel.send(**sent(components, files), allowed_mentions=mentions))
-        return int(posted.id)
+        No other will do: a post names its token's user and command, and is drawn as a reply to the answer.
+        """
+        self._answered = answer
+        self._keep(answer, token, ORIGINAL)
 
-    async def edit(self, message: int, components: Sequence[Component], files: Files | None) -> None:
-        editor = self._editors.get(message)
-        usable = editor and self._now() < editor.expires
-        if not (editor and usable and await self._unless_dead(editor.edit(**edited(components, files)))):
-            await self._allowance.take()
-            await self._timed(self._channel.get_partial_message(message).edit(**edited(components, files)))
+    async def post(self, body: Body) -> Json:
+        editor = self._editor(self._answered)
+        if editor and (posted := await self._unless_dead(editor[0].follow_up(body))):
+            self._keep(int(posted["id"]), editor[0], int(posted["id"]))
+        else:
+            posted = await self._request(Route("POST", _MESSAGES, channel_id=self._id), body)
+            self._chat.sent(self._id, int(posted["id"]))
+        return posted
 
-    def _keep(self, message: int, editor: _Editor) -> None:
-        self._editors[message] = editor
+    async def edit(self, message: int, body: Body) -> Json:
+        try:
+            editor = self._editor(message)
+            if editor and (edited := await self._unless_dead(editor[0].edit(editor[1], body))):
+                return edited
+            return await self._request(
+                Route("PATCH", _MESSAGE, channel_id=self._id, message_id=message), body
+            )
+        except discord.NotFound:
+            self._editors.pop(message, None)
+            raise
+
+    async def delete(self, message: int) -> None:
+        """A message that Discord will not let go of stays."""
+        editor = self._editor(message)
+        self._editors.pop(message, None)
+        try:
+            if editor:
+                await self._unless_dead(editor[0].delete(editor[1]))
+            if not editor or editor[0].expired:
+                await self._request(Route("DELETE", _MESSAGE, channel_id=self._id, message_id=message))
+        except discord.HTTPException as error:
+            if not is_refusal(error):
+                raise
+            log.info("Could not delete a message in channel %s: %s", self._id, error)
+
+    def _editor(self, message: int | None) -> tuple[Token, int | str] | None:
+        editor = self._editors.get(message or 0)
+        return editor if editor and editor[0].ready else None
+
+    def _keep(self, message: int, token: Token, address: int | str) -> None:
+        self._chat.sent(self._id, message)
+        self._editors.pop(message, None)
+        self._editors[message] = token, address
         if len(self._editors) > EDITORS_KEPT:
-            del self._editors[min(self._editors)]
+            del self._editors[next(iter(self._editors))]
+
+    async def _request(self, route: Route, body: Body | None = None) -> Json:
+        await self._allowance.take()
+        if body and body.files:
+            parts, opened = multipart(body.json, body.files)
+            request = self._http.request(route, form=parts, files=opened)
+        else:
+            request = self._http.request(route, json=body.json) if body else self._http.request(route)
+        return cast(Json, await self._timed(request))
 
     async def _timed(self, call: Awaitable[T]) -> T:
         began = monotonic()
@@ -108,7 +146,6 @@ class Channel:
         try:
             return await self._timed(call)
         except discord.HTTPException as error:
-            if error.code not in DEAD_TOKEN:
+            if error.code not in DEAD:
                 raise
-            self._webhook, self._editors = None, {}
             return None

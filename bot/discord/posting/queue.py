@@ -5,76 +5,90 @@ It always shows the latest version, so a burst of changes costs one edit.
 
 import asyncio
 import logging
-from collections.abc import Awaitable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import discord
 
 from bot.board import notices
-from bot.board.finale import finale
-from bot.board.pictures import draw_track
+from bot.board.finale import Finale
+from bot.board.layout import Extras
 from bot.discord.avatars import Avatars
+from bot.discord.chat import Chat
 from bot.discord.posting.allowance import Allowance
 from bot.discord.posting.board import Board
-from bot.discord.posting.channel import Channel
+from bot.discord.posting.channel import Channel, is_refusal
+from bot.discord.posting.extras import ExtrasMaker
+from bot.discord.posting.pings import PingPoster
 from bot.records.race import Race
 from bot.runtime.recent import Recent
 from bot.runtime.workers import Workers
 from bot.store.races import RESULT_PAGE, Posted
-from bot.table.advisor import ODDS_LOAD
-from bot.table.draft import Ping
 from bot.table.service import Change, Table
 from engine import queries
 from engine.errors import Refusal
-from engine.odds.forecasts import CourseCheck
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (10, 30, 60, 300, 900)
-# A board goes out without its picture and odds rather than wait longer than this for them.
-EXTRAS_SECONDS = 5
 
 
 @dataclass
-class _Line:
+class _Posting:
+    """What is known of one race's channel."""
+
     board: Board
+    pings: PingPoster
     saved: Posted
-    pings: list[Ping] = field(default_factory=list)
+    finale: tuple[int, Finale | None] | None = None  # made and yet to be shown, with the log's last entry
     failures: int = 0
     trouble: str = ""
 
 
 class Boards:
-    def __init__(self, client: discord.Client, table: Table, workers: Workers, allowance: Allowance) -> None:
+    def __init__(
+        self, client: discord.Client, table: Table, workers: Workers, allowance: Allowance, chat: Chat
+    ) -> None:
         self._client = client
         self._table = table
-        self._workers = workers
-        self.avatars = Avatars(workers)
-        self._lines: Recent[_Line] = Recent()
-        self._working: dict[int, asyncio.Task[None]] = {}
-        self._wanted: dict[int, list[Ping]] = {}
         self._allowance = allowance
+        self._chat = chat
+        self.avatars = Avatars(workers)
+        self._extras = ExtrasMaker(table.advisor, workers, self.avatars)
+        self._postings: Recent[_Posting] = Recent()
+        self._working: dict[int, asyncio.Task[None]] = {}
+        self._finales: dict[int, asyncio.Task[None]] = {}
+        self._wanted: set[int] = set()
+        self._news: set[int] = set()  # only public news moves a board, or the move would give a secret away
         self._catching_up: asyncio.Task[None] | None = None
         self._stopped = False
 
     async def board(self, race: Race) -> Board:
-        return (await self._line(race)).board
+        return (await self._posting(race)).board
 
     def take_trouble(self, race_id: int) -> str:
         """Why the channel could not be reached lately, to tell the next person who turns up."""
-        line = self._lines.get(race_id)
-        if line is None:
+        posting = self._postings.get(race_id)
+        if posting is None:
             return ""
-        trouble, line.trouble = line.trouble, ""
+        trouble, posting.trouble = posting.trouble, ""
         return trouble
 
     def announce(self, change: Change[Any]) -> None:
-        self.refresh(change.race.id, *change.pings)
+        if change.public:
+            self._news.add(change.race.id)
+        if change.visible:
+            self.refresh(change.race.id)
 
-    def refresh(self, race_id: int, *pings: Ping) -> None:
-        self._wanted.setdefault(race_id, []).extend(pings)
+    def redraw(self, race_id: int, message: int) -> None:
+        """If this message is the race's board, has it edited even though nothing has changed."""
+        posting = self._postings.get(race_id)
+        if posting and posting.board.message == message:
+            posting.board.force_edit()
+        self.refresh(race_id)
+
+    def refresh(self, race_id: int) -> None:
+        self._wanted.add(race_id)
         if race_id not in self._working and not self._stopped:
             self._working[race_id] = asyncio.create_task(self._work(race_id))
 
@@ -91,18 +105,21 @@ class Boards:
             await self._allowance.leave_room()
 
     async def stop(self) -> None:
+        """A replay that is still to come is made after the next start."""
         self._stopped = True
         self.avatars.stop()
-        if self._catching_up:
-            self._catching_up.cancel()
+        for task in filter(None, (self._catching_up, *self._finales.values())):
+            task.cancel()
         await asyncio.gather(*self._working.values(), return_exceptions=True)
 
-    async def _line(self, race: Race) -> _Line:
-        if line := self._lines.get(race.id):
-            return line
+    async def _posting(self, race: Race) -> _Posting:
+        if posting := self._postings.get(race.id):
+            return posting
         posted = await self._table.store.posted(race.id)
-        channel = Channel(self._client, race.channel_id, self._table.clock.now, self._allowance)
-        return self._lines.get(race.id) or self._lines.put(race.id, _Line(Board(channel, posted), posted))
+        channel = Channel(self._client, race.channel_id, self._table.clock.now, self._allowance, self._chat)
+        board = Board(channel, posted)
+        made = _Posting(board, PingPoster(self._table, board), posted)
+        return self._postings.get(race.id) or self._postings.put(race.id, made)
 
     async def _work(self, race_id: int) -> None:
         try:
@@ -110,107 +127,87 @@ class Boards:
                 await self._table.timers.settled(race_id)
                 await self._bring_up_to_date(race_id)
         except Refusal:  # the race has been deleted
-            self._wanted.pop(race_id, None)
+            self._news.discard(race_id)
         except Exception as error:
-            self._wanted.pop(race_id, None)
             self._failed(race_id, error)
         finally:
+            self._wanted.discard(race_id)
             del self._working[race_id]
 
     async def _bring_up_to_date(self, race_id: int) -> None:
+        self._wanted.discard(race_id)
         race = await self._table.race(race_id)
-        line = await self._line(race)
-        board = line.board
-        line.pings += self._wanted.pop(race_id)
-        outlook, picture = await self._extras(race, board)
-        if race_id in self._wanted and (latest := await self._table.race(race_id)) != race:
+        posting = await self._posting(race)
+        board = posting.board
+        buried = race_id in self._news and board.message is not None and board.channel.buries(board.message)
+        anew = buried or not board.is_for(race)
+        if anew and race.over and board.message and await self._table.store.superseded(race):
+            anew = False  # a new message would bury the next race's board
+        outlook, picture = await self._extras.odds_and_picture(race, board, anew=anew)
+        if (latest := await self._table.race(race_id) if race_id in self._wanted else race) != race:
             if queries.public(latest.game) != queries.public(race.game):
-                if board.is_for(latest):
+                if not anew:
                     return  # these are for an older version, and the next pass has the newer one
                 outlook = picture = None
             race = latest
-        if line.pings:
-            board.doubt()  # finds out whether the board has been deleted
-        if race.over and not board.is_for(race) and await self._table.store.superseded(race):
-            board.stay_put(race)  # a new message would bury the next race's board
-        await board.show(race, outlook, picture)
-        while line.pings:
-            ping = line.pings[0]
-            await board.channel.post(notices.ping(race, ping.reason, ping.users), ping=ping.users)
-            del line.pings[0]
-        await self._remember(race, line, Posted(board.message, RESULT_PAGE if race.over else board.page))
-        line.failures = 0
+        self._news.discard(race_id)
+        if posting.pings.owed(race):
+            board.force_edit()  # finds out whether the board has been deleted
+        if anew or board.finale_of != race.logged:
+            await board.show(race, Extras(outlook, story=await self._table.story(race)), picture, anew=anew)
+        # A result counts as posted only once it has its replay, so that a restart does not lose that.
+        await self._remember(race, posting, race.page)
+        await posting.pings.update(race)
+        posting.failures = 0
+        self._table.out_of_reach.discard(race_id)
         if race.over and race_id not in self._wanted:
-            await self._add_finale(race, board)
-            if race_id not in self._wanted:
-                self._lines.drop(race_id)
+            await self._finish(race, posting)
 
-    async def _remember(self, race: Race, line: _Line, posted: Posted) -> None:
-        if posted != line.saved:
+    async def _finish(self, race: Race, posting: _Posting) -> None:
+        worth_replay = queries.winners(race.game) or not race.game.ended_early
+        if worth_replay and posting.board.finale_of != race.logged:
+            if not (posting.finale and posting.finale[0] == race.logged):
+                if race.id not in self._finales:
+                    self._finales[race.id] = asyncio.create_task(self._make_finale(race, posting))
+                return
+            if made := posting.finale[1]:
+                await posting.board.show_finale(race, await self._table.story(race), made)
+        await self._remember(race, posting, RESULT_PAGE)
+        if race.id not in self._wanted:
+            self._postings.drop(race.id)
+            self._table.evict(race.id)
+
+    async def _make_finale(self, race: Race, posting: _Posting) -> None:
+        """Apart from the race's queue, as it may wait long for a worker."""
+        made = None
+        try:
+            steps = await self._table.store.steps(race.id)
+            made = await self._extras.finale(race, steps, posting.board.channel.upload_limit)
+        except Exception:
+            log.exception("Race %s: its result goes without a replay", race.id)
+        finally:
+            del self._finales[race.id]
+        posting.finale = race.logged, made
+        self.refresh(race.id)
+
+    async def _remember(self, race: Race, posting: _Posting, page: int) -> None:
+        posted = Posted(posting.board.message, page)
+        if posted != posting.saved:
             await self._table.store.mark_posted(race.id, posted)
-            line.saved = posted
-
-    async def _extras(self, race: Race, board: Board) -> tuple[CourseCheck | None, bytes | None]:
-        """The odds and a new picture, as far as they are wanted and there is time for them."""
-        state = queries.public(race.game)
-        standings = queries.standings(state)
-        held_up = board.channel.held_up(board.message if board.is_for(race) else None)
-        if race.over or not standings or held_up or self._workers.busy(race.guild_id):
-            return self._table.advisor.known(race), None
-        wants_odds = state.phase == "lobby" or (
-            race.options.odds and not standings[0].place and self._workers.load(race.guild_id) < ODDS_LOAD
-        )
-        wants_picture = board.channel.upload_limit and (board.pictured != state or not board.is_for(race))
-        faces = self.avatars.faces(race)
-        outlook, picture = await asyncio.gather(
-            _optional(race, self._table.advisor.outlook(race) if wants_odds else None),
-            _optional(
-                race, self._workers.for_board(race, draw_track, state, faces) if wants_picture else None
-            ),
-        )
-        return outlook or self._table.advisor.known(race), picture
-
-    async def _add_finale(self, race: Race, board: Board) -> None:
-        if (
-            not queries.winners(race.game)
-            or self._workers.busy(race.guild_id)
-            or board.channel.held_up(board.message)
-        ):
-            return
-        steps = await self._table.store.steps(race.id)
-        made = await self._workers.when_free(
-            race,
-            finale,
-            steps,
-            odds=race.options.odds,
-            upload_limit=board.channel.upload_limit,
-            faces=self.avatars.faces(race),
-        )
-        if race.id not in self._wanted:  # or it has been reopened or posted anew meanwhile
-            await board.show_finale(race, made)
+            posting.saved = posted
 
     def _failed(self, race_id: int, error: Exception) -> None:
-        line = self._lines.get(race_id)
-        if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
+        posting = self._postings.get(race_id)
+        if isinstance(error, discord.HTTPException) and is_refusal(error):
             log.warning("Race %s: Discord refused its board: %s", race_id, error)
-            if line:
-                line.pings.clear()
-                line.trouble = notices.trouble(error.code)
+            self._table.out_of_reach.discard(race_id)  # waiting would not help, and would stall the race
+            if posting:
+                posting.trouble = notices.trouble(error.code)
             return
         log.error("Race %s: its board could not be posted", race_id, exc_info=error)
-        failures = line.failures if line else 0
-        if line:
-            line.failures += 1
+        self._table.out_of_reach.add(race_id)
+        failures = posting.failures if posting else 0
+        if posting:
+            posting.failures += 1
         delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]
         self._table.clock.call_later(delay, lambda: self.refresh(race_id))
-
-
-async def _optional(race: Race, work: Awaitable[T] | None) -> T | None:
-    try:
-        async with asyncio.timeout(EXTRAS_SECONDS):
-            return await work if work else None
-    except TimeoutError:
-        return None
-    except Exception:
-        log.exception("Race %s: its board goes out without a picture or odds", race.id)
-        return None

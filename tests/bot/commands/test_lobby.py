@@ -99,7 +99,7 @@ async def test_leaving_mid_race_leaves_an_npc_and_joining_is_the_gms_to_allow(ro
 
 
 async def test_an_ordinary_party_is_warned_and_one_tap_makes_the_race_finishable(room):
-    await room.open(start=False)
+    await room.open(start=False, tailwind=0)
     for name, net in zip("ABCD", (0, 1, 1, 2), strict=True):
         await room.slash(room.gm, "gm npc", names=name, level=1, athletics=net, endurance=net, acrobatics=net)
     assert "⚠️" in room.text()

@@ -10,7 +10,7 @@ from tests.support.stored import transactions_of
 
 
 async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_winner(room):
-    await room.slash(room.gm, "race new", title="Dash for the ferry")
+    await room.slash(room.gm, "race new", title="Dash for the ferry", tailwind=0)
     assert room.labels()[:3] == ["Join", "Add rival", "Start"]
     await room.tap(room.wren, "Join")
     await room.tap(room.moss, "Join")
@@ -38,7 +38,7 @@ async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_comm
     seed = (await room.race()).seeds[0]
     assert seed.commitment in room.text()
     await room.tap(room.gm, "Start")
-    await room.play_until(lambda race: queries.winners(race.game))
+    await room.play_until(lambda race: race.game.round == 3)
     early = room.files((await room.slash(room.gm, "race export")).response)
     assert json.loads(early["race.json"])["seeds"] == [{"commitment": seed.commitment, "seed": None}]
     assert seed.secret not in str([early, room.env.http_requests])
@@ -67,10 +67,8 @@ async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, m
 
 @pytest.mark.parametrize("early", [False, True], ids=["each in turn", "all early"])
 async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click(room, early):
-    await room.slash(room.gm, "race new")
+    await room.open(*room.players, start=False)
     before = len(room.env.http_requests)
-    for player in room.players:
-        await room.tap(player, "Join")
     await room.tap(room.gm, "Start")
     while not (race := await room.race()).over:
         undecided = [d for d in queries.decisions(race.game) if not race.standing_choice(d)]

@@ -60,6 +60,7 @@ async def test_in_a_locked_thread_the_next_person_is_told_why_the_board_fell_beh
     await room.wait(24 * 3600)
     answer = await room.slash(room.wren, "race pass")
     assert "because this thread is locked" in room.text(answer.followups[0])
+    await room.slash(room.wren, "race board")
     assert "round 3" in room.text()
 
 
@@ -91,7 +92,7 @@ async def test_a_picture_refused_after_a_restart_is_left_out(room):
     await room.open(room.wren, room.moss, pace="post")
     await room.restart()
     await room.wait(23 * 3600)
-    room.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    room.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
     await room.wait(3600)
     assert "round 3" in room.text()
     assert not room.files(room.board)

@@ -8,6 +8,7 @@ import pytest
 from bot.discord import reply
 from bot.store.races import Conflict
 from engine import queries
+from engine.footrace.events import Ran
 
 HOUR = 3600
 
@@ -92,12 +93,9 @@ async def test_overtaking_during_a_round_moves_nobody_twice(room):
     )
     assert [decision.runner for decision in queries.decisions((await room.race()).game)] == order
     await room.play_until(lambda race: race.game.round == 3)
-    log = room.said(await room.slash(room.wren, "race log"))
-    assert [log.count(f"\n{name} ") for name in ("Wren", "Moss", "Tarn")] == [
-        2,
-        2,
-        2,
-    ]
+    log = await room.table.store.log((await room.race()).id)
+    moved = [event.runner for entry in log for event in entry.events if isinstance(event, Ran)]
+    assert sorted(moved) == ["r1", "r1", "r2", "r2", "r3", "r3"]
 
 
 async def test_an_obstacle_dropped_while_a_choice_is_pending_leaves_the_buttons_working(room):
@@ -112,7 +110,7 @@ async def test_an_obstacle_dropped_while_a_choice_is_pending_leaves_the_buttons_
 
 
 async def test_a_negative_modifier_is_plain_arithmetic(room):
-    await room.open(start=False)
+    await room.open(start=False, tailwind=0)
     await room.slash(room.gm, "gm npc", names="Slug", level=4, speed=5, athletics=-3, endurance=-20)
     await room.tap(room.gm, "Start")
     assert "d20 15 − 3 Athletics − 2 speed − 2 level = 8 yd" in room.everything_public
@@ -123,7 +121,7 @@ async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_lo
     await room.open(start=False, goal=200, hurdles=" ".join(map(str, range(1, 101))))
     await room.slash(room.gm, "gm npc", names="*_" * 38, count=24, acrobatics=40, temperament="cautious")
     await room.tap(room.gm, "Start")
-    assert "The rest is in /race log" in room.everything_public
+    assert "more in the Log" in room.everything_public
     page = await room.slash(room.wren, "race log", page=2)
     assert " · Hurdle at" in room.said(page)
     assert "page 3 of" in room.said(await room.tap(room.wren, "Later", page.response))
@@ -241,7 +239,7 @@ async def test_a_timer_that_keeps_losing_to_another_process_logs_no_error_and_lo
 
 
 async def test_a_picture_that_cannot_be_drawn_does_not_hold_up_the_board(room, monkeypatch, caplog):
-    monkeypatch.setattr("bot.discord.posting.queue.draw_track", lambda state: 1 / 0)
+    monkeypatch.setattr("bot.discord.posting.extras.draw_track", lambda state: 1 / 0)
     await room.open(room.wren, room.moss)
     assert "round 2" in room.text()
     assert not room.files(room.board)

@@ -37,7 +37,9 @@ GUILD, GM, SPECTATOR, WREN = (1456074443980800000 + n for n in (8, 12, 13, 14))
 def defaults():
     """Stored values leave these out, so changing one would change what old rows mean."""
     per_game = [(rules.state, logged_events(rules)) for rules in games.all_rules()]
-    _, kinds = msgspec.json.schema_components([kind[each] for kind in (Race, Entry) for each in per_game])
+    _, kinds = msgspec.json.schema_components(
+        [kind for state, events in per_game for kind in (Race[state], Entry[state, events])]
+    )
     return {
         f"{schema['title'].partition('[')[0]}.{field}": described["default"]
         for schema in kinds.values()
@@ -62,7 +64,7 @@ def holds(now, then):
 async def bench(tmp_path):
     copy = shutil.copy(RELEASED / "format-1.db", tmp_path)
     bench = Bench(settings_for(sqlite_url(copy)))
-    bench.now = 0  # before any deadline
+    bench.now = 1767312013  # just after the last turn, and before any deadline
     async with bench:
         yield bench
 
@@ -76,6 +78,8 @@ def test_no_default_has_changed():
     released = json.loads((RELEASED / "format-1-defaults.json").read_text())
     # Standing orders are a plain mapping now, in which a missing one is still not given.
     released = {renamed(key): value for key, value in released.items() if not key.startswith("Orders.")}
+    for gone in ("Race.story", "Race.last_story", "Race.page_asked", "Wait.expired"):  # see format2/table.py
+        del released[gone]
     del released["Character4e.speed"]  # it was always written out
     released["Hurdle.name"] = ""  # a hurdle stored without a name is still a plain one
     assert released.items() <= json.loads(json.dumps(defaults())).items()

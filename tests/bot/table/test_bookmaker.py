@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.table import bets, hosting, playing
+from bot.table import bets, coaching, hosting, playing
 from engine import games, queries
 from engine.actions import Adjust, Enter
 from engine.errors import Refusal
@@ -95,7 +95,7 @@ async def test_coaching_is_no_way_out_of_a_bet(bookies):
     await bookies.change(race, GM, playing.act, Enter(npc))
     await bookies.bet(race, FAN, "r1", 100)
     with pytest.raises(Refusal, match="You have a bet on this race"):
-        await bookies.change(race, FAN, playing.coach, "r4")
+        await bookies.change(race, FAN, coaching.coach, "r4")
     assert await bookies.balance(FAN) == 900
 
 

@@ -10,8 +10,9 @@ from bot.discord.call import Call
 from bot.discord.routing import control, slash
 from bot.games.relay import panels
 from bot.games.relay.commands.common import relay_group, relay_of
-from bot.table import playing
+from bot.table import coaching, playing
 from bot.table.draft import Draft
+from bot.table.service import Change
 from engine import queries, reducer
 from engine.actions import Action, Step
 from engine.characters import Character, Character5e
@@ -112,10 +113,13 @@ async def coach_picked(call: Call) -> None:
 
 
 async def _coach(call: Call, found: str) -> None:
-    await call.change(
-        lambda draft: playing.coach(draft, found),
-        lambda change: f"You are coaching {queries.names(change.race.game)[found]}. Their buttons are yours.",
-    )
+    def done(change: Change[bool]) -> str:
+        name = queries.names(change.race.game)[found]
+        if change.result:
+            return f"You are coaching {name}. Their buttons are yours."
+        return f"{name} is the GM's rival, so I have asked the GM. If they agree, the board will say so."
+
+    await call.change(lambda draft: coaching.coach(draft, found), done)
 
 
 @slash(relay_group, "cheer", runner=_runners, bard=lookup.runners)

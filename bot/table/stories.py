@@ -1,0 +1,103 @@
+"""The recent story of each race: read from its log once, and then kept up as the race is saved."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from bot.records.log import Entry
+from bot.records.notes import Undone
+from bot.records.race import NOBODY, Race
+from bot.records.story import Story, StoryEntry
+from bot.runtime.recent import Recent
+from bot.store.races import RaceStore
+from bot.table.draft import Draft
+from engine import queries
+from engine.state import Events, RaceState
+
+ENTRIES_KEPT = 12
+# What the race does by itself this soon after a tap, such as an NPC's turn, counts as following from it.
+TAP_SECONDS = 10
+
+
+class Stories:
+    def __init__(self, store: RaceStore) -> None:
+        self._store = store
+        self._known: Recent[tuple[int, float, Story]] = (
+            Recent()
+        )  # the version, the last tap's time, the story
+
+    async def of(self, race: Race) -> Story:
+        if race.game.phase == "lobby":
+            return ()
+        known = self._known.get(race.id)
+        if known and known[0] == race.version:
+            return known[2]
+        story = await self._read(race)
+        known = self._known.get(race.id)
+        if not known or known[0] < race.version:
+            self._known.put(race.id, (race.version, 0, story))
+        return story
+
+    def extend(self, earlier: Story, draft: Draft) -> None:
+        """Follows a draft that has been saved. `earlier` is the story that it began from."""
+        race, known = draft.race, self._known.get(draft.race.id)
+        if race.game.phase == "lobby" or (draft.undo_from and draft.public):
+            self.forget(race.id)
+            return
+        tapped_at = known[1] if known else 0
+        steps = [entry for entry in draft.entries if _told(entry)]
+        new = _story(steps, draft.before.game)
+        tapped = bool(new) and draft.actor.id != NOBODY
+        if tapped or (new and draft.now - tapped_at > TAP_SECONDS):
+            earlier = tuple(replace(each, own=False) if each.own else each for each in earlier)
+        if tapped:
+            own = next((n for n, entry in enumerate(steps, 1) if entry.kind == "turn"), len(steps))
+            new, tapped_at = (*(replace(each, own=True) for each in new[:own]), *new[own:]), draft.now
+        whole = (*earlier, *new)
+        story = (*(each for each in whole[:-ENTRIES_KEPT] if each.own), *whole[-ENTRIES_KEPT:])
+        self._known.put(race.id, (race.version, tapped_at, story))
+
+    def forget(self, race_id: int) -> None:
+        self._known.drop(race_id)
+
+    async def _read(self, race: Race) -> Story:
+        """Hidden steps take no place in it, however many there are."""
+        most = ENTRIES_KEPT + 1
+        while True:
+            tail = await self._store.tail(race.id, most)
+            entries = [entry for entry in tail if entry.number <= race.logged]
+            steps = _standing(entries)
+            if len(steps) > ENTRIES_KEPT or len(tail) < most or (entries and not entries[0].game.round):
+                break
+            most *= 2
+        if len(steps) > ENTRIES_KEPT:
+            return _story(steps[-ENTRIES_KEPT:], steps[-ENTRIES_KEPT - 1].game)
+        lobbies = [entry.game for entry in entries if steps and entry.number < steps[0].number]
+        return _story(steps, lobbies[-1]) if lobbies else ()
+
+
+def _standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that players are told of, less the notes on steps that have been undone."""
+    kept: list[Entry] = []
+    undone = False
+    for entry in reversed(entries):
+        if _told(entry) and not (undone and entry.kind == "note"):
+            kept.append(entry)
+            undone = any(isinstance(event, Undone) for event in entry.events)
+    return kept[::-1]
+
+
+def _told(entry: Entry) -> bool:
+    return entry.game.phase != "lobby" and bool(_veiled(entry))
+
+
+def _veiled(entry: Entry) -> Events:
+    return tuple(filter(None, (event.veiled() for event in entry.events)))
+
+
+def _story(steps: Iterable[Entry], before: RaceState) -> Story:
+    story: list[StoryEntry] = []
+    for entry in steps:
+        start = story[-1].after if story else queries.public(before)
+        story.append(StoryEntry(_veiled(entry), start, queries.public(entry.game)))
+    return tuple(story)
