@@ -118,10 +118,30 @@ def test_without_its_extra_the_practice_table_says_how_to_install_it(run):
 def test_every_requirement_is_pinned_to_a_version_that_it_allows():
     lines = (CHECKOUT / "constraints.txt").read_text(encoding="utf-8").splitlines()
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
+    versions = {}
+    for pin in pins:  # some differ from one Python to the next
+        versions.setdefault(canonicalize_name(pin.name), []).append(str(pin.specifier).removeprefix("=="))
     assert not any(pin.url for pin in pins)
     extras = [line for extra in PROJECT["optional-dependencies"].values() for line in extra]
     for needed in map(Requirement, PROJECT["dependencies"] + extras):
         if needed.name != PROJECT["name"]:
             pinned = versions.get(canonicalize_name(needed.name))
-            assert pinned and pinned in needed.specifier, f"{needed}: run `make pins`"
+            assert pinned and all(each in needed.specifier for each in pinned), f"{needed}: run `make pins`"
+
+
+@pytest.mark.skipif(not shutil.which("make") or os.name != "posix", reason="needs make and a POSIX shell")
+@pytest.mark.parametrize("token", ["", "made.up.token"])
+def test_make_run_installs_the_practice_table_only_without_a_token(tmp_path, token):
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy(CHECKOUT / name, tmp_path)
+    scripts = tmp_path / ".venv/bin"
+    scripts.mkdir(parents=True)
+    for name, body in {"pip": "", "homestretch": "echo started", "python": f'{sys.executable} "$@"'}.items():
+        (scripts / name).write_text(f"#!/bin/sh\n{body}\n")
+        (scripts / name).chmod(0o755)
+    settings = os.environ | {"DISCORD_TOKEN": token, "PYTHONPATH": str(CHECKOUT)}
+    command = ["make", "run", "INSTALL=echo pip install"]
+    said = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True).stdout
+    installed = [line.split()[-1] for line in said.splitlines() if line.startswith("pip install")]
+    assert installed == (["."] if token else [".", ".[demo]"])
+    assert said.endswith("started\n")

@@ -17,7 +17,7 @@ from engine.errors import BadInput
 
 EXTRA_MODULES = ("simcord", "linkify_it", "regex")
 NO_EXTRA = """\
-The practice table is not installed. In Homestretch's folder, run `make run`, or:
+The practice table is not installed. In Homestretch's folder, run `make demo`, or:
   python -m pip install -c constraints.txt ".[demo]\""""
 
 
