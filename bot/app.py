@@ -122,12 +122,12 @@ class Homestretch(discord.AutoShardedClient):
         self._departures.shard_ready(shard_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self._departures.server_came_or_went(guild.id)
-
-    on_guild_remove = on_guild_join
-
-    async def on_guild_available(self, guild: discord.Guild) -> None:
         self._departures.server_listed(guild.id)
+
+    on_guild_available = on_guild_join
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._departures.server_removed(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._departures.channel_deleted(channel.guild.id, channel.id)

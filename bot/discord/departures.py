@@ -32,6 +32,7 @@ class Departures:
         # A new session replaces the servers that it lists, but discord.py keeps those that it does not.
         self._before_reconnecting: dict[int, dict[int, discord.Guild]] = {}
         self._unlisted: dict[int, discord.Guild] = {}
+        self._counting_down: set[int] = set()
         self._looking = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
         self._timer: Timer | None = None
@@ -48,9 +49,11 @@ class Departures:
 
     def server_listed(self, guild_id: int) -> None:
         self._unlisted.pop(guild_id, None)
+        if guild_id in self._counting_down:
+            self._begin(partial(self._count_down, [guild_id]))
 
-    def server_came_or_went(self, guild_id: int) -> None:
-        self.server_listed(guild_id)
+    def server_removed(self, guild_id: int) -> None:
+        self._counting_down.add(guild_id)
         self._begin(partial(self._count_down, [guild_id]))
 
     def channel_deleted(self, guild_id: int, channel_id: int) -> None:
@@ -99,6 +102,7 @@ class Departures:
             noticed, now = await removals.removed_servers(database), table.clock.now()
             for guild_id in guild_ids:
                 removed, since = self._removed(guild_id), noticed.get(guild_id)
+                (self._counting_down.add if removed else self._counting_down.discard)(guild_id)
                 if removed is False and since:
                     await removals.set_removed(database, guild_id, None)
                 elif not removed:

@@ -100,7 +100,7 @@ async def test_a_servers_data_goes_thirty_days_after_the_bot_is_removed(room, ha
 
 @WHETHER_ONLINE
 async def test_adding_the_bot_again_keeps_it(room, happen, monkeypatch):
-    monkeypatch.setattr(room.env.backend, "reserve_id", lambda _: None)  # simcord would not reuse the id
+    monkeypatch.setattr(room.env.backend, "reserve_id", int)  # simcord would not reuse the id
     await race_with_a_bet(room)
     await online(room, lambda: room.env.backend.remove_guild(room.guild.id))
     await room.wait(20 * DAY)
