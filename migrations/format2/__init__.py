@@ -10,6 +10,8 @@ from migrations.format2 import characters, footrace, relay, table
 
 Json = dict[str, Any]
 
+ROWS_IN_A_BATCH = 100
+
 _GAMES = {"footrace": footrace, "relay": relay}
 _CHARACTER_KEYS = ("athlete", "character")
 

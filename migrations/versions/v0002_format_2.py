@@ -14,8 +14,6 @@ from migrations.format2 import Json, characters
 revision = "0002"
 down_revision = "0001"
 
-ROWS_IN_A_BATCH = 100
-
 
 def upgrade() -> None:
     op.add_column("courses", sa.Column("private", sa.Boolean, nullable=False, server_default=sa.false()))
@@ -50,7 +48,7 @@ def _rewrite(name: str, key: list[str], columns_of: Callable[[Any], dict[str, An
     table = sa.Table(name, sa.MetaData(), autoload_with=connection)
     keys = [table.c[each] for each in key]
     update = table.update().where(*(each == sa.bindparam(f"old_{each.name}") for each in keys))
-    query = first = table.select().order_by(*keys).limit(ROWS_IN_A_BATCH)
+    query = first = table.select().order_by(*keys).limit(format2.ROWS_IN_A_BATCH)
     while rows := connection.execute(query).all():
         found = [{f"old_{each}": getattr(row, each) for each in key} for row in rows]
         new = [at | columns_of(row) | {"format": 2} for at, row in zip(found, rows, strict=True)]

@@ -6,7 +6,6 @@ released/: if a test here fails, the change needs a migration.
 """
 
 import json
-import shutil
 import sqlite3
 import zlib
 from contextlib import closing
@@ -14,16 +13,20 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, select
 
 from bot.board import export, layout
 from bot.cli.verify import check_export
 from bot.records.log import Entry
 from bot.records.per_game import logged_events
 from bot.records.race import Race
-from bot.runtime.settings import sqlite_url
 from bot.store.characters import CharacterStore
+from bot.store.codec import FORMAT
 from bot.store.courses import saved_courses
 from bot.store.points import net_of
+from bot.store.schema import metadata
 from bot.table import hosting
 from engine import games
 from migrations import format2
@@ -61,17 +64,38 @@ def holds(now, then):
 
 
 @pytest.fixture
-async def bench(tmp_path):
-    copy = shutil.copy(RELEASED / "format-1.db", tmp_path)
-    bench = Bench(settings_for(sqlite_url(copy)))
-    bench.now = 1767312013  # just after the last turn, and before any deadline
+async def bench(database_url, monkeypatch):
+    """On whichever database the tests use, upgraded from the released rows in several batches."""
+    monkeypatch.setattr(format2, "ROWS_IN_A_BATCH", 2)
+    monkeypatch.setattr("bot.store.races.RACES_IN_A_BATCH", 2)
+    bench = Bench(settings_for(database_url))
+    async with bench.database.transaction() as connection:
+        await connection.run_sync(fill_as_released)
+    bench.now = 1767312020  # just after the last click
     async with bench:
         yield bench
 
 
+def fill_as_released(connection):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "migrations:.")
+    command.upgrade(config, "0001")
+    tables = MetaData()
+    tables.reflect(connection)
+    with closing(original()) as source:
+        source.row_factory = sqlite3.Row
+        for name, table in tables.tables.items():
+            if name != "alembic_version":
+                connection.execute(table.insert(), list(map(dict, source.execute(f"SELECT * FROM {name}"))))
+
+
+def original():
+    return sqlite3.connect(f"{(RELEASED / 'format-1.db').as_uri()}?immutable=1", uri=True)
+
+
 def stored(query, *args):
-    with closing(sqlite3.connect(f"{(RELEASED / 'format-1.db').as_uri()}?immutable=1", uri=True)) as original:
-        return [(key, json.loads(zlib.decompress(body))) for key, body in original.execute(query, args)]
+    with closing(original()) as source:
+        return [(key, json.loads(zlib.decompress(body))) for key, body in source.execute(query, args)]
 
 
 def test_no_default_has_changed():
@@ -112,3 +136,12 @@ async def test_characters_courses_and_points_are_there(bench):
     (course,) = await saved_courses(bench.database, actor(GM, GUILD))
     assert [hurdle.yard for hurdle in course.lobby.hurdles] == [25, 50, 75, 90]
     assert await net_of(bench.database, GUILD, SPECTATOR) == -100
+
+
+async def test_every_row_is_rewritten_and_a_record_stays_with_its_course(bench):
+    for table in (table for table in metadata.sorted_tables if "format" in table.c):
+        assert await bench.database.rows(select(table.c.format).distinct()) == [(FORMAT,)]
+    results = metadata.tables["results"].c
+    [(race_id, key)] = await bench.database.rows(select(results.race_id, results.course).distinct())
+    game = (await bench.stored(race_id)).game
+    assert key == games.rules_of(game).course_key(game)
