@@ -7,7 +7,9 @@ from bot.board.text import clip, counted
 from bot.commands.game_commands import game_option, how_to_open
 from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
+from bot.records.race import Race
 from bot.store.points import best_nets
+from bot.store.races import RaceStore
 from bot.store.standings import Record, Tally, records, tallies
 from bot.table.bets import ALLOWANCE
 from engine import games
@@ -24,7 +26,11 @@ async def standings(call: Call, game: str | None = None) -> None:
     """See this server's wins, podiums and course records."""
     database, guild_id = call.services.database, call.actor.guild_id
     players = _player_lines(await tallies(database, guild_id, game), call.actor.id)
-    fastest = [_record_line(record) for record in await records(database, guild_id, RECORDS_SHOWN, game)]
+    fastest = [
+        _record_line(record, race)
+        for record in await records(database, guild_id, RECORDS_SHOWN, game)
+        if (race := await RaceStore(database).load(record.race_id))
+    ]
     if not players and not fastest:
         raise Refusal(f"There are no results here yet. Start a race with {how_to_open()}.")
     nets = await best_nets(database, guild_id, BETTORS_SHOWN)
@@ -56,9 +62,10 @@ def _player_lines(ranked: list[Tally], viewer: int) -> list[Markdown]:
     return lines
 
 
-def _record_line(record: Record) -> Text:
+def _record_line(record: Record, race: Race) -> Text:
     who = md.join(" ", map(md.mention, record.users[:10])) or "(NPC)"
-    course = f"{games.rules_for(record.game).name} · {clip(record.course, 100)}"
+    rules = games.rules_of(race.game)
+    course = f"{rules.name} · {clip(rules.course_name(race.game), 100)}"
     return md.lines(
         md.bold(counted(record.rounds, "round")) + f" · {clip(record.name, 40)} " + who, md.small(course)
     )

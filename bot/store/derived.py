@@ -64,7 +64,7 @@ def _results(race: Race) -> Rows:
     rules = games.rules_of(race.game)
     standings = queries.standings(race.game)
     members = queries.members(race.game).values()
-    shared = {"guild_id": race.guild_id, "rules": rules.key, "course": rules.course_name(race.game)}
+    shared = {"guild_id": race.guild_id, "rules": rules.key, "course": rules.course_key(race.game)}
     return [
         shared
         | {
@@ -73,7 +73,7 @@ def _results(race: Race) -> Rows:
             "name": entrant.name,
             "entrants": len(standings),
             "place": entrant.place,
-            "rounds": entrant.finish[0] if entrant.status == "finished" else None,
+            "rounds": entrant.finish[0] if entrant.status == "finished" and entrant.eligible else None,
         }
         for entrant in standings
         for user in {race.seats[m.id] for m in members if m.entrant == entrant.id and m.id in race.seats}

@@ -79,11 +79,11 @@ results = Table(
     _id("user_id", key=True),
     _id("guild_id"),
     Column("rules", Text, nullable=False),
-    Column("course", Text, nullable=False),
+    Column("course", Text, nullable=False),  # its key
     Column("name", Text, nullable=False),
     Column("entrants", Integer, nullable=False),
     Column("place", Integer),
-    Column("rounds", Integer),  # null unless they finished
+    Column("rounds", Integer),  # null unless they finished, and could set a record
     # Each holds every column that its half of the standings reads.
     Index("results_by_member", "guild_id", "user_id", "rules", "entrants", "place"),
     Index("results_by_course", "guild_id", "rules", "course", "rounds", "race_id"),

@@ -19,8 +19,7 @@ class Tally(NamedTuple):
 
 
 class Record(NamedTuple):
-    game: str
-    course: str
+    race_id: int  # in which it was set, and which can describe the course
     rounds: int
     name: str
     users: tuple[int, ...]  # none for an NPC
@@ -57,12 +56,13 @@ async def _record(database: Database, guild_id: int, game: str, course: str, rou
     """None if an undo has just taken it away."""
     fastest = (*_among(guild_id, game), results.c.course == course, results.c.rounds == rounds)
     earliest = select(func.min(results.c.race_id)).where(*fastest).correlate(None).scalar_subquery()
-    query = select(results).where(*fastest, results.c.race_id == earliest, results.c.place == 1)
-    rows = await database.rows(query.order_by(results.c.entrant, results.c.user_id))
+    query = select(results).where(*fastest, results.c.race_id == earliest)
+    rows = await database.rows(query.order_by(results.c.place, results.c.entrant, results.c.user_id))
+    rows = [row for row in rows if row.place == rows[0].place]
     if not rows:
         return None
     names = " and ".join(dict.fromkeys(row.name for row in rows))
-    return Record(game, course, rounds, names, tuple(row.user_id for row in rows if row.user_id != NOBODY))
+    return Record(rows[0].race_id, rounds, names, tuple(row.user_id for row in rows if row.user_id != NOBODY))
 
 
 def _among(guild_id: int, game: str | None) -> list[ColumnElement[Any]]:

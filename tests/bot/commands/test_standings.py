@@ -59,3 +59,24 @@ async def test_every_player_of_a_winning_relay_team_has_the_win(room):
     shown = await standings(room, game="relay")
     for member in (room.wren, room.moss):
         assert f"<@{member.id}> · {'1 win' if won else '0 wins'} · 1 podium · 1 race" in shown
+
+
+async def test_a_hidden_hurdle_neither_shows_in_a_record_nor_makes_another_course(room):
+    for hidden in (True, False):
+        await room.open(room.wren, room.moss, goal=60, tailwind=0, start=False)
+        if hidden:
+            await room.slash(room.gm, "gm obstacle", yard=37, hidden=True)
+        await room.tap(room.gm, "Start")
+        await room.finish()
+        shown = await standings(room)
+        assert "37" not in shown.partition("foot race")[2]
+        assert shown.count("60 yd") == 1
+
+
+async def test_a_runner_whom_the_gm_moved_up_wins_but_sets_no_record(room):
+    await room.open(room.wren, room.moss, goal=300, jog=100, pace="manual")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="250")
+    await room.finish()
+    shown = await standings(room)
+    assert f"<@{room.wren.id}> · 1 win" in shown
+    assert "3 rounds · Moss" in shown

@@ -4,15 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.harness import seeding
-from benchmarks.harness.games import largest_lobby
+from benchmarks.harness.games import GAMES, largest_lobby
 from bot.records.notes import Resumed
 from bot.store.codec import pack
 from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries, unpack_log
 from bot.store.races import RaceStore
-from engine import games
 
 
-@pytest.fixture(scope="module", params=games.GAMES)
+@pytest.fixture(scope="module", params=GAMES)
 def played(request):
     """Longer than two blocks of rows, with a note after each seventh entry."""
     race, log = seeding.played(seeding.lobby(1, 1, largest_lobby(request.param)), to_round=30)

@@ -47,6 +47,11 @@ async def test_a_record_stays_with_whoever_set_it_first_and_the_latest_course_le
     await run(database, 5, (7, None), course="2,000 yd")
     await run(database, 6, (7, 1), guild=2)
     assert await records(database, 1, 8) == [
-        Record("footrace", "200 yd", 9, "N0", ()),
-        Record("footrace", "100 yd", 5, "N8", (8,)),
+        Record(4, 9, "N0", ()),
+        Record(2, 5, "N8", (8,)),
     ]
+
+
+async def test_when_the_winner_could_set_no_record_it_goes_to_the_next(database):
+    await run(database, 1, (7, None), (8, 5), (9, 5))
+    assert await records(database, 1, 8) == [Record(1, 5, "N8", (8,))]
