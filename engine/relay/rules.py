@@ -12,7 +12,7 @@ from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.errors import BadInput, Refusal
 from engine.events import Event, Started
-from engine.relay import adjustables, claims, decisions, file, members, obstacles, records, turn
+from engine.relay import adjustables, decisions, file, members, obstacles, records, turn, verifying
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
 from engine.relay.ready_made import READY_MADES, ready_made
@@ -141,10 +141,10 @@ class RelayRules(Rules[Relay]):
         return records.course_key(state)
 
     def claims(self, event: Event) -> Iterable[Claim]:
-        return claims.claims(event)
+        return verifying.claims(event)
 
     def adds_up(self, event: Event) -> bool:
-        return claims.adds_up(event)
+        return verifying.adds_up(event)
 
     def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
         last = history[-1][0]
