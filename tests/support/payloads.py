@@ -45,6 +45,8 @@ def check_request(request):
 
 def _as_discord_reads(value, key=None):
     """discord.py writes ids as numbers, which Discord accepts though its description has strings."""
+    if key == "components":  # their ids really are numbers
+        return value
     if isinstance(value, dict):
         return {inner: _as_discord_reads(each, inner) for inner, each in value.items()}
     if isinstance(value, list):

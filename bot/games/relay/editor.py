@@ -98,6 +98,7 @@ def leg_panel(race: Relay, race_id: int, number: int) -> list[Component]:
     if race.phase == "lobby":
         tracks.insert(0, Item(DEALT, "Dealt to suit the players", leg.track * leg.deal_track, leg.deal_track))
     listed = [Item(str(n), f"{n + 1}. {words.short_obstacle(o)}") for n, o in enumerate(leg.obstacles)]
+    described = (f"{each.name}: {each.description}" for each in leg.obstacles if each.description)
     menus = [
         ui.menu(control("relay-track"), "Track", tracks),
         ui.menu(control("relay-list"), "Add an obstacle", [*obstacle_items(), Item(OWN, "Make one up")]),
@@ -107,7 +108,7 @@ def leg_panel(race: Relay, race_id: int, number: int) -> list[Component]:
         menus.append(ui.menu(control("relay-describe"), "Describe an obstacle, for the commentary", listed))
         menus.append(ui.menu(control("relay-unlist"), "Remove obstacles", listed, most=len(listed)))
     return [
-        lines([words.leg(number, leg)], "Edit a leg"),
+        lines([words.leg(number, leg), *described], "Edit a leg"),
         *menus,
         *ui.rows(
             ui.button("Length, name and check", control("relay-length")),
