@@ -96,8 +96,12 @@ def record(race: Race) -> list[Component]:
 
 def moved(race: Race, story: Sequence[StoryEntry] = ()) -> list[Component]:
     """What a board becomes once it is posted afresh. It keeps the result of a tap that was made on it."""
-    told = news([entry for entry in story if entry.own], MOST_STORY_ROWS, FOOT_TEXT)
-    return [ui.text(told, md.small(f"The board for {race.game.title} is further down."))]
+    return [ui.text(own_news(story), md.small(f"The board for {race.game.title} is further down."))]
+
+
+def own_news(story: Sequence[StoryEntry]) -> Text:
+    """The result of the latest tap."""
+    return news([entry for entry in story if entry.own], MOST_STORY_ROWS, FOOT_TEXT)
 
 
 def course_fits(state: RaceState) -> bool:

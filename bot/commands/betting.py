@@ -101,7 +101,7 @@ async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake
 async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], bool] | None = None) -> None:
     call.services.workers.require_time(call.actor)
     change = await _bookmaker(call).take((await call.race()).id, call.actor, entrant, stake, agreed)
-    call.saved = True
+    call.changed_race = True
     game = change.race.game
     balance = await _bookmaker(call).balance(call.actor.guild_id, call.actor.id)
     said = (

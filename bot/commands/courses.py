@@ -90,7 +90,6 @@ async def replace_saved(call: Call, course_id: str) -> None:
 
 async def _share(call: Call, course: Course) -> None:
     await call.services.prepared.keep(course, call.actor)
-    call.saved = True
     opener = commands_for(course.game).opens_with
     said = f"{course.name} is saved, for anyone to open with the course option of /{opener}."
     if queries.public(course.lobby) != course.lobby:
@@ -130,5 +129,4 @@ async def delete(call: Call, name: str) -> None:
 
 async def delete_and_say(call: Call, course: Course) -> None:
     await call.services.prepared.delete(course, call.actor)
-    call.saved = True
     await call.reply.confirm(f"{course.name} is deleted. Races that started from it are unchanged.")

@@ -84,8 +84,10 @@ async def player(call: Call, person: Person, team: str | None = None) -> Callabl
 
     def enter(draft: Draft) -> str:
         playing.leave_the_stands(draft, person.id)
-        runner = playing.join(draft, entry(draft.race, character, team), person.id)
-        return f"{person.display_name} is in as {entered_as(draft.race.game, runner)}.{note}"
+        former = _former_character(draft.race, person.id)
+        runner = playing.join(draft, entry(draft.race, former or character, team), person.id)
+        remark = " They have the numbers that they left with." if former else note
+        return f"{person.display_name} is in as {entered_as(draft.race.game, runner)}.{remark}"
 
     return enter
 
@@ -105,6 +107,15 @@ async def substitute(call: Call, lane: str, newcomer: Person | str) -> Callable[
         return f"{character.name} steps in.{note}"
 
     return step_in
+
+
+def _former_character(race: Race, user: int) -> Character | None:
+    """That of the person's own runner who was removed, with whatever the GM had changed in it."""
+    roster = games.rules_of(race.game).roster(race.game)
+    own = (
+        each for each in roster if race.former_seats.get(each.id) == user and each.entrant and not each.npc
+    )
+    return next((member.character for member in own), None)
 
 
 async def _brought_by(call: Call, person: Person) -> tuple[Character, str]:

@@ -2,18 +2,20 @@
 
 from typing import Any, Literal
 
-from bot.board.components import Form, control_id, field
+from bot.board import components as ui
+from bot.board.components import Form, control_id
+from bot.board.layout import own_news
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
-from bot.records.race import Choice
+from bot.records.race import Choice, Race, Rolls
 from bot.table import coaching, playing
-from bot.table.playing import Chosen
-from bot.table.service import Change
+from engine.decisions import Decision
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
 from engine.input.numbers import whole_number
 
+NOTED = "noted. Only you can see this, and you can change it until your turn comes."
 AUTOPILOT = {
     True: "Autopilot is on, and makes your best play each turn. Tap Autopilot again to take over.",
     False: "Autopilot is off. Your turns are yours again.",
@@ -27,22 +29,9 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
     try:
         decision = playing.open_decision(race, call.actor, moment) if race.options.real_dice else None
         if decision and decision.rolls and decision.option(option).rolls:
-            hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
-            typed = race.choices.get(decision.id, Choice()).rolls
-            fields = [
-                field(
-                    purpose,
-                    f"{purpose.title()} d20",
-                    " ".join(map(str, typed.get(purpose, ()))),
-                    hint,
-                    required=False,
-                )
-                for purpose in decision.rolls
-            ]
-            rolled = control_id("rolled", race.id, decision.moment, option)
-            await call.reply.ask(Form(decision.option(option).label, rolled, fields))
+            await call.reply.ask(_dice_form(race, decision, option))
         else:
-            await call.change(lambda draft: playing.choose(draft, moment, option), _confirmation)
+            await _choose(call, moment, option)
     except playing.TurnOver:
         call.services.boards.refresh(race.id)  # the board that they tapped may have missed an update
         raise
@@ -51,9 +40,32 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
 @control("rolled")
 async def choose_with_rolls(call: Call, moment: str, *option_parts: str) -> None:
     rolls = {purpose: _d20s(purpose, text) for purpose, text in call.typed.items() if text.strip()}
-    await call.change(
-        lambda draft: playing.choose(draft, moment, ":".join(option_parts), rolls), _confirmation
-    )
+    await _choose(call, moment, ":".join(option_parts), rolls)
+
+
+async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | None = None) -> None:
+    change = await call.save(lambda draft: playing.choose(draft, moment, option, rolls))
+    decision, chosen = change.result
+
+    async def answer_privately() -> None:
+        if decision.id in change.race.choices:
+            await call.reply.confirm(f"{chosen.label}: {NOTED}")
+        else:
+            result = own_news(await call.table.story(change.race))
+            await call.reply.replace([ui.text(f"{chosen.label}: your turn is taken.", result)])
+
+    await call.announce(change, answer_privately)
+
+
+def _dice_form(race: Race, decision: Decision, option: str) -> Form:
+    """It holds any dice that were typed with an earlier choice."""
+    typed = race.choices.get(decision.id, Choice()).rolls
+    hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
+    fields = [
+        ui.field(use, f"{use.title()} d20", " ".join(map(str, typed.get(use, ()))), hint, required=False)
+        for use in decision.rolls
+    ]
+    return Form(decision.option(option).label, control_id("rolled", race.id, decision.moment, option), fields)
 
 
 def _d20s(purpose: str, text: str) -> tuple[int, ...]:
@@ -61,13 +73,6 @@ def _d20s(purpose: str, text: str) -> tuple[int, ...]:
         return tuple(whole_number(word, 1, D20) for word in text.replace(",", " ").split())
     except BadInput as error:
         raise BadInput(f"{purpose.title()}: {error} Type the die itself, without modifiers.") from None
-
-
-def _confirmation(change: Change[Chosen]) -> str:
-    decision, option = change.result
-    if decision.id not in change.race.choices:
-        return f"{option.label}: your turn is taken. See the board."
-    return f"{option.label}: noted. Only you can see this, and you can change it until your turn comes."
 
 
 @control("autopilot")

@@ -68,7 +68,7 @@ async def _begin(call: Call, lobby: RaceState, news: str = "") -> None:
 
 async def _keep_and_show(call: Call, course: Course, news: str) -> None:
     await call.services.prepared.keep(course, call.actor)
-    call.race_id, call.saved = course.id, True
+    call.race_id = course.id
     await show(call, await call.race(), news=news)
 
 

@@ -46,9 +46,14 @@ class Call:
         self.reply = Reply(interaction)
         self.race_id = race_id
         self.warning: str | None = None  # told privately once the handler has answered
-        self.saved = False
+        self.changed_race = False
         moderator = interaction.permissions.manage_guild
         self.actor = Actor(interaction.user.id, interaction.guild_id or 0, moderator, interaction.id)
+
+    @property
+    def saved(self) -> bool:
+        """Whether this call has stored anything: a race, a character, a course or a deletion."""
+        return self.changed_race or self.services.database.has_committed()
 
     @property
     def picked(self) -> list[str]:
@@ -110,7 +115,7 @@ class Call:
         """Follow it with `announce`."""
         race_id = self.race_id or (await self.race()).id
         change = await self._holder.change(race_id, self.actor, edit)
-        self.saved = True
+        self.changed_race = True
         return change
 
     async def announce(self, change: Change[Any], privately: Callable[[], Awaitable[None]]) -> None:
@@ -121,6 +126,7 @@ class Call:
         try:
             board = await boards.board(race)
             board.channel.note_permissions(self.interaction)
+            boards.avatars.learn(race, self.interaction.user)
             if change.public and tapped and tapped == board.message:
                 keep_picture = not self.services.workers.busy(race.guild_id)
                 await board.answer(race, await self._extras(race), self.reply.edit, keep_picture=keep_picture)
@@ -137,7 +143,7 @@ class Call:
     ) -> None:
         await require_posting(self.interaction)
         race = await self.table.create(self.actor, self.interaction.channel_id or 0, game, options, seats)
-        self.race_id, self.saved = race.id, True
+        self.race_id, self.changed_race = race.id, True
         await self.post_board(race)
 
     async def post_board(self, race: Race) -> None:
@@ -146,6 +152,7 @@ class Call:
         try:
             board = await boards.board(race)
             board.channel.note_permissions(self.interaction)
+            boards.avatars.learn(race, self.interaction.user)
             extras = await self._extras(race)
             components = layout.board(race, extras._replace(notice=board.channel.notice))
             if message := await self.reply.publish(components):

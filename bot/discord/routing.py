@@ -130,7 +130,7 @@ async def guarded(call: Call, work: Awaitable[None]) -> None:
             if isinstance(error, discord.HTTPException) and error.code == ANSWERED_TOO_LATE:
                 raise  # there is nobody left to tell
             log.exception("Race %s: %s failed", call.race_id, _what(call.interaction))
-            await _refuse(call, _apology(error, saved=call.saved))
+            await _refuse(call, _apology(error, call))
         await call.reset_menu()
     except discord.HTTPException as error:
         log.warning("Race %s: %s could not be answered: %s", call.race_id, _what(call.interaction), error)
@@ -155,9 +155,13 @@ async def _refuse(call: Call, reason: str) -> None:
     await call.reply.show(parts)
 
 
-def _apology(error: Exception, *, saved: bool) -> str:
-    if saved:
+def _apology(error: Exception, call: Call) -> str:
+    if call.changed_race:
         return "That was saved and it counts, but I couldn't show it. /race board shows the race."
+    if call.saved and isinstance(error, discord.HTTPException):
+        return "That was saved and it counts, but I couldn't show it."
+    if call.saved:
+        return "Some or all of that was saved before something failed on my side. Look before you repeat it."
     if isinstance(error, Uncertain):
         return (
             "My database failed while saving that, so I can't tell whether it counted. "

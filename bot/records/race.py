@@ -17,6 +17,7 @@ from engine.state import Member
 
 Pace = Literal["live", "post", "manual"]
 PingReason = Literal["turn", "reminder", "course", "ruling", "coaching", "takeover"]
+Rolls = Mapping[str, tuple[int, ...]]  # typed d20s, by purpose
 USUAL_SECONDS = {"live": 2 * 60, "post": 24 * 60 * 60}
 NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
 MISSES_TO_AUTOPILOT = 2
@@ -46,7 +47,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
 
 class Choice(Struct, frozen=True, omit_defaults=True):
     option: str | None = None  # None leaves it to autopilot
-    rolls: Mapping[str, tuple[int, ...]] = {}  # typed d20s, by purpose
+    rolls: Rolls = {}
     kept: bool = False  # through an undo: its dice have been seen, so the player cannot change it
     by_gm: bool = False  # the log says so, so the player cannot change it either
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from sqlalchemy import URL, Executable, Row, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
@@ -63,6 +64,7 @@ class Database:
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)
+        self._committers: WeakSet[Any] = WeakSet()
         if self.file:
             # Apart, because a connection that is opened while the file is read-only stays so.
             self.engine, self._reader = self._sqlite_engine(1), self._sqlite_engine(SQLITE_READERS)
@@ -73,6 +75,16 @@ class Database:
     @asynccontextmanager
     async def transaction(self, *, long: bool = False) -> AsyncIterator[AsyncConnection]:
         """A `long` one has no time limit."""
+        async with self._transaction(long=long) as connection:
+            yield connection
+        self._committers.add(asyncio.current_task())
+
+    def has_committed(self) -> bool:
+        """Whether the running task has completed a `transaction`."""
+        return asyncio.current_task() in self._committers
+
+    @asynccontextmanager
+    async def _transaction(self, *, long: bool = False) -> AsyncIterator[AsyncConnection]:
         with self._failures():
             async with self._turn_to_write() if self._disk else nullcontext():
                 self._require_in_place()
@@ -92,7 +104,7 @@ class Database:
     async def write(self, statements: Sequence[Statement]) -> None:
         """One transaction."""
         if not self._disk:
-            async with self.transaction() as connection:
+            async with self._transaction() as connection:
                 return await execute(connection, statements)
         with self._failures():
             async with self._turn_to_write():

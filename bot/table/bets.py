@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bot.records.race import Bet, Options, Race
 from bot.table.draft import Draft
-from engine import queries
+from engine import games, queries
 from engine.errors import Refusal
 from engine.odds.forecasts import Chance, Forecast
+from engine.state import RaceState
 
 ALLOWANCE = 1000
 LONGEST_ODDS = 100
@@ -29,7 +30,9 @@ class Quote(NamedTuple):
         return stake * self.price // PRICED_STAKE
 
 
-def require_odds(options: Options) -> None:
+def require_possible(game: RaceState, options: Options) -> None:
+    if options.bets and not (rules := games.rules_of(game)).has_places:
+        raise Refusal(f"A {rules.name} has no winner to bet on. Leave bets off.")
     if options.bets and not options.odds:
         raise Refusal("Bets are priced from the odds. Turn odds on, or bets off.")
 

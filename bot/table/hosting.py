@@ -122,7 +122,7 @@ def configure(draft: Draft, **changes: Any) -> None:
             "deadline": 0
         } | changes  # a day is no deadline for live play, nor a minute for play by post
     options = replace(race.options, **changes)
-    bets.require_odds(options)
+    bets.require_possible(race.game, options)
     if options.deadline and not options.seconds:
         raise Refusal("The manual pace has no deadline. Choose live or post as the pace too.")
     same_clock = (options.pace, options.seconds) == (race.options.pace, race.options.seconds)

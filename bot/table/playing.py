@@ -1,10 +1,9 @@
 """What players do at the table."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.records.notes import Resumed, Seated
-from bot.records.race import Actor, Choice, Race
+from bot.records.race import Actor, Choice, Race, Rolls
 from bot.table import access, bets, fitting, pace, pings
 from bot.table.draft import Draft
 from engine import games, queries, reducer
@@ -91,6 +90,7 @@ def leave(draft: Draft) -> None:
         raise Refusal("Your race is run and your result stands, so there is nothing to leave.")
     for member in leaving:
         if race.game.phase == "lobby" and not member.npc:
+            draft.set(seats={each: user for each, user in draft.race.seats.items() if each != member.id})
             carry_out(draft, Withdraw(member.id))
         else:
             draft.note(Seated(member.id, taken=False), undoable=True)
@@ -132,9 +132,7 @@ def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decisi
     raise TurnOver("That turn is over, and this click changed nothing. Use the latest board.")
 
 
-def choose(
-    draft: Draft, moment: str | None, option: str, rolls: Mapping[str, tuple[int, ...]] | None = None
-) -> Chosen:
+def choose(draft: Draft, moment: str | None, option: str, rolls: Rolls | None = None) -> Chosen:
     """Stores a choice, in secret. It can be changed until the turn, and without `rolls` keeps any typed."""
     decision = open_decision(draft.race, draft.actor, moment)
     if rolls and not draft.race.options.real_dice:

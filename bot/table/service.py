@@ -120,7 +120,7 @@ class Table:
         seats: Mapping[str, int] | None = None,
     ) -> Race:
         """Opens a lobby, with the actor as its GM. The request's id becomes the race's."""
-        bets.require_odds(options)
+        bets.require_possible(game, options)
         now = self.clock.now()
         race = Race(
             id=actor.request,
