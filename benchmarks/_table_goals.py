@@ -66,6 +66,11 @@ def _finishing(entrants: str, **never_pushing: int) -> Callable[[Sitting], float
     return least_chance
 
 
+def _escaping(sitting: Sitting) -> float:
+    """In a default chase the players flee."""
+    return mean(each.win for each in players_chances(sitting, sitting.lobby))
+
+
 def deciding_round(sitting: Sitting) -> float:
     """The mean round in which a race is won, or else ends."""
     return mean(next(n for n, event in trial if isinstance(event, Won | Ended)) for trial in sitting.trials)
@@ -118,5 +123,10 @@ GOALS: Mapping[str, Sequence[Goal]] = {
         Goal("finishing_never_pushing", _finishing("teams", push_from=NEVER), least=0.99, players=UP_TO_SIX),
         Goal("winners_round", deciding_round, most=15, players=UP_TO_SIX),
         Goal("turns_on_a_trained_skill", _turns_on_a_trained_skill, least=0.5, players=UP_TO_SIX),
+    ],
+    "chase": [
+        *usual_goals(range(1, 9), messages=11),
+        Goal("goes_the_players_way", _escaping, least=0.6, most=0.8),
+        Goal("last_round", deciding_round, most=9),
     ],
 }

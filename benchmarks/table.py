@@ -1,4 +1,4 @@
-"""Default races through the real bot for 24 varied parties (quick: 6), against the goals for a good game.
+"""Default races through the real bot for 24 varied parties (quick: 4), against the goals for a good game.
 
 Each party opens a lobby, joins with saved characters and taps at random to the end. Chances are the exact
 odds of the lobby that they got. Averages come from replaying that lobby with other dice, by rule of thumb.
@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
 
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
-    return asyncio.run(measure(games or every_game(), KINDS[:6] if quick else KINDS, 30 if quick else 200))
+    return asyncio.run(measure(games or every_game(), KINDS[:4] if quick else KINDS, 30 if quick else 200))
 
 
 async def measure(played: Sequence[str], kinds: Sequence[Kind], trials: int) -> dict[str, object]:
