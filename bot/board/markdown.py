@@ -94,6 +94,20 @@ def command(name: str) -> Text:
     return Markdown(f"</{name}:{group_id}>") if group_id and re.fullmatch(r"[a-z -]+", name) else f"/{name}"
 
 
+def with_commands(plain: str, budget: int, user_texts: Iterable[str] = ()) -> Text:
+    """Plain text within a budget, its commands tappable. Those in quotes or in `user_texts` stay text."""
+    kept = [re.escape(text) for text in user_texts if "/" in text]
+    skipped_or_command = re.compile("|".join([*kept, r'"[^"]*"', r"(?<!\S)/([a-z]+ [a-z]+(?:-[a-z]+)*)\b"]))
+    parts: list[Text] = []
+    end = 0
+    for found in skipped_or_command.finditer(plain):
+        if found[1]:
+            parts += [plain[end : found.start()], command(found[1])]
+            end = found.end()
+    linked = join("", [*parts, plain[end:]])
+    return linked if size(linked) <= budget else shortened(plain, budget)
+
+
 def join(separator: str, parts: Iterable[Text]) -> Markdown:
     return Markdown(source(separator).join(map(source, parts)))
 

@@ -60,7 +60,7 @@ async def _show_prices(call: Call) -> None:
         footer = TERMS
     except Refusal as refusal:
         footer = str(refusal)
-    parts = [ui.text(md.fit(lines, 3000), md.small(footer))]
+    parts = [ui.text(md.fit(lines, 3000), md.small(call.reply.linked(footer)))]
     if quotes:
         items = (Item(_offer(quote), f"{clip(quote.name, 80)} · {_times(quote.price)}") for quote in quotes)
         parts.append(ui.menu(control_id("back", race.id), "Who will win?", items))

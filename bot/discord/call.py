@@ -83,9 +83,10 @@ class Call:
     async def race(self) -> Race:
         """The race that the control belongs to, or else the channel's latest."""
         if self.race_id is not None:
-            return await self._holder.race(self.race_id, self.actor)
-        race = await self.table.race_in(self.interaction.channel_id or 0, self.actor)
-        self.race_id = race.id
+            race = await self._holder.race(self.race_id, self.actor)
+        else:
+            race = await self.table.race_in(self.interaction.channel_id or 0, self.actor)
+        self.race_id, self.reply.about = race.id, race.game
         return race
 
     @property
@@ -113,9 +114,9 @@ class Call:
 
     async def save(self, edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T]) -> Change[T]:
         """Follow it with `announce`."""
-        race_id = self.race_id or (await self.race()).id
-        change = await self._holder.change(race_id, self.actor, edit)
-        self.changed_race = True
+        race = await self.race()
+        change = await self._holder.change(race.id, self.actor, edit)
+        self.changed_race, self.reply.about = True, change.race.game
         return change
 
     async def announce(self, change: Change[Any], privately: Callable[[], Awaitable[None]]) -> None:

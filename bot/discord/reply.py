@@ -16,7 +16,9 @@ from bot.discord.gateway import source_of
 from bot.discord.payloads import MENU_TYPES, PRIVATE, Body, Files, Json
 from bot.discord.services import Services
 from bot.discord.token import ORIGINAL, Token
+from engine import queries
 from engine.errors import Refusal
+from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
@@ -35,18 +37,23 @@ class Reply:
         data: Any = interaction.data or {}
         # Picking what a menu already shows sends nothing, so one that has been used must be drawn again.
         self.menu_is_stuck = data.get("component_type") in MENU_TYPES
+        self.about: RaceState | None = None  # the race whose names an answer may hold
         self._responded = False
         self._thinking = False  # a deferral's message is waiting to be edited into the answer
         self._deferral: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
+    def linked(self, text: str, budget: int = ui.MESSAGE_TEXT) -> md.Text:
+        """Plain text, with the commands that it names made tappable."""
+        return md.with_commands(text, budget, queries.names(self.about).values() if self.about else ())
+
     async def tell(self, text: str) -> None:
         """Plain text, privately."""
-        await self.show([ui.text(md.shortened(text, ui.MESSAGE_TEXT))])
+        await self.show([ui.text(self.linked(text))])
 
     async def confirm(self, text: str) -> None:
         """Plain text, privately, in place of the private menu that was used if there is one."""
-        await self.replace([ui.text(md.shortened(text, ui.MESSAGE_TEXT))])
+        await self.replace([ui.text(self.linked(text))])
 
     async def show(self, components: Sequence[Component], files: Files | None = None) -> None:
         """A new private message."""

@@ -148,7 +148,9 @@ async def _refuse(call: Call, reason: str) -> None:
     texts = " · ".join(text for text in typed.values() if text and isinstance(text, str))
     half = ui.MESSAGE_TEXT // 2 - 20
     parts = [
-        ui.text(md.shortened(reason, half), texts and md.small(f"You typed: {md.shortened(texts, half)}"))
+        ui.text(
+            call.reply.linked(reason, half), texts and md.small(f"You typed: {md.shortened(texts, half)}")
+        )
     ]
     if call.services.forms.keep(key, call.actor.id, data["custom_id"], typed):
         parts += ui.rows(ui.button("Reopen the form", ui.control_id(RETYPE, key), ui.Style.PRIMARY))

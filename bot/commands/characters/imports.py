@@ -72,7 +72,7 @@ async def template(call: Call) -> None:
         raise Refusal("I lack the Attach Files permission here. Ask a server manager for it.")
     files = templates()
     note = "Fill in one character a row, save it as CSV, and give it to /character import or /gm import."
-    await call.reply.show([ui.text(note), *map(ui.attached, files)], files)
+    await call.reply.show([ui.text(call.reply.linked(note)), *map(ui.attached, files)], files)
 
 
 async def _read(call: Call, file: discord.Attachment) -> Sheet:

@@ -66,7 +66,7 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
     heading = md.bold(f"This takes back {counted(len(steps), 'step')}, latest first:")
     await call.reply.replace(
         [
-            ui.text(news, heading, md.fit(lines, 3000, EARLIER), md.small(notes)),
+            ui.text(call.reply.linked(news), heading, md.fit(lines, 3000, EARLIER), md.small(notes)),
             *ui.rows(*buttons, pages.tap(race, "Back", "panel")),
         ]
     )

@@ -118,7 +118,7 @@ def pit_panel(race: Relay, race_id: int, pit: Pit, *, gm: bool) -> list[Componen
 def tools_panel(race: Relay, race_id: int) -> list[Component]:
     windfalls = _effects(key for key, effect in EFFECTS.items() if effect.helps)
     pits = [Item(str(pit.id), words.pit(pit, queries.names(race))) for pit in race.pits]
-    note = "For one team, a made-up obstacle or a secret DC, use /gm obstacle. /gm adjust sets any number."
+    note = "For one team, a made-up obstacle or a secret DC, go back and tap Obstacle."
     return [
         lines([note], "GM tools"),
         ui.menu(control_id("relay-drop", race_id), "Drop an obstacle on every team", obstacle_items()),
