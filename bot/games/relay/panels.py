@@ -120,13 +120,13 @@ def tools_panel(race: Relay, race_id: int) -> list[Component]:
     pits = [Item(str(pit.id), words.pit(pit, queries.names(race))) for pit in race.pits]
     note = "For one team, a made-up obstacle or a secret DC, go back and tap Obstacle."
     return [
-        lines([note], "GM tools"),
+        lines([note], "Pits and advantage"),
         ui.menu(control_id("relay-drop", race_id), "Drop an obstacle on every team", obstacle_items()),
         *_menu(control_id("relay-edge", race_id, "advantage"), "Give advantage to…", _runners(race)),
         *_menu(control_id("relay-edge", race_id, "disadvantage"), "Give disadvantage to…", _runners(race)),
         ui.menu(control_id("relay-open", race_id), "Open a fighting pit, for…", windfalls),
         *_menu(control_id("relay-close", race_id), "Close a pit", pits),
-        *ui.rows(ui.button("Course and zones", control_id("relay-course", race_id))),
+        *ui.rows(ui.button("Back", control_id("panel", race_id))),
     ]
 
 
