@@ -39,7 +39,7 @@ def round_ends(history: History) -> list[int]:
 def contested(history: History) -> History:
     """The history up to the moment at which first place was decided, or to just before it was called off."""
     decided = bisect.bisect_left(history, True, key=lambda moment: bool(queries.winners(moment.state)))
-    called_off = decided == len(history) > 1 and history[-1].state.phase == "over"
+    called_off = decided == len(history) > 1 and history[-1].state.ended_early
     return history[:-1] if called_off else history[: decided + 1]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bot.board.pictures.art import sceneries
-from bot.board.pictures.art.colours import BLOOD, INK, Colour, mix
+from bot.board.pictures.art.colours import BLOOD, Colour, mix
 from bot.board.pictures.art.sketch import Sketch
 from bot.board.pictures.art.surfaces import SURFACES, draw_surface
 from bot.board.pictures.canvas import Canvas
@@ -14,7 +14,7 @@ from bot.board.pictures.palette import Palette, Pixels, shared_palette
 from bot.board.pictures.scene import WIDTH
 
 _HORIZON_COLOURS, _GROUND_COLOURS = 26, 7
-_DANGER = (mix(BLOOD, INK, 0.25), 0.75)
+_DANGER = (0.9, 0.65, 0.4, 0.2)  # how red the ground is, from the edge of a danger back
 
 
 def backdrop(scenery: str, horizon: int, lane: int, height: int) -> Canvas:
@@ -30,13 +30,14 @@ def surface(key: str, lane: int, height: int, left: int, right: int) -> Pixels:
 def palette_of(scenery: str) -> Palette:
     """Its own colours are its ground's, in and out of danger, and then the commonest of its horizon."""
     ground = _commonest(_draw_ground(scenery, 40))[:_GROUND_COLOURS]
-    tinted = [mix(colour, *_DANGER) for colour in ground]
+    tinted = [mix(colour, BLOOD, share) for share in _DANGER for colour in ground[:3]]
     return Palette([*ground, *tinted, *_commonest(_draw_horizon(scenery, 100))[:200]])
 
 
 @cache
-def danger_tint(scenery: str) -> Pixels:
-    return palette_of(scenery).tint(*_DANGER)
+def danger_tints(scenery: str) -> list[Pixels]:
+    """What each index becomes in each band of a danger, from its edge back."""
+    return [palette_of(scenery).tint(BLOOD, share) for share in _DANGER]
 
 
 def _commonest(image: Image.Image) -> list[Colour]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.board.pictures import sprites
 from bot.board.pictures.art.colours import ALARM, AMBER, INK, MEDALS, NIGHT, SAFE, WHITE
-from bot.board.pictures.backdrop import danger_tint
+from bot.board.pictures.backdrop import danger_tints
 from bot.board.pictures.canvas import Box, Canvas, Sprite
 from bot.board.pictures.layout import NAME_LEFT, Layout, names_of
 from bot.board.pictures.lettering import PADDING, SMALLEST, cut, legible
@@ -15,6 +15,7 @@ from bot.board.text import ordinal
 _TONES = {"plain": (NIGHT, WHITE), "good": (SAFE, INK), "warning": (AMBER, INK), "bad": (ALARM, INK)}
 _TWO_NAMES = 50  # the least height of a lane in which a holder's name goes under their team's
 _GAP = 3
+_DANGER_BAND = 26
 _MOST_WITH_MOVES = 8
 
 
@@ -42,8 +43,10 @@ def draw_names(canvas: Canvas, scene: Scene, layout: Layout) -> None:
 def draw_danger(canvas: Canvas, scene: Scene, layout: Layout) -> None:
     if scene.danger is not None:
         edge = min(layout.x_of(scene.course, scene.danger), layout.end)
-        ground = canvas.area(0, layout.horizon, edge, layout.bottom)
-        ground[:] = danger_tint(scene.scenery).take(ground)
+        for band, tint in enumerate(danger_tints(scene.scenery)):
+            right = edge - band * _DANGER_BAND
+            ground = canvas.area(right - _DANGER_BAND, layout.horizon, right, layout.bottom)
+            ground[:] = tint.take(ground)
         canvas.fill(ALARM, edge - 1, layout.horizon, edge + 2, layout.bottom)
 
 

@@ -93,7 +93,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     scenery: str
     course: Course
     lanes: tuple[Lane, ...]
-    danger: float | None = None  # the course is shaded up to here
+    danger: float | None = None  # marked by a line, with red ground behind it
     ranked: bool = True  # without places there are no medals and no podium
 
     @property

@@ -1,4 +1,4 @@
-"""A chase as a scene: the quarry above the pursuers, and the course shaded as far as the pursuit has got."""
+"""A chase as a scene: the quarry above the pursuers, and a red line where the pursuit has got to."""
 
 from msgspec.structs import replace
 

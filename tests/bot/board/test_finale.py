@@ -39,7 +39,7 @@ def test_a_race_that_nobody_won_has_pictures_but_no_recap():
     assert Image.open(io.BytesIO(made.replay)).n_frames > 10
 
 
-def test_a_scene_without_places_ends_on_the_course_shaded_up_to_the_danger(monkeypatch):
+def test_a_scene_without_places_ends_on_the_course_with_red_behind_the_danger(monkeypatch):
     usual = footrace.scene
     monkeypatch.setattr(
         footrace, "scene", lambda race, whole: replace(usual(race, whole=whole), ranked=False, danger=50)
@@ -50,4 +50,4 @@ def test_a_scene_without_places_ends_on_the_course_shaded_up_to_the_danger(monke
     for picture in (Image.open(io.BytesIO(made.podium)), replay):
         ground = np.asarray(picture.convert("RGB"), int)[120:220]
         redness = np.median(ground[..., 0] - ground[..., 1], axis=0)
-        assert redness[360] > 0 > redness[420]
+        assert redness[375] > 0 > redness[405]

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from bot.board import history as histories
 from bot.board.history import Moment, contested, round_ends, round_of, with_chances
@@ -23,6 +24,12 @@ def test_the_contest_ends_when_first_place_is_decided():
 def test_calling_a_race_off_is_no_part_of_the_contest():
     history = play(foot_race())[:3]
     assert contested([*history, Moment(*reducer.apply(history[-1].state, End(), None))]) == history
+
+
+def test_a_race_that_runs_its_course_with_no_winner_is_contested_to_the_end():
+    *history, last = play(foot_race())[:3]
+    history.append(Moment(replace(last.state, phase="over")))
+    assert contested(history) == history
 
 
 def test_gaps_are_filled_with_the_forecast_of_that_moment():
