@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from benchmarks.harness.characters import Kind
 from bot.records.log import Entry
-from engine import queries
+from engine import games, queries
 from engine.events import Ended, Event, Won
 from engine.odds import chances, lobby
 from engine.odds.forecasts import Chance
@@ -82,6 +82,7 @@ def _taps_that_are_a_choice(sitting: Sitting) -> float:
         for before, entry in pairwise(sitting.log)
         for decision in queries.due(before.game)
         if decision.runner in sitting.players and decision.id in entry.choices
+        if not games.rules_of(before.game).settled(before.game)
     )
 
 

@@ -12,7 +12,7 @@ from bot.records.log import Entry
 from bot.records.notes import TimedOut
 from bot.records.race import Race
 from bot.table.service import REQUESTS_REMEMBERED
-from engine import queries
+from engine import games, queries
 from engine.events import Entered, Started
 
 
@@ -55,7 +55,14 @@ def _compare(race: Race, whole_log: list[Entry], seeded: int, taps: list[Tap], f
     log = whole_log[seeded:]
     effects = Counter(_effects(race, log))
     if not any(isinstance(event, TimedOut) for entry in log for event in entry.events):  # autopilot's, then
-        findings.twice += (effects - Counter(map(_meant, taps))).total()
+        rules = games.rules_of(race.game)
+        # Once a race is settled, autopilot plays out the rest.
+        asked = [
+            entry
+            for before, entry in pairwise(whole_log[max(seeded - 1, 0) :])
+            if before.game.phase != "running" or not rules.settled(before.game)
+        ]
+        findings.twice += (Counter(_effects(race, asked)) - Counter(map(_meant, taps))).total()
     findings.twice += len(race.requests) - len(set(race.requests))
     effects |= Counter(_forced_turns(whole_log))
     remembered_from = min(race.requests) if len(race.requests) == REQUESTS_REMEMBERED else 0
