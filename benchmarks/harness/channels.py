@@ -176,8 +176,11 @@ class Channels:
         components = bytes(content.components) or message.components
         files = self._files(message, content)
         if any(name.decode() not in files for name in _ATTACHED.findall(components)):
-            self.violations["a picture that the message does not hold"] += 1
+            # An edit that another overtook lists a file that the message has just lost, through no fault.
+            if not any(int(str(each["id"])) in message.past_files for each in content.attachments or ()):
+                self.violations["a picture that the message does not hold"] += 1
             raise Rejected(400, 50035, "Invalid Form Body")
+        message.past_files = (*message.past_files[-2:], *(file.id for file in message.files.values()))
         message.components, message.files = components, files
         message.content = message.content if content.content is None else content.content
         message.flags |= content.flags or 0

@@ -44,6 +44,7 @@ class Message:
     content: str = ""
     flags: int = 0
     files: dict[str, File] = field(default_factory=dict)
+    past_files: tuple[int, ...] = ()  # the ids of its last few
 
 
 def server_of(channel: int) -> int:
