@@ -20,7 +20,7 @@ from benchmarks import _odds_races as races
 from engine import queries
 from engine.footrace import turn
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
-from engine.footrace.odds import forward
+from engine.footrace.odds import alone
 from engine.footrace.odds.prospect import finish_rank, prospects_of, spent_rank
 from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace
@@ -86,8 +86,8 @@ def _one_runner(goal: int, athletics: int, endurance: int) -> dict[str, float]:
 
 def _exact_results(race: FootRace) -> Results:
     """Builds every table afresh: the foot race's odds keep nothing between calls."""
-    track = Track(prospects_of(race)["r1"])
-    return forward.run(track, forward.by_plan(track), Budget(PRECISE.plans), PRECISE.negligible)
+    track = Track([prospects_of(race)["r1"]])
+    return alone.results(track, Budget(PRECISE.plans), PRECISE.negligible)
 
 
 def _disagreement(results: Results, outcomes: with_icepool.Outcomes) -> float:

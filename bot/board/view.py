@@ -67,7 +67,10 @@ class GameView(ABC, Generic[S]):
 
     def fitting(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
         """What the lobby has fitted to the field and why, and what kind of race to expect."""
-        return [f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}."] if forecast else []
+        if not forecast:
+            return []
+        rounds = counted(max(round(forecast.rounds), 1), "round")
+        return [f"Expect a winner in about {rounds}." if forecast.first_only else f"Expect about {rounds}."]
 
     def marks(self, state: S, standings: Sequence[Entrant]) -> list[str]:
         """What opens each line of the standings."""

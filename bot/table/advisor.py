@@ -41,7 +41,13 @@ class Advisor:
 
     async def outlook(self, race: Race) -> CourseCheck:
         """The odds as players may see them, and in a lobby the course check."""
-        return self.known(race) or await self._work_out(race)
+        return self.known(race) or await self._work_out(race, frozenset())
+
+    async def in_full(self, race: Race) -> Forecast:
+        """The odds with everyone's chance of finishing, which the board's may lack."""
+        if (known := self.known(race)) and not known.forecast.first_only:
+            return known.forecast
+        return await self._workers.for_board(race, chances.forecast, *_question(race))
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
@@ -58,7 +64,7 @@ class Advisor:
             return
         try:
             async with asyncio.timeout(TABLE_SECONDS):
-                await self._work_out(race)
+                await self._work_out(race, frozenset(decision.entrant for decision in due))
         except Exception:
             log.exception("Race %s: no table for autopilot, which makes do without", race.id)
 
@@ -89,12 +95,12 @@ class Advisor:
         option = answer and answer.check.forecast.playbook.choose(queries.public(race.game), decision)
         return next((each.id for each in decision.options if each.id == option), None)
 
-    async def _work_out(self, race: Race) -> CourseCheck:
+    async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
         question = _question(race)
         if race.game.phase == "lobby":
             check = await self._workers.for_board(race, lobby.check_course, *question)
         else:
-            check = CourseCheck(await self._workers.for_board(race, chances.forecast, *question))
+            check = CourseCheck(await self._workers.for_board(race, chances.first_places, *question, advise))
         self._answers.put(race.id, _Answer(question[0], check, race.last_act))
         return check
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine import games, queries
 from engine.actions import Action
-from engine.odds.budget import BOARD, PRECISE
+from engine.odds.budget import BOARD, FIRST_ONLY, PRECISE, Effort
 from engine.odds.forecasts import Forecast
 from engine.odds.oddsmaker import Oddsmaker
 from engine.state import RaceState, S
@@ -33,10 +33,23 @@ def forecast(
 
     `advise` adds advice and a playbook for those entrants, and leaves the chances as they are.
     """
+    return _forecast(state, autopilot, advise, PRECISE if precise else BOARD)
+
+
+def first_places(
+    state: RaceState, autopilot: frozenset[str] = frozenset(), advise: frozenset[str] = frozenset()
+) -> Forecast:
+    """`forecast` for the board after a turn. It may be `first_only`, which costs far less."""
+    return _forecast(state, autopilot, advise, FIRST_ONLY)
+
+
+def _forecast(
+    state: RaceState, autopilot: frozenset[str], advise: frozenset[str], effort: Effort
+) -> Forecast:
     state = queries.public(state)
     if state.phase == "over" or not queries.standings(state):
         return oddsmaker_of(state).outcome(state)
-    return oddsmaker_of(state).forecast(state, autopilot, advise, PRECISE if precise else BOARD)
+    return oddsmaker_of(state).forecast(state, autopilot, advise, effort)
 
 
 def fit(lobby: RaceState) -> Action | None:

@@ -50,11 +50,6 @@ class Comparison:
         beaten = (self._count_from - own) / max(len(self._results) - 1, 1)
         return Worth(self, self._all_from / own, beaten)
 
-    def hopeless_from(self, entrant: int, negligible: float) -> int:
-        """The rank from which a result has no real chance of being first."""
-        hopeful = np.count_nonzero(self.worth(entrant).first > negligible)
-        return int(self._ranks[hopeful - 1]) + 1 if hopeful <= len(self._ranks) else np.iinfo(np.int64).max
-
     def _locate(self, ranks: Ints) -> tuple[Ints, Ints]:
         """Where the results no better than each rank begin, and where those that are worse do."""
         level = np.searchsorted(self._ranks, ranks)
@@ -94,7 +89,7 @@ def ending_in(round_number: int) -> Floats:
     return last_rounds
 
 
-def tally(cells: Ints, chances: Floats, size: int) -> Floats:
+def tally(cells: Ints, chances: NDArray[np.floating[Any]], size: int) -> Floats:
     """The total chance in each of `size` cells."""
     return np.asarray(np.bincount(cells, chances, size), float)
 

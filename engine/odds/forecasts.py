@@ -46,6 +46,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     advice: Mapping[str, Mapping[str, float]] = {}
     reachable: Mapping[str, Reachable] = {}  # likewise, where first place is out of reach
     samples: int | None = None  # set when these are estimates
+    first_only: bool = False  # then each `finish` is NaN, and `rounds` is the winner's
 
 
 class Fix(Struct, frozen=True):

@@ -9,7 +9,7 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
 from engine.odds.budget import BOARD
-from engine.odds.chances import forecast, oddsmaker_of
+from engine.odds.chances import first_places, forecast, oddsmaker_of
 from engine.odds.forecasts import CourseCheck, Fix, Forecast
 from engine.state import RaceState
 
@@ -19,13 +19,17 @@ MOST_FIXES = 2
 _TRIES = 3
 _MOST_NAMED = 4
 # A fix has room to spare, so rougher odds will do to try it.
-_TRYING = replace(BOARD, plans=BOARD.plans / 3, sampling=BOARD.sampling / 6)
+_TRYING = replace(BOARD, plans=BOARD.plans / 3, autopilot=BOARD.autopilot / 8, sampling=BOARD.sampling / 6)
 
 
 def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:
     state = queries.public(state)
-    odds = forecast(state, autopilot)
-    warning = _warning(state, odds) if state.phase == "lobby" and odds.chances else ""
+    warning = oddsmaker_of(state).warning(state) if state.phase == "lobby" else ""
+    if warning is None:
+        odds = forecast(state, autopilot)
+        warning = _warning(state, odds) if odds.chances else ""
+    else:
+        odds = first_places(state, autopilot)
     fixes: list[Fix] = []
     if warning:
         for remedy in oddsmaker_of(state).remedies(state):

@@ -44,6 +44,10 @@ class Oddsmaker(ABC, Generic[S]):
         """The action that sets all that follows the field, or None if it would change nothing."""
         return None
 
+    def warning(self, lobby: S) -> str | None:
+        """What is wrong with a fitted lobby, if anything. None leaves that to the usual check."""
+        return None
+
     def pace(self, lobby: S) -> Pace:
         return Pace(brisk=12, drags_after=20)
 

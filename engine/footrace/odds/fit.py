@@ -4,12 +4,16 @@ from msgspec.structs import replace
 
 from engine.footrace.fitting import Fit, apply_fit
 from engine.footrace.matching import matches
-from engine.footrace.odds import tailwind
+from engine.footrace.odds import head_starts, tailwind
 from engine.footrace.state import Fitted, FootRace
 
 
 def fit(lobby: FootRace) -> Fit | None:
     action = fit_runners(lobby)
+    if lobby.even_odds and lobby.field:
+        yards, unaided, aided = head_starts.even(apply_fit(lobby, action))
+        fitted = replace(action.fitted or Fitted(), first_unaided=unaided, first=aided)
+        action = replace(action, head_starts=yards, fitted=fitted)
     return None if apply_fit(lobby, action) == lobby else action
 
 
@@ -22,8 +26,14 @@ def fit_runners(lobby: FootRace) -> Fit:
     action = Fit(lobby.tailwind, {}, matches(lobby), None)
     lobby = apply_fit(lobby, action)
     served = lobby.players or lobby.rollers
-    wind = tailwind.least(lobby, served)
-    unaided, aided = (
-        {r.id: round(tailwind.finishing(lobby, r, each), 4) for r in served} for each in (0, wind)
-    )
-    return replace(action, tailwind=wind, fitted=Fitted(unaided, aided) if served else None)
+    if not served:
+        return action
+    # With no players it serves the matched NPCs too, whose numbers were not known until now.
+    least = lobby.tailwind if len(served) == len(given) else tailwind.least(lobby, served)
+    unaided, aided = (tailwind.finishing(lobby, served, each) for each in (0, least))
+    return replace(action, tailwind=least, fitted=Fitted(_rounded_down(unaided), _rounded_down(aided)))
+
+
+def _rounded_down(chances: dict[str, float]) -> dict[str, float]:
+    """Short to store, and never taken past the mark that they had to reach."""
+    return {runner: int(chance * 10_000) / 10_000 for runner, chance in chances.items()}

@@ -1,183 +1,163 @@
-"""The forward pass: the exact spread of one runner's results, given when they push."""
+"""The forward pass: where each runner on a track may be, turn by turn, given when they push."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.footrace import arithmetic as rule
-from engine.footrace.odds.prospect import spent_rank
-from engine.footrace.odds.track import GAITS, PUSHING, STEADY, WINDED, Track
-from engine.odds.budget import Budget
-from engine.odds.comparison import Bools, Floats, Ints, Results, as_chance, tally
-from engine.state import LAST_ROUND
+from engine.footrace.odds.rolls import GAITS, PUSHING, STEADY, WINDED, Reals
+from engine.footrace.odds.track import Track
+from engine.odds.comparison import Bools
 
-Policy = Callable[[int], Bools]  # for a round: whether to push, by level and spot
 FREE, TRIPPED = STEADY, PUSHING  # with WINDED, the conditions in which a runner begins a turn
-_SHORT_RACE = 25  # turns
 
 
-def by_plan(track: Track) -> Policy:
-    prospect = track.prospect
-    pushes = rule.plan_pushes(track.yards, prospect.terms.goal, prospect.push_within)
-    table = np.broadcast_to(pushes, (track.levels, track.spots))
-    return lambda _: table
+class Finishes(NamedTuple):
+    """One turn's moves from near the goal, with every hurdle cleared. Some of them fall short."""
+
+    cells: tuple[slice, slice]  # of `Track.finishes`
+    chances: Reals  # by runner, spot and yards
 
 
-def run(
-    track: Track,
-    policy: Policy,
-    budget: Budget,
-    negligible: float,
-    *,
-    opening: bool | None = None,
-    until: int = LAST_ROUND,
-) -> Results:
-    """`opening` overrules the policy on the next turn. Whoever is running after round `until` is spent."""
-    prospect = track.prospect
-    spread = _Spread(track, negligible)
-    last_rounds = np.zeros(LAST_ROUND + 1)
-    running = 1.0
-    for round_number in range(prospect.round, until + 1):
-        budget.spend(spread.work())
-        pushes = policy(round_number)
-        if round_number == prospect.round and opening is not None:
-            pushes = np.array([[opening]]).repeat(track.width, axis=1)
-        # What is dropped adds up, so a long race drops less each round.
-        spread.negligible = negligible * min(1, _SHORT_RACE / (round_number - prospect.round + 1)) ** 2
-        left = spread.take_turn(round_number, pushes)
-        last_rounds[round_number], running = max(running - left, 0), left
-        if not left:
-            break
-    else:
-        spread.retire(spread.chances)
-        last_rounds[until] += running
-    stalls = np.flatnonzero(spread.spent)[::-1]
-    return Results(
-        np.concatenate([*spread.finish_ranks, spent_rank(track.yards[stalls])]),
-        np.concatenate([*spread.finish_chances, spread.spent[stalls]]),
-        as_chance(sum(each.sum() for each in spread.finish_chances)),
-        last_rounds,
-    )
+def by_plan(track: Track) -> Bools:
+    """Whether each runner's plan is to push, by runner, level and spot."""
+    within = np.array([prospect.push_within for prospect in track.prospects])[:, None, None]
+    pushes: Bools = rule.plan_pushes(track.yards, track.goal, within).repeat(track.levels, axis=1)
+    return pushes
 
 
-class _Spread:
-    """Where a runner may be. Only the window of levels and tiles that holds any real chance is kept."""
+class Spread:
+    """Only the window of levels and tiles that holds any real chance is kept."""
 
     def __init__(self, track: Track, negligible: float) -> None:
         self.track, self.negligible = track, negligible
-        prospect = track.prospect
+        runners = len(track.prospects)
         self.level = self.tile = 0  # the window's corner
-        self.chances = np.zeros((len(GAITS), 1, track.width))  # by condition, level and spot
-        self.chances[WINDED if prospect.winded else FREE if prospect.may_push else TRIPPED, 0, 0] = 1
-        self.spent = np.zeros(track.spots)
-        self.finish_ranks: list[Ints] = []
-        self.finish_chances: list[Floats] = []
+        spots = (max(track.own_spots) // track.width + 1) * track.width
+        self.chances = np.zeros((len(GAITS), runners, 1, spots), track.dtype)  # by condition, runner, level
+        for runner, (prospect, spot) in enumerate(zip(track.prospects, track.own_spots, strict=True)):
+            self.chances[
+                WINDED if prospect.winded else FREE if prospect.may_push else TRIPPED, runner, 0, spot
+            ] = 1
+        self.spent = np.zeros((runners, track.spots))
+        self.running = [1.0] * runners
 
     def work(self) -> int:
-        track, (_, levels, spots) = self.track, self.chances.shape
+        track, (_, runners, levels, spots) = self.track, self.chances.shape
         reach, tiles = track.reaches[self.level], spots // track.width
         cells = (levels + 1) * tiles * (track.width + reach)
         finishing = max(self.tile + tiles - track.near, 0)
-        work = 70_000 + cells * 10 + min(finishing, tiles) * track.width * reach * (8 + levels // 4)
+        work = cells * 15 + min(finishing, tiles) * track.width * reach * (12 + levels // 3)
         met = track.hurdles_met(self.tile, self.tile + tiles)
-        return work + (40_000 + cells * (6 + (met.stop - met.start) // 6) if met.stop > met.start else 0)
+        if met.stop > met.start:
+            return 180_000 + runners * (work + cells * (10 + int(met.stop - met.start) // 4))
+        return 100_000 + runners * work
 
-    def take_turn(self, round_number: int, pushes: Bools) -> float:
-        """Returns the chance that the runner is still running."""
+    def take_turn(self, pushes: Bools, *, finishes: bool = True) -> Finishes | None:
+        """`pushes` is by runner, level and spot."""
         gaits = self._choose(pushes)
-        self._finish(gaits, round_number)
+        home = self._finish(gaits) if finishes else None
         self._run(gaits)
         self._retire_the_spent()
-        return self._trim()
+        self._trim()
+        return home
 
-    def _choose(self, pushes: Bools) -> Floats:
-        """The chances by level, tile, gait and spot of the tile, once any push has been paid for."""
+    def _choose(self, pushes: Bools) -> Reals:
+        """The chances by runner, level, gait and spot, once any push has been paid for."""
         free, tripped, winded = self.chances
-        (levels, spots), width = free.shape, self.track.width
-        first = self.tile * width
-        pushing = free * pushes[self.level : self.level + levels, first : first + spots]
-        gaits = np.zeros((levels + 1, spots // width, len(GAITS), width))
-        gaits[:-1, :, STEADY] = (free - pushing + tripped).reshape(levels, -1, width)
-        gaits[1:, :, PUSHING] = pushing.reshape(levels, -1, width)
-        gaits[:-1, :, WINDED] = winded.reshape(levels, -1, width)
+        runners, levels, spots = free.shape
+        first = self.tile * self.track.width
+        pushing = free * pushes[:, self.level : self.level + levels, first : first + spots]
+        gaits = np.zeros((runners, levels + 1, len(GAITS), spots), free.dtype)
+        gaits[:, :-1, STEADY] = free - pushing + tripped
+        gaits[:, 1:, PUSHING] = pushing
+        gaits[:, :-1, WINDED] = winded
         return gaits
 
-    def _finish(self, gaits: Floats, round_number: int) -> None:
-        track = self.track
-        first, end = max(self.tile, track.near), self.tile + gaits.shape[1]
+    def _finish(self, gaits: Reals) -> Finishes | None:
+        track, (runners, count, _, spots) = self.track, gaits.shape
+        corner, near = self.tile * track.width, track.near * track.width
+        first, end = max(corner, near), corner + spots
         if first >= end:
-            return
-        levels, moves = slice(self.level, self.level + len(gaits)), track.reaches[self.level] + 1
-        near = gaits[:, first - self.tile :]
-        if track.prospect.hurdles:
-            near = near * track.clears_home[levels, first:end, None, None]
-        by_spot = near.transpose(0, 2, 1, 3).reshape(len(gaits) * len(GAITS), -1).T
-        chances = by_spot @ track.moves[levels, :, :moves].reshape(-1, moves)
-        spots = slice((first - track.near) * track.width, (end - track.near) * track.width)
-        home, ranks = track.finishes
-        kept = home[spots, :moves] & (chances > self.negligible / 1000)
-        self.finish_chances.append(chances[kept][::-1])
-        self.finish_ranks.append(ranks[spots, :moves][kept][::-1] + track.rank_shift(round_number))
+            return None
+        levels, moves = slice(self.level, self.level + count), track.reaches[self.level] + 1
+        gaits = gaits[..., first - corner :]
+        if len(track.hurdle_yards):
+            gaits = gaits * track.clears_home[:, levels, None, first:end]
+        by_spot = gaits.reshape(runners, -1, end - first).swapaxes(1, 2)
+        chances = by_spot @ track.moves[:, levels, :, :moves].reshape(runners, -1, moves)
+        return Finishes((slice(first - near, end - near), slice(moves)), chances)
 
-    def _run(self, gaits: Floats) -> None:
+    def _run(self, gaits: Reals) -> None:
         """The move, the Endurance check and the hurdles, for all who do not finish."""
-        track, (count, tiles) = self.track, gaits.shape[:2]
+        track, (runners, count, _, spots) = self.track, gaits.shape
+        tiles, rows = spots // track.width, runners * count
         levels, window = slice(self.level, self.level + count), slice(self.tile, self.tile + tiles)
         strip, first = track.width + track.reaches[self.level], self.tile * track.width
-        moved = gaits.reshape(count, tiles, -1) @ track.strides[levels, :, :strip]
+        by_tile = gaits.reshape(rows, len(GAITS), tiles, -1).swapaxes(1, 2).reshape(runners, count, tiles, -1)
+        moved = by_tile @ track.strides[:, levels, :, :strip]  # by runner, level, tile and yard of its strip
 
         landings = track.landings[window, :strip]
         spots = min((int(landings[-1, -1]) // track.width + 1) * track.width, track.spots) - first
-        cells = (landings + np.arange(-first, count * (spots + 1) - first, spots + 1)[:, None, None]).ravel()
+        cells = np.add.outer(
+            np.arange(-first, rows * (spots + 1) - first, spots + 1), landings.ravel()
+        ).ravel()
 
-        def land(chances: Floats) -> Floats:
-            return tally(cells, chances.ravel(), count * (spots + 1)).reshape(count, -1)[:, :-1]
+        def land(chances: Reals) -> Reals:
+            landed = np.bincount(cells, chances.ravel(), rows * (spots + 1))
+            return landed.reshape(runners, count, -1)[..., :-1].astype(track.dtype, copy=False)
 
-        after = self.chances = np.zeros((len(GAITS), count + 1, spots))
-        holds, tires, winds = track.holds[levels], track.tires[levels], track.winds[levels]
+        after = self.chances = np.zeros((len(GAITS), runners, count + 1, spots), track.dtype)
+        holds, tires, winds = track.holds[:, levels], track.tires[:, levels], track.winds[:, levels]
         met = track.hurdles_met(window.start, window.stop)
         if met.stop > met.start:
             worse = slice(levels.start + 1, levels.stop + 1)
-            fresh = land(moved * track.clears[levels, window, :strip])
-            tired = land(moved * track.clears[worse, window, :strip])
+            fresh = land(moved * track.clears[:, levels, window, :strip])
+            tired = land(moved * track.clears[:, worse, window, :strip])
         else:
             fresh = tired = land(moved)
-        np.multiply(holds, fresh, out=after[FREE, :-1])
-        after[FREE, 1:] += tires * tired
-        np.multiply(winds, tired, out=after[WINDED, 1:])
+        np.multiply(holds, fresh, out=after[FREE, :, :-1])
+        after[FREE, :, 1:] += tires * tired
+        np.multiply(winds, tired, out=after[WINDED, :, 1:])
         if met.stop > met.start:
             falls = track.first_spots[1:][met] - first
             falls = falls[falls < spots]
             met = slice(met.start, met.start + len(falls))
-            tried = (moved.swapaxes(0, 1) @ track.passes[window, :strip, met]).swapaxes(0, 1)
-            tired = (tried * track.trips[worse, window, met]).sum(axis=1)
-            after[TRIPPED][:-1, falls] = holds * (tried * track.trips[levels, window, met]).sum(axis=1)
-            after[TRIPPED][1:, falls] += tires * tired
-            after[WINDED][1:, falls] += winds * tired
+            tried = moved.reshape(rows, tiles, -1).swapaxes(0, 1) @ track.passes[window, :strip, met]
+            tried = tried.swapaxes(0, 1).reshape(runners, count, tiles, -1)
+            fresh = np.einsum("rlth,rlth->rlh", tried, track.trips[:, levels, window, met])
+            tired = np.einsum("rlth,rlth->rlh", tried, track.trips[:, worse, window, met])
+            after[TRIPPED][:, :-1, falls] = holds * fresh
+            after[TRIPPED][:, 1:, falls] += tires * tired
+            after[WINDED][:, 1:, falls] += winds * tired
 
     def _retire_the_spent(self) -> None:
-        kept = self.track.levels - self.level
-        if self.chances.shape[1] <= kept:
+        track, count = self.track, self.chances.shape[2]
+        kept = track.levels - self.level
+        if not track.jog:
+            for runner, levels in enumerate(track.own_levels):
+                if levels - self.level < count:
+                    self.retire(runner, max(levels - self.level, 0))
+        elif count > kept:
+            self.chances[:, :, kept - 1] += self.chances[:, :, kept:].sum(axis=2)
+        self.chances = self.chances[:, :, :kept]
+
+    def retire(self, runner: int | slice, level: int = 0) -> None:
+        """Counts a runner as spent wherever they are, from this level of the window on."""
+        first, beyond = self.tile * self.track.width, self.chances[:, runner, level:]
+        self.spent[runner, first : first + beyond.shape[-1]] += beyond.sum(axis=(0, -2))
+        beyond[:] = 0
+
+    def _trim(self) -> None:
+        width, (_, runners, count, _) = self.track.width, self.chances.shape
+        by_tile = self.chances.sum(axis=0).reshape(-1, width) @ np.ones(width, self.track.dtype)
+        by_tile = by_tile.reshape(runners, count, -1)
+        _, levels, tiles = (each.tolist() for each in (by_tile > self.negligible).nonzero())
+        if not levels:
+            self.running, self.chances = [0.0] * runners, self.chances[:, :, :0]
             return
-        self.chances, beyond = self.chances[:, :kept], self.chances[:, kept:]
-        if self.track.prospect.terms.jog:
-            self.chances[:, -1] += beyond.sum(axis=1)
-        else:
-            self.retire(beyond)
-
-    def retire(self, chances: Floats) -> None:
-        first = self.tile * self.track.width
-        self.spent[first : first + chances.shape[2]] += chances.sum(axis=(0, 1))
-
-    def _trim(self) -> float:
-        width = self.track.width
-        by_tile = self.chances.sum(axis=0).reshape(-1, width) @ np.ones(width)
-        levels, tiles = (by_tile.reshape(self.chances.shape[1], -1) > self.negligible).nonzero()
-        if not len(levels):
-            return 0
-        listed = tiles.tolist()
-        low, high, first, last = int(levels[0]), int(levels[-1]), min(listed), max(listed)
-        self.chances = self.chances[:, low : high + 1, first * width : (last + 1) * width]
+        self.running = by_tile.sum(axis=(1, 2)).tolist()
+        low, first = min(levels), min(tiles)
+        self.chances = self.chances[:, :, low : max(levels) + 1, first * width : (max(tiles) + 1) * width]
         self.level += low
         self.tile += first
-        return float(by_tile.sum())

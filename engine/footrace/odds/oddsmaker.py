@@ -1,17 +1,17 @@
-"""The foot race's odds, behind the interface that both games share."""
+"""The foot race's odds, behind the interface that every game has."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 
-from engine import names
-from engine.actions import Enter
+from msgspec.structs import replace
+
 from engine.footrace import turn
 from engine.footrace.fitting import Fit
-from engine.footrace.odds import whole_race as whole_race
+from engine.footrace.odds import tailwind, whole_race
 from engine.footrace.odds.fit import fit
 from engine.footrace.odds.prospect import prospects_of
 from engine.footrace.odds.sampled import sample_plans
-from engine.footrace.ready_made import all_rounder
-from engine.footrace.state import GOALS, FootRace
+from engine.footrace.state import GOALS, SURE_TO_FINISH, TAILWINDS, FootRace
 from engine.odds.budget import Effort
 from engine.odds.comparison import Results, expected_rounds
 from engine.odds.forecasts import Fix, Forecast
@@ -19,8 +19,7 @@ from engine.odds.oddsmaker import Oddsmaker, Pace
 from engine.state import LAST_ROUND
 
 _GOALS = (*range(300, 100, -25), *range(100, 50, -10), *range(50, GOALS[0] - 1, -5))
-_JOGS = range(1, 21)
-_BRISK_JOG = 10
+_MOST_NAMED = 4
 _GLANCE_ROUNDS = 40
 _GLANCE_WORK = 1e7
 
@@ -31,9 +30,6 @@ class FootRaceOdds(Oddsmaker[FootRace]):
     ) -> Forecast:
         return whole_race.forecast(race, autopilot, advise, effort)
 
-    def even_rival(self, race: FootRace) -> Enter:
-        return Enter(all_rounder(names.free_name(runner.name for runner in race.runners)), matched=True)
-
     def fit(self, lobby: FootRace) -> Fit | None:
         return fit(lobby)
 
@@ -41,26 +37,41 @@ class FootRaceOdds(Oddsmaker[FootRace]):
         # A long course is allowed the rounds that trained athletes would need, up to a point.
         return Pace(brisk=min(max(lobby.goal / 13, 12), 20), drags_after=min(max(lobby.goal / 8, 20), 40))
 
+    def warning(self, lobby: FootRace) -> str | None:
+        if not (lobby.fit_tailwind and lobby.fitted):
+            return None
+        short = sorted((c, lane) for lane, c in lobby.fitted.finish.items() if c < SURE_TO_FINISH)
+        names = {runner.id: runner.name for runner in lobby.field}
+        listed = [f"{names[lane]} {int(100 * chance)}%" for chance, lane in short if lane in names]
+        if len(listed) > _MOST_NAMED:
+            listed[_MOST_NAMED:] = [f"and {len(listed) - _MOST_NAMED} more"]
+        cause = f"Even with the strongest tailwind, {TAILWINDS[1]}, this race may stall."
+        return f"{cause} The chance of finishing: {', '.join(listed)}." if listed else ""
+
     def remedies(self, lobby: FootRace) -> Sequence[Sequence[Fix]]:
-        goals = [goal for goal in _GOALS if goal < lobby.goal]
-        jog = max(lobby.jog, _BRISK_JOG)
-        return (
-            [
-                Fix(f"Jog at least {yards} yd a turn", (("jog", yards),))
-                for yards in _JOGS
-                if yards > lobby.jog
-            ],
-            [Fix(f"Shorten to {goal} yd", (("goal", goal),)) for goal in goals],
-            [
-                Fix(f"Shorten to {goal} yd, jog {jog}", (("goal", goal), ("jog", jog)))
-                for goal in goals
-                if jog > lobby.jog
-            ],
-        )
+        goals, strongest = [goal for goal in _GOALS if goal < lobby.goal], TAILWINDS[1]
+        if lobby.fit_tailwind:
+            goals = goals[bisect_left(goals, True, key=lambda goal: _can_be_fitted(lobby, goal)) :]
+        shorter = [Fix(f"Shorten to {goal} yd", (("goal", goal),)) for goal in goals]
+        if lobby.fit_tailwind or lobby.tailwind == strongest:
+            return (shorter,)
+        stronger = range(lobby.tailwind + 1, strongest + 1)
+        helped = [Fix(f"Set a tailwind of {each}", (("tailwind", each),)) for each in stronger]
+        both = [
+            Fix(f"Shorten to {goal} yd, tailwind {strongest}", (("goal", goal), ("tailwind", strongest)))
+            for goal in goals
+        ]
+        return helped, shorter, both
 
     def glance(self, lobby: FootRace) -> tuple[float, float]:
         results = _estimate(lobby, _GLANCE_WORK, _GLANCE_ROUNDS)
         return min(each.finish for each in results), expected_rounds([each.last_rounds for each in results])
+
+
+def _can_be_fitted(lobby: FootRace, goal: int) -> bool:
+    shorter = replace(lobby, goal=goal, hurdles=tuple(h for h in lobby.hurdles if h.yard < goal))
+    chances = tailwind.finishing(shorter, lobby.players or lobby.rollers, TAILWINDS[1])
+    return min(chances.values()) >= SURE_TO_FINISH
 
 
 def _estimate(lobby: FootRace, work: float, last_round: int = LAST_ROUND) -> list[Results]:

@@ -15,17 +15,25 @@ from engine.footrace.turn import PASS, PUSH
 from engine.state import RaceState
 
 
+class Choices(NamedTuple):
+    """One turn's choices: a zipped bit, set for a push, for each of these levels and spots."""
+
+    levels: int
+    spots: int
+    bits: bytes
+
+
 class ChoiceTable(NamedTuple):
     """One runner's choices, by the levels and spots of their `Track`."""
 
     prospect: Prospect
     levels: int
-    first_spots: tuple[int, ...]  # of each stretch between hurdles
-    rounds: tuple[tuple[int, int, bytes], ...]  # the levels and spots covered, and a zipped bit for each
+    first_spots: tuple[int, ...]  # where they stand, and then of each later stretch between hurdles
+    rounds: tuple[Choices, ...]
 
     @property
     def opens_with_a_push(self) -> bool:
-        return self.prospect.may_push and _bit(self.rounds[0][2], 0)
+        return self.prospect.may_push and _bit(self.rounds[0].bits, self.first_spots[0])
 
     def pushes(self, race: FootRace, runner: Runner) -> bool | None:
         start, ahead = self.prospect, hurdles_of(race, runner)

@@ -82,11 +82,6 @@ def finish_rank(round_number: N, round_start: N, distance: N) -> N:
     return rank
 
 
-def round_of(rank: int) -> int:
-    """The round of a finish with this rank. For a spent runner's it is past the last."""
-    return rank // _YARDS**2
-
-
 def spent_rank(distance: N) -> N:
     rank: N = finish_rank(LAST_ROUND + 1, 0, distance)
     return rank

@@ -1,34 +1,78 @@
 """The least tailwind with which everyone is all but sure to finish."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from engine.footrace.odds import forward
+from engine.footrace.odds.forward import Spread, by_plan
 from engine.footrace.odds.prospect import Prospect, prospect_of
+from engine.footrace.odds.sampled import sample_plans
 from engine.footrace.odds.track import Track
 from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, FootRace, Runner
-from engine.odds.budget import Budget
+from engine.odds.budget import Budget, OverBudgetError
+from engine.state import LAST_ROUND
+
+_EXACT_WORK = 2e7  # for one runner at one tailwind
+_FIELD_WORK = 1.2e8  # for a whole field
+_SAMPLING_WORK = 1e7
+_ACCURACY = 5e-4
 
 
 def least(lobby: FootRace, runners: Sequence[Runner]) -> int:
-    tailwind = 0
-    for runner in runners:
-        while tailwind < TAILWINDS[1] and finishing(lobby, runner, tailwind) < SURE_TO_FINISH:
-            tailwind += 1
+    """The strongest, if none will do."""
+    tailwind, strongest = TAILWINDS
+    while runners and tailwind < strongest:
+        chances = finishing(lobby, runners, tailwind)
+        if min(chances.values()) >= SURE_TO_FINISH:
+            break
+        weakest = min(runners, key=lambda runner: (round(chances[runner.id], 2), _strength(runner)))
+        tailwind = _least_for(lobby, weakest, tailwind + 1)
     return tailwind
 
 
-def finishing(lobby: FootRace, runner: Runner, tailwind: int) -> float:
-    """Their chance of finishing from the start line, never pushing."""
+def _strength(runner: Runner) -> int:
+    return runner.athlete.move_bonus + runner.athlete.endurance - 2 * runner.penalty
+
+
+def _least_for(lobby: FootRace, runner: Runner, lowest: int) -> int:
+    def enough(tailwind: int) -> bool:
+        return finishing(lobby, [runner], tailwind)[runner.id] >= SURE_TO_FINISH
+
+    return bisect_left(range(TAILWINDS[1]), True, lowest, key=enough)
+
+
+def finishing(lobby: FootRace, runners: Sequence[Runner], tailwind: int) -> dict[str, float]:
+    """By runner, the chance of finishing from the start line, never pushing."""
     race = replace(lobby, round=1, tailwind=tailwind)
-    runner = replace(runner.starting_at(0), push_within=0)
-    prospect = None if race.cannot_move(runner) else prospect_of(race, runner)
-    return _finishing(prospect) if prospect else 0.0
+    on_the_line = (replace(r.starting_at(0), push_within=0) for r in runners if not race.cannot_move(r))
+    prospects = {runner.id: prospect for runner in on_the_line if (prospect := prospect_of(race, runner))}
+    work = min(_EXACT_WORK, _FIELD_WORK / len(runners))
+    chances: dict[Prospect, float] = {}
+    for prospect in prospects.values():
+        if (chance := _exactly(prospect, work)) is None:
+            sampled, _ = sample_plans(prospects.values(), _SAMPLING_WORK)
+            chances = {each: results.finish for each, results in sampled.items()}
+            break
+        chances[prospect] = chance
+    return {runner.id: chances[prospects[runner.id]] if runner.id in prospects else 0.0 for runner in runners}
 
 
 @lru_cache(2048)
-def _finishing(prospect: Prospect) -> float:
-    track = Track(prospect)
-    return forward.run(track, forward.by_plan(track), Budget(1e10), 1e-9).finish
+def _exactly(prospect: Prospect, work: float) -> float | None:
+    """It is on the right side of SURE_TO_FINISH, and within `_ACCURACY`. None if that is too much work."""
+    track, budget = Track([prospect]), Budget(work)
+    try:
+        budget.spend(track.setup_work)
+        spread, plan = Spread(track, 1e-9), by_plan(track)
+        for _ in range(LAST_ROUND):
+            budget.spend(spread.work())
+            spread.take_turn(plan, finishes=False)
+            most = 1 - float(spread.spent.sum())
+            finished = most - spread.running[0]
+            if most - finished < _ACCURACY and (finished >= SURE_TO_FINISH or most < SURE_TO_FINISH):
+                break
+    except OverBudgetError:
+        return None
+    return max(finished, 0)

@@ -1,6 +1,6 @@
 """The odds and advice for a whole foot race."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -8,16 +8,16 @@ import numpy as np
 from engine import queries
 from engine.decisions import Decision
 from engine.footrace import turn
-from engine.footrace.odds import backward, forward
+from engine.footrace.odds import alone, first_place
 from engine.footrace.odds.playbook import ChoiceTable, FootRacePlaybook
-from engine.footrace.odds.prospect import Prospect, finish_rank, prospects_of, round_of, spent_rank
+from engine.footrace.odds.prospect import Prospect, finish_rank, prospects_of, spent_rank
+from engine.footrace.odds.reach import OUT_OF_REACH, reachable
 from engine.footrace.odds.sampled import Trial, sample, sample_plans
 from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace, Runner
 from engine.odds.budget import Budget, Effort, OverBudgetError
 from engine.odds.comparison import Comparison, Results, ending_in, expected_rounds
-from engine.odds.forecasts import Chance, Forecast
-from engine.state import LAST_ROUND
+from engine.odds.forecasts import Chance, Forecast, Reachable
 
 
 def forecast(race: FootRace, autopilot: Collection[str], advise: Collection[str], effort: Effort) -> Forecast:
@@ -25,18 +25,28 @@ def forecast(race: FootRace, autopilot: Collection[str], advise: Collection[str]
     decisions = [decision for decision in queries.decisions(race) if decision.entrant in advise]
     if race.phase == "lobby":
         race, _ = turn.start(race)
+    if effort.first_only and (
+        quick := first_place.work_out(race, autopilot, advise, Budget(first_place.WORK))
+    ):
+        tables: dict[str, ChoiceTable | None] = dict(quick.tables)
+        if due := [d.entrant for d in decisions if d.due and d.advised and d.entrant not in tables]:
+            tables |= _Odds(race, effort).add_tables(due)
+        playbook = FootRacePlaybook(tables)
+        return Forecast(chances=quick.chances, rounds=quick.rounds, playbook=playbook, first_only=True)
     odds = _Odds(race, effort)
     odds.put_on_autopilot(
         [runner for runner in race.field if runner.id in autopilot and runner.push_within is None]
     )
     chances = odds.chances()
     rounds = expected_rounds([results.last_rounds for results in odds.results.values()])
-    advice = odds.advise([runner for runner in race.field if runner.id in advise], decisions)
+    odds.add_tables([runner.id for runner in race.field if runner.id in advise])
+    advice, within_reach = odds.advise([] if effort.first_only else decisions)
     return Forecast(
         chances=chances,
         rounds=rounds,
         playbook=FootRacePlaybook(odds.tables),
         advice=advice,
+        reachable=within_reach,
         samples=odds.samples,
     )
 
@@ -51,27 +61,27 @@ class _Odds:
         self._best: dict[Prospect, ChoiceTable] = {}
         self._best_results: dict[Prospect, Results] = {}  # under the best play
         self._track: Track | None = None
-        self._room = effort.most_results
+        self._room, self._plans_budget = effort.most_results, Budget(effort.plans)
         self.samples: int | None = None
         self.tables: dict[str, ChoiceTable | None] = {}
         planned = self._follow_plans(list(dict.fromkeys(self._prospects.values())))
+        self._advice_budget = Budget(0 if self.samples else effort.advice)
         self.results = line_up(race, self._prospects, planned)
         self._field = self._planned = Comparison(list(self.results.values()))
 
     def _follow_plans(self, prospects: list[Prospect]) -> Mapping[Prospect, Results]:
-        budget, planned = Budget(self._effort.plans), {}
+        budget, planned = self._plans_budget, {}
         try:
             for prospect in prospects:
-                track = self._lay(prospect, budget)
-                results = forward.run(track, forward.by_plan(track), budget, self._effort.negligible)
+                results = alone.results(self._lay(prospect, budget), budget, self._effort.negligible)
                 planned[prospect] = self._keep(results)
         except OverBudgetError:
             planned, self.samples = sample_plans(prospects, self._effort.sampling)
         return planned
 
     def put_on_autopilot(self, runners: list[Runner]) -> None:
-        """Puts these runners on autopilot."""
-        budget, self._room = Budget(0 if self.samples else self._effort.autopilot), self._effort.most_results
+        left = self._effort.autopilot - (self._effort.plans - self._plans_budget.left)
+        budget, self._room = Budget(0 if self.samples else left), self._effort.most_results
         for runner in runners:
             self.tables[runner.id] = None
             if runner.id in self._prospects:
@@ -92,45 +102,45 @@ class _Odds:
             for runner, results in self.results.items()
         }
 
-    def advise(self, runners: list[Runner], decisions: list[Decision]) -> dict[str, dict[str, float]]:
-        budget = Budget(0 if self.samples else self._effort.advice)
-        open_to = {decision.entrant: decision for decision in decisions}
-        advice, to_sample = {}, []
+    def add_tables(self, runners: list[str]) -> dict[str, ChoiceTable | None]:
         for runner in runners:
-            decision = open_to.get(runner.id)
+            if runner not in self.tables:
+                self.tables[runner] = None
+                with suppress(OverBudgetError):
+                    if runner in self._prospects:
+                        self.tables[runner] = self._best_play(runner, self._advice_budget)
+        return self.tables
+
+    def advise(self, decisions: list[Decision]) -> tuple[dict[str, dict[str, float]], dict[str, Reachable]]:
+        advice, within_reach = {}, {}
+        for decision, options in self._weigh_all(decisions):
+            advice[decision.id] = {key: self._first(decision.entrant, each) for key, each in options.items()}
+            if max(advice[decision.id].values()) < OUT_OF_REACH:
+                rivals = [each for runner, each in self.results.items() if runner != decision.entrant]
+                within_reach[decision.id] = reachable(options, rivals)
+        return advice, within_reach
+
+    def _weigh_all(self, decisions: list[Decision]) -> Iterator[tuple[Decision, dict[str, Results]]]:
+        """Each decision, with the results that follow each of its options."""
+        costly = []
+        for decision in decisions:
             try:
-                if runner.id not in self.tables:
-                    self.tables[runner.id] = None
-                    if runner.id in self._prospects:
-                        self.tables[runner.id] = self._best_play(runner.id, budget)
-                if decision:
-                    advice[decision.id] = self._weigh(decision, budget)
+                yield decision, {option.id: self._weigh(decision, option.id) for option in decision.options}
             except OverBudgetError:
-                to_sample += [decision] if decision else []
-        return advice | self._weigh_by_sampling(to_sample)
-
-    def _weigh(self, decision: Decision, budget: Budget) -> dict[str, float]:
-        runner, table = decision.entrant, self.tables[decision.entrant]
-        if table is None:
-            raise OverBudgetError
-        # Once a rival has surely finished, nothing that follows can be first.
-        hopeless = self._field.hopeless_from(self._lanes[runner], self._effort.negligible)
-        until = min(round_of(hopeless), LAST_ROUND)
-        best_results, chances = self._best_results.get(table.prospect), {}
-        for option in decision.options:
-            pushing = option.id == turn.PUSH
-            same = best_results if pushing == table.opens_with_a_push else None
-            chances[option.id] = self._first(runner, same or self._play(table, budget, pushing, until))
-        return chances
-
-    def _weigh_by_sampling(self, decisions: list[Decision]) -> dict[str, dict[str, float]]:
+                costly.append(decision)
         trials: list[Trial] = [
-            (self._prospects[d.entrant], option.id == turn.PUSH) for d in decisions for option in d.options
+            (self._prospects[d.entrant], option.id == turn.PUSH) for d in costly for option in d.options
         ]
         results = iter(sample(trials, self._effort.sampling / 2)[0])
-        return {
-            d.id: {each.id: self._first(d.entrant, next(results)) for each in d.options} for d in decisions
-        }
+        for decision in costly:
+            yield decision, {option.id: next(results) for option in decision.options}
+
+    def _weigh(self, decision: Decision, option: str) -> Results:
+        if (table := self.tables[decision.entrant]) is None:
+            raise OverBudgetError
+        pushing = option == turn.PUSH
+        known = self._best_results.get(table.prospect) if pushing == table.opens_with_a_push else None
+        return known or self._play(table, self._advice_budget, pushing)
 
     def _first(self, runner: str, results: Results) -> float:
         return sum(self._field.first_place(self._lanes[runner], results))
@@ -139,20 +149,17 @@ class _Odds:
         prospect = self._prospects[runner]
         if prospect not in self._best:
             track = self._lay(prospect, budget)
-            self._best[prospect] = backward.best_play(track, self._planned.worth(self._lanes[runner]), budget)
+            self._best[prospect] = alone.best_play(track, self._planned.worth(self._lanes[runner]), budget)
         return self._best[prospect]
 
-    def _play(
-        self, table: ChoiceTable, budget: Budget, opening: bool | None = None, until: int = LAST_ROUND
-    ) -> Results:
+    def _play(self, table: ChoiceTable, budget: Budget, opening: bool | None = None) -> Results:
         track = self._lay(table.prospect, budget)
-        policy = backward.by_table(track, table)
-        return forward.run(track, policy, budget, self._effort.negligible, opening=opening, until=until)
+        return alone.results(track, budget, self._effort.negligible, table, opening=opening)
 
     def _lay(self, prospect: Prospect, budget: Budget) -> Track:
         """Only the latest track is kept, as one with many hurdles takes megabytes."""
-        if self._track is None or self._track.prospect != prospect:
-            track = Track(prospect)
+        if self._track is None or self._track.prospects[0] != prospect:
+            track = Track([prospect])
             budget.spend(track.setup_work)
             self._track = track
         return self._track

@@ -28,7 +28,7 @@ def test_an_ordinary_party_is_warned_about_100_yards_and_every_fix_works(party, 
     autopilot = everyone(race) if flying else frozenset()
     check = lobby.check_course(race, autopilot)
     assert "likely to stall" in check.warning
-    assert {dial for fix in check.fixes for dial, _ in fix.adjustables} == {"goal", "jog"}
+    assert {dial for fix in check.fixes for dial, _ in fix.adjustables} == {"goal", "tailwind"}
     for fix in check.fixes:
         recheck = lobby.check_course(fixed(race, fix), autopilot)
         assert min(chance.finish for chance in recheck.forecast.chances.values()) >= 0.9
@@ -78,7 +78,7 @@ def test_a_relay_of_hard_checks_is_offered_a_lower_dc():
 
 def test_a_course_that_no_one_change_can_save_gets_a_combination():
     check = lobby.check_course(footrace(1000, (-18, 0, 0)), frozenset())
-    assert [[dial for dial, _ in fix.adjustables] for fix in check.fixes] == [["goal", "jog"]]
+    assert [[dial for dial, _ in fix.adjustables] for fix in check.fixes] == [["goal", "tailwind"]]
 
 
 def test_an_empty_lobby_and_a_race_under_way_get_no_warning():

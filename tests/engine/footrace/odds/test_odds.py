@@ -242,3 +242,15 @@ def test_runners_who_cannot_move_at_all_share_first_place():
 def test_an_empty_field_and_a_withdrawn_runner_have_no_chances():
     assert chances.forecast(footrace(100)).chances == {}
     assert set(chances.forecast(after(MID_ROUND, Withdraw("r2"))).chances) == {"r1", "r3"}
+
+
+def test_a_runner_who_cannot_win_is_advised_by_the_best_place_still_in_reach():
+    race = after(footrace(40, (60, 9, 0), (60, 9, 0), (6, 40, 0), (8, 40, 0)), Start(), 1, seed=1)
+    forecast = chances.forecast(race, everyone(race), everyone(race))
+    # Third place is first place in a race without the two who have finished.
+    rest = replace(race, runners=race.runners[2:])
+    without = chances.forecast(rest, everyone(rest), everyone(rest))
+    assert without.reachable == {}
+    for decision in queries.decisions(race):
+        assert forecast.reachable[decision.id].place == 3
+        assert forecast.reachable[decision.id].chances == pytest.approx(without.advice[decision.id], abs=0.01)

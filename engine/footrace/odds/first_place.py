@@ -1,0 +1,106 @@
+"""The chances of first place and no more, which is all that a board needs after a turn."""
+
+from collections.abc import Collection, Mapping
+from math import nan
+from typing import NamedTuple
+
+from engine.footrace.odds.playbook import ChoiceTable
+from engine.footrace.odds.prospect import Prospect, prospects_of
+from engine.footrace.odds.together import Together, first_places
+from engine.footrace.state import FootRace
+from engine.odds.budget import Budget, OverBudgetError
+from engine.odds.comparison import Bools
+from engine.odds.forecasts import Chance
+from engine.state import LAST_ROUND
+
+WORK = 1.2e8
+_CLOSE_CALL = 5e-4  # a choice that gains less than this might go the other way in the full odds
+_MATTERS = 3e-3  # and is left to them, if that would move a chance this much
+_HOPEFUL = 0.02  # with less, a runner's best play is also for the lesser places
+
+
+class FirstPlace(NamedTuple):
+    chances: dict[str, Chance]
+    rounds: float  # the one in which the race can be expected to be won
+    tables: dict[str, ChoiceTable]  # for those NPCs and advised runners to whom only first place matters
+
+
+def work_out(
+    race: FootRace, autopilot: Collection[str], advise: Collection[str], budget: Budget
+) -> FirstPlace | None:
+    """For a race under way. None if it is too large or too unusual, or hangs on a close call."""
+    prospects = prospects_of(race)
+    if any(runner.status == "finished" for runner in race.runners):
+        return _already_won(race, prospects)
+    if not prospects or not _share_a_track(list(prospects.values())):
+        return None
+    stalled = {runner.id: runner.distance for runner in race.field if runner.id not in prospects}
+    pilots = [r.id in autopilot and r.push_within is None for r in race.field if r.id in prospects]
+    try:
+        field = Together(list(prospects.values()), list(stalled.values()), budget)
+        outcome = field.follow()
+        choices: list[Bools] = []
+        if any(pilots):
+            choices, gains = field.best_play(outcome, pilots)
+            outcome = field.follow(choices)
+        places = first_places(outcome)
+        if any(pilots) and _hangs_on_a_close_call(field, choices, gains, pilots, places):
+            return None
+    except OverBudgetError:
+        return None
+    if race.round + outcome.turns >= LAST_ROUND:
+        return None
+    by_runner = {lane: Chance(*each, nan) for lane, each in zip([*prospects, *stalled], places, strict=True)}
+    tables = {
+        lane: field.table(choices, number)
+        for number, lane in enumerate(prospects)
+        if (lane in advise or race.runner(lane).npc) and pilots[number] and by_runner[lane].first > _HOPEFUL
+    }
+    return FirstPlace({r.id: by_runner[r.id] for r in race.field}, race.round - 1 + outcome.rounds, tables)
+
+
+def _already_won(race: FootRace, prospects: Mapping[str, Prospect]) -> FirstPlace | None:
+    finishes = {
+        r.id: (r.last_round, -r.round_start, -r.distance) for r in race.field if r.status == "finished"
+    }
+    best = min(finishes.values())
+    if any((each.round, -each.round_start) <= best[:2] for each in prospects.values()):
+        return None  # the GM has put someone back, ahead of the winner
+    winners = [lane for lane, finish in finishes.items() if finish == best]
+    shared = len(winners) > 1
+    chances = {
+        r.id: Chance(float(r.id in winners and not shared), float(r.id in winners and shared), nan)
+        for r in race.field
+    }
+    return FirstPlace(chances, best[0], {})
+
+
+def _share_a_track(prospects: list[Prospect]) -> bool:
+    """Whether each has the same hurdles ahead as anyone would, and is where they began the round."""
+    course = [hurdle.yard for hurdle in max((each.hurdles for each in prospects), key=len)]
+    for each in prospects:
+        behind = len(course) - len(each.hurdles)
+        if [hurdle.yard for hurdle in each.hurdles] != course[behind:] or each.round_start != each.distance:
+            return False
+        if behind and each.distance < course[behind - 1]:
+            return False
+    return True
+
+
+def _hangs_on_a_close_call(
+    field: Together,
+    choices: list[Bools],
+    gains: list[float],
+    pilots: list[bool],
+    places: list[tuple[float, float]],
+) -> bool:
+    """Options that are as good as each other against rivals' plans may differ against their best play."""
+    other = choices[0].copy()
+    for number, prospect in enumerate(field.track.prospects):
+        in_doubt = _MATTERS / 3 < sum(places[number]) < 1 - _MATTERS
+        if pilots[number] and prospect.may_push and in_doubt and abs(gains[number]) < _CLOSE_CALL:
+            other[number] ^= True
+    if (other == choices[0]).all():
+        return False
+    otherwise = first_places(field.follow([other, *choices[1:]]))
+    return any(abs(sum(one) - sum(two)) > _MATTERS for one, two in zip(places, otherwise, strict=True))
