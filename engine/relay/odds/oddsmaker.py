@@ -62,11 +62,11 @@ class RelayOdds(Oddsmaker[Relay]):
         )
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
-        race, last = lined_up(lobby), 2 * int(self.pace(lobby).brisk)
+        race, brisk = lined_up(lobby), self.pace(lobby).brisk
         model, plans = Model(race), following_plans(len(race.field))
-        if (turns := rough_turns(model, race).max()) > last:
+        if (turns := rough_turns(model, race).max()) > 2 * brisk:
             return 0, turns
-        races = sample(model, race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=last)
+        races = sample(model, race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=int(1.5 * brisk))
         return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
 
 

@@ -18,7 +18,7 @@ from engine.relay.odds.start import Starts
 from engine.relay.state import Relay
 
 FEWEST_SAMPLES, MOST_SAMPLES = 64, 40_000
-_WORK_PER_TURN = 450
+_WORK_PER_TURN_AND_BYTE = 7  # of a team's row, which grows with its runners
 _WORK_PER_BATCH = 500_000  # of turns taken at once, however few
 _WORK_PER_BYTE = 40  # which bounds the memory as well
 _LAST = np.iinfo(np.int64).max
@@ -51,7 +51,8 @@ def sample(
     apart = apart or in_order > work / 2
     left = work - in_order / (len(turns) if apart else 1)
     affordable = min(
-        left / _WORK_PER_TURN / turns.sum(), work / _WORK_PER_BYTE / model.record.itemsize / len(turns)
+        left / _WORK_PER_TURN_AND_BYTE / model.record.itemsize / turns.sum(),
+        work / _WORK_PER_BYTE / model.record.itemsize / len(turns),
     )
     count = min(max(int(affordable) // 100 * 100, FEWEST_SAMPLES), MOST_SAMPLES)
     return _Races(model, race, starts, policy, count, apart).run(last_round)

@@ -23,6 +23,12 @@ async def pick(room, member, name, value, message, *args):
     return await room.pick(member, control, [value], message)
 
 
+async def let_them_coach(room):
+    """The GM agrees to the request to coach a rival."""
+    (request,) = (each for each in room.messages if "Let them coach" in room.labels(each))
+    await room.tap(room.gm, "Let them coach", request)
+
+
 async def relay(room):
     return (await room.race()).game
 

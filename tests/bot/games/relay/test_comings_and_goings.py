@@ -5,7 +5,7 @@ import pytest
 from engine import queries
 from engine.errors import BadInput
 from engine.relay.file import read
-from tests.bot.games.relay.meet import open_relay, panel, pick, relay
+from tests.bot.games.relay.meet import let_them_coach, open_relay, panel, pick, relay
 
 
 async def adjust(room, target, what, value):
@@ -13,6 +13,8 @@ async def adjust(room, target, what, value):
 
 
 async def foxes_finish(room, dice):
+    """A third team has second place to run for, so the race goes on."""
+    await room.slash(room.gm, "gm add", player=room.fen, team="Owls")
     await adjust(room, "Foxes", "leg", 2)
     await adjust(room, "Moss", "progress", 7)  # a runner stands for their team
     dice(check=[20, 1])
@@ -22,16 +24,17 @@ async def foxes_finish(room, dice):
 
 async def test_nobody_can_share_a_win_by_coaching_a_team_that_has_finished(room, dice):
     await open_relay(room)
+    await room.slash(room.gm, "gm npc", names="Ash", team="Foxes")
     await foxes_finish(room, dice)
-    await room.slash(room.wren, "race leave")
-    assert "The race is over for Wren" in room.said(
-        await room.slash(room.spectator, "relay coach", runner="Wren")
+    assert "The race is over for Ash" in room.said(
+        await room.slash(room.spectator, "relay coach", runner="Ash")
     )
 
 
 async def test_a_coach_cannot_rewrite_move_or_remove_the_gms_npc(room):
     await open_relay(room, start=False)
     await room.slash(room.tarn, "relay coach", runner="Bran")
+    await let_them_coach(room)
     millers = (await relay(room)).team("t2")
     form = await room.tap(room.tarn, "My numbers")
     assert "Bran" not in str(form.modal)
@@ -61,7 +64,7 @@ async def test_a_bystander_whom_the_gm_brings_in_keeps_their_name_and_any_lane_t
 
 
 async def test_a_leg_that_the_gm_has_changed_outlasts_a_runner_leaving(room):
-    await room.open(*room.players, command="relay new", start=False)
+    await room.open(*room.players, command="relay new", start=False, fit=False)
     await adjust(room, "course", "leg_3", 17)
     for player in (room.fen, room.tarn):
         await room.tap(player, "Leave")
@@ -71,7 +74,7 @@ async def test_a_leg_that_the_gm_has_changed_outlasts_a_runner_leaving(room):
 async def test_removing_the_passer_at_the_line_leaves_the_receiver_their_leg(room, dice):
     await room.open(room.wren, room.moss, room.tarn, command="relay new", progress="doubling")
     dice(check=[20])
-    await room.tap(room.wren, "Roll")
+    await room.tap(room.wren, "Pass")
     await room.slash(room.gm, "gm remove", runner="Wren")
     team = (await relay(room)).team("t1")
     assert (team.holder.name, team.leg, team.progress) == ("Moss", 1, 0)

@@ -1,9 +1,19 @@
-from tests.bot.games.relay.meet import gm_page, open_relay, panel, pick, progress, relay, whole_log
+from tests.bot.games.relay.meet import (
+    gm_page,
+    let_them_coach,
+    open_relay,
+    panel,
+    pick,
+    progress,
+    relay,
+    whole_log,
+)
 
 
 async def test_a_coach_makes_an_npcs_choices(room, dice):
     await open_relay(room, progress="doubling")
     await pick(room, room.tarn, "relay-coach", "r4", await panel(room, room.tarn, "Take part"))
+    await let_them_coach(room)
     dice(check=[1, 20], exchange=[20])
     await room.tap(room.wren, "Roll")
     await room.play_until(lambda race: race.game.team("t2").progress > 0)
