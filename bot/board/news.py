@@ -13,6 +13,7 @@ from bot.records.story import StoryEntry
 
 # The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
 ROW, SMALL_ROW, SMALL_HEIGHT = 33, 38, 0.87
+STANDINGS_ROWS = 4  # turns that came before the tap give way to these
 ALWAYS_SHOWN = 3  # of the tap's own sentences
 LONGEST_LINE, LONGEST_DESCRIPTION = 300, 160
 SKIPPED = md.small("… more in the Log")
@@ -37,6 +38,7 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     earlier = [item for item in told[: last_own + 1] if not item.own][::-1]
     first_roll = next((item for item in (*own, *later) if item.line.working), None)
     for group in (own, later, earlier):
+        rows -= STANDINGS_ROWS * (group is earlier)
         for n, item in enumerate(group):
             if _sentence_rows(item.line) > rows and not (n < ALWAYS_SHOWN and group is own):
                 break
@@ -60,7 +62,8 @@ def _recent(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
         if entry.own or rows > 0:
             lines = [line for line in narrate(entry, short_names(entry.after)) if not line.log_only]
             items[:0] = [_Item(line, entry.own, entry.before.round) for line in lines]
-            rows -= sum(_sentence_rows(line) + 1 for line in lines)
+            rows -= sum([_sentence_rows(line) + _small_rows(line) * entry.own for line in lines])
+            rows -= STANDINGS_ROWS * entry.own
         else:
             items.insert(0, None)
     return items

@@ -41,10 +41,13 @@ def public_events(entry: Entry) -> list[Event]:
 
 def tell(entry: Entry, before: RaceState, *, secrets: bool = False, brief: bool = False) -> list[str]:
     """A log entry, given the race as it stood `before`. With `brief`, it has no arithmetic."""
+    return _told(entry, queries.public(before), queries.public(entry.game), secrets=secrets, brief=brief)
+
+
+def _told(entry: Entry, before: RaceState, after: RaceState, *, secrets: bool, brief: bool) -> list[str]:
     happened = entry.events if secrets else tuple(public_events(entry))
-    told = StoryEntry(happened, queries.public(before), queries.public(entry.game))
     lines = []
-    for line in narrate(told, queries.names(entry.game)):
+    for line in narrate(StoryEntry(happened, before, after), queries.names(after)):
         lines += [line.sentence] * bool(line.sentence)
         if not brief:
             lines += [f"↳ {part}" for part in (line.description, line.working) if part]
@@ -57,14 +60,14 @@ def adjusted(state: RaceState, happened: Iterable[Event], names: Names) -> str:
     return "\n".join(line.sentence for line in lines if line.sentence and not line.log_only)
 
 
-def log_lines(
-    log: Iterable[Entry], *, secrets: bool = False, before: RaceState | None = None
-) -> Iterator[str]:
-    """`before` is the race ahead of the first entry, unless that is the lobby's opening or the start."""
+def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
+    """A whole log, from the lobby's opening or the start."""
+    before = None
     for entry in log:
-        lines = tell(entry, before or entry.game, secrets=secrets)
+        after = queries.public(entry.game)
+        lines = _told(entry, before or after, after, secrets=secrets, brief=False)
         yield from (f"(undone) {line}" if entry.undone else line for line in lines)
-        before = entry.game
+        before = after
 
 
 def _shared(event: Event, entry: StoryEntry, names: Names) -> Line | None:

@@ -47,9 +47,8 @@ def test_after_every_tap_its_result_and_the_next_choice_with_its_stakes_are_in_v
         visitor.wait()
 
         if alone:  # runners who are level wait for each other
-            in_view(story)
             in_view(foot)
-            expect(story.locator("strong").filter(has_text=runner).first).to_be_visible()
+            in_view(story.locator("strong").filter(has_text=runner).first)
     assert 8 < taps < 99
     in_view(foot)
     expect(foot).to_contain_text("🏆")
