@@ -60,13 +60,21 @@ def _recent(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
     items: list[_Item | None] = []
     for entry in reversed(story):
         if entry.own or rows > 0:
-            lines = [line for line in narrate(entry, short_names(entry.after)) if not line.log_only]
+            lines = _lines(entry)
             items[:0] = [_Item(line, entry.own, entry.before.round) for line in lines]
             rows -= sum([_sentence_rows(line) + _small_rows(line) * entry.own for line in lines])
             rows -= STANDINGS_ROWS * entry.own
         else:
             items.insert(0, None)
     return items
+
+
+def _lines(entry: StoryEntry) -> list[Line]:
+    """Worked out once, as an entry is on several boards, and each is drawn again with its odds."""
+    kept: dict[str, list[Line]] = vars(entry)
+    if "lines" not in kept:
+        kept["lines"] = [line for line in narrate(entry, short_names(entry.after)) if not line.log_only]
+    return kept["lines"]
 
 
 def _sentence_rows(line: Line) -> float:
