@@ -16,6 +16,7 @@ from tests.support.postgres import new_database
 from tests.support.stored import add_race, opened, race_ids
 
 TOKEN = "made.up.token"
+TOO_LONG = {"0": {"description": {"_errors": [{"code": "BASE_TYPE_MAX_LENGTH", "message": "Too long"}]}}}
 BOTH = pytest.mark.parametrize("command", ["doctor", "run"])
 
 
@@ -29,7 +30,7 @@ async def portal(usual_status=200, commands=(), **application):
             return web.Response(status=401)
         about = payloads.application() | application if "applications" in request.path else payloads.BOT
         if request.method == "PUT":
-            status, about = 400, {"code": 50035, "message": "Invalid Form Body"}
+            status, about = 400, {"code": 50035, "message": "Invalid Form Body", "errors": TOO_LONG}
         elif request.path.endswith("/commands"):
             about = payloads.registered(commands)
         body = web.json_response(about).body
@@ -165,7 +166,7 @@ async def test_a_refused_command_sync_is_named_and_not_retried(homestretch):
         status, output = await homestretch("run", port=port, DISCORD_TOKEN=TOKEN)
     assert status == 2
     assert "Discord refused the slash commands" in output
-    assert "Invalid Form Body" in output
+    assert "Too long" in output
     assert "discordstatus" not in output
 
 
