@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import demo, doctor, hosting, odds, play, sheet, upkeep, verify
+from bot.cli import backups, demo, doctor, hosting, odds, play, sheet, verify
 from engine.errors import Refusal
 
 BAD_INPUT = 2
@@ -15,8 +15,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.callback(invoke_without_command=True)(hosting.default)
 for command in (hosting.run, demo.demo, doctor.doctor, play.play, odds.odds, sheet.sheet, verify.verify):
     app.command()(command)
-for upkeep_command in (upkeep.backup, upkeep.restore, upkeep.move_to_postgres):
-    app.command()(upkeep_command)
+for backup_command in (backups.backup, backups.restore, backups.move_to_postgres):
+    app.command()(backup_command)
 
 
 def main() -> None:

@@ -12,17 +12,17 @@ RESTARTING = "I'm shutting down, so that did not count. Your race is saved: try 
 
 
 class Admission:
-    """Every command and control comes in through it."""
+    """Every command and control is counted here before it is handled."""
 
     def __init__(self) -> None:
         self._open = True
-        self._inside: set[asyncio.Task[Any]] = set()
+        self._under_way: set[asyncio.Task[Any]] = set()
 
     async def admit(self, interaction: discord.Interaction[Any]) -> bool:
         """Call it from the task that will handle the interaction. Once shut, it answers by itself."""
         if task := asyncio.current_task():
-            self._inside.add(task)
-            task.add_done_callback(self._inside.discard)
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
         if not self._open and interaction.type is not discord.InteractionType.autocomplete:
             with contextlib.suppress(discord.HTTPException):
                 await Reply(interaction).tell(RESTARTING)
@@ -30,6 +30,6 @@ class Admission:
         return True
 
     async def shut(self) -> None:
-        """Waits for those who are inside."""
+        """Refuses new interactions, and waits for those under way."""
         self._open = False
-        await asyncio.gather(*self._inside, return_exceptions=True)
+        await asyncio.gather(*self._under_way, return_exceptions=True)

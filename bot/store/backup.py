@@ -15,7 +15,7 @@ from bot.store.origin import ORIGIN
 
 def back_up(source: Path, target: Path) -> int:
     """Copies the database as of one moment, whether or not a bot is writing to it. Returns its races."""
-    with _draft_of(target) as draft:
+    with _unfinished_copy(target) as draft:
         races = _checked_copy(source, draft)
         if target.exists():
             raise Unsuitable(f"{target} already exists. Choose a new name")
@@ -27,7 +27,7 @@ async def restore(
     backup: Path, path: Path, prepare: Callable[[Database], Awaitable[None]]
 ) -> tuple[int, Path | None]:
     """Puts a prepared copy of `backup` at `path`. Returns its races, and the new name of what was there."""
-    with _draft_of(path) as draft:
+    with _unfinished_copy(path) as draft:
         races = _checked_copy(backup, draft)
         copy = Database(sqlite_url(draft))
         try:
@@ -41,7 +41,7 @@ async def restore(
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
+def _unfinished_copy(path: Path) -> Iterator[Path]:
     """A name to work under, so that a copy that is cut short is never taken for a whole one."""
     draft = unused_name(path, "unfinished")
     try:
@@ -63,12 +63,13 @@ def _checked_copy(source: Path, target: Path) -> int:
             copy_database(original, target)
         with closing(sqlite3.connect(target)) as copy:
             tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
-            if not tables >= {"alembic_version", "races", "marks"}:
+            if not tables >= {"alembic_version", "races"}:
                 raise Unsuitable(f"{source} is not a Homestretch database")
             if not is_sound(copy):
                 raise Unsuitable(f"{source} is damaged")
+            facts = "key_values" if "key_values" in tables else "marks"  # its name in schema 0001
             with copy:  # in case it is ever put to use without `restore`
-                copy.execute("REPLACE INTO marks VALUES (?, 'a backup')", (ORIGIN,))
+                copy.execute(f"REPLACE INTO {facts} VALUES (?, 'a backup')", (ORIGIN,))
             return int(copy.execute("SELECT count(*) FROM races").fetchone()[0])
     except sqlite3.Error as error:
         if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):

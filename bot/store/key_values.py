@@ -1,18 +1,20 @@
-"""Small facts that the bot keeps about itself, such as which commands Discord already has."""
+"""Small facts that the bot keeps about itself, such as whether its database is a backup."""
 
 from sqlalchemy import select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.store.database import Database
-from bot.store.schema import marks
+from bot.store.schema import key_values
 
 
 async def read_value(database: Database, key: str) -> str | None:
-    rows = await database.rows(select(marks.c.value).where(marks.c.key == key))
+    rows = await database.rows(select(key_values.c.value).where(key_values.c.key == key))
     return rows[0].value if rows else None
 
 
 async def write_value(database: Database, key: str, value: str) -> None:
-    new = (sqlite.insert(marks) if database.file else postgresql.insert(marks)).values(key=key, value=value)
+    new = (sqlite.insert(key_values) if database.file else postgresql.insert(key_values)).values(
+        key=key, value=value
+    )
     async with database.transaction() as connection:
         await connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": value}))

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
 from bot.store.migrate import migrate, upgrade
-from bot.store.schema import marks, metadata
+from bot.store.schema import key_values, metadata
 
 ROWS_IN_A_BATCH = 500
 
@@ -30,14 +30,14 @@ async def move(source: Database, target: Database) -> dict[str, int]:
         await new.exec_driver_sql(f"LOCK TABLE {', '.join(metadata.tables)} IN EXCLUSIVE MODE")
         if await _has_been_used(new):
             raise Unsuitable("the PostgreSQL database already holds data. Create an empty one, and name that")
-        await new.execute(delete(marks))
+        await new.execute(delete(key_values))
         return {table.name: await _copy(table, old, new) for table in metadata.sorted_tables}
 
 
 async def _has_been_used(connection: AsyncConnection) -> bool:
-    """A bot that has only started leaves nothing but marks."""
+    """A bot that has only started leaves nothing but key_values."""
     for table in metadata.sorted_tables:
-        if table is not marks and (await connection.execute(select(table).limit(1))).first():
+        if table is not key_values and (await connection.execute(select(table).limit(1))).first():
             return True
     return False
 

@@ -4,25 +4,25 @@ from sqlalchemy import Text, cast, delete, func, literal_column, select
 from sqlalchemy.dialects import postgresql
 
 from bot.store.database import Database
-from bot.store.schema import marks
+from bot.store.schema import key_values
 
 # On SQLite, a backup has this row and the original does not. On PostgreSQL it holds the id of the transaction
 # that wrote it, and a dump is restored by another.
 ORIGIN = "origin"
-_ROW = marks.c.key == ORIGIN
+_ROW = key_values.c.key == ORIGIN
 _TRANSACTION_IDS = 2**32
 
 
 async def is_copy(database: Database) -> bool:
-    rewritten = () if database.file else (marks.c.value != cast(literal_column("xmin"), Text),)
-    return bool(await database.rows(select(marks).where(_ROW, *rewritten)))
+    rewritten = () if database.file else (key_values.c.value != cast(literal_column("xmin"), Text),)
+    return bool(await database.rows(select(key_values).where(_ROW, *rewritten)))
 
 
 async def mark_as_original(database: Database) -> None:
     async with database.transaction() as connection:
         if database.file:
-            await connection.execute(delete(marks).where(_ROW))
+            await connection.execute(delete(key_values).where(_ROW))
         else:
             this = cast(func.txid_current() % _TRANSACTION_IDS, Text)
-            new = postgresql.insert(marks).values(key=ORIGIN, value=this)
+            new = postgresql.insert(key_values).values(key=ORIGIN, value=this)
             await connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": this}))

@@ -131,4 +131,6 @@ removals = Table(
     "removals", metadata, _id("guild_id", key=True), Column("noticed_at", Double, nullable=False)
 )
 
-marks = Table("marks", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
+key_values = Table(
+    "key_values", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False)
+)

@@ -18,6 +18,7 @@ down_revision = "0001"
 def upgrade() -> None:
     op.add_column("courses", sa.Column("private", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("races", sa.Column("log_bytes", sa.BigInteger, nullable=False, server_default="0"))
+    op.rename_table("marks", "key_values")
     op.create_table(
         "removals",
         sa.Column("guild_id", sa.BigInteger, primary_key=True, autoincrement=False),

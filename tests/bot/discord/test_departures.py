@@ -82,7 +82,7 @@ async def test_a_race_in_a_thread_that_is_only_unlisted_carries_on(room, status)
 
 async def stored(room):
     held = await contents(room.bot.services.database)
-    return {table for table, rows in held.items() if rows} - {"marks"}
+    return {table for table, rows in held.items() if rows} - {"key_values"}
 
 
 @WHETHER_ONLINE

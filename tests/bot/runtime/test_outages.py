@@ -25,7 +25,9 @@ def settings(settings, monkeypatch):
 async def locked(room, caplog):
     """Another program holds the database, so that reads work and writes do not."""
     async with opened(room.settings.database_url) as other, other.transaction(long=True) as holder:
-        await holder.execute(text("BEGIN IMMEDIATE" if other.file else "LOCK races, marks IN EXCLUSIVE MODE"))
+        await holder.execute(
+            text("BEGIN IMMEDIATE" if other.file else "LOCK races, key_values IN EXCLUSIVE MODE")
+        )
         yield
     assert any(record.levelno == logging.ERROR for record in caplog.records)
     caplog.clear()

@@ -11,8 +11,8 @@ from bot.store.races import RaceStore
 from bot.store.schema import entries, races
 from bot.store.shards import on_shards
 from engine.errors import BadInput
+from tests.support.proxy import proxied
 from tests.support.stored import add_race, contents, opened
-from tests.support.wire import wired
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ async def test_every_write_behind_a_lock_gives_up_and_the_next_after_it_works(
 ):
     await write_value(database, "key", "before")
     async with opened(database_url) as other, other.transaction(long=True) as holder:
-        await holder.execute(text("UPDATE marks SET value = value"))
+        await holder.execute(text("UPDATE key_values SET value = value"))
         writes = (write_value(database, "key", "locked out") for _ in range(200))
         errors = await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), 60)
     assert {type(error) for error in errors} == {StoreError}
@@ -83,27 +83,27 @@ async def test_every_write_behind_a_lock_gives_up_and_the_next_after_it_works(
 
 
 async def test_a_connection_that_has_died_is_replaced_without_a_failure(postgres_url):
-    async with wired(postgres_url) as wire, opened(wire.url) as database:
-        wire.cut()
+    async with proxied(postgres_url) as proxy, opened(proxy.url) as database:
+        proxy.cut()
         await asyncio.sleep(0.1)
         await write_value(database, "key", "value")
         assert await read_value(database, "key") == "value"
 
 
 async def test_a_server_that_falls_silent_is_given_up_on_until_it_speaks_again(impatient, postgres_url):
-    async with wired(postgres_url) as wire, opened(wire.url) as database:
-        wire.silent = True
+    async with proxied(postgres_url) as proxy, opened(proxy.url) as database:
+        proxy.silent = True
         work = write_value(database, "key", "value"), database.rows(select(races))
         errors = await asyncio.wait_for(asyncio.gather(*work, return_exceptions=True), 60)
         assert [type(error) for error in errors] == [StoreError, StoreError]
         assert [str(error) for error in errors] == ["it did not answer in time"] * 2
-        wire.silent = False
+        proxy.silent = False
         assert await read_value(database, "key") is None
 
 
 async def test_a_commit_whose_answer_is_lost_is_uncertain(postgres_url):
-    async with wired(postgres_url) as wire, opened(wire.url) as database:
-        wire.lose_answer_to_commit = True
+    async with proxied(postgres_url) as proxy, opened(proxy.url) as database:
+        proxy.lose_answer_to_commit = True
         with pytest.raises(Uncertain):
             await write_value(database, "key", "value")
         assert await read_value(database, "key") == "value"

@@ -40,7 +40,7 @@ async def test_nothing_is_accepted_into_a_file_that_was_lost_while_open(database
 async def test_a_commit_into_a_file_that_has_just_been_deleted_is_not_acknowledged(database):
     with pytest.raises(Replaced):
         async with database.transaction() as connection:
-            await connection.execute(text("INSERT INTO marks VALUES ('key', 'value')"))
+            await connection.execute(text("INSERT INTO key_values VALUES ('key', 'value')"))
             database.file.unlink()
 
 
@@ -95,9 +95,9 @@ async def test_one_file_has_one_bot_under_whatever_name(database, tmp_path):
 
 async def test_only_its_owner_can_read_it_and_what_is_deleted_is_gone(database):
     async with database.transaction() as connection:
-        await connection.execute(text("INSERT INTO marks VALUES ('key', 'a thing to forget')"))
+        await connection.execute(text("INSERT INTO key_values VALUES ('key', 'a thing to forget')"))
     async with database.transaction() as connection:
-        await connection.execute(text("DELETE FROM marks WHERE key = 'key'"))
+        await connection.execute(text("DELETE FROM key_values WHERE key = 'key'"))
     await database.close()
     assert database.file.stat().st_mode & 0o077 == 0
     assert b"a thing to forget" not in database.file.read_bytes()

@@ -28,7 +28,7 @@ def backup(
 
     _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
     target = _named_target(to, file) if to else unused_name(file.parent / "backups" / file.name, "backup")
-    with _or_else("No backup was made"):
+    with _failing_with("No backup was made"):
         races = back_up(file, target)
     print(f"Backed up and checked {_races(races)}: {target.absolute()}")
 
@@ -44,7 +44,7 @@ def restore(
     if backup_file.resolve() == file:
         raise BadInput(f"{backup_file} is the database itself. Name a backup of it.")
     try:
-        with _or_else(f"Nothing was restored to {file}"):
+        with _failing_with(f"Nothing was restored to {file}"):
             database.claim()
             races, aside = asyncio.run(backup.restore(backup_file, file, reseed))
     finally:
@@ -78,7 +78,7 @@ def move_to_postgres(
             await source.close()
             await target.close()
 
-    with _or_else(f"Nothing was moved from {source.place} to {target.place}"):
+    with _failing_with(f"Nothing was moved from {source.place} to {target.place}"):
         rows = asyncio.run(move_and_close())
     print(f"Copied and verified {_races(rows['races'])} ({sum(rows.values()):,} rows) into {target.place}")
     print(f"{source.place} is no longer used. Delete it once you are happy with the move.")
@@ -107,7 +107,7 @@ def _sqlite(instead: str) -> tuple["Database", Path]:
 
 
 @contextmanager
-def _or_else(outcome: str) -> Iterator[None]:
+def _failing_with(outcome: str) -> Iterator[None]:
     from bot.store.errors import StoreError, Uncertain
 
     try:

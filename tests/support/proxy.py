@@ -1,4 +1,4 @@
-"""A relay on loopback between the bot and the tests' PostgreSQL, which can be made to fail."""
+"""A proxy on loopback between the bot and the tests' PostgreSQL, which can be made to fail."""
 
 import asyncio
 from contextlib import asynccontextmanager, suppress
@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from sqlalchemy import make_url
 
 
-class Wire:
+class Proxy:
     def __init__(self, url):
         self.server = make_url(url)
         self.url = None
@@ -35,12 +35,12 @@ class Wire:
 
 
 @asynccontextmanager
-async def wired(url):
-    wire = Wire(url)
-    async with await asyncio.start_server(wire._join, "127.0.0.1", 0) as server:
-        relayed = wire.server.set(host="127.0.0.1", port=server.sockets[0].getsockname()[1])
-        wire.url = relayed.update_query_dict({"sslmode": "disable"}).render_as_string(hide_password=False)
+async def proxied(url):
+    proxy = Proxy(url)
+    async with await asyncio.start_server(proxy._join, "127.0.0.1", 0) as server:
+        relayed = proxy.server.set(host="127.0.0.1", port=server.sockets[0].getsockname()[1])
+        proxy.url = relayed.update_query_dict({"sslmode": "disable"}).render_as_string(hide_password=False)
         try:
-            yield wire
+            yield proxy
         finally:
-            wire.cut()
+            proxy.cut()
