@@ -10,14 +10,11 @@ import discord
 from discord import app_commands
 
 from bot.commands.tree import all_commands
-from bot.discord import command_sync, connecting, gateway, routing
+from bot.discord import command_sync, connecting, routing
 from bot.discord.admission import Admission
-from bot.discord.chat import Chat
 from bot.discord.departures import Departures
 from bot.discord.invite import invite_link
 from bot.discord.outages import Outages, WatchedStore
-from bot.discord.posting.allowance import Allowance
-from bot.discord.posting.queue import Boards
 from bot.discord.services import Services
 from bot.runtime.event_loop import collect_garbage_less_often
 from bot.runtime.settings import Settings
@@ -26,10 +23,7 @@ from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.shards import on_shards
-from bot.table.advisor import Advisor
-from bot.table.prepared import PreparedRaces
 from bot.table.restoring import reseed_if_restored
-from bot.table.service import Table
 from bot.table.timers import Clock
 
 log = logging.getLogger(__name__)
@@ -70,23 +64,12 @@ class Homestretch(discord.AutoShardedClient):
         database, workers = Database(settings.database_url), Workers(settings.worker_processes, PRELOADED)
         owned = on_shards(self.shard_ids, self.shard_count) if self.shard_ids and self.shard_count else None
         store = WatchedStore(database, owned)
-        table = Table(store, Advisor(workers), clock or discord_clock(), settings)
-        chat = Chat()
-        gateway.read_interactions(self, chat)
-        self.services = Services(
-            table,
-            Boards(self, table, workers, Allowance(settings.share_of_shards), chat),
-            workers,
-            database,
-            PreparedRaces(database, table.lock),
-            chat,
-        )
+        self.services = Services(self, settings, database, store, workers, clock or discord_clock())
         self._outages = Outages(self.services, store, self._give_up)
         self._departures = Departures(self, self.services)
         self.fatal: Exception | None = None
         self._migrated = False
         self._stopping: asyncio.Task[None] | None = None
-        table.on_change = self.services.boards.announce
 
     async def prepare_database(self) -> None:
         if not self._migrated:

@@ -16,7 +16,7 @@ from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.table import bets
 from bot.table.bets import LARGEST_STAKE, PRICED_STAKE, Quote
-from bot.table.bookmaker import Bookmaker, PriceMoved
+from bot.table.bookmaker import PriceMoved
 from engine import queries
 from engine.errors import BadInput, Refusal
 from engine.input.numbers import whole_number
@@ -24,10 +24,6 @@ from engine.input.numbers import whole_number
 TERMS = "Play points only. A payout includes the stake, and a dead heat divides it."
 LOBBY_TERMS = "If the field or the course changes before the start, it is refunded."
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
-
-
-def _bookmaker(call: Call) -> Bookmaker:
-    return Bookmaker(call.table, call.services.database)
 
 
 @slash(race_group, "bet", on=lookup.entrants)
@@ -48,7 +44,7 @@ async def bet(call: Call, on: str | None = None, stake: Range[int, 1, LARGEST_ST
 
 
 async def _show_prices(call: Call) -> None:
-    balance = await _bookmaker(call).balance(call.actor.guild_id, call.actor.id)
+    balance = await call.services.bookmaker.balance(call.actor.guild_id, call.actor.id)
     lines = [f"You have {balance:,} points on this server."]
     quotes = []
     try:
@@ -56,7 +52,7 @@ async def _show_prices(call: Call) -> None:
         names = queries.names(race.game)
         lines += [describe(each, names) for each in reversed(race.bets) if each.user == call.actor.id]
         call.services.workers.require_time(call.actor)
-        quotes = await _bookmaker(call).quotes(race, call.actor.id)
+        quotes = await call.services.bookmaker.quotes(race, call.actor.id)
         footer = TERMS
     except Refusal as refusal:
         footer = str(refusal)
@@ -72,7 +68,7 @@ async def ask_stake(call: Call) -> None:
     race = await call.race()
     bets.require_open(race, call.actor.id)
     entrant, _, price = (offer := call.picked[0]).split(":")
-    balance = await _bookmaker(call).balance(race.guild_id, call.actor.id)
+    balance = await call.services.bookmaker.balance(race.guild_id, call.actor.id)
     hint = f"You have {balance:,} points. A win pays {_times(int(price))}."
     title = f"Back {queries.names(race.game).get(entrant, 'them')}"
     await call.reply.ask(
@@ -100,10 +96,10 @@ async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake
 
 async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], bool] | None = None) -> None:
     call.services.workers.require_time(call.actor)
-    change = await _bookmaker(call).take((await call.race()).id, call.actor, entrant, stake, agreed)
+    change = await call.services.bookmaker.take((await call.race()).id, call.actor, entrant, stake, agreed)
     call.changed_race = True
     game = change.race.game
-    balance = await _bookmaker(call).balance(call.actor.guild_id, call.actor.id)
+    balance = await call.services.bookmaker.balance(call.actor.guild_id, call.actor.id)
     said = (
         f"Your bet is on. {describe(change.result, queries.names(game))}. You have {balance:,} points left."
     )

@@ -9,7 +9,7 @@ from bot.board.markdown import Text
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.store.database import StoreError
-from bot.table import access, erasure
+from bot.table import access
 from engine.errors import Refusal
 
 MINE = md.authored("""\
@@ -56,13 +56,13 @@ async def ask_about_the_servers(call: Call) -> None:
 
 @control("forget-me", race=False)
 async def delete_mine(call: Call) -> None:
-    deletion = erasure.forget_person(call.table, call.services.database, call.services.workers, call.actor.id)
+    deletion = call.services.eraser.forget_person(call.actor.id)
     await _carry_out(call, deletion, "Your data is deleted.")
 
 
 @control("forget-server", race=False)
 async def delete_the_servers(call: Call) -> None:
-    deletion = erasure.forget_server(call.table, call.services.database, call.actor)
+    deletion = call.services.eraser.forget_server(call.actor)
     await _carry_out(call, deletion, "This server's data is deleted.")
 
 

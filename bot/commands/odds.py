@@ -41,7 +41,7 @@ def _method(forecast: Forecast) -> Text:
 async def show_odds(call: Call) -> None:
     """See everyone's chances, and how they have moved."""
     race = await _race_with_odds(call)
-    forecast = await call.table.advisor.in_full(race)
+    forecast = await call.services.advisor.in_full(race)
     lines = [md.heading(f"{race.game.title} · odds")]
     for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
         if figures := view_of(race.game).all_odds(race.game, entrant.id, forecast):
@@ -51,7 +51,7 @@ async def show_odds(call: Call) -> None:
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.for_person(
-            call.actor, chart, await call.table.store.steps(race.id)
+            call.actor, chart, await call.services.store.steps(race.id)
         )
         parts.append(ui.picture(CHART_FILE, "A chart of how those chances have moved."))
     await call.reply.show(parts, files)
@@ -66,7 +66,7 @@ async def advise(call: Call) -> None:
     entrant = next((members[runner].entrant for runner in runners if members[runner].entrant), None)
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
-    forecast = await call.table.advisor.advice(race, entrant)
+    forecast = await call.services.advisor.advice(race, entrant)
     own = (d for d in queries.decisions(race.game) if d.runner in runners)
     decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
     aim = view_of(race.game).aim(race.game, entrant)

@@ -32,7 +32,7 @@ async def show_log(call: Call, page: int | None = None) -> None:
         page: The page to open at. The default is the last
     """
     race = await call.race()
-    entries = await call.table.store.log(race.id)
+    entries = await call.services.store.log(race.id)
     text, at, pages = await call.services.workers.for_person(
         call.actor, log_page, entries, None if page is None else int(page), secrets=race.is_gm(call.actor.id)
     )
@@ -54,7 +54,7 @@ async def export(call: Call) -> None:
         raise Refusal(
             "I lack the Attach Files permission here. Ask a server manager for it, or use /race log."
         )
-    entries = await call.table.store.log(race.id)
+    entries = await call.services.store.log(race.id)
     writers = {"race.json": exporting.as_json, "race.txt": exporting.as_text}
     files = {
         name: await call.services.workers.for_person(call.actor, write, race.game, race.seeds, entries)

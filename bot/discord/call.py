@@ -173,4 +173,4 @@ class Call:
             self.services.boards.redraw(self.race_id, self.reply.source_id)
 
     async def _extras(self, race: Race) -> Extras:
-        return Extras(self.table.advisor.known(race), story=await self.table.story(race))
+        return Extras(self.services.advisor.known(race), story=await self.table.story(race))

@@ -13,7 +13,7 @@ from bot.discord.services import Services
 from bot.store import removals
 from bot.store.errors import StoreError
 from bot.store.races import RESULT_PAGE, Posted
-from bot.table import erasure, hosting
+from bot.table import hosting
 from bot.table.timers import Timer
 from engine.errors import Refusal
 
@@ -70,7 +70,7 @@ class Departures:
     def _look_at_everything(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = self._services.table.clock.call_later(LOOK_AGAIN_SECONDS, self._look_at_everything)
+        self._timer = self._services.clock.call_later(LOOK_AGAIN_SECONDS, self._look_at_everything)
         self._begin(self._sweep)
 
     def _begin(self, look: Callable[[], Awaitable[None]]) -> None:
@@ -86,7 +86,7 @@ class Departures:
 
     async def _sweep(self) -> None:
         await self._count_down(await removals.stored_servers(self._services.database))
-        for guild_id in await self._services.table.store.servers_with_live_races():
+        for guild_id in await self._services.store.servers_with_live_races():
             await self._end_homeless_races(guild_id)
 
     def _removed(self, guild_id: int) -> bool | None:
@@ -97,9 +97,9 @@ class Departures:
         return (guild_id >> 22) % (self._client.shard_count or 1) in self._ready or None
 
     async def _count_down(self, guild_ids: Iterable[int]) -> None:
-        table, database = self._services.table, self._services.database
+        database = self._services.database
         async with self._looking:
-            noticed, now = await removals.removed_servers(database), table.clock.now()
+            noticed, now = await removals.removed_servers(database), self._services.clock.now()
             for guild_id in guild_ids:
                 removed, since = self._removed(guild_id), noticed.get(guild_id)
                 (self._counting_down.add if removed else self._counting_down.discard)(guild_id)
@@ -111,19 +111,19 @@ class Departures:
                 elif not since or since < await removals.last_played(database, guild_id):
                     await removals.set_removed(database, guild_id, now)
                 elif now >= since + KEPT_DAYS * 24 * 60 * 60:
-                    await erasure.delete_server(table, database, guild_id)
+                    await self._services.eraser.delete_server(guild_id)
                     await removals.set_removed(database, guild_id, None)
                     log.info("Deleted the data of server %s, which removed the bot", guild_id)
 
     async def _end_homeless_races(self, guild_id: int, deleted: int | None = None) -> None:
-        guild, table = self._client.get_guild(guild_id), self._services.table
+        guild, table, store = self._client.get_guild(guild_id), self._services.table, self._services.store
         if not guild or guild.unavailable:
             return
-        for race in await table.store.live_in_guild(guild_id):
+        for race in await store.live_in_guild(guild_id):
             if race.channel_id == deleted or await self._is_gone(guild, race.channel_id):
                 with suppress(Refusal):  # it has just ended
                     await table.change(race.id, None, hosting.abandon)
-                    await table.store.mark_posted(race.id, Posted(None, RESULT_PAGE))  # there is nowhere to
+                    await store.mark_posted(race.id, Posted(None, RESULT_PAGE))  # there is nowhere to
                     log.info("Race %s ended, as its channel was deleted", race.id)
 
     async def _is_gone(self, guild: discord.Guild, channel_id: int) -> bool:

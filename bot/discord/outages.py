@@ -77,11 +77,11 @@ class Outages:
             self._timer.cancel()
         for look in self._looks:
             look.cancel()
-        await self._services.table.timers.stop()
+        await self._services.timekeeper.stop()
 
     def _look_later(self, seconds: float) -> None:
         if not self._timer and not self._stopped:
-            self._timer = self._services.table.clock.call_later(seconds, self._ring)
+            self._timer = self._services.clock.call_later(seconds, self._ring)
 
     def _ring(self) -> None:
         self._timer = None
@@ -99,7 +99,7 @@ class Outages:
             if self._stopped:
                 return
             if self._database_down or not self._shards_up:
-                await self._services.table.timers.stop()
+                await self._services.timekeeper.stop()
             else:
                 await self._carry_on()
 
@@ -107,7 +107,7 @@ class Outages:
         """With a write, which a full disk or a lock refuses while reads still work."""
         self._database_suspect, self._owed_boards = False, True
         try:
-            await write_value(self._services.database, "last checked", str(self._services.table.clock.now()))
+            await write_value(self._services.database, "last checked", str(self._services.clock.now()))
         except StoreError as error:
             if isinstance(error, Replaced):
                 self._give_up(error)
@@ -120,12 +120,12 @@ class Outages:
             self._database_down = False
 
     async def _carry_on(self) -> None:
-        table, boards = self._services.table, self._services.boards
+        timekeeper, boards = self._services.timekeeper, self._services.boards
         # While only some shards are down the rest must move, so every look gives players their time again.
         if self._owed_time or self._shards_down:
-            table.start()
+            timekeeper.start()
         else:
-            table.timers.start()  # finds any deadline that an uncertain commit has set
+            timekeeper.look_again()  # finds any deadline that an uncertain commit has set
         self._owed_time = False
         while self._store.in_doubt:
             boards.refresh(self._store.in_doubt.pop())

@@ -30,7 +30,7 @@ class Reply:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self._services: Services = interaction.client.services
         self._user, self._channel = interaction.user.id, interaction.channel_id or 0
-        self.token = Token(interaction, self._services.table.clock.now)
+        self.token = Token(interaction, self._services.clock.now)
         self._source = source_of(interaction)
         self.source_id = int(self._source["id"]) if self._source else None
         self.on_private_message = bool(self._source and self._source.get("flags", 0) & PRIVATE)

@@ -7,8 +7,10 @@ from bot.records.race import Actor, Bet, Race
 from bot.store.database import Database
 from bot.store.points import net_of
 from bot.table import bets
+from bot.table.advisor import Advisor
 from bot.table.bets import Quote
 from bot.table.draft import Draft
+from bot.table.locks import Locks
 from bot.table.service import Change, Table
 from engine.errors import Refusal
 
@@ -28,8 +30,10 @@ class _OddsOutOfDate(Exception):
 
 
 class Bookmaker:
-    def __init__(self, table: Table, database: Database) -> None:
+    def __init__(self, table: Table, advisor: Advisor, locks: Locks, database: Database) -> None:
         self._table = table
+        self._advisor = advisor
+        self._locks = locks
         self._database = database
 
     async def balance(self, guild_id: int, user: int) -> int:
@@ -38,7 +42,7 @@ class Bookmaker:
     async def quotes(self, race: Race, user: int) -> list[Quote]:
         bets.require_open(race, user)
         race = await self._table.fitted(race)
-        return bets.quotes(race, (await self._table.advisor.outlook(race)).forecast)
+        return bets.quotes(race, (await self._advisor.outlook(race)).forecast)
 
     async def take(
         self,
@@ -52,7 +56,7 @@ class Bookmaker:
 
         async def place(draft: Draft) -> Bet:
             bets.require_open(draft.race, actor.id)
-            known = self._table.advisor.known(draft.race)
+            known = self._advisor.known(draft.race)
             if known is None or draft.race.unfitted:
                 raise _OddsOutOfDate
             quote = next((q for q in bets.quotes(draft.race, known.forecast) if q.entrant == entrant), None)
@@ -63,7 +67,7 @@ class Bookmaker:
             return bets.place(draft, quote, stake, await self.balance(actor.guild_id, actor.id))
 
         # The member's lock keeps two races from spending the same points. Odds are never made under a race's.
-        async with self._table.lock(actor.id):
+        async with self._locks.person(actor.id):
             for _ in range(ATTEMPTS):
                 await self.quotes(await self._table.race(race_id, actor), actor.id)
                 with suppress(_OddsOutOfDate):

@@ -11,68 +11,73 @@ from bot.runtime.workers import Workers
 from bot.store import erasure
 from bot.store.anonymous_log import Rewritten, rewritten_without
 from bot.store.database import Database
-from bot.store.races import Conflict
+from bot.store.races import Conflict, RaceStore
 from bot.table import access
-from bot.table.service import Change, Table
+from bot.table.locks import Locks
+from bot.table.service import Table
+from bot.table.timers import Clock
 
 
-async def forget_person(table: Table, database: Database, workers: Workers, user: int) -> None:
-    """On every server. A runner of theirs in a live race carries on as an NPC."""
-    async with table.lock(user):
-        await erasure.delete_belongings(database, user)
-        for (guild_id, channel_id), theirs in (await erasure.races_of(database, user)).items():
-            left_behind: Runners = frozenset()
-            for race_id in await erasure.races_since(database, guild_id, channel_id, min(theirs)):
-                if race_id in theirs or await _opens_with(database, race_id, left_behind):
-                    left_behind |= await _take_out(table, database, workers, race_id, user, left_behind)
-    await erasure.flush(database)
+class Eraser:
+    def __init__(
+        self, table: Table, store: RaceStore, locks: Locks, database: Database, workers: Workers, clock: Clock
+    ) -> None:
+        self._table = table
+        self._store = store
+        self._locks = locks
+        self._database = database
+        self._workers = workers
+        self._clock = clock
 
+    async def forget_person(self, user: int) -> None:
+        """On every server. A runner of theirs in a live race carries on as an NPC."""
+        database = self._database
+        async with self._locks.person(user):
+            await erasure.delete_belongings(database, user)
+            for (guild_id, channel_id), theirs in (await erasure.races_of(database, user)).items():
+                left_behind: Runners = frozenset()
+                for race_id in await erasure.races_since(database, guild_id, channel_id, min(theirs)):
+                    if race_id in theirs or await self._opens_with(race_id, left_behind):
+                        left_behind |= await self._take_out(race_id, user, left_behind)
+        await erasure.flush(database)
 
-async def forget_server(table: Table, database: Database, actor: Actor) -> None:
-    access.require_moderator(actor)
-    await delete_server(table, database, actor.guild_id)
+    async def forget_server(self, actor: Actor) -> None:
+        access.require_moderator(actor)
+        await self.delete_server(actor.guild_id)
 
+    async def delete_server(self, guild_id: int) -> None:
+        async with self._locks.server(guild_id):
+            await erasure.delete_courses(self._database, guild_id)
+            while deleted := await erasure.delete_some_races(self._database, guild_id):
+                for race_id in deleted:
+                    async with self._locks.race(race_id):
+                        self._table.evict(race_id)
+        await erasure.flush(self._database)
 
-async def delete_server(table: Table, database: Database, guild_id: int) -> None:
-    async with table.lock(guild_id):
-        await erasure.delete_courses(database, guild_id)
-        while deleted := await erasure.delete_some_races(database, guild_id):
-            for race_id in deleted:
-                async with table.lock(race_id):
-                    table.evict(race_id)
-    await erasure.flush(database)
+    async def _opens_with(self, race_id: int, runners: Runners) -> bool:
+        opening = await erasure.opening_entry(self._database, race_id) if runners else None
+        return bool(opening and runners & runners_in(opening.game))
 
+    async def _take_out(self, race_id: int, user: int, inherited: Runners) -> Runners:
+        async with self._locks.race(race_id):
+            try:
+                made = await self._rewrite(race_id, user, inherited)
+            finally:
+                self._table.evict(race_id)
+        if made and not made.race.over:
+            self._table.rewritten(made.race)
+        return made.left_behind if made else frozenset()
 
-async def _opens_with(database: Database, race_id: int, runners: Runners) -> bool:
-    opening = await erasure.opening_entry(database, race_id) if runners else None
-    return bool(opening and runners & runners_in(opening.game))
-
-
-async def _take_out(
-    table: Table, database: Database, workers: Workers, race_id: int, user: int, inherited: Runners
-) -> Runners:
-    async with table.lock(race_id):
-        try:
-            made = await _rewrite(table, database, workers, race_id, user, inherited)
-        finally:
-            table.evict(race_id)
-    if made and not made.race.over:
-        table.timers.expect(race_id, table.clock.now())
-        table.on_change(Change(made.race, True, True, None))
-    return made.left_behind if made else frozenset()
-
-
-async def _rewrite(
-    table: Table, database: Database, workers: Workers, race_id: int, user: int, inherited: Runners
-) -> Rewritten | None:
-    """None if the race has been deleted."""
-    while (race := await table.store.load(race_id)) and (log := await table.store.log(race_id)):
-        made = await workers.when_free(race, rewritten_without, race, log, user, inherited)
-        # A live race is woken, as it may have been waiting for them.
-        after = replace(made.race, version=race.version + 1, wake_at=None if race.over else table.clock.now())
-        try:
-            await erasure.rewrite_race(database, race, after, made.bodies)
-        except Conflict:  # another process has had the race meanwhile
-            continue
-        return made._replace(race=after)
-    return None
+    async def _rewrite(self, race_id: int, user: int, inherited: Runners) -> Rewritten | None:
+        """None if the race has been deleted."""
+        while (race := await self._store.load(race_id)) and (log := await self._store.log(race_id)):
+            made = await self._workers.when_free(race, rewritten_without, race, log, user, inherited)
+            # A live race is woken, as it may have been waiting for them.
+            wake_at = None if race.over else self._clock.now()
+            after = replace(made.race, version=race.version + 1, wake_at=wake_at)
+            try:
+                await erasure.rewrite_race(self._database, race, after, made.bodies)
+            except Conflict:  # another process has had the race meanwhile
+                continue
+            return made._replace(race=after)
+        return None

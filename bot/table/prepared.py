@@ -1,6 +1,5 @@
 """Saved courses, which their savers can work on as if each were a lobby that nobody else can see."""
 
-import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
@@ -9,6 +8,7 @@ from bot.records.race import NOBODY, Actor, Race
 from bot.store.courses import Course, delete_course, save_course, saved_courses
 from bot.store.database import Database
 from bot.table.draft import Draft
+from bot.table.locks import Locks
 from bot.table.service import Change
 from bot.table.undo import new_seed
 from engine import games, queries, reducer
@@ -45,9 +45,9 @@ def without_players(race: Race) -> RaceState:
 class PreparedRaces:
     """`race` and `change` are as the table's, so the GM's panel works on either."""
 
-    def __init__(self, database: Database, server_lock: Callable[[int], asyncio.Lock]) -> None:
+    def __init__(self, database: Database, locks: Locks) -> None:
         self._database = database
-        self._server_lock = server_lock
+        self._locks = locks
 
     async def known_to(self, actor: Actor) -> list[Course]:
         return await saved_courses(self._database, actor)
@@ -64,7 +64,7 @@ class PreparedRaces:
     async def change(
         self, race_id: int, actor: Actor, edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T]
     ) -> Change[T]:
-        async with self._server_lock(actor.guild_id):
+        async with self._locks.server(actor.guild_id):
             course = await self.own(race_id, actor)
             draft = Draft(_as_race(course, actor), actor, now=0)
             result = edit(draft)
@@ -77,7 +77,7 @@ class PreparedRaces:
 
     async def keep(self, course: Course, actor: Actor) -> None:
         """Saves a new course, or a change to the name or the privacy of the one with its key."""
-        async with self._server_lock(actor.guild_id):
+        async with self._locks.server(actor.guild_id):
             others = [each for each in await self.known_to(actor) if each.key != course.key]
             for other in (each for each in others if name_key(each.name) == name_key(course.name)):
                 if other.saver == actor.id:
@@ -97,7 +97,7 @@ class PreparedRaces:
     async def delete(self, course: Course, actor: Actor) -> None:
         if not (actor.moderator or course.saver == actor.id):
             raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
-        async with self._server_lock(actor.guild_id):
+        async with self._locks.server(actor.guild_id):
             await delete_course(self._database, actor.guild_id, course)
 
 

@@ -1,12 +1,10 @@
 """The one way to change a race: under its lock, checked, carried as far as it will go, and saved."""
 
-import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar, cast
-from weakref import WeakValueDictionary
 
 from bot.records.notes import Opened
 from bot.records.race import Actor, Options, Race
@@ -16,13 +14,12 @@ from bot.runtime.settings import Settings
 from bot.store.races import Conflict, RaceStore
 from bot.table import bets, coaching, fitting, hosting, pace, pings
 from bot.table.advisor import Advisor
-from bot.table.clock_change import restart_clocks
 from bot.table.draft import Draft
+from bot.table.locks import Locks
 from bot.table.stories import Stories
-from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
+from bot.table.timers import Clock
 from bot.table.undo import new_seed
 from engine import queries
-from engine.decisions import Decision
 from engine.errors import Refusal
 from engine.state import RaceState
 
@@ -56,41 +53,29 @@ class Change(NamedTuple, Generic[T]):
 
 
 class Table:
-    def __init__(self, store: RaceStore, advisor: Advisor, clock: Clock, settings: Settings) -> None:
-        self.store = store
-        self.advisor = advisor
-        self.clock = clock
-        self.timers = RaceTimers(
-            store, clock, self._wake, lambda: restart_clocks(self, settings.round_seconds)
-        )
+    def __init__(
+        self, store: RaceStore, advisor: Advisor, locks: Locks, clock: Clock, settings: Settings
+    ) -> None:
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
-        # The races whose channels cannot be reached for now. Nobody there runs out of time.
-        self.out_of_reach: set[int] = set()
+        self.on_wake_time: Callable[[int, float], None] = lambda race_id, wake_at: None
+        self._store = store
+        self._advisor = advisor
+        self._locks = locks
+        self._clock = clock
         self._settings = settings
         self._stories = Stories(store)
         self._races: Recent[Race] = Recent()
         self._present: Recent[set[int]] = Recent()
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._up_since = clock.now()
-
-    def start(self) -> None:
-        """Starts the timers. Call it again whenever players may have been unable to reach the bot."""
-        self._up_since = self.clock.now()
-        self.timers.start()
-
-    def lock(self, key: int) -> asyncio.Lock:
-        """The lock of a race, a server or a user. Discord's ids are unique across all three."""
-        return self._locks.setdefault(key, asyncio.Lock())
 
     async def race(self, race_id: int, actor: Actor | None = None) -> Race:
         """The race as last saved. Looking counts as being at the table."""
         race = self._races.get(race_id)
         if race is None:
-            async with self.lock(race_id):
+            async with self._locks.race(race_id):
                 race = await self._load(race_id)
         if actor:
-            self._greet(race, actor)
+            self._note_present(race, actor)
         return race
 
     async def story(self, race: Race) -> Story:
@@ -99,14 +84,14 @@ class Table:
     async def fitted(self, race: Race) -> Race:
         """The race once its lobby fits its field."""
         while race.unfitted:
-            fit = partial(fitting.apply, lobby=queries.public(race.game), fit=await self.advisor.fit(race))
+            fit = partial(fitting.apply, lobby=queries.public(race.game), fit=await self._advisor.fit(race))
             change = await self.change(race.id, None, fit)
             self.on_change(change)
             race = change.race
         return race
 
     async def race_in(self, channel_id: int, actor: Actor) -> Race:
-        race_id = await self.store.latest_in_channel(actor.guild_id, channel_id)
+        race_id = await self._store.latest_in_channel(actor.guild_id, channel_id)
         if race_id is None:
             raise Refusal("There is no race in this channel. /race help shows how to start one.")
         return await self.race(race_id, actor)
@@ -121,7 +106,7 @@ class Table:
     ) -> Race:
         """Opens a lobby, with the actor as its GM. The request's id becomes the race's."""
         bets.require_possible(game, options)
-        now = self.clock.now()
+        now = self._clock.now()
         race = Race(
             id=actor.request,
             guild_id=actor.guild_id,
@@ -139,10 +124,10 @@ class Table:
             draft.admit(user, insider=True)
         draft.note(Opened(), undoable=True)
         fitting.note_change(draft)
-        async with self.lock(actor.guild_id):
+        async with self._locks.server(actor.guild_id):
             await self._make_room(race)
             try:
-                await self.store.create(draft.race, draft.entries)
+                await self._store.create(draft.race, draft.entries)
             except Conflict:
                 raise Refusal(CHANNEL_TAKEN) from None
         log.info("Race %s opened in server %s", race.id, race.guild_id)
@@ -160,8 +145,8 @@ class Table:
         conflicts = 0
         while True:
             try:
-                async with self.lock(race_id):
-                    return await self._change(race_id, actor, edit, autopilot or self.advisor.best)
+                async with self._locks.race(race_id):
+                    return await self._change(race_id, actor, edit, autopilot or self._advisor.best)
             except fitting.FitNeeded:
                 await self.fitted(await self.race(race_id))
             except Conflict:  # another process has had the race, so ours was out of date
@@ -171,12 +156,17 @@ class Table:
                     ) from None
                 conflicts += 1
 
+    def rewritten(self, race: Race) -> None:
+        """Takes up a live race that has been saved by other means than `change`."""
+        self._expect(race)
+        self.on_change(Change(race, True, True, None))
+
     def evict(self, race_id: int) -> None:
+        """Drops all that is held of a race in memory."""
         self._races.drop(race_id)
         self._present.drop(race_id)
         self._stories.forget(race_id)
-        self.advisor.forget(race_id)
-        self.out_of_reach.discard(race_id)
+        self._advisor.forget(race_id)
 
     async def _change(
         self,
@@ -187,9 +177,9 @@ class Table:
     ) -> Change[T]:
         race = await self._load(race_id)
         story = await self._stories.of(race)
-        draft = Draft(race, actor, self.clock.now(), self._chances(race))
+        draft = Draft(race, actor, self._clock.now(), self._chances(race))
         if actor:
-            self._greet(race, actor)
+            self._note_present(race, actor)
             if actor.request in race.requests:
                 raise Repeated("That has already been counted.")
             draft.set(requests=(*race.requests[1 - REQUESTS_REMEMBERED :], actor.request))
@@ -213,13 +203,13 @@ class Table:
 
     def _expect(self, race: Race) -> None:
         if race.wake_at is not None:
-            self.timers.expect(race.id, race.wake_at)
+            self.on_wake_time(race.id, race.wake_at)
 
     async def _save(self, draft: Draft) -> None:
         draft.set(version=draft.before.version + 1)
         race = draft.race
         try:
-            await self.store.save(draft.before, race, draft.entries, draft.undo_from)
+            await self._store.save(draft.before, race, draft.entries, draft.undo_from)
         except BaseException:
             self._races.drop(race.id)  # only the store knows whether that was saved
             raise
@@ -231,26 +221,26 @@ class Table:
             self._races.put(race.id, race)
 
     async def _load(self, race_id: int) -> Race:
-        race = self._races.get(race_id) or await self.store.load(race_id)
+        race = self._races.get(race_id) or await self._store.load(race_id)
         if race is None:
             raise Refusal(NO_SUCH_RACE)
         return race if race.over else self._races.put(race_id, race)
 
-    def _greet(self, race: Race, actor: Actor) -> None:
+    def _note_present(self, race: Race, actor: Actor) -> None:
         if actor.guild_id != race.guild_id:
             raise Refusal(NO_SUCH_RACE)
         if not race.over:
             (self._present.get(race.id) or self._present.put(race.id, set())).add(actor.id)
 
     def _chances(self, race: Race) -> dict[str, float] | None:
-        known = self.advisor.known(race) if race.options.odds else None
+        known = self._advisor.known(race) if race.options.odds else None
         return (
             {entrant: round(c.first, 4) for entrant, c in known.forecast.chances.items()} if known else None
         )
 
     async def _make_room(self, race: Race) -> None:
         """Ends any abandoned race that is in the way of a new one."""
-        live = await self.store.live_in_guild(race.guild_id)
+        live = await self._store.live_in_guild(race.guild_id)
         if any(other.id == race.id for other in live):
             raise Repeated("That race has already been opened.")
         limit = self._settings.races_per_server
@@ -264,24 +254,3 @@ class Table:
             )
             raise Refusal(CHANNEL_TAKEN if rivals else crowded)
         self.on_change(await self.change(oldest.id, None, hosting.abandon))
-
-    async def _wake(self, race_id: int) -> None:
-        race = await self.race(race_id)
-        if race.wake_at is None or race.wake_at > self.clock.now():
-            return
-
-        def autopilot(latest: Race, decision: Decision) -> str | None:
-            prepared = (latest.game, latest.wait) == (race.game, race.wait)
-            return (self.advisor.good_enough if prepared else self.advisor.best)(latest, decision)
-
-        def check_clock(draft: Draft) -> None:
-            pace.check_clock(draft, draft.now if race_id in self.out_of_reach else self._up_since)
-
-        try:
-            if race.unfitted:
-                await self.fitted(race)
-            else:
-                await self.advisor.prepare(race)
-                self.on_change(await self.change(race_id, None, check_clock, autopilot))
-        except Overtaken:  # no fault: that process is moving the race on, and we look again in case it stops
-            self.timers.expect(race_id, self.clock.now() + RETRY_SECONDS)

@@ -8,9 +8,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.table import playing, undo
-from bot.table.advisor import Advisor
-from bot.table.bookmaker import Bookmaker
-from bot.table.service import Table
+from bot.table.backend import Backend
 from bot.table.timers import Clock
 from engine import games, queries
 from engine.actions import Enter, Start
@@ -29,10 +27,10 @@ class Bookies:
     async def __aenter__(self):
         self.database, self.workers = Database(self.url), Workers(0)
         await migrate(self.database)
-        clock = Clock(lambda: 1.0, None)  # its timers is never started
+        clock = Clock(lambda: 1.0, None)  # its timers are never started
         settings = settings_for(self.url, round_seconds=0)
-        self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, settings)
-        self.bookmaker = Bookmaker(self.table, self.database)
+        self.services = Backend(settings, self.database, RaceStore(self.database), self.workers, clock)
+        self.table, self.bookmaker = self.services.table, self.services.bookmaker
         return self
 
     async def __aexit__(self, *_):
@@ -57,7 +55,7 @@ class Bookies:
         return race.id
 
     async def race(self, race_id):
-        return await self.table.store.load(race_id)
+        return await self.services.store.load(race_id)
 
     async def change(self, race_id, user, edit, *args, **options):
         return await self.table.change(race_id, self.actor(user), lambda draft: edit(draft, *args, **options))
@@ -80,8 +78,8 @@ class Bookies:
         return race
 
     async def undo(self, race_id, steps=1):
-        log = await self.table.store.log(race_id)
-        first = (await self.table.store.steps(race_id, steps))[-1].number
+        log = await self.services.store.log(race_id)
+        first = (await self.services.store.steps(race_id, steps))[-1].number
         return await self.change(race_id, GM, undo.undo, log, first, len(log), reopen=True)
 
     async def bet(self, race_id, user, entrant, stake):

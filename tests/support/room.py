@@ -28,7 +28,7 @@ def plain(markdown):
 class Room:
     """`gm`, four `players`, a `spectator` and a `moderator` in one `channel`.
 
-    The bot's timers ring only when `wait` moves simcord's clock, however short they are.
+    The bot's timers fire only when `wait` moves simcord's clock, however short they are.
     """
 
     def __init__(self, settings):
@@ -43,11 +43,11 @@ class Room:
         return self.bot
 
     def _call_later(self, delay, callback):
-        async def ring():
+        async def fire():
             await self.env.external_wait(asyncio.sleep(delay), reason="a timer of the bot's")
             callback()
 
-        return asyncio.create_task(ring())
+        return asyncio.create_task(fire())
 
     def furnish(self):
         self.requests = StrictLog(self.env)
@@ -66,6 +66,10 @@ class Room:
     @property
     def bot(self):
         return self.bots[-1]
+
+    @property
+    def services(self):
+        return self.bot.services
 
     @property
     def table(self):
@@ -87,7 +91,7 @@ class Room:
 
     async def race(self):
         """The channel's latest race, as stored."""
-        store = self.table.store
+        store = self.services.store
         return await store.load(await store.latest_in_channel(self.guild.id, self.channel.id))
 
     # Acting. Each returns simcord's result, having checked that the bot answered.

@@ -10,8 +10,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.store.schema import metadata
-from bot.table.advisor import Advisor
-from bot.table.service import Table
+from bot.table.backend import Backend
 from bot.table.timers import Clock
 from engine.racefile import read_race
 from tests.support.room import settings_for
@@ -33,7 +32,7 @@ async def opened(url):
 async def add_race(database, number, guild_id=1):
     """A lobby whose id, and whose channel's, is `number`."""
     clock = Clock(lambda: 1_800_000_000.25, None)
-    table = Table(RaceStore(database), Advisor(Workers(0)), clock, settings_for("sqlite:///unused"))
+    table = Backend(settings_for("sqlite:///unused"), database, RaceStore(database), Workers(0), clock).table
     return await table.create(Actor(7, guild_id, request=number), number, read_race(COURSE), Options())
 
 

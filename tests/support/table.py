@@ -10,8 +10,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
 from bot.table import playing
-from bot.table.advisor import Advisor
-from bot.table.service import Table
+from bot.table.backend import Backend
 from bot.table.timers import Clock
 from engine import queries
 from engine.actions import Start
@@ -38,27 +37,28 @@ class Bench:
         return self
 
     async def __aexit__(self, *_):
-        await self.table.timers.stop()
+        await self.services.timekeeper.stop()
         await self.workers.close()
         await self.database.close()
 
     async def restart(self):
         """Forgets everything that is not in the store."""
         if self.table:
-            await self.table.timers.stop()
+            await self.services.timekeeper.stop()
         clock = Clock(lambda: self.now, lambda *_: SimpleNamespace(cancel=lambda: None))
-        self.table = Table(RaceStore(self.database), Advisor(self.workers), clock, self.settings)
-        self.table.start()
+        self.services = Backend(self.settings, self.database, RaceStore(self.database), self.workers, clock)
+        self.table = self.services.table
+        self.services.timekeeper.start()
         await self.settle()
 
     async def settle(self):
-        timers = self.table.timers
+        timers = self.services.timekeeper._timers
         while tasks := [*timers._sweeps, *timers._waking.values()]:
             await asyncio.wait(tasks)
 
     async def pass_time(self, seconds):
         self.now += seconds
-        self.table.timers.start()
+        self.services.timekeeper.look_again()
         await self.settle()
 
     async def start(self, game, players, guild=10, **options):
@@ -70,4 +70,4 @@ class Bench:
         return race.id
 
     async def stored(self, race_id):
-        return await self.table.store.load(race_id)
+        return await self.services.store.load(race_id)

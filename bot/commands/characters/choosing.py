@@ -68,14 +68,14 @@ def fingerprint(character: Character) -> str:
 
 async def keep(call: Call, character: Character, shown: str = "") -> bool:
     """Saves a character as the one that Join uses next, unless that replaces numbers not `shown`."""
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         saved = (each.character for each in await characters_of(call).saved())
         namesakes = (each for each in saved if identity(each) == identity(character))
         if any(each != character and fingerprint(each) != shown for each in namesakes):
             return False
-        await characters_of(call).save([character], call.table.clock.now())
+        await characters_of(call).save([character], call.services.clock.now())
     return True
 
 
 async def mark_used(call: Call, saved: Saved) -> None:
-    await characters_of(call).mark_used(saved.id, call.table.clock.now())
+    await characters_of(call).mark_used(saved.id, call.services.clock.now())

@@ -96,14 +96,14 @@ async def _hold(call: Call, sheet: Sheet, destination: Destination | None, news:
         (each.character, Review(sheet.format, each.left_out, each.doubts, destination))
         for each in sheet.characters
     ]
-    async with call.table.lock(call.actor.id):
-        await characters_of(call).hold(call.actor.request, read, call.table.clock.now())
+    async with call.services.locks.person(call.actor.id):
+        await characters_of(call).hold(call.actor.request, read, call.services.clock.now())
     await call.reply.show(await _page(call, str(call.actor.request), "0", news))
 
 
 async def _pending(call: Call, upload: str, ids: Sequence[str] = ()) -> list[Pending]:
     """The caller's own: all of an import's characters, or those with these ids."""
-    pending = await characters_of(call).pending(int(upload), call.table.clock.now())
+    pending = await characters_of(call).pending(int(upload), call.services.clock.now())
     if found := [each for each in pending if not ids or str(each.id) in ids]:
         return found
     raise Refusal(GONE)
@@ -132,7 +132,7 @@ async def ask_correction(call: Call, upload: str, *ids: str) -> None:
 
 @control("import-corrected", race=False)
 async def take_correction(call: Call, upload: str, pending_id: str) -> None:
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         old = (await _pending(call, upload, [pending_id]))[0]
         character = read_form(old.character.system, call.typed)
         others = (each for each in await _pending(call, upload) if each.id != old.id)
@@ -146,7 +146,7 @@ async def take_correction(call: Call, upload: str, pending_id: str) -> None:
 
 @control("import-cancel", race=False)
 async def cancel(call: Call, upload: str) -> None:
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         await characters_of(call).delete([each.id for each in await _pending(call, upload)])
     await call.reply.confirm("The import is cancelled.")
 
@@ -159,7 +159,7 @@ async def confirm(call: Call, upload: str, namesakes: str = "") -> None:
     `namesakes` is what the player said to do about saved characters of the same name.
     """
     change = None
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         taken = await _pending(call, upload, call.picked)
         more = len(await _pending(call, upload)) > len(taken)
         if destination := taken[0].review.destination:
@@ -167,7 +167,7 @@ async def confirm(call: Call, upload: str, namesakes: str = "") -> None:
             news = f"Added {listed(change.result)}."
         else:
             new = _told_apart([each.character for each in taken], await _saved(call), namesakes)
-            await characters_of(call).save(new, call.table.clock.now())
+            await characters_of(call).save(new, call.services.clock.now())
             names = [each.name for each in new]
             news = f"Saved {listed(names)}. Join will use {names[0]}."
         await characters_of(call).delete([each.id for each in taken])

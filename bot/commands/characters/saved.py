@@ -67,7 +67,7 @@ async def edit(call: Call, character: str) -> None:
 
 @control("character-edit", race=False)
 async def take_edit(call: Call, saved_id: str) -> None:
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         saved = await _by_id(call, saved_id)
         character = read_form(saved.character.system, call.typed)
         await characters_of(call).edit(saved.id, character)
@@ -90,7 +90,7 @@ async def ask_to_delete(call: Call, character: str) -> None:
 
 @control("character-delete", race=False)
 async def delete(call: Call, saved_id: str) -> None:
-    async with call.table.lock(call.actor.id):
+    async with call.services.locks.person(call.actor.id):
         saved = await _by_id(call, saved_id)
         await characters_of(call).delete([saved.id])
     await call.reply.confirm(f"{saved.character.name} is deleted.")

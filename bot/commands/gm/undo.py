@@ -37,7 +37,7 @@ async def preview(call: Call, steps: Range[int, 1, 100000] = 1) -> None:
     """
     race = await call.race_as_gm()
     # The earliest entry is the lobby's opening, which stays.
-    undoable = (await call.table.store.steps(race.id, int(steps) + 2))[:-1]
+    undoable = (await call.services.store.steps(race.id, int(steps) + 2))[:-1]
     if not undoable:
         raise Refusal("Nothing has happened in this race yet, so there is nothing to undo.")
     await _offer(call, race, undoable[: int(steps)], further=len(undoable) > int(steps))
@@ -56,7 +56,7 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
         notes += " The choices that were made are kept, unless you reopen them."
     if further:
         buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(steps) + 1)))
-    latest = await call.table.store.steps(race.id, min(len(steps), STEPS_LISTED) + 1)
+    latest = await call.services.store.steps(race.id, min(len(steps), STEPS_LISTED) + 1)
     before = {step.number: earlier.game for step, earlier in itertools.pairwise(latest)}
     told = (
         " ".join(tell(entry, before.get(entry.number, entry.game), secrets=True, brief=True))
@@ -77,7 +77,7 @@ async def confirm(call: Call, first: str, last: str, choices: str) -> None:
     race = await call.race_as_gm()
 
     async def take_back(draft: Draft) -> None:
-        store = call.table.store
+        store = call.services.store
         if draft.race.over and await store.superseded(race):
             raise Refusal(
                 "Another race has been opened in this channel since, so this one cannot be reopened."

@@ -22,9 +22,9 @@ from bot.discord.posting.extras import ExtrasMaker
 from bot.discord.posting.pings import PingPoster
 from bot.records.race import Race
 from bot.runtime.recent import Recent
-from bot.runtime.workers import Workers
 from bot.store.races import RESULT_PAGE, Posted
-from bot.table.service import Change, Table
+from bot.table.backend import Backend
+from bot.table.service import Change
 from engine import queries
 from engine.errors import Refusal
 
@@ -46,15 +46,14 @@ class _Posting:
 
 
 class Boards:
-    def __init__(
-        self, client: discord.Client, table: Table, workers: Workers, allowance: Allowance, chat: Chat
-    ) -> None:
+    def __init__(self, client: discord.Client, backend: Backend, allowance: Allowance, chat: Chat) -> None:
         self._client = client
-        self._table = table
+        self._table, self._store = backend.table, backend.store
+        self._timekeeper, self._clock = backend.timekeeper, backend.clock
         self._allowance = allowance
         self._chat = chat
-        self.avatars = Avatars(workers)
-        self._extras = ExtrasMaker(table.advisor, workers, self.avatars)
+        self.avatars = Avatars(backend.workers)
+        self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars)
         self._postings: Recent[_Posting] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._finales: dict[int, asyncio.Task[None]] = {}
@@ -94,7 +93,7 @@ class Boards:
 
     async def catch_up(self) -> None:
         """Posts what was saved but never announced, as after a crash."""
-        behind = await self._table.store.unannounced()
+        behind = await self._store.unannounced()
         if self._catching_up:
             self._catching_up.cancel()
         self._catching_up = asyncio.create_task(self._refresh_in_turn(behind))
@@ -115,8 +114,8 @@ class Boards:
     async def _posting(self, race: Race) -> _Posting:
         if posting := self._postings.get(race.id):
             return posting
-        posted = await self._table.store.posted(race.id)
-        channel = Channel(self._client, race.channel_id, self._table.clock.now, self._allowance, self._chat)
+        posted = await self._store.posted(race.id)
+        channel = Channel(self._client, race.channel_id, self._clock.now, self._allowance, self._chat)
         board = Board(channel, posted)
         made = _Posting(board, PingPoster(self._table, board), posted)
         return self._postings.get(race.id) or self._postings.put(race.id, made)
@@ -124,10 +123,11 @@ class Boards:
     async def _work(self, race_id: int) -> None:
         try:
             while race_id in self._wanted:
-                await self._table.timers.settled(race_id)
+                await self._timekeeper.caught_up(race_id)
                 await self._bring_up_to_date(race_id)
         except Refusal:  # the race has been deleted
             self._news.discard(race_id)
+            self._timekeeper.out_of_reach.discard(race_id)
         except Exception as error:
             self._failed(race_id, error)
         finally:
@@ -141,7 +141,7 @@ class Boards:
         board = posting.board
         buried = race_id in self._news and board.message is not None and board.channel.buries(board.message)
         anew = buried or not board.is_for(race)
-        if anew and race.over and board.message and await self._table.store.superseded(race):
+        if anew and race.over and board.message and await self._store.superseded(race):
             anew = False  # a new message would bury the next race's board
         outlook, picture = await self._extras.odds_and_picture(race, board, anew=anew)
         if (latest := await self._table.race(race_id) if race_id in self._wanted else race) != race:
@@ -159,7 +159,7 @@ class Boards:
         await self._remember(race, posting, race.page)
         await posting.pings.update(race)
         posting.failures = 0
-        self._table.out_of_reach.discard(race_id)
+        self._timekeeper.out_of_reach.discard(race_id)
         if race.over and race_id not in self._wanted:
             await self._finish(race, posting)
 
@@ -181,7 +181,7 @@ class Boards:
         """Apart from the race's queue, as it may wait long for a worker."""
         made = None
         try:
-            steps = await self._table.store.steps(race.id)
+            steps = await self._store.steps(race.id)
             made = await self._extras.finale(race, steps, posting.board.channel.upload_limit)
         except Exception:
             log.exception("Race %s: its result goes without a replay", race.id)
@@ -193,21 +193,21 @@ class Boards:
     async def _remember(self, race: Race, posting: _Posting, page: int) -> None:
         posted = Posted(posting.board.message, page)
         if posted != posting.saved:
-            await self._table.store.mark_posted(race.id, posted)
+            await self._store.mark_posted(race.id, posted)
             posting.saved = posted
 
     def _failed(self, race_id: int, error: Exception) -> None:
         posting = self._postings.get(race_id)
         if isinstance(error, discord.HTTPException) and is_refusal(error):
             log.warning("Race %s: Discord refused its board: %s", race_id, error)
-            self._table.out_of_reach.discard(race_id)  # waiting would not help, and would stall the race
+            self._timekeeper.out_of_reach.discard(race_id)  # waiting would not help, and would stall the race
             if posting:
                 posting.trouble = notices.trouble(error.code)
             return
         log.error("Race %s: its board could not be posted", race_id, exc_info=error)
-        self._table.out_of_reach.add(race_id)
+        self._timekeeper.out_of_reach.add(race_id)
         failures = posting.failures if posting else 0
         if posting:
             posting.failures += 1
         delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]
-        self._table.clock.call_later(delay, lambda: self.refresh(race_id))
+        self._clock.call_later(delay, lambda: self.refresh(race_id))

@@ -8,7 +8,7 @@ from bot.records.race import NOBODY, Actor
 from bot.store import erasure as stored_erasure
 from bot.store.database import StoreError
 from bot.store.schema import metadata
-from bot.table import erasure, playing
+from bot.table import playing
 from engine import games, queries
 
 NAME = "Isolde Quennell"
@@ -67,7 +67,7 @@ async def test_nothing_of_a_player_is_left_in_any_row(room):
         "character import",
         file=("a.csv", f"Name,Level,Athletics,Endurance,Acrobatics\n{NAME},1,1,1,1".encode()),
     )
-    assert await tables_with(room, wren.id) == set(metadata.tables) - {"marks"}
+    assert await tables_with(room, wren.id) == set(metadata.tables) - {"marks", "removals"}
     assert await tables_with(room, NAME) == {"characters", "races", "entries", "results"}
     before, dice = await room.race(), await verified(room)
 
@@ -138,7 +138,7 @@ async def test_a_namesake_and_an_npc_whom_they_coached_keep_their_names(room):
     await room.slash(room.gm, "gm end")
     await room.tap(room.gm, "Rematch")
     await forget(room, room.wren)
-    for race in (await room.table.store.load(first.id), await room.race()):
+    for race in (await room.services.store.load(first.id), await room.race()):
         assert [member.name for member in games.rules_of(race.game).roster(race.game)] == [NAME, "Pike"]
 
 
@@ -163,9 +163,7 @@ async def test_a_turn_taken_during_the_deletion_is_kept_and_brings_nothing_back(
     race = await room.play_until(lambda race: race.awaited())
     moss = Actor(room.moss.id, room.guild.id, request=1)
     await asyncio.gather(
-        erasure.forget_person(
-            room.table, room.bot.services.database, room.bot.services.workers, room.wren.id
-        ),
+        room.services.eraser.forget_person(room.wren.id),
         room.table.change(race.id, moss, lambda draft: playing.set_autopilot(draft, True)),
     )
     await room.tap(room.tarn, "Pass")

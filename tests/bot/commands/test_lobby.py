@@ -57,7 +57,7 @@ async def test_an_abandoned_race_does_not_hold_its_channel_for_good(room):
     await room.restart(downtime=15 * 24 * 3600)
     await room.slash(room.moss, "race new")
     assert (await room.race()).gm == room.moss.id
-    assert (await room.table.store.load(abandoned.id)).over
+    assert (await room.services.store.load(abandoned.id)).over
     assert "Nobody has played for two weeks" in room.everything_public
 
 
@@ -106,7 +106,7 @@ async def test_an_ordinary_party_is_warned_and_one_tap_makes_the_race_finishable
     fix = room.labels()[0]
     assert "Only this race's GM" in room.said(await room.tap(room.wren, fix))
     await room.tap(room.gm, fix)
-    forecast = room.table.advisor.known(await room.race()).forecast
+    forecast = room.services.advisor.known(await room.race()).forecast
     assert "⚠️" not in room.text()
     assert forecast.rounds <= 12
     assert min(chance.finish for chance in forecast.chances.values()) >= 0.9

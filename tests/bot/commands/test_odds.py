@@ -59,7 +59,7 @@ async def test_when_the_workers_are_swamped_pictures_and_odds_give_way_and_npcs_
 
 async def test_a_players_odds_are_the_same_with_and_without_a_rivals_secret_choice_or_order(room):
     async def seen_by_wren():
-        room.table.advisor.forget((await room.race()).id)
+        room.services.advisor.forget((await room.race()).id)
         answers = [await room.tap(room.wren, "My odds"), await room.slash(room.wren, "race odds")]
         return [room.said(answer) for answer in answers], room.files(answers[1].response)
 

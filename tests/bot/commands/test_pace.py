@@ -158,7 +158,7 @@ async def test_a_standing_order_takes_the_turns_and_nobody_else_sees_it(room):
     await room.tap(room.gm, "Start")
     assert "On autopilot" not in room.text()
     await room.finish()
-    log = await room.table.store.log((await room.race()).id)
+    log = await room.services.store.log((await room.race()).id)
     turns = [
         event
         for entry in log
@@ -177,9 +177,9 @@ async def test_autopilot_follows_the_advice(room):
         if not own:
             await room.take_turn("pass")
             continue
-        best = (await room.table.advisor.advice(race, "r1")).playbook.choose(race.game, own[0])
+        best = (await room.services.advisor.advice(race, "r1")).playbook.choose(race.game, own[0])
         await room.slash(room.gm, "gm next")
-        log = await room.table.store.log(race.id)
+        log = await room.services.store.log(race.id)
         assert [entry.choices[own[0].id].option for entry in log if own[0].id in entry.choices] == [best]
 
 

@@ -272,7 +272,7 @@ async def test_each_is_allowed_to_those_and_refused_to_everyone_else(room, monke
                 race, staged = await stage(room, use), (use.relay, use.stage)
             said = await attempt(room, people[role], use, race)
             assert bool(DENIED.match(said)) == (role not in allowed), f"{use.what} by the {role}: {said}"
-            latest = await room.table.store.latest_in_channel(room.guild.id, room.channel.id)
+            latest = await room.services.store.latest_in_channel(room.guild.id, room.channel.id)
             unchanged = latest == race.id and await room.race() == race
             assert unchanged or role in allowed, f"{use.what} by the {role} changed the race"
             if not unchanged or (use.stage == "saved" and role in allowed):

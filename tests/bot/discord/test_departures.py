@@ -63,8 +63,10 @@ async def test_deleting_its_channel_ends_a_race_refunds_its_stakes_and_frees_its
     await happen(room, delete)
     assert (await room.race()).over
     assert await net_of(room.bot.services.database, room.guild.id, room.spectator.id) == 0
-    assert [race.channel_id for race in await room.table.store.live_in_guild(room.guild.id)] == [elsewhere.id]
-    assert (await room.race()).id not in await room.table.store.unannounced()
+    assert [race.channel_id for race in await room.services.store.live_in_guild(room.guild.id)] == [
+        elsewhere.id
+    ]
+    assert (await room.race()).id not in await room.services.store.unannounced()
 
 
 @pytest.mark.parametrize("status", [None, 403, 500])

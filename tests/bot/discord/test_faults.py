@@ -93,7 +93,7 @@ async def test_overtaking_during_a_round_moves_nobody_twice(room):
     )
     assert [decision.runner for decision in queries.decisions((await room.race()).game)] == order
     await room.play_until(lambda race: race.game.round == 3)
-    log = await room.table.store.log((await room.race()).id)
+    log = await room.services.store.log((await room.race()).id)
     moved = [event.runner for entry in log for event in entry.events if isinstance(event, Ran)]
     assert sorted(moved) == ["r1", "r1", "r2", "r2", "r3", "r3"]
 
@@ -196,14 +196,14 @@ async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
 
 async def test_slow_work_is_deferred_and_answered_after_the_commit(room, monkeypatch):
     await room.open(room.wren, room.moss)
-    save = room.table.store.save
+    save = room.services.store.save
 
     async def slow_save(*args):
         await asyncio.sleep(0.05)
         await save(*args)
 
     monkeypatch.setattr(reply, "DEFER_AFTER", 0.01)
-    monkeypatch.setattr(room.table.store, "save", slow_save)
+    monkeypatch.setattr(room.services.store, "save", slow_save)
     early = await room.tap(room.moss, "Push")
     assert early.deferred
     assert "noted" in room.text(early.followups[0])
@@ -231,7 +231,7 @@ async def test_a_timer_that_keeps_losing_to_another_process_logs_no_error_and_lo
         raise Conflict
 
     with monkeypatch.context() as patch:
-        patch.setattr(room.table.store, "save", overtaken)
+        patch.setattr(room.services.store, "save", overtaken)
         await room.wait(61)
     assert room.pinged() == []
     await room.wait(10)

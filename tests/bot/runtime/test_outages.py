@@ -40,7 +40,7 @@ async def gateway(room, event, shard):
 
 
 async def timeouts(room):
-    log = await room.table.store.log((await room.race()).id)
+    log = await room.services.store.log((await room.race()).id)
     return sum(isinstance(event, TimedOut) for entry in log for event in entry.events)
 
 

@@ -114,7 +114,7 @@ async def test_every_race_and_log_entry_opens_with_nothing_missing(bench):
     assert len(races) == 3
     for race_id, snapshot in races:
         entries = stored("SELECT number, body FROM entries WHERE race_id = ? ORDER BY number", race_id)
-        now = [await bench.stored(race_id), *await bench.table.store.log(race_id)]
+        now = [await bench.stored(race_id), *await bench.services.store.log(race_id)]
         assert holds(
             json.loads(msgspec.json.encode(now)),
             [format2.race(snapshot), *(format2.entry(body) for _, body in entries)],
@@ -127,7 +127,9 @@ async def test_every_race_shows_plays_on_to_its_end_and_verifies(bench):
             assert layout.board(race, layout.Extras())
             await bench.table.change(race_id, actor(GM, GUILD), hosting.hurry)
             await bench.settle()
-        assert check_export(export.as_json(race.game, race.seeds, await bench.table.store.log(race_id)), None)
+        assert check_export(
+            export.as_json(race.game, race.seeds, await bench.services.store.log(race_id)), None
+        )
 
 
 async def test_characters_courses_and_points_are_there(bench):

@@ -72,9 +72,9 @@ async def tap(room, member, board, label):
 
 @pytest.mark.parametrize(("board", "label"), [(BY_POST, "Push"), (RELAY, "Roll")])
 async def test_a_choice_on_an_old_board_takes_the_turn_and_the_race_plays_to_its_end(upgraded, board, label):
-    before = await upgraded.table.store.load(board["race"])
+    before = await upgraded.services.store.load(board["race"])
     await tap(upgraded, upgraded.wren, board, label)
-    turns = [entry for entry in await upgraded.table.store.log(before.id) if entry.number > before.logged]
+    turns = [entry for entry in await upgraded.services.store.log(before.id) if entry.number > before.logged]
     assert turns[0].kind == "turn"
     assert turns[0].events[0].pushed if board is BY_POST else turns[0].events[0].attempt.runner == "r4"
     assert queries.winners((await upgraded.finish()).game)

@@ -26,7 +26,7 @@ def push(bench, race_id, who):
 
 
 async def turns_of_wren(bench, race_id):
-    log = await bench.table.store.log(race_id)
+    log = await bench.services.store.log(race_id)
     return [
         event for entry in log for event in entry.events if hasattr(event, "yards") and event.runner == "r1"
     ]
@@ -92,7 +92,7 @@ async def test_a_click_that_cannot_be_saved_changes_nothing_and_can_be_made_agai
         raise StoreError("disk full")
 
     with monkeypatch.context() as broken, pytest.raises(StoreError):
-        broken.setattr(bench.table.store, "save", fail)
+        broken.setattr(bench.services.store, "save", fail)
         await push(bench, race_id, actor(WREN))
     assert await bench.table.race(race_id) == before
     assert (await push(bench, race_id, actor(WREN))).race.version == before.version + 1

@@ -51,7 +51,7 @@ async def test_bets_on_two_races_at_once_cannot_spend_the_same_points(bookies):
 
 async def test_a_race_that_moves_while_it_is_being_priced_is_priced_again(bookies, monkeypatch):
     race = await bookies.open(runners=2, jog=100)
-    outlook = bookies.table.advisor.outlook
+    outlook = bookies.services.advisor.outlook
 
     async def overtaken(seen):
         monkeypatch.undo()
@@ -59,7 +59,7 @@ async def test_a_race_that_moves_while_it_is_being_priced_is_priced_again(bookie
         await bookies.change(race, GM, playing.act, Adjust("r1", "distance", "299"))
         return stale
 
-    monkeypatch.setattr(bookies.table.advisor, "outlook", overtaken)
+    monkeypatch.setattr(bookies.services.advisor, "outlook", overtaken)
     assert (await bookies.bet(race, FAN, "r1", 100)).pays == 100  # it was 200 before r1 went clear
 
 

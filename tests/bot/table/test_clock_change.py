@@ -19,12 +19,12 @@ async def test_a_clock_set_back_an_hour_holds_up_neither_autopilot_nor_a_deadlin
         if restart:
             await bench.restart()
         else:
-            bench.table.timers._fire()  # the event loop's timers take no notice of the clock
+            bench.services.timekeeper._timers._fire()  # the event loop's timers take no notice of the clock
         await bench.settle()
         for _ in range(13):
             bench.now += 10
-            bench.table.timers._fire()
+            bench.services.timekeeper._timers._fire()
             await bench.settle()
         assert (await bench.stored(by_itself)).game.round > round_then + 10
-        log = await bench.table.store.log(waiting)
+        log = await bench.services.store.log(waiting)
         assert any(isinstance(event, TimedOut) for entry in log for event in entry.events)

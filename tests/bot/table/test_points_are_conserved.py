@@ -56,7 +56,7 @@ class Model:
             self.seen[f"refunded by {why}"] += 1
 
     async def steps(self, book):
-        return len(await self.bookies.table.store.steps(book.race_id))
+        return len(await self.bookies.services.store.steps(book.race_id))
 
     async def bet(self, book, user, entrant, stake):
         game = (await self.bookies.race(book.race_id)).game
@@ -92,7 +92,7 @@ class Model:
         left = await self.steps(book) - steps
         if left < ON_THE_TRACK:
             return
-        restored = (await self.bookies.table.store.steps(book.race_id))[steps].game
+        restored = (await self.bookies.services.store.steps(book.race_id))[steps].game
         await self.bookies.undo(book.race_id, steps)
         book.closed = True
         for ticket in book.tickets:

@@ -26,7 +26,7 @@ async def play(bench, race_id, until):
     while not until(race := await bench.stored(race_id)):
         await bench.table.change(race_id, actor(GM), hosting.hurry)
         await bench.settle()
-    return race, await bench.table.store.log(race_id)
+    return race, await bench.services.store.log(race_id)
 
 
 async def by_command(url, folder):

@@ -53,7 +53,7 @@ class Evening(RuleBasedStateMachine):
 
     @property
     def log(self):
-        return self.run(self.bench.table.store.log(self.id))
+        return self.run(self.bench.services.store.log(self.id))
 
     @property
     def steps(self):

@@ -20,6 +20,6 @@ async def test_a_standing_order_pushes_until_little_of_the_leg_is_left(room, dic
     await room.slash(room.wren, "race autopilot", push_from=3)
     await room.wait(60)
     race = await room.race()
-    log = await room.table.store.log(race.id)
+    log = await room.services.store.log(race.id)
     turns = [event for entry in log for event in entry.events if isinstance(event, Carried)]
     assert [(each.attempt.pushed, each.progress) for each in turns] == [(True, 10), (False, 10), (False, 12)]
