@@ -90,7 +90,11 @@ class Tour:
 
     def _spoilt(self, player: Person) -> bool:
         def standing(race: Race) -> object:
-            roles = race.is_gm(player.id), bool(race.runners_of(player.id)), race.habit(player.id).away
+            roles = (
+                race.is_gm(player.id),
+                bool(race.runners_of(player.id)),
+                race.attendance_of(player.id).away,
+            )
             return race.game.phase, race.paused, race.options, roles
 
         now, board = self._host.stored.race(self._race.id), self._board()

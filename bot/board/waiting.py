@@ -47,7 +47,7 @@ def _autopilot(race: Race, awaited: bool) -> Text:
     parts: list[Text] = []
     if awaited and race.wait:
         parts.append("Autopilot takes over " + md.relative_time(race.wait.deadline))
-    if away := [user for user in race.seats.values() if race.habit(user).away]:
+    if away := [user for user in race.seats.values() if race.attendance_of(user).away]:
         parts.append("On autopilot: " + _people(away))
     return md.small(md.join(" · ", parts)) if parts else ""
 

@@ -78,7 +78,7 @@ def _d20s(purpose: str, text: str) -> tuple[int, ...]:
 @control("autopilot")
 async def toggle_autopilot(call: Call) -> None:
     # Read before this tap counts as being back, so that an absent player's tap turns it off.
-    on = not (await call.race()).habit(call.actor.id).away
+    on = not (await call.race()).attendance_of(call.actor.id).away
     await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
 
 

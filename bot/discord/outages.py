@@ -25,13 +25,13 @@ class WatchedStore(RaceStore):
 
     def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
         super().__init__(database, owned)
-        self.in_doubt: set[int] = set()
+        self.uncertain: set[int] = set()
 
     async def save(self, before: Race, *args: Any, **kwargs: Any) -> None:
         try:
             await super().save(before, *args, **kwargs)
         except Uncertain:
-            self.in_doubt.add(before.id)
+            self.uncertain.add(before.id)
             raise
 
 
@@ -81,9 +81,9 @@ class Outages:
 
     def _look_later(self, seconds: float) -> None:
         if not self._timer and not self._stopped:
-            self._timer = self._services.clock.call_later(seconds, self._ring)
+            self._timer = self._services.clock.call_later(seconds, self._look_now)
 
-    def _ring(self) -> None:
+    def _look_now(self) -> None:
         self._timer = None
         self._owed_boards |= not self._shards_up  # more than a blip, so posts may have failed too
         look = asyncio.create_task(self._look())
@@ -127,8 +127,8 @@ class Outages:
         else:
             timekeeper.look_again()  # finds any deadline that an uncertain commit has set
         self._owed_time = False
-        while self._store.in_doubt:
-            boards.refresh(self._store.in_doubt.pop())
+        while self._store.uncertain:
+            boards.refresh(self._store.uncertain.pop())
         if self._owed_boards:
             self._owed_boards = False
             try:

@@ -57,7 +57,7 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
         pings=tuple(ping for ping in race.pings if user not in ping.users),
         insiders=tuple(each for each in race.insiders if each != user),
         people=tuple(each for each in race.people if each != user),
-        habits={each: habit for each, habit in race.habits.items() if each != user},
+        attendance={each: own for each, own in race.attendance.items() if each != user},
         bets=tuple(bet for bet in race.bets if bet.user != user),
         # Nothing is left to tell them from a spectator.
         betting_closed=race.betting_closed or user in race.insiders,

@@ -55,8 +55,8 @@ class Choice(Struct, frozen=True, omit_defaults=True):
         return self.option is None or any(option.id == self.option for option in decision.options)
 
 
-class Habit(Struct, frozen=True, omit_defaults=True):
-    """How one player's turns are taken when they do not click."""
+class Attendance(Struct, frozen=True, omit_defaults=True):
+    """Whether a player takes their own turns, and how those are taken if not."""
 
     orders: Orders = {}
     autopilot: bool = False
@@ -118,7 +118,7 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
     coaching_asked: Mapping[str, int] = {}  # who has asked the GM to let them coach each rival
     insiders: tuple[int, ...] = ()  # everyone who has ever held a seat or the GM's powers
     people: tuple[int, ...] = ()  # everyone whose id is anywhere in this race or its log
-    habits: Mapping[int, Habit] = {}
+    attendance: Mapping[int, Attendance] = {}
     choices: Mapping[str, Choice] = {}  # secret until used, by decision id
 
     paused: PauseReason | None = None
@@ -158,13 +158,13 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
         held = (members[runner] for runner in self.runners_of(user))
         return [member for member in held if member.entrant and not member.npc]
 
-    def habit(self, user: int) -> Habit:
-        return self.habits.get(user, _NO_HABIT)
+    def attendance_of(self, user: int) -> Attendance:
+        return self.attendance.get(user, _IN_PERSON)
 
     def player(self, runner: str) -> int | None:
         """Whoever is making this runner's choices in person."""
         user = self.seats.get(runner)
-        return None if user is None or self.habit(user).away else user
+        return None if user is None or self.attendance_of(user).away else user
 
     def standing_choice(self, decision: Decision) -> Choice | None:
         """How a decision would be settled now, or None if that takes a person."""
@@ -174,11 +174,11 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
         user = self.seats.get(decision.runner)
         if user is None:
             return AUTOPILOT
-        habit = self.habit(user)
-        if ordered := games.rules_of(self.game).ordered(self.game, decision, habit.orders):
+        own = self.attendance_of(user)
+        if ordered := games.rules_of(self.game).ordered(self.game, decision, own.orders):
             return Choice(ordered)
-        out_of_time = habit.missed_round == self.game.round
-        if habit.away or out_of_time or (decision.automatic and not self.options.real_dice):
+        out_of_time = own.missed_round == self.game.round
+        if own.away or out_of_time or (decision.automatic and not self.options.real_dice):
             return AUTOPILOT
         return None
 
@@ -190,5 +190,5 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
         ]
 
 
-_NO_HABIT = Habit()
+_IN_PERSON = Attendance()
 AUTOPILOT = Choice()

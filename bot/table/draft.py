@@ -45,14 +45,14 @@ class Draft:
             before.unfitted,
         ):
             return True
-        changed = (race.habits, race.choices) != (before.habits, before.choices)
+        changed = (race.attendance, race.choices) != (before.attendance, before.choices)
         return changed and _waiting(race) != _waiting(before)
 
     def set(self, **changes: Any) -> None:
         self.race = replace(self.race, **changes)
 
-    def set_habit(self, user: int, **changes: Any) -> None:
-        self.set(habits={**self.race.habits, user: replace(self.race.habit(user), **changes)})
+    def set_attendance(self, user: int, **changes: Any) -> None:
+        self.set(attendance={**self.race.attendance, user: replace(self.race.attendance_of(user), **changes)})
 
     def admit(self, user: int, *, insider: bool = False) -> None:
         race = self.race
@@ -141,4 +141,6 @@ class Draft:
 
 def _waiting(race: Race) -> tuple[list[str], list[bool]]:
     """Who is awaited, and who is on autopilot."""
-    return [each.id for each in race.awaited()], [race.habit(user).away for user in race.seats.values()]
+    return [each.id for each in race.awaited()], [
+        race.attendance_of(user).away for user in race.seats.values()
+    ]

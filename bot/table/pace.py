@@ -30,14 +30,16 @@ def note_presence(draft: Draft, users: Iterable[int]) -> None:
         draft.set(used_this_round=True)
         if takes_part(draft.race, user):
             draft.set(active_at=draft.now)
-        if draft.race.habit(user).missed:
-            draft.set_habit(user, missed=0, missed_round=0)
+        if draft.race.attendance_of(user).missed:
+            draft.set_attendance(user, missed=0, missed_round=0)
 
 
 def forgive_absences(draft: Draft) -> None:
     """Everyone who missed a deadline is asked again."""
     draft.set(
-        habits={user: replace(each, missed=0, missed_round=0) for user, each in draft.race.habits.items()}
+        attendance={
+            user: replace(each, missed=0, missed_round=0) for user, each in draft.race.attendance.items()
+        }
     )
 
 
@@ -104,7 +106,9 @@ def check_clock(draft: Draft, reachable_since: float) -> None:
     else:
         draft.set(wait=None, missed_this_round=True)
         for user in users:
-            draft.set_habit(user, missed=race.habit(user).missed + 1, missed_round=race.game.round)
+            draft.set_attendance(
+                user, missed=race.attendance_of(user).missed + 1, missed_round=race.game.round
+            )
         draft.note(TimedOut(tuple(decision.runner for decision in awaited)))
 
 

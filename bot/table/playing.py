@@ -158,7 +158,7 @@ def choose(draft: Draft, moment: str | None, option: str, rolls: Rolls | None = 
 def set_autopilot(draft: Draft, on: bool) -> None:
     access.require_live(draft.race)
     access.require_runners(draft.race, draft.actor)
-    draft.set_habit(draft.actor.id, autopilot=on, orders={})
+    draft.set_attendance(draft.actor.id, autopilot=on, orders={})
 
 
 def set_orders(draft: Draft, orders: Orders) -> None:
@@ -166,7 +166,7 @@ def set_orders(draft: Draft, orders: Orders) -> None:
     if not orders.keys() <= set(rules.orders):
         raise Refusal(f"That order is for another game, and this is a {rules.name}.")
     set_autopilot(draft, on=False)
-    draft.set_habit(draft.actor.id, orders=orders)
+    draft.set_attendance(draft.actor.id, orders=orders)
 
 
 def resume(draft: Draft) -> None:

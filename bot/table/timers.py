@@ -59,7 +59,7 @@ class RaceTimers:
 
     def expect(self, race_id: int, wake_at: float) -> None:
         if wake_at <= self._clock.now():
-            self._rouse(race_id)
+            self._begin_waking(race_id)
         else:
             self._set(wake_at)
 
@@ -102,13 +102,13 @@ class RaceTimers:
                 self._set_back = False
                 await self._on_set_back()
             for race_id in await self._store.due(now):
-                self._rouse(race_id)
+                self._begin_waking(race_id)
             self._set(await self._store.next_wake(now) or now + LONGEST_SLEEP)
         except Exception:
             log.exception("Could not read the deadlines. Trying again in %s s", RETRY_SECONDS)
             self._set(self._clock.now() + RETRY_SECONDS)
 
-    def _rouse(self, race_id: int) -> None:
+    def _begin_waking(self, race_id: int) -> None:
         if race_id in self._waking:
             self._again.add(race_id)
         elif self._running:
@@ -125,4 +125,4 @@ class RaceTimers:
             del self._waking[race_id]
         if race_id in self._again:
             self._again.discard(race_id)
-            self._rouse(race_id)
+            self._begin_waking(race_id)

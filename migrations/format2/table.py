@@ -10,6 +10,8 @@ def race(old: Json) -> Json:
     new = {
         key: value for key, value in old.items() if key not in ("story", "last_story", "page_asked", "wait")
     }
+    if "habits" in new:
+        new["attendance"] = new.pop("habits")
     wait = old.get("wait")
     if wait and not wait.get("expired"):
         # In play by post the key was the round. Nobody was told of that deadline, so their time starts again.

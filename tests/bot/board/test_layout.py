@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.board import layout
 from bot.cli.play import run_race
-from bot.records.race import Habit, Options, Race
+from bot.records.race import Attendance, Options, Race
 from bot.records.story import StoryEntry
 from engine import queries, reducer
 from engine.actions import COURSE, Adjust
@@ -78,7 +78,7 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
                 options=Options("post", bets=True, real_dice=True),
                 gm=LARGEST_ID,
                 seats=seats,
-                habits=dict.fromkeys(seats.values(), Habit(autopilot=away)),
+                attendance=dict.fromkeys(seats.values(), Attendance(autopilot=away)),
                 paused="idle" if away else None,
             )
             board = layout.board(race, layout.Extras(outlook, picture=True, notice="n" * 120, story=story))

@@ -167,7 +167,7 @@ async def test_a_turn_taken_during_the_deletion_is_kept_and_brings_nothing_back(
         room.table.change(race.id, moss, lambda draft: playing.set_autopilot(draft, True)),
     )
     await room.tap(room.tarn, "Pass")
-    assert (await room.race()).habit(room.moss.id).autopilot
+    assert (await room.race()).attendance_of(room.moss.id).autopilot
     assert await tables_with(room, room.wren.id, NAME) == set()
 
 

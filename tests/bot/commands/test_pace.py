@@ -52,13 +52,13 @@ async def test_the_bots_own_clock_rings_the_reminder_at_half_time_and_the_deadli
 
 async def test_after_two_missed_deadlines_a_player_is_on_autopilot_until_they_next_click(room):
     await room.open(room.wren, room.moss, goal=400)
-    while not (await room.race()).habit(room.wren.id).away:
+    while not (await room.race()).attendance_of(room.wren.id).away:
         awaited = [member for member, _ in await room.awaited()]
         await (room.wait(2 * MINUTE) if awaited == [room.wren] else room.take_turn("pass"))
     assert f"On autopilot: <@{room.wren.id}>" in room.text()
     await room.tap(room.wren, "Push")  # whether or not there is a turn to take
     race = await room.play_until(lambda race: [d.runner for d in race.awaited()] == ["r1"])
-    assert not race.habit(room.wren.id).away
+    assert not race.attendance_of(room.wren.id).away
 
 
 @BOTH_GAMES

@@ -38,7 +38,7 @@ async def test_undo_does_not_call_back_a_player_who_has_left(room):
 async def test_reopening_turns_that_timed_out_asks_the_player_again(room):
     await room.open(room.wren, goal=300)
     await room.wait(240)
-    assert (await room.race()).habit(room.wren.id).away
+    assert (await room.race()).attendance_of(room.wren.id).away
     await undo(room, 2, "Undo and reopen")
     await room.slash(room.gm, "gm resume")
     assert "Waiting for Wren" in room.text()

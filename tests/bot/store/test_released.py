@@ -52,6 +52,7 @@ def defaults():
 
 
 def renamed(key):
+    key = key.replace("Habit.", "Attendance.").replace("Race.habits", "Race.attendance")
     return key.replace("Adventurer.", "Character5e.").replace("Athlete.", "Character4e.")
 
 
