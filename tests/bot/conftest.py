@@ -2,13 +2,10 @@ import itertools
 import logging
 
 import pytest
-import simcord
 
-from bot.board.markdown import COMMAND_IDS
 from bot.runtime.settings import sqlite_url
 from tests.support import postgres
-from tests.support.payloads import check_request
-from tests.support.room import Room, settings_for
+from tests.support.room import open_room, settings_for
 
 
 @pytest.fixture
@@ -40,19 +37,7 @@ def fixed_seeds(monkeypatch):
 @pytest.fixture
 async def room(settings, fixed_seeds, caplog):
     """Afterwards, checks every payload that was sent, and that no error was logged and left in `caplog`."""
-    room = Room(settings)
-    room.env = simcord.Env(room.new_bot(), settle_timeout=60)
-    try:
-        await room.env.start()
-        room.furnish()
+    async with open_room(settings) as room:
         yield room
-    finally:
-        await room.env.shutdown()
-        await room.bot.release()
-        COMMAND_IDS.clear()
-    room.env.raise_errors()
-    assert room.requests.breaches == []
-    for request in room.env.http_requests:
-        check_request(request)
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert [record.getMessage() for record in errors] == []

@@ -2,14 +2,17 @@
 
 import asyncio
 import re
+from contextlib import asynccontextmanager
 
 import discord
+import simcord
 
 from bot.app import Homestretch, discord_clock
+from bot.board.markdown import COMMAND_IDS
 from bot.runtime.settings import Settings
 from bot.table.timers import Clock
 from engine import queries
-from tests.support.payloads import walk
+from tests.support.payloads import check_request, walk
 from tests.support.real_discord import StrictLog
 
 RADIO_GROUP = 21
@@ -229,6 +232,25 @@ class Room:
         bodies = (request.json for request in self.env.http_requests if isinstance(request.json, dict))
         allowed = ((body.get("data") or body).get("allowed_mentions", {}).get("users") for body in bodies)
         return [[int(user) for user in users] for users in allowed if users]
+
+
+@asynccontextmanager
+async def open_room(settings):
+    """Afterwards, checks every request that the bot made."""
+    room = Room(settings)
+    room.env = simcord.Env(room.new_bot(), settle_timeout=60)
+    try:
+        await room.env.start()
+        room.furnish()
+        yield room
+    finally:
+        await room.env.shutdown()
+        await room.bot.release()
+        COMMAND_IDS.clear()
+    room.env.raise_errors()
+    assert room.requests.breaches == []
+    for request in room.env.http_requests:
+        check_request(request)
 
 
 def _answered(result):

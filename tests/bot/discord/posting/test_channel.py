@@ -1,10 +1,12 @@
 """When Discord is what a board waits for, its picture and odds are left out."""
 
 from types import SimpleNamespace
-from unittest.mock import AsyncMock, Mock
+from unittest.mock import Mock
 
 import pytest
 
+from bot.discord import payloads
+from bot.discord.chat import Chat
 from bot.discord.posting.allowance import AT_ONCE, Allowance
 from bot.discord.posting.channel import SLOWED_FOR_SECONDS, Channel
 
@@ -26,7 +28,7 @@ def allowance():
 
 @pytest.fixture
 def channel(clock, allowance):
-    return Channel(Mock(), 1, lambda: clock.now, allowance)
+    return Channel(Mock(), 1, lambda: clock.now, allowance, Chat())
 
 
 async def test_the_limit_on_requests_holds_up_only_what_has_no_token(channel, allowance):
@@ -34,19 +36,19 @@ async def test_the_limit_on_requests_holds_up_only_what_has_no_token(channel, al
     for _ in range(AT_ONCE + 1):
         await allowance.take()
     assert channel.held_up(MESSAGE) and channel.held_up(None)
-    channel.borrow(AsyncMock())
+    channel.use_token(Mock(), MESSAGE + 1)
     assert channel.held_up(MESSAGE) and not channel.held_up(None)
-    channel.borrow(AsyncMock(), MESSAGE)
+    channel.use_token(Mock(), MESSAGE)
     assert not channel.held_up(MESSAGE)
 
 
 async def test_a_call_that_had_to_be_tried_again_holds_up_the_channel_for_a_while(channel, clock):
-    async def slowly(**_):
+    async def slowly(*_):
         clock.now += 3
-        return True
+        return {"id": MESSAGE}
 
-    channel.borrow(Mock(edit_original_response=slowly), MESSAGE)
-    await channel.edit(MESSAGE, [], None)
+    channel.use_token(Mock(edit=slowly), MESSAGE)
+    await channel.edit(MESSAGE, payloads.message([]))
     assert channel.held_up(MESSAGE)
     clock.now += SLOWED_FOR_SECONDS
     assert not channel.held_up(MESSAGE)

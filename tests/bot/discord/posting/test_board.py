@@ -1,0 +1,77 @@
+"""One live board, which stays near the foot of the channel and always shows a tap's own result."""
+
+import itertools
+import re
+
+import pytest
+
+
+def own_messages(room):
+    return [message for message in room.messages if message.author.bot]
+
+
+async def test_in_a_quiet_channel_one_board_is_edited_from_the_start_to_the_result(room):
+    await room.open(*room.players)
+    board = room.board
+    await room.tap(room.spectator, "Log")  # a private answer buries nothing
+    await room.finish()
+    lobby, result = room.messages
+    assert result.id == board.id
+    assert (await room.race()).seeds[0].commitment in room.text(lobby)
+
+
+async def test_a_board_that_chat_has_buried_moves_down_and_leaves_the_taps_result_behind(room):
+    await room.open(room.wren, room.moss)
+    buried = room.board
+    await room.spectator.send(room.channel, "Go on!")
+    answer = await room.tap(room.wren, "Push")
+    assert answer.response.id == buried.id
+    assert "Push: d20" in room.text(buried) and not room.controls(buried)
+    assert room.messages[-1].id == room.board.id
+    assert "Push: d20" in room.text() and room.files(room.board)
+
+
+@pytest.mark.parametrize("command", ["race new", "relay new"])
+async def test_however_much_people_chat_a_race_leaves_three_messages(room, command):
+    await room.open(*room.players, command=command, odds=False)
+    for turn in itertools.takewhile(lambda _: "Rematch" not in room.labels(), range(400)):
+        if turn % 4 == 0:
+            await room.spectator.send(room.channel, "Go on!")
+        await room.take_turn("pass")
+    assert (await room.race()).over
+    assert len(own_messages(room)) == 3
+    assert sum(bool(room.controls(each)) for each in room.messages) == 1
+
+
+async def test_a_taps_own_result_stays_on_the_board_however_many_run_after_it(room):
+    await room.open(room.wren, start=False, goal=300)
+    await room.slash(room.gm, "gm npc", count=20)
+    await room.tap(room.gm, "Start")
+    await room.play_until(lambda race: race.awaited())
+    before = await room.race()
+    await room.tap(room.wren, "Push")
+    assert (await room.race()).logged > before.logged + 5
+    assert re.search(r"^Wren .*\nPush: d20 .*\n… more in the Log", room.text(), re.MULTILINE)
+
+
+async def test_a_turn_taken_by_command_shows_its_result_in_the_answer(room):
+    await room.open(room.wren, room.moss)
+    assert "Push: d20" in room.said(await room.slash(room.wren, "race push"))
+
+
+async def test_a_result_whose_replay_a_restart_cut_off_gets_it_afterwards(room, monkeypatch):
+    await room.open(room.wren, room.moss, goal=60)
+    with monkeypatch.context() as patch:
+        patch.setattr(room.services.workers, "busy", lambda guild_id: True)
+        patch.setattr(room.services.boards, "_finish", lambda *_: room.services.store.posted(0))
+        await room.finish()
+    assert "replay.gif" not in room.files(room.board)
+    await room.restart()
+    assert "replay.gif" in room.files(room.board)
+
+
+async def test_a_result_gets_its_replay_however_busy_the_workers_are(room, monkeypatch):
+    await room.open(room.wren, room.moss, goal=60)
+    monkeypatch.setattr(room.services.workers, "load", lambda guild_id: 9)
+    await room.finish()
+    assert "replay.gif" in room.files(room.board)

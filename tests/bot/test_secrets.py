@@ -1,0 +1,153 @@
+"""The same random session is played twice, with secrets and with others. Onlookers must see no difference.
+
+Each secret is kept through random looks, chat, restarts and time, and taken back before a turn can meet it.
+"""
+
+import itertools
+import json
+import logging
+import random
+import re
+
+import pytest
+
+from bot.runtime.settings import sqlite_url
+from bot.table.draft import Draft
+from engine import games, queries
+from tests.support.room import open_room, settings_for
+
+EPISODES = 4
+OPENERS = {game: f"{game} new" for game in games.GAMES} | {"footrace": "race new"}
+OBSTACLES = {game: {"yard": 95} for game in games.GAMES} | {"relay": {"name": "Pit", "skill": "DEX save"}}
+LOOKS = ("race log", "race odds", "race export", "race board", "race standings")
+
+
+class Session:
+    def __init__(self, room, game, pace, seed, secretive):
+        self.room, self.game, self.pace, self.secretive = room, game, pace, secretive
+        self.random = random.Random(seed)
+        self.seen = []
+
+    async def play(self):
+        room = self.room
+        await room.open(
+            room.wren, room.moss, room.tarn, command=OPENERS[self.game], pace=self.pace, start=False
+        )
+        await room.tap(room.gm, "Add")
+        self.known_ids = {
+            str(each.id) for each in (*room.players, room.gm, room.spectator, await room.race())
+        }
+        await room.tap(room.gm, "Start")
+        secrets = [self.hidden_obstacle, self.secret_dc, self.early_choice, self.early_choice]
+        for keep_secret in self.random.sample(secrets, EPISODES):
+            await room.play_until(lambda race: race.awaited())
+            await keep_secret()
+            await self.move_on()
+        return self.seen
+
+    async def hidden_obstacle(self):
+        room = self.room
+        if self.secretive:
+            told = await room.slash(room.gm, "gm obstacle", hidden=True, **OBSTACLES[self.game])
+            assert "hidden" in room.said(told)
+        else:
+            await room.slash(room.gm, "gm secrets")
+        await self.look_on()
+        if self.secretive:
+            await self.undo()
+
+    async def secret_dc(self):
+        room, dc = self.room, 24 if self.secretive else 6
+        await room.slash(room.gm, "gm obstacle", secret_dc=True, dc=dc, **OBSTACLES[self.game])
+        assert "secret DC" in room.text()
+        await self.look_on()
+        await self.undo()
+        if (await room.race()).paused:
+            await room.slash(room.gm, "gm resume")
+
+    async def early_choice(self):
+        """In play by post the board shows who has yet to choose, but never what anyone chose."""
+        room, race = self.room, await self.room.race()
+        people = {each.id: each for each in room.players}
+        open_ = (d for d in queries.decisions(race.game) if not d.due and len(d.options) > 1)
+        early = [people[race.seats[d.runner]] for d in open_ if d.runner in race.seats]
+        for player in early:
+            if self.secretive:
+                assert "noted" in room.said(await room.tap(player, "Push"))
+            else:
+                await room.tap(player, "Pass" if self.pace == "post" else "Log")
+        await self.look_on()
+        for player in early:
+            await room.tap(player, "Pass")
+
+    async def look_on(self):
+        room = self.room
+        self.watch("the secret")
+        for step in self.random.sample([*LOOKS, "chat", "restart", "half time"], 5):
+            if step == "chat":
+                await room.spectator.send(room.channel, "Go on!")
+            elif step == "restart":
+                await room.restart()
+            elif step == "half time":
+                wait = (await room.race()).wait
+                await room.wait(
+                    0 if not wait or wait.reminded else wait.next_check + 1 - room.env.now().timestamp()
+                )
+            elif (answer := (await room.slash(room.spectator, step)).response).ephemeral:
+                self.seen.append((step, self.described(answer)))
+            self.watch(step)
+
+    async def move_on(self):
+        room = self.room
+        self.watch("the secret is taken back")
+        match self.random.choice(["taps", "next", "deadline"]):
+            case "taps":
+                for _ in range(2):
+                    await room.take_turn(self.random.choice(["push", "pass"]))
+            case "next":
+                await room.slash(room.gm, "gm next")
+            case "deadline":
+                await room.wait((await room.race()).options.seconds + 7)
+        self.watch("the race moves on")
+
+    async def undo(self):
+        room = self.room
+        await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
+
+    def watch(self, step):
+        room = self.room
+        edits = [room.requests.edited.count(message.id) for message in room.messages]
+        self.seen.append((step, [self.described(each) for each in room.messages], edits, room.pinged()))
+
+    def described(self, message):
+        """All of a message but its ids, which count the private ones too."""
+        stored = self.room.env.backend.get_message(self.room.channel.id, message.id)
+        text = json.dumps([stored.content, stored.components, stored.interaction_metadata, stored.reference])
+        text = re.sub(r"\d{17,}", lambda found: found[0] if found[0] in self.known_ids else "id", text)
+        return text, self.room.files(message)
+
+
+@pytest.fixture
+def seen_in(tmp_path, monkeypatch, caplog):
+    async def play(game, pace, seed, secretive):
+        numbers = itertools.count(seed)
+        monkeypatch.setattr("bot.table.undo.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
+        async with open_room(settings_for(sqlite_url(tmp_path / f"{secretive}.sqlite3"))) as room:
+            seen = await Session(room, game, pace, seed, secretive).play()
+        assert [each.getMessage() for each in caplog.records if each.levelno >= logging.ERROR] == []
+        return seen
+
+    return play
+
+
+@pytest.mark.parametrize(("pace", "seed"), [("live", 1), ("post", 2)])
+@pytest.mark.parametrize("game", games.GAMES)
+async def test_nothing_that_an_onlooker_sees_depends_on_a_secret(seen_in, game, pace, seed):
+    one, other = [await seen_in(game, pace, seed, secretive) for secretive in (True, False)]
+    for with_secrets, without in zip(one, other, strict=True):
+        assert with_secrets == without
+
+
+async def test_a_board_that_moved_for_a_hidden_step_would_be_noticed(seen_in, monkeypatch):
+    monkeypatch.setattr(Draft, "public", property(lambda draft: bool(draft.entries)))
+    assert await seen_in("footrace", "live", 1, True) != await seen_in("footrace", "live", 1, False)
