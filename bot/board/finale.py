@@ -23,6 +23,8 @@ def history_of(steps: Sequence[Entry], *, odds: bool) -> list[Moment]:
     history = []
     chances = None
     for entry in steps:
+        if entry.events and not any(event.veiled() for event in entry.events):
+            continue  # a point or a frame for a hidden step would give it away
         history.append(Moment(entry.game, entry.events, chances if odds else None))
         chances = entry.chances_before
         if Started() in entry.events:
