@@ -73,7 +73,7 @@ async def _offline_discord(settings: Settings) -> AsyncIterator[simcord.Env]:
         await bot.user.edit(username="Homestretch")
         yield env
     finally:
-        await bot.services.timekeeper.stop()
+        await bot.services.table.timers.stop()
         await bot.services.boards.stop()
         await env.shutdown()
         await bot.release()
