@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from math import nan
 
 import numpy as np
 from msgspec.structs import replace
@@ -33,13 +34,24 @@ class FieldOdds:
         rows = joined(*(self._course.model.rows(each) for _, each in self._starts))
         chain = self._course.chain_of(race, rows, effort.plans) if all_starts else None
         self._passes = chain and Passes(chain, race, self._starts, rows)
+        # With more teams, autopilot has second place to play for. And a team that can drop out wins nothing.
+        self.until_won = bool(
+            effort.first_only
+            and len(race.running()) == len(race.field) == 2
+            and chain
+            and chain.finished.all()
+        )
 
     @cached_property
     def best(self) -> Policy:
         """Each team's best choices against the others' plans."""
         race, plans = self.race, following_plans(len(self.race.field))
         if self._passes:
-            return self._passes.best(self._passes.results(plans, self._negligible * _RIVALS_DROPPED_SOONER))
+            return self._passes.best(
+                self._passes.results(
+                    plans, self._negligible * _RIVALS_DROPPED_SOONER, until_won=self.until_won
+                )
+            )
         if plain(race) != race:
             return FieldOdds(plain(race), replace(self._effort, plans=self._effort.autopilot / 4)).best
         return plans
@@ -53,11 +65,13 @@ class FieldOdds:
     def chances(self, policy: Policy) -> tuple[list[Chance], float, int | None]:
         """Each team's chances, the round in which the race should end, and the number of any samples."""
         if self._passes and not self._teams_interact(policy):
-            results = self._passes.results(policy, self._negligible)
+            results = self._passes.results(policy, self._negligible, until_won=self.until_won)
             field = Comparison(results)
             exact = [
                 Chance(*field.first_place(n, _placed(each)), each.finish) for n, each in enumerate(results)
             ]
+            if self.until_won:
+                return [replace(each, finish=nan) for each in exact], _winners_round(results), None
             return exact, expected_rounds([each.last_rounds for each in results]), None
         races = self.sampled(policy, self._effort.sampling, apart=False)
         first = races.first()
@@ -89,13 +103,7 @@ class FieldOdds:
         if not self._passes:
             races = self.sampled(policy, self._effort.sampling, apart=True, last_round=last_round)
             return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
-        results = self._passes.results(policy, self._negligible)
-        # By team and round: the chances that by its end they have finished, and that their race is over.
-        home = np.array(
-            [_better_than(each, ranks.finish_rank(np.arange(LAST_ROUND) + 1, 0)) for each in results]
-        )
-        over = np.array([each.last_rounds[:LAST_ROUND].cumsum() for each in results])
-        return float(((1 - home).prod(axis=0) - (over - home).prod(axis=0)).sum())
+        return _winners_round(self._passes.results(policy, self._negligible))
 
     def sampled(self, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND) -> Sample:
         model = self._course.model
@@ -127,6 +135,13 @@ class FieldOdds:
 def plain(race: Relay) -> Relay:
     """The race without Luck and zones, which multiply its states and hardly change its best choices."""
     return replace(race, luck=False, legs=tuple(replace(leg, zones=()) for leg in race.legs))
+
+
+def _winners_round(results: list[Results]) -> float:
+    # By team and round: the chances that by its end they have finished, and that their race is over.
+    home = np.array([_better_than(each, ranks.finish_rank(np.arange(LAST_ROUND) + 1, 0)) for each in results])
+    over = np.array([each.last_rounds[:LAST_ROUND].cumsum() for each in results])
+    return float(((1 - home).prod(axis=0) - (over - home).prod(axis=0)).sum())
 
 
 def _placed(results: Results) -> Results:

@@ -1,5 +1,6 @@
 """Passes over a chain from one moment of a race: forward for the results, backward for the best choices."""
 
+import math
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -36,7 +37,6 @@ class Passes:
         if self._slots.barking and not race.round:
             rows["progress"] += rule.FALSE_START
             self._false_states = self._numbers(rows)
-        self._rolls = (np.arange(chain.size) < chain.rolling).astype(float)
         # By team, the results that are in already: their ranks and chances.
         self._settled: list[list[tuple[int, float]]] = [[] for _ in race.field]
         for number, (chance, each, team) in enumerate(teams):
@@ -48,8 +48,12 @@ class Passes:
         assert numbers is not None
         return numbers
 
-    def results(self, policy: Policy, negligible: float) -> list[Results]:
-        """Each team's, when they choose by `policy`."""
+    def results(self, policy: Policy, negligible: float, *, until_won: bool = False) -> list[Results]:
+        """Each team's, when they choose by `policy`.
+
+        They are followed until all are surely over or, with `until_won`, until one surely is. Whoever is
+        still out by then is taken to finish in the next round.
+        """
         chain, jumps = self._chain, self._slots.false_starts
         ranked: list[list[tuple[Ints, Floats]]] = [
             [(np.array([rank]), np.array([chance])) for rank, chance in each] for each in self._settled
@@ -60,21 +64,25 @@ class Passes:
         for states, faces in ((self._states, ~jumps), (self._false_states, jumps)):
             if not faces.any():
                 continue
-            ended, unfinished = self._forward(states, policy, negligible)
+            ended, unfinished = self._forward(states, policy, negligible, until_won)
             shares, rounds = faces.mean(axis=1), slice(self._round, self._round + len(ended))
-            finish_ranks = self._finish_ranks(len(ended))
+            finish_ranks = self._finish_ranks(len(ended) + 1)
             for team, parts in enumerate(ranked):
                 own = ending_teams == team
                 last_rounds[team, rounds] += ended @ own * shares[team]
                 for holder, homes in self._homes(team):
-                    parts.append((finish_ranks[:, team, holder], np.outer(ended @ homes, faces[team] / D20)))
+                    parts.append(
+                        (finish_ranks[:-1, team, holder], np.outer(ended @ homes, faces[team] / D20))
+                    )
                 if (stopped := own & ~chain.finished).any():
                     chances = ended[:, stopped].sum(axis=0) * shares[team]
                     parts.append((chain.spent_ranks[chain.running :][stopped], chances))
-                if unfinished is not None:
-                    chances = unfinished * (chain.teams[: chain.rolling] == team) * shares[team]
-                    parts.append((chain.spent_ranks[: chain.rolling], chances))
-                    last_rounds[team, LAST_ROUND] += chances.sum()
+                out = unfinished * (chain.teams[: chain.rolling] == team) * shares[team]
+                last_rounds[team, min(rounds.stop, LAST_ROUND)] += out.sum()
+                if rounds.stop > LAST_ROUND:
+                    parts.append((chain.spent_ranks[: chain.rolling], out))
+                else:
+                    parts.append((finish_ranks[-1, team, 0, :1], out.sum(keepdims=True)))
         return [_gathered(parts, rounds) for parts, rounds in zip(ranked, last_rounds, strict=True)]
 
     def runs(self, policy: Policy, team: int, leg: int) -> bool:
@@ -97,8 +105,10 @@ class Passes:
         later[0] = ranks.finish_rank(self._round, self._slots.now[:, None, None])
         return np.asarray(later)
 
-    def _forward(self, states: Ints, policy: Policy, negligible: float) -> tuple[Floats, Floats | None]:
-        """The chance of each ended state by round, and of each rolling one if the last round is reached."""
+    def _forward(
+        self, states: Ints, policy: Policy, negligible: float, until_won: bool
+    ) -> tuple[Floats, Floats]:
+        """The chance of each ended state by round, and of each rolling one after the last of those."""
         chain, size, rolling, running = (
             self._chain,
             self._chain.size,
@@ -108,15 +118,19 @@ class Passes:
         ended = np.empty((LAST_ROUND + 1 - self._round, size - running))
         chances = tally(states, self._chances * self._waiting, size)
         turns, exchanges = chain.turns, chain.exchanges
+        still_out = (
+            chain.teams[:rolling] == np.unique(chain.teams[states])[:, None]
+        ) * 1.0  # by team and state
+        combined = math.prod if until_won else sum
         for step, (paces, handovers) in zip(range(len(ended)), self._choices(policy), strict=False):
             chances = _onward(turns, chances[:rolling] * paces, size)
             if step == 0:
                 chances += tally(states, self._chances * ~self._waiting, size)
             chances += _onward(exchanges, chances[rolling:running] * handovers, size)
             ended[step] = chances[running:]
-            if step % 2 and chances @ self._rolls < negligible:
-                return ended[: step + 1], None
-        return ended, chances[:rolling]
+            if step % 2 and combined((still_out @ chances[:rolling]).tolist()) < negligible:
+                break
+        return ended[: step + 1], chances[:rolling]
 
     def _choices(self, policy: Policy) -> Iterator[tuple[Floats, Floats]]:
         """For each round, a 1 by choice and state where it is made: for checks, and for exchanges."""
@@ -187,8 +201,5 @@ def _gathered(parts: list[tuple[Ints, Floats]], last_rounds: Floats) -> Results:
         np.concatenate([each.ravel() for each in column]) for column in zip(*parts, strict=True)
     )
     possible = chances > 0
-    # What was negligible is shared out, so that a team that is sure to finish is shown as sure.
-    all_ranks, chances = all_ranks[possible], chances[possible] / chances.sum()
-    return Results(
-        all_ranks, chances, as_chance(chances @ ranks.is_finish(all_ranks)), last_rounds / last_rounds.sum()
-    )
+    all_ranks, chances = all_ranks[possible], chances[possible]
+    return Results(all_ranks, chances, as_chance(chances @ ranks.is_finish(all_ranks)), last_rounds)

@@ -21,7 +21,8 @@ IN_REACH = 0.0005  # a smaller chance is shown as 0.0%
 
 def forecast(race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort) -> Forecast:
     """`race` is public, has a field, and is not over."""
-    decisions = [each for each in queries.decisions(race) if each.entrant in advise] if advise else []
+    asked = queries.decisions(race) if advise and not effort.first_only else ()
+    decisions = [each for each in asked if each.entrant in advise]
     odds = FieldOdds(lined_up(race), effort)
     teams = {team.id: number for number, team in enumerate(odds.race.field)}
     chances, rounds, samples = odds.chances(odds.policy(autopilot))
@@ -40,6 +41,7 @@ def forecast(race: Relay, autopilot: Collection[str], advise: Collection[str], e
         advice=advice,
         reachable=reachable,
         samples=samples,
+        first_only=odds.until_won and samples is None,
     )
 
 

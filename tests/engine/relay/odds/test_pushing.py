@@ -75,9 +75,11 @@ def test_a_team_that_cannot_win_is_advised_by_the_place_it_can_reach():
 def test_the_boards_odds_are_within_half_a_point_of_the_command_lines(size, rivals, strength):
     for race in list(moments(default_lobby(party(size, strength=strength), rivals)))[::3]:
         board, exact = (chances.forecast(race, everyone(race), precise=each) for each in (False, True))
-        assert board.samples is None
+        quick = chances.first_places(race, everyone(race), ME)
+        assert board.samples is None and not quick.advice
         for team, chance in exact.chances.items():
             assert astuple(board.chances[team]) == pytest.approx(astuple(chance), abs=0.005)
+            assert quick.chances[team].first == pytest.approx(chance.first, abs=0.005)
             assert board.chances[team].finish == pytest.approx(1)
 
 
