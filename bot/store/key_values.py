@@ -1,15 +1,9 @@
 """Small facts that the bot keeps about itself, such as whether its database is a backup."""
 
-from sqlalchemy import select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.store.database import Database
 from bot.store.schema import key_values
-
-
-async def read_value(database: Database, key: str) -> str | None:
-    rows = await database.rows(select(key_values.c.value).where(key_values.c.key == key))
-    return rows[0].value if rows else None
 
 
 async def write_value(database: Database, key: str, value: str) -> None:

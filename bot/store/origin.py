@@ -10,11 +10,12 @@ from bot.store.schema import key_values
 # that wrote it, and a dump is restored by another.
 ORIGIN = "origin"
 _ROW = key_values.c.key == ORIGIN
+_REWRITTEN = key_values.c.value != cast(literal_column("key_values.xmin"), Text)
 _TRANSACTION_IDS = 2**32
 
 
 async def is_copy(database: Database) -> bool:
-    rewritten = () if database.file else (key_values.c.value != cast(literal_column("xmin"), Text),)
+    rewritten = () if database.file else (_REWRITTEN,)
     return bool(await database.rows(select(key_values).where(_ROW, *rewritten)))
 
 
@@ -25,4 +26,6 @@ async def mark_as_original(database: Database) -> None:
         else:
             this = cast(func.txid_current() % _TRANSACTION_IDS, Text)
             new = postgresql.insert(key_values).values(key=ORIGIN, value=this)
-            await connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": this}))
+            await connection.execute(
+                new.on_conflict_do_update(index_elements=["key"], set_={"value": this}, where=_REWRITTEN)
+            )

@@ -9,7 +9,7 @@ from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.races import RaceStore
-from bot.store.schema import metadata
+from bot.store.schema import key_values, metadata
 from bot.table.backend import Backend
 from bot.table.timers import Clock
 from engine.racefile import read_race
@@ -59,3 +59,8 @@ def transactions_of(database):
     database.write = counted
     event.listen(database.engine.sync_engine, "begin", lambda _: seen.append("transaction"))
     return seen
+
+
+async def read_value(database, key):
+    rows = await database.rows(select(key_values.c.value).where(key_values.c.key == key))
+    return rows[0].value if rows else None

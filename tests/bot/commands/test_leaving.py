@@ -67,7 +67,7 @@ async def test_nothing_of_a_player_is_left_in_any_row(room):
         "character import",
         file=("a.csv", f"Name,Level,Athletics,Endurance,Acrobatics\n{NAME},1,1,1,1".encode()),
     )
-    assert await tables_with(room, wren.id) == set(metadata.tables) - {"marks", "removals"}
+    assert await tables_with(room, wren.id) == set(metadata.tables) - {"key_values", "removals"}
     assert await tables_with(room, NAME) == {"characters", "races", "entries", "results"}
     before, dice = await room.race(), await verified(room)
 
