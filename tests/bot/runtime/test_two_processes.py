@@ -130,7 +130,7 @@ async def test_when_both_own_a_server_no_deadline_fires_twice(hosts, postgres_ur
     assert not any(host.errors() for host in hosts)
 
 
-async def test_each_process_fires_only_its_own_shards_deadlines_and_only_the_first_sends_commands(
+async def test_each_process_fires_only_its_own_shards_deadlines_and_sees_to_the_commands(
     hosts, postgres_url, monkeypatch
 ):
     ready = payloads.ready
@@ -138,7 +138,7 @@ async def test_each_process_fires_only_its_own_shards_deadlines_and_only_the_fir
         monkeypatch.setattr(payloads, "ready", lambda url, n=shard: ready(url) | {"shard": [n, 2]})
         hosts[shard].settings |= {"SHARD_COUNT": "2", "SHARD_IDS": str(shard)}
         await hosts[shard].start()
-    assert [bool(host.stub.api.commands) for host in hosts] == [True, False]
+    assert hosts[0].stub.api.commands == hosts[1].stub.api.commands != []  # each has a stub of its own
 
     guilds = [number << 22 for number in range(1, 9)]
     async with opened(postgres_url) as database:
