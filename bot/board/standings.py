@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.board import markdown as md
 from bot.board.markdown import Text
 from bot.board.placings import Odds
+from bot.board.story import LONGEST_NAME_SHOWN
 from bot.board.text import Names, distinct_names, dotted
 from bot.board.view import view_of
 from bot.records.race import Race
@@ -12,7 +13,8 @@ from engine import queries
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant, RaceState
 
-SHORTER_NAMES = (20, 12)
+# What is tried in turn: the longest that a name can be, and whether each entrant has their details.
+SHEDDING = ((LONGEST_NAME_SHOWN, True), (20, True), (20, False), (12, False))
 
 
 def field(
@@ -30,14 +32,12 @@ def field(
         )
     odds = view_of(state).odds(state, standings, forecast) if forecast and race.options.odds else Odds()
     lines = _in_lobby if state.phase == "lobby" else _in_race
-    for most in (None, *SHORTER_NAMES):
-        short = distinct_names(names, most) if most else names
+    for most, in_full in SHEDDING:
+        short = names if most == LONGEST_NAME_SHOWN else distinct_names(queries.names(state), most)
         entries = lines(race, state, standings, short, odds)
-        whole = md.lines(*(line for entry in entries for line in entry), odds.note and md.small(odds.note))
-        if md.size(whole) <= room:
+        kept = (line for entry in entries for line in (entry if in_full else entry[:1]))
+        if md.size(whole := md.lines(*kept, odds.note and md.small(odds.note))) <= room:
             return whole
-    if md.size(brief := md.lines(*(entry[0] for entry in entries))) <= room:
-        return brief
     return md.lines(*(md.shortened(short[each.id], room // len(standings) - 1) for each in standings))
 
 

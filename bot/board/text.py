@@ -26,23 +26,23 @@ def clip(text: str, most: int) -> str:
 
 
 def distinct_names(names: Names, most: int) -> Names:
-    """Clips names. Those that would then read the same lose some of what they share instead."""
+    """Clips names, keeping a final number. Any that would read the same lose what they share instead."""
     if all(2 * len(name) <= most for name in names.values()):
         return names
     alike: dict[str, set[str]] = {}
     for name in names.values():
-        alike.setdefault(clip(name, most), set()).add(name)
-    short = {}
-    for clipped, group in alike.items():
-        shared = next(
-            (n for n, letters in enumerate(zip(*group, strict=False)) if len(set(letters)) > 1), None
-        )
-        shared = min(map(len, group)) if shared is None else shared
-        start = max(min(group).rfind(" ", 0, shared) + 1, shared - most // 4)
+        stem = name.rstrip("0123456789")
+        count = name[len(stem) :] if len(name) - len(stem) <= most // 3 else ""
+        clipped = clip(stem, most - len(count)) + count if count else clip(name, most)
+        alike.setdefault(clipped, set()).add(name)
+    short = {name: clipped for clipped, group in alike.items() for name in group}
+    for group in (group for group in alike.values() if len(group) > 1):
+        first, last = min(group), max(group)
+        shared = next((n for n, letter in enumerate(first) if letter != last[n]), len(first))
+        start = max(first.rfind(" ", 0, shared) + 1, shared - most // 4)
         for name in group:
             tail = clip(name[start:], most - most // 3)
-            head = clip(name, most - length(tail))
-            short[name] = head + tail if len(group) > 1 and name != clipped else clipped
+            short[name] = clip(name, most - length(tail)) + tail if length(name) > most else name
     return {key: short[name] for key, name in names.items()}
 
 

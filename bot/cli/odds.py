@@ -2,6 +2,7 @@
 
 import json
 
+from bot.board.text import counted
 from bot.cli.files import AsJson, RaceFile, load_race
 from engine import games
 
@@ -37,7 +38,7 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
         table.add_row(Text(name), *(f"{abs(chance):.2%}" for chance in each.values()))
     Console().print(table)
     method = f"Estimated from {result.samples:,} races" if result.samples else "Exact"
-    print(f"{method}. Expect about {result.rounds:.0f} rounds.")
+    print(f"{method}. Expect about {counted(round(result.rounds), 'round')}.")
     check = check_course(state, everyone)
     if check.warning:
         print(check.warning, *(f"  Try: {fix.label}" for fix in check.fixes), sep="\n")

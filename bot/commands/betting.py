@@ -10,7 +10,7 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.bets import describe
 from bot.board.components import Form, Item, Style, control_id
-from bot.board.text import clip
+from bot.board.text import clip, counted
 from bot.commands import lookup
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
@@ -45,7 +45,7 @@ async def bet(call: Call, on: str | None = None, stake: Range[int, 1, LARGEST_ST
 
 async def _show_prices(call: Call) -> None:
     balance = await call.services.bookmaker.balance(call.actor.guild_id, call.actor.id)
-    lines = [f"You have {balance:,} points on this server."]
+    lines = [f"You have {counted(balance, 'point')} on this server."]
     quotes = []
     try:
         race = await call.race()
@@ -69,7 +69,7 @@ async def ask_stake(call: Call) -> None:
     bets.require_open(race, call.actor.id)
     entrant, _, price = (offer := call.picked[0]).split(":")
     balance = await call.services.bookmaker.balance(race.guild_id, call.actor.id)
-    hint = f"You have {balance:,} points. A win pays {_times(int(price))}."
+    hint = f"You have {counted(balance, 'point')}. A win pays {_times(int(price))}."
     title = f"Back {queries.names(race.game).get(entrant, 'them')}"
     await call.reply.ask(
         Form(title, control_id("stake", race.id, offer), [ui.field("stake", "Stake", "", hint)])
@@ -100,9 +100,8 @@ async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], 
     call.changed_race = True
     game = change.race.game
     balance = await call.services.bookmaker.balance(call.actor.guild_id, call.actor.id)
-    said = (
-        f"Your bet is on. {describe(change.result, queries.names(game))}. You have {balance:,} points left."
-    )
+    said = f"Your bet is on. {describe(change.result, queries.names(game))}. "
+    said += f"You have {counted(balance, 'point')} left."
     await call.announce(
         change, lambda: call.reply.confirm(f"{said} {LOBBY_TERMS}" if game.phase == "lobby" else said)
     )

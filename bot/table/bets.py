@@ -75,7 +75,7 @@ def place(draft: Draft, quote: Quote, stake: int, balance: int) -> Bet:
     require_open(race, user)
     if not 1 <= stake <= (most := min(balance, LARGEST_STAKE)):
         way_out = f"Stake from 1 to {most:,}." if balance > 0 else "You have nothing to stake."
-        raise Refusal(f"You have {balance:,} points on this server. {way_out}")
+        raise Refusal(f"You have {balance:,} point{'s' * (balance != 1)} on this server. {way_out}")
     standing = [bet for bet in race.bets if bet.outcome != "refunded"]
     if len(standing) >= MOST_BETS or sum(bet.user == user for bet in standing) >= MOST_BETS_EACH:
         raise Refusal(f"A race takes at most {MOST_BETS} bets, and {MOST_BETS_EACH} from one person.")

@@ -174,8 +174,8 @@ def _photo_finish(ahead: Runner, behind: Runner, names: Names) -> str:
     one, other, began = names[ahead.id], names[behind.id], ahead.round_start
     when = f"round {ahead.last_round}"
     if began != behind.round_start:
-        lead = f"{began} yd to {behind.round_start}"
-        return f"Photo finish: {one} began {when} ahead of {other}, {lead}, so ran first and crossed first."
+        lead = f"{one} began {when} ahead of {other}, {began} yd to {behind.round_start}"
+        return f"Photo finish: {lead}, so ran first and beat them to the line."
     level = f"{one} and {other} began {when} level"
     if ahead.distance == behind.distance:
         return f"{level}, and both reached {ahead.distance} yd."

@@ -149,3 +149,11 @@ def test_a_lobby_says_what_it_fitted_and_why_and_shows_the_whole_commitment():
         "even:1",
         "as-written:1",
     ]
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_a_horde_with_one_long_name_can_be_told_apart(started):
+    name = "Goblin Skirmisher of the Black Vale"
+    lobby = foot_race([name, *(f"{name} {n}" for n in range(2, 25))])
+    text, _ = board_of(play(lobby)[1].state if started else lobby, seats={})
+    assert len(set(re.findall(r"Goblin Sk[^…\n]*…\d*", text))) == 24
