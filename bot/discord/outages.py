@@ -47,8 +47,8 @@ class Outages:
         self._owed_time = True  # players may have been kept out since the timers last started
         self._owed_boards = True
         self._timer: Timer | None = None
-        self._looks: set[asyncio.Task[None]] = set()
-        self._looking = asyncio.Lock()
+        self._checks: set[asyncio.Task[None]] = set()
+        self._checking = asyncio.Lock()
         self._stopped = False
 
     async def shard_up(self, shard_id: int, shard_ids: Collection[int]) -> None:
@@ -57,43 +57,43 @@ class Outages:
         self._shards_up.add(shard_id)
         self._shards_down = set(shard_ids) - self._shards_up
         self._owed_time = True
-        await self._look()
+        await self._check()
 
     async def shard_down(self, shard_id: int) -> None:
         if shard_id in self._shards_up and not self._stopped:
             log.info("Shard %s is reconnecting. Nobody runs out of time meanwhile", shard_id)
             self._shards_up.remove(shard_id)
             self._shards_down.add(shard_id)
-            await self._look()
+            await self._check()
 
     def database_failed(self) -> None:
         self._database_suspect = True
-        self._look_later(0)
+        self._check_later(0)
 
     async def stop(self) -> None:
         """Stops the timers for good, as nobody can click any more."""
         self._stopped = True
         if self._timer:
             self._timer.cancel()
-        for look in self._looks:
-            look.cancel()
+        for check in self._checks:
+            check.cancel()
         await self._services.timekeeper.stop()
 
-    def _look_later(self, seconds: float) -> None:
+    def _check_later(self, seconds: float) -> None:
         if not self._timer and not self._stopped:
             self._timer = self._services.clock.call_later(seconds, self._look_now)
 
     def _look_now(self) -> None:
         self._timer = None
         self._owed_boards |= not self._shards_up  # more than a blip, so posts may have failed too
-        look = asyncio.create_task(self._look())
-        self._looks.add(look)
-        look.add_done_callback(self._looks.discard)
+        check = asyncio.create_task(self._check())
+        self._checks.add(check)
+        check.add_done_callback(self._checks.discard)
 
-    async def _look(self) -> None:
-        async with self._looking:
+    async def _check(self) -> None:
+        async with self._checking:
             if self._shards_down or self._database_suspect:
-                self._look_later(LOOK_AGAIN_SECONDS)
+                self._check_later(LOOK_AGAIN_SECONDS)
             if self._database_suspect:
                 await self._try_the_database()
             if self._stopped:
@@ -121,7 +121,7 @@ class Outages:
 
     async def _carry_on(self) -> None:
         timekeeper, boards = self._services.timekeeper, self._services.boards
-        # While only some shards are down the rest must move, so every look gives players their time again.
+        # While only some shards are down the rest must move, so every check gives players their time again.
         if self._owed_time or self._shards_down:
             timekeeper.start()
         else:
@@ -133,5 +133,5 @@ class Outages:
             self._owed_boards = False
             try:
                 await boards.catch_up()
-            except StoreError as error:  # which brings another look
+            except StoreError as error:  # which brings another check
                 log.warning("Could not look for boards that were never posted: %s", error)
