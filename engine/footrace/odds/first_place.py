@@ -14,8 +14,8 @@ from engine.odds.forecasts import Chance
 from engine.state import LAST_ROUND
 
 WORK = 1.2e8
-_CLOSE_CALL = 5e-4  # a choice that gains less than this might go the other way in the full odds
-_MATTERS = 3e-3  # and is left to them, if that would move a chance this much
+_CLOSE_CALL = 2e-4  # a choice that gains less than this might go the other way in the full odds
+_MATTERS = 3e-3  # which matters if that would move a chance this much
 _HOPEFUL = 0.02  # with less, a runner's best play is also for the lesser places
 
 
@@ -23,12 +23,13 @@ class FirstPlace(NamedTuple):
     chances: dict[str, Chance]
     rounds: float  # the one in which the race can be expected to be won
     tables: dict[str, ChoiceTable]  # for those NPCs and advised runners to whom only first place matters
+    close_calls: dict[str, bool]  # who was taken to push next, of those whose choice is in doubt and matters
 
 
 def work_out(
     race: FootRace, autopilot: Collection[str], advise: Collection[str], budget: Budget
 ) -> FirstPlace | None:
-    """For a race under way. None if it is too large or too unusual, or hangs on a close call."""
+    """For a race under way. None if it is too large or too unusual."""
     prospects = prospects_of(race)
     if any(runner.status == "finished" for runner in race.runners):
         return _already_won(race, prospects)
@@ -44,8 +45,7 @@ def work_out(
             choices, gains = field.best_play(outcome, pilots)
             outcome = field.follow(choices)
         places = first_places(outcome)
-        if any(pilots) and _hangs_on_a_close_call(field, choices, gains, pilots, places):
-            return None
+        close = _close_calls(field, choices, gains, pilots, places) if choices else {}
     except OverBudgetError:
         return None
     if race.round + outcome.turns >= LAST_ROUND:
@@ -56,7 +56,9 @@ def work_out(
         for number, lane in enumerate(prospects)
         if (lane in advise or race.runner(lane).npc) and pilots[number] and by_runner[lane].first > _HOPEFUL
     }
-    return FirstPlace({r.id: by_runner[r.id] for r in race.field}, race.round - 1 + outcome.rounds, tables)
+    close_calls = {lane: close[number] for number, lane in enumerate(prospects) if number in close}
+    chances = {runner.id: by_runner[runner.id] for runner in race.field}
+    return FirstPlace(chances, race.round - 1 + outcome.rounds, tables, close_calls)
 
 
 def _already_won(race: FootRace, prospects: Mapping[str, Prospect]) -> FirstPlace | None:
@@ -72,7 +74,7 @@ def _already_won(race: FootRace, prospects: Mapping[str, Prospect]) -> FirstPlac
         r.id: Chance(float(r.id in winners and not shared), float(r.id in winners and shared), nan)
         for r in race.field
     }
-    return FirstPlace(chances, best[0], {})
+    return FirstPlace(chances, best[0], {}, {})
 
 
 def _share_a_track(prospects: list[Prospect]) -> bool:
@@ -87,20 +89,23 @@ def _share_a_track(prospects: list[Prospect]) -> bool:
     return True
 
 
-def _hangs_on_a_close_call(
+def _close_calls(
     field: Together,
     choices: list[Bools],
     gains: list[float],
     pilots: list[bool],
     places: list[tuple[float, float]],
-) -> bool:
+) -> dict[int, bool]:
     """Options that are as good as each other against rivals' plans may differ against their best play."""
-    other = choices[0].copy()
-    for number, prospect in enumerate(field.track.prospects):
+    track, close = field.track, {}
+    for number, prospect in enumerate(track.prospects):
         in_doubt = _MATTERS / 3 < sum(places[number]) < 1 - _MATTERS
         if pilots[number] and prospect.may_push and in_doubt and abs(gains[number]) < _CLOSE_CALL:
-            other[number] ^= True
-    if (other == choices[0]).all():
-        return False
+            close[number] = bool(choices[0][number, 0, track.own_spots[number]])
+    if not close:
+        return {}
+    other = choices[0].copy()
+    other[list(close)] ^= True
     otherwise = first_places(field.follow([other, *choices[1:]]))
-    return any(abs(sum(one) - sum(two)) > _MATTERS for one, two in zip(places, otherwise, strict=True))
+    moved = max(abs(sum(one) - sum(two)) for one, two in zip(places, otherwise, strict=True))
+    return close if moved > _MATTERS else {}

@@ -21,8 +21,8 @@ from engine.footrace.odds.track import Track
 from engine.odds.budget import Budget, OverBudgetError
 from engine.odds.comparison import Bools, Floats, tally
 
-NEGLIGIBLE = 3e-5  # a tile with less chance than this, for every runner, is dropped
-UNDECIDED = 2e-3  # a pass ends once the chance is this small that first place is still open
+NEGLIGIBLE = 1e-5  # a tile with less chance than this, for every runner, is dropped
+UNDECIDED = 5e-4  # a pass ends once the chance is this small that first place is still open
 _LARGEST_TRACK, _MOST_RUNGS = 8e6, 800_000  # which keep the arrays to some tens of megabytes
 _NEXT_TO_NOTHING = 1e-9  # stands for no chance at all, so that a runner can be divided out of a product
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import cache, partial
 
 import numpy as np
 
@@ -25,15 +26,16 @@ def forecast(race: FootRace, autopilot: Collection[str], advise: Collection[str]
     decisions = [decision for decision in queries.decisions(race) if decision.entrant in advise]
     if race.phase == "lobby":
         race, _ = turn.start(race)
-    if effort.first_only and (
-        quick := first_place.work_out(race, autopilot, advise, Budget(first_place.WORK))
-    ):
-        tables: dict[str, ChoiceTable | None] = dict(quick.tables)
-        if due := [d.entrant for d in decisions if d.due and d.advised and d.entrant not in tables]:
-            tables |= _Odds(race, effort).add_tables(due)
-        playbook = FootRacePlaybook(tables)
-        return Forecast(chances=quick.chances, rounds=quick.rounds, playbook=playbook, first_only=True)
-    odds = _Odds(race, effort)
+    in_full = cache(partial(_Odds, race, effort))
+    budget = Budget(first_place.WORK)
+    if effort.first_only and (quick := first_place.work_out(race, autopilot, advise, budget)):
+        due = [d.entrant for d in decisions if d.due and d.advised and d.entrant not in quick.tables]
+        exact = in_full().add_tables([*due, *quick.close_calls]) if due or quick.close_calls else {}
+        openings = {lane: table.opens_with_a_push for lane, table in exact.items() if table}
+        if all(openings.get(lane, pushes) == pushes for lane, pushes in quick.close_calls.items()):
+            playbook = FootRacePlaybook({**exact, **quick.tables})
+            return Forecast(chances=quick.chances, rounds=quick.rounds, playbook=playbook, first_only=True)
+    odds = in_full()
     odds.put_on_autopilot(
         [runner for runner in race.field if runner.id in autopilot and runner.push_within is None]
     )

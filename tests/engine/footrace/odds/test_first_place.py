@@ -3,6 +3,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from engine import queries
 from engine.actions import Start
@@ -30,7 +31,7 @@ def test_the_board_is_within_half_a_point_of_the_command_line_after_every_turn(p
         quick.append(assert_within_half_a_point(race).first_only)
         race = after(race, 1 if race.round else Start(), seed=len(quick))
     assert assert_within_half_a_point(race).chances[queries.winners(race)[0]].first == 1
-    assert sum(quick) > len(quick) / 2 > 4  # the rest hung on a close call
+    assert sum(quick) >= len(quick) - 2 > 7  # a close call may have gone the other way
 
 
 @settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -46,6 +47,21 @@ def test_it_is_too_whatever_the_gm_has_done(lobby, data):
 @pytest.mark.parametrize("runners", [[(-9, -5, 0), (-8, -9, 0), (-100, 0, 0)], [(0, 0, 0)]])
 def test_it_is_too_where_nobody_is_likely_to_finish(runners):
     assert assert_within_half_a_point(footrace(100, *runners)).first_only
+
+
+@pytest.mark.parametrize(
+    ("lobby", "round_number", "distances"),
+    [
+        (footrace(100, (1, 1, 0), (5, 2, 0), tailwind=5), 2, (8, 35)),
+        (footrace(200, (8, 6, 0), (12, 7, 0), tailwind=2), 6, (106, 152)),
+    ],
+    ids=["the leader's next choice is a close call", "a later one needs a long look ahead"],
+)
+def test_it_is_too_where_a_leader_has_little_to_choose_between(lobby, round_number, distances):
+    race = replace(after(lobby, Start()), round=round_number)
+    for runner, yards, last in zip(race.runners, distances, (round_number - 1, round_number), strict=True):
+        race = race.with_runner(replace(runner, distance=yards, round_start=yards, last_round=last))
+    assert_within_half_a_point(race)
 
 
 def test_the_winners_round_is_that_of_races_played_out():
