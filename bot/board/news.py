@@ -32,7 +32,9 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     """Within about `rows` rows of a phone, and strictly within `room` characters."""
     items = _recent(story, rows)
     told = [item for item in items if item]
-    own = [item for item in told if item.own]
+    # Level runners share an entry, and the one who tapped looks for their own turn.
+    tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
+    own = sorted((item for item in told if item.own), key=lambda item: item.line.who not in tappers)
     last_own = max((n for n, item in enumerate(told) if item.own), default=-1)
     later = told[last_own + 1 :][::-1]
     earlier = [item for item in told[: last_own + 1] if not item.own][::-1]

@@ -12,6 +12,7 @@ class StoryEntry(Struct, frozen=True, dict=True):
     before: RaceState  # public, like `after`
     after: RaceState
     own: bool = False  # it is the result of the latest tap
+    tapped_by: tuple[str, ...] = ()  # the runners of whoever made that tap
 
 
 Story = tuple[StoryEntry, ...]  # oldest first

@@ -52,7 +52,9 @@ class Stories:
             earlier = tuple(replace(each, own=False) if each.own else each for each in earlier)
         if tapped:
             own = next((n for n, entry in enumerate(steps, 1) if entry.kind == "turn"), len(steps))
-            new, tapped_at = (*(replace(each, own=True) for each in new[:own]), *new[own:]), draft.now
+            runners = tuple(race.runners_of(draft.actor.id))
+            new = (*(replace(each, own=True, tapped_by=runners) for each in new[:own]), *new[own:])
+            tapped_at = draft.now
         whole = (*earlier, *new)
         story = (*(each for each in whole[:-ENTRIES_KEPT] if each.own), *whole[-ENTRIES_KEPT:])
         self._known.put(race.id, (race.version, tapped_at, story))

@@ -108,6 +108,16 @@ def test_the_taps_own_turn_stays_with_its_arithmetic_however_many_follow():
     assert re.search(f"\n{first} .*\n(Move|Push): d20(.*\n)+… more in the Log\n", text)
 
 
+@pytest.mark.parametrize("runner", ["r1", "r6"])
+def test_of_level_runners_the_one_who_tapped_has_their_sentence_and_arithmetic(runner):
+    before, after = play(foot_race(NPC_NAMES[:6]))[:2]
+    story = [StoryEntry(after.events, before.state, after.state, own=True, tapped_by=(runner,))]
+
+    text, _ = board_of(after.state, story)
+
+    assert re.search(f"\n{queries.names(after.state)[runner]} .*\n(Move|Push): d20", text)
+
+
 def test_a_choice_has_its_stakes_its_person_and_no_favourite():
     text, buttons = board_of(play(foot_race(["Wren"], hurdles=[40], tailwind=2))[1].state)
 

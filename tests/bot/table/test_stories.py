@@ -5,7 +5,7 @@ from engine import queries
 
 
 async def story_of(room):
-    return [replace(entry, own=False) for entry in await room.table.story(await room.race())]
+    return [replace(entry, own=False, tapped_by=()) for entry in await room.table.story(await room.race())]
 
 
 async def test_a_substitute_is_not_credited_with_earlier_rolls(room):
