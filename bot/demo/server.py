@@ -11,17 +11,13 @@ from tempfile import TemporaryDirectory
 import simcord
 
 from bot.app import Homestretch
+from bot.demo.channel import PracticeChannel
 from bot.demo.page import LivePage, catch_up_clock
 from bot.runtime.settings import Settings, sqlite_url
 from bot.table.timers import Clock
 from engine.errors import BadInput
+from engine.games import GAMES
 
-GM, PLAYERS = "Ash", ("Wren", "Moss", "Tarn")
-TOPIC = "A practice table. Nothing here reaches Discord, and nothing is kept."
-WELCOME = f"""\
-You are **{GM}**, the GM. Tap **Join**, **Add rival** and **Start**, and then **Push** or **Pass** each round.
--# Type `/` for commands: `/race help` lists them, and `/relay new` opens a relay after this race or \
-`/gm end`. **Viewing as**, at the top, lets you be another player."""
 # simcord gives up on a click after this long. It counts drawing the replay, on however slow a machine.
 PATIENCE_SECONDS = 120
 
@@ -35,14 +31,13 @@ async def practice_table(settings: Settings, port: int | None = None) -> AsyncIt
             "database_url": sqlite_url(Path(folder, "practice.sqlite3")),
             "worker_processes": 0,  # one person's races do not repay starting processes
         }
-        async with _offline_discord(settings.model_copy(update=throwaway)) as env:
-            guild = env.create_guild("Practice table")
-            channel = guild.create_text_channel("races", topic=TOPIC)
-            people = [guild.add_member(env.create_user(name)) for name in (GM, *PLAYERS)]
-            await guild.create_webhook(channel, "Welcome").send(WELCOME)
-            await people[0].slash(channel, "race new")
-            preview = env.preview(channel, viewers=people, layout="channel", port=port)
-            page = LivePage(preview)
+        async with _offline_discord(settings.model_copy(update=throwaway)) as (env, bot):
+            channel = PracticeChannel(env, bot.services)
+            await channel.save_characters()
+            await channel.open_lobby(GAMES[0])
+            viewers = list(channel.people.values())
+            preview = env.preview(channel.handle, viewers=viewers, layout="channel", port=port)
+            page = LivePage(preview, channel)
             try:
                 async with preview:
                     yield page
@@ -55,7 +50,7 @@ async def practice_table(settings: Settings, port: int | None = None) -> AsyncIt
 
 
 @asynccontextmanager
-async def _offline_discord(settings: Settings) -> AsyncIterator[simcord.Env]:
+async def _offline_discord(settings: Settings) -> AsyncIterator[tuple[simcord.Env, Homestretch]]:
     def call_later(delay: float, callback: Callable[[], object]) -> asyncio.TimerHandle:
         """Set outside the bot's context. simcord would hold a click until a timer that it knows has rung."""
         return contextvars.Context().run(asyncio.get_running_loop().call_later, delay, ring, callback)
@@ -71,9 +66,9 @@ async def _offline_discord(settings: Settings) -> AsyncIterator[simcord.Env]:
         await catch_up_clock(env)
         assert bot.user
         await bot.user.edit(username="Homestretch")
-        yield env
+        yield env, bot
     finally:
-        await bot.services.table.timers.stop()
+        await bot.services.timekeeper.stop()
         await bot.services.boards.stop()
         await env.shutdown()
         await bot.release()

@@ -26,7 +26,6 @@ class Backend:
         self.advisor = Advisor(workers)
         self.table = Table(store, self.advisor, self.locks, clock, settings)
         self.timekeeper = Timekeeper(self.table, store, self.advisor, clock, settings.round_seconds)
-        self.table.timers = self.timekeeper
         self.bookmaker = Bookmaker(self.table, self.advisor, self.locks, database)
         self.prepared = PreparedRaces(database, self.locks)
         self.eraser = Eraser(self.table, store, self.locks, database, workers, clock)

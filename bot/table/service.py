@@ -4,7 +4,7 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from bot.records.notes import Opened
 from bot.records.race import Actor, Options, Race
@@ -59,7 +59,6 @@ class Table:
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
         self.on_wake_time: Callable[[int, float], None] = lambda race_id, wake_at: None
-        self.timers: Any = None  # until the practice table stops the timekeeper itself
         self._store = store
         self._advisor = advisor
         self._locks = locks

@@ -26,9 +26,9 @@ def visit(browser, tmp_path):
     processes, page_errors = [], []
     with ExitStack() as stack:
 
-        def visit(**settings):
+        def visit(width=390, height=844, **settings):
             processes.append(stack.enter_context(running(tmp_path, "demo", "--no-browser", **settings)))
-            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page = browser.new_page(viewport={"width": width, "height": height})
             page.on("pageerror", lambda error: page_errors.append(error))
             return Visitor(page, processes[-1].address)
 

@@ -5,10 +5,14 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000
+from bot.board.pictures.scene import WIDTH
+
+PATIENCE_MS = 30_000
+OUT_OF_VIEW = Path(__file__).with_name("out_of_view.js").read_text(encoding="utf-8")
 IDLE = "() => window.simcordPreview?.ready && !window.simcordPreview.pendingAction"
 # Every run of a test has the same dice.
 LAUNCH = """\
@@ -50,7 +54,14 @@ class Visitor:
         page.goto(address)
         self.channel = page.locator("#channel-message-list")
         self.messages = self.channel.locator("article")
+        self.board = self.messages.filter(has=page.locator(".component-container")).last
+        self.form = page.locator(".modal-dialog")
+        self.viewer = page.get_by_label("Viewing as")
         self.wait()
+
+    @property
+    def name(self):
+        return self.viewer.locator("option:checked").inner_text()
 
     def wait(self):
         self.page.wait_for_function(IDLE)
@@ -63,8 +74,9 @@ class Visitor:
         self.wait()
 
     def become(self, name):
-        self.page.get_by_label("Viewing as").select_option(label=name)
-        self.wait()
+        if name != self.name:
+            self.viewer.select_option(label=name)
+            self.wait()
 
     def command(self, name, **options):
         self.page.locator("#channel-composer-input").fill(f"/{name}")
@@ -79,19 +91,30 @@ class Visitor:
     def sees(self, text):
         expect(self.channel).to_contain_text(text, timeout=PATIENCE_MS)
 
-    def sees_picture(self, description):
-        picture = self.channel.get_by_alt_text(description).last.element_handle()
-        self.page.wait_for_function("picture => picture.naturalWidth > 0", arg=picture)
+    def sees_picture(self, description=""):
+        picture = self.board.locator("figure").get_by_alt_text(re.compile(f"^{description}")).last
+        expect(picture).to_have_js_property("naturalWidth", WIDTH, timeout=PATIENCE_MS)
+        self.wait()
+        return picture
 
-    def play_to_the_end(self, *labels):
-        """Taps any of these buttons whenever the board waits, never scrolling. Returns the number of taps."""
-        board = self.messages.filter(has=self.page.locator(".component-button")).last
-        for taps in range(100):
-            expect(board).to_contain_text(re.compile("Waiting for|Rematch"), timeout=PATIENCE_MS)
-            self.wait()
-            if "Rematch" in board.inner_text():
-                return taps
-            choice = re.compile(f"^({'|'.join(labels)})")
-            expect(self.button(choice)).to_be_in_viewport(timeout=PATIENCE_MS)
-            self.tap(choice)
-        raise AssertionError("the race did not end")
+    def sees_without_scrolling(self, texts, buttons):
+        """Every row of each text, and each button, is in the channel's window with nothing over it."""
+        hidden = self.board.evaluate(OUT_OF_VIEW, {"texts": texts, "buttons": buttons})
+        assert hidden == [], self.board.inner_text()
+
+    def open_lobby(self, name):
+        self.page.get_by_role("navigation").get_by_role("button", name=name).click()
+        self.wait()
+
+    def menu(self, text):
+        return self.page.locator(".select-trigger").filter(has_text=text).last
+
+    def pick(self, menu, option):
+        self.menu(menu).click()
+        self.page.locator(".is-open .select-option").filter(has_text=option).first.click()
+        self.wait()
+
+    def submit(self):
+        self.form.get_by_role("button", name="Submit").click()
+        expect(self.form).to_be_hidden(timeout=PATIENCE_MS)
+        self.wait()
