@@ -10,8 +10,11 @@ async def test_the_board_shows_the_odds_for_the_race_as_it_stands_mid_round(room
     await room.open(room.wren, room.moss, room.tarn)
     await room.take_turn("push")
     game = (await room.race()).game
-    for runner, chance in chances.forecast(game, frozenset(queries.members(game))).chances.items():
+    everyone = frozenset(queries.members(game))
+    exact = chances.forecast(game, everyone, precise=True).chances
+    for runner, chance in chances.first_places(game, everyone).chances.items():
         assert re.search(rf"{game.runner(runner).name} · .* win {chance.first:.0%}", room.text())
+        assert chance.first == pytest.approx(exact[runner].first, abs=0.001)
 
 
 async def test_a_player_and_an_npc_with_the_same_numbers_have_the_same_odds(room):
@@ -42,7 +45,8 @@ async def test_my_odds_privately_weighs_a_push_against_a_pass(room):
 async def test_race_odds_adds_the_chance_of_finishing_and_a_chart(room):
     await room.open(room.wren, room.moss)
     answer = await room.slash(room.spectator, "race odds")
-    assert re.search(r"Wren · win \d+% · finish >99%", room.said(answer))
+    moss = chances.forecast((await room.race()).game, frozenset({"r1", "r2"})).chances["r2"]
+    assert f"Moss · win {moss.first:.0%} · finish {moss.finish:.0%}" in room.said(answer)
     assert room.files(answer.response)["odds.png"].startswith(b"\x89PNG")
 
 
