@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import LiteralString, NoReturn
 
 from bot.board.text import clip, isolated, length
@@ -42,7 +43,12 @@ Text = str | Markdown
 
 def source(text: Text) -> str:
     """What to send to Discord so that it shows this."""
-    return _MARKUP.sub(r"\\\g<0>", isolated(text)) if isinstance(text, str) else text._source
+    return _escaped(text) if isinstance(text, str) else text._source
+
+
+@lru_cache(1024)  # a board is drawn twice for a click, and measures each line before it joins them
+def _escaped(plain: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", isolated(plain))
 
 
 def authored(page: LiteralString) -> Markdown:

@@ -11,6 +11,7 @@ from bot.records.story import StoryEntry
 from engine import events, queries
 from engine.actions import COURSE
 from engine.events import Event
+from engine.memo import per_state
 from engine.state import RaceState
 
 LONGEST_NAME_SHOWN = 32
@@ -22,6 +23,7 @@ PAUSED = {
 _OPTIONS = {"pace": "the pace", "deadline": "the deadline", "bets": "betting"}
 
 
+@per_state
 def short_names(state: RaceState) -> Names:
     return distinct_names(queries.names(state), LONGEST_NAME_SHOWN)
 

@@ -145,6 +145,7 @@ class Call:
         await require_posting(self.interaction)
         race = await self.table.create(self.actor, self.interaction.channel_id or 0, game, options, seats)
         self.race_id, self.changed_race = race.id, True
+        self.services.boards.opened(race)
         await self.post_board(race)
 
     async def post_board(self, race: Race) -> None:

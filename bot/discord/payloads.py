@@ -47,12 +47,12 @@ def ping(content: str, users: Iterable[int], buttons: Sequence[Component] = ()) 
 
 
 def multipart(json: Json, files: Files) -> tuple[list[Json], list[discord.File]]:
-    """The parts of a form, and the files that discord.py rewinds when it tries again."""
+    """The parts of a form, and the same files as discord.py lists them."""
     opened = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
     parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(json).decode()}]
-    for index, file in enumerate(opened):
-        described = {"filename": file.filename, "content_type": "application/octet-stream"}
-        parts.append({"name": f"files[{index}]", "value": file.fp} | described)
+    for index, (name, data) in enumerate(files.items()):
+        described = {"filename": name, "content_type": "application/octet-stream"}
+        parts.append({"name": f"files[{index}]", "value": data} | described)
     return parts, opened
 
 

@@ -213,12 +213,11 @@ class Table:
         except BaseException:
             self._races.drop(race.id)  # only the store knows whether that was saved
             raise
-        if race.over:
-            if not draft.before.over:
-                log.info("Race %s ended in round %s", race.id, race.game.round)
-            self.evict(race.id)
-        else:
-            self._races.put(race.id, race)
+        if race.over and not draft.before.over:
+            log.info("Race %s ended in round %s", race.id, race.game.round)
+            self._present.drop(race.id)
+            self._advisor.forget(race.id)
+        self._races.put(race.id, race)  # one that is over is evicted once its result has been posted
 
     async def _load(self, race_id: int) -> Race:
         race = self._races.get(race_id) or await self._store.load(race_id)

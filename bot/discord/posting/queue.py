@@ -65,6 +65,10 @@ class Boards:
     async def board(self, race: Race) -> Board:
         return (await self._posting(race)).board
 
+    def opened(self, race: Race) -> None:
+        """Takes note of a race that has just been opened, and so has no board to look up."""
+        self._begin_posting(race, Posted())
+
     def take_trouble(self, race_id: int) -> str:
         """Why the channel could not be reached lately, to tell the next person who turns up."""
         posting = self._postings.get(race_id)
@@ -114,7 +118,9 @@ class Boards:
     async def _posting(self, race: Race) -> _Posting:
         if posting := self._postings.get(race.id):
             return posting
-        posted = await self._store.posted(race.id)
+        return self._begin_posting(race, await self._store.posted(race.id))
+
+    def _begin_posting(self, race: Race, posted: Posted) -> _Posting:
         channel = Channel(self._client, race.channel_id, self._clock.now, self._allowance, self._chat)
         board = Board(channel, posted)
         made = _Posting(board, PingPoster(self._table, board), posted)

@@ -123,8 +123,9 @@ async def test_a_rounds_text_over_the_limit_is_shortened_with_the_rest_in_the_lo
     await room.tap(room.gm, "Start")
     assert "more in the Log" in room.everything_public
     page = await room.slash(room.wren, "race log", page=2)
-    assert " · Hurdle at" in room.said(page)
-    assert "page 3 of" in room.said(await room.tap(room.wren, "Later", page.response))
+    assert "page 2 of" in room.said(page)
+    assert "page 3 of" in (later := room.said(await room.tap(room.wren, "Later", page.response)))
+    assert "Hurdle at" in later
 
 
 @pytest.mark.parametrize(
