@@ -195,7 +195,7 @@ async def test_the_gm_changes_any_runners_numbers_in_a_form(room):
 async def test_a_moderator_takes_over_with_a_public_notice(room):
     await room.open(room.wren)
     await room.slash(room.moderator, "gm takeover")
-    assert "has taken over this race" in room.everything_public
+    assert "has taken over Sprint as its GM" in room.everything_public
     assert room.pinged() == [[room.gm.id]]
     assert "Only this race's GM" in room.said(await room.slash(room.gm, "gm next"))
 
@@ -214,7 +214,7 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
 
 
 async def test_the_gm_can_end_the_race_once_it_is_won(room):
-    await room.open(room.wren, room.moss)
+    await room.open(*room.players)
     await room.play_until(lambda race: queries.winners(race.game))
     assert "🏆 Victory for" in room.text()
     await room.slash(room.gm, "gm end")

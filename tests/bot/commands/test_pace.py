@@ -101,7 +101,7 @@ async def test_play_by_post_has_one_deadline_for_the_round_which_a_restart_keeps
     absent = [(await room.race()).seats[d.runner] for d in (await room.race()).awaited()]
     await room.restart(downtime=HOUR)
     await room.wait(23 * HOUR - 1)
-    assert room.pinged() == [absent]
+    assert room.pinged()[1:] == [absent]  # after the ping that opened the round
     assert (await room.race()).game.round == 2
     await room.wait(1)
     assert (await room.race()).game.round == 3
