@@ -155,7 +155,7 @@ def _field(race: Race) -> str:
 
 
 def _role(race: Race, member: Member) -> str:
-    who = "A player's" if member.id in race.seats else "NPC"
+    who = "Player" if member.id in race.seats else "NPC"
     if member.entrant == member.id:
         return who
     return f"{who} · {queries.names(race.game)[member.entrant] if member.entrant else 'watching'}"
