@@ -73,7 +73,9 @@ def board(race: Race, extras: Extras) -> list[Component]:
     entrants = field(race, state, standings, names, forecast, min(room, FIELD_TEXT))
     room -= md.size(entrants)
     recap = md.fit([md.small(line) for line in extras.recap], room // 2, "")
-    rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status)), MOST_STORY_ROWS)
+    # On a result, the replay is worth more of the screen than the stragglers' last turns.
+    most = FEWEST_STORY_ROWS if race.over else MOST_STORY_ROWS
+    rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status)), most)
     story = news(extras.story, rows, room - md.size(recap)) if state.phase != "lobby" else ""
 
     parts = [ui.text(heading)]
