@@ -33,14 +33,14 @@ def read_log(folder):
 
 
 def result_of(decision, log):
-    """The sentences of the turn that used this decision, and the arithmetic of its first roll."""
+    """The runner's first sentence in the turn that used this decision, and its arithmetic."""
     for before, entry in pairwise(log):
         if decision.id in entry.choices:
             told = StoryEntry(
                 tuple(public_events(entry)), queries.public(before.game), queries.public(entry.game)
             )
             lines = [line for line in narrate(told, short_names(entry.game)) if not line.log_only]
-            own = [line for line in lines if queries.names(entry.game)[decision.runner] in line.sentence]
+            own = [line for line in lines if line.who == queries.names(entry.game)[decision.runner]]
             return [own[0].sentence, *[own[0].working] * bool(own[0].working)]
     return []
 
