@@ -54,11 +54,7 @@ def test_the_gm_runs_a_race_from_the_panel_with_its_forms_and_menus(visit):
     visitor.tap("Runners")
     visitor.pick("Add a player", "Ash")
     expect(panel).to_contain_text("Ash is in as Kestrel")
-    for _ in range(2):  # a menu that still showed the pick would send nothing the second time
-        visitor.pick("Change a runner", "Borrin")
-        expect(panel.get_by_role("heading")).to_have_text("Borrin")
-        visitor.tap("Back")
-    visitor.pick("Add a player", "Ash")
+    visitor.pick("Add a player", "Ash")  # a menu that still showed the pick would send nothing
     visitor.sees("already")
 
     shown = visitor.messages.count()

@@ -100,7 +100,7 @@ class Visitor:
     def sees_without_scrolling(self, texts, buttons):
         """Every row of each text, and each button, is in the channel's window with nothing over it."""
         hidden = self.board.evaluate(OUT_OF_VIEW, {"texts": texts, "buttons": buttons})
-        assert hidden == [], self.board.inner_text()
+        assert not hidden, f"{hidden} out of view in:\n{self.channel.inner_text()[-2000:]}"
 
     def open_lobby(self, name):
         self.page.get_by_role("navigation").get_by_role("button", name=name).click()
