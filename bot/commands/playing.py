@@ -55,6 +55,8 @@ async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | No
             await call.reply.replace([ui.text(f"{chosen.label}: your turn is taken.", result)])
 
     await call.announce(change, answer_privately)
+    if decision.id in change.race.choices:
+        await call.reply.replace_choice_note()
 
 
 def _dice_form(race: Race, decision: Decision, option: str) -> Form:

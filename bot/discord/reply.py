@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -38,6 +39,7 @@ class Reply:
         # Picking what a menu already shows sends nothing, so one that has been used must be drawn again.
         self.menu_is_stuck = data.get("component_type") in MENU_TYPES
         self.about: RaceState | None = None  # the race whose names an answer may hold
+        self._shown: str | None = None  # the token's name for the private message that it last sent
         self._responded = False
         self._thinking = False  # a deferral's message is waiting to be edited into the answer
         self._deferral: asyncio.Task[None] | None = None
@@ -69,6 +71,7 @@ class Reply:
             address = (await self.token.follow_up(body.private()))["id"]
             message = int(address)
         assert message
+        self._shown = address
         self._services.chat.sent(self._channel, message)
         self._note_menus(message, address, body)
 
@@ -104,6 +107,17 @@ class Reply:
             token, address = editor
             self.menu_is_stuck = False
             await token.edit(address, self._source_as_it_was())
+
+    async def replace_choice_note(self) -> None:
+        """Has the note just sent stand for this person's last. A pile would push the board off a phone."""
+        notes = self._services.choice_notes
+        if not self._shown:
+            return
+        earlier = notes.get(self._user)
+        notes.put(self._user, (self.token, self._shown))
+        if earlier and earlier[0].ready:
+            with suppress(discord.HTTPException):  # they may have dismissed it
+                await earlier[0].delete(earlier[1])
 
     def close(self) -> None:
         self._timer.cancel()

@@ -32,6 +32,8 @@ class Services(Backend):
         self.forms = OpenForms()
         # By message: the token that can edit a private message with a menu, and its name for that message.
         self.private_menus: Recent[tuple[Token, str]] = Recent()
+        # By person: the same for the private note of their latest early choice.
+        self.choice_notes: Recent[tuple[Token, str]] = Recent()
         self.boards = Boards(client, self, Allowance(settings.share_of_shards), self.chat)
         self.table.on_change = self.boards.announce
         gateway.read_interactions(client, self.chat)

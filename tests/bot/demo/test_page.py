@@ -54,8 +54,12 @@ def test_the_gm_runs_a_race_from_the_panel_with_its_forms_and_menus(visit):
     visitor.tap("Runners")
     visitor.pick("Add a player", "Ash")
     expect(panel).to_contain_text("Ash is in as Kestrel")
-    visitor.pick("Add a player", "Ash")  # a menu that still showed the pick would send nothing
-    visitor.sees("already")
+    visitor.tap("Back")
+    visitor.tap("Course")
+    for _ in range(2):  # a menu that still showed the pick would send nothing
+        visitor.pick("Change a number", "Goal")
+        form.get_by_role("button", name="Cancel").click()
+        visitor.wait()
 
     shown = visitor.messages.count()
     visitor.tap("Dismiss")
