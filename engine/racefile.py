@@ -33,6 +33,11 @@ def spelling_doubt(data: bytes) -> str | None:
     return decoded.doubt(" ".join(strings))
 
 
+def _with_plain_spaces(text: str) -> str:
+    """Text copied from a web page has no-break spaces, which look right and which TOML refuses."""
+    return re.sub(rf"({_STRING_OR_COMMENT.pattern})|[^\S\n\t ]", lambda found: found[1] or " ", text)
+
+
 def _require_short_keys(text: str) -> None:
     """The parser's time and memory grow with the square of a dotted key's length."""
     for piece in re.split(r"[\n=,]", _STRING_OR_COMMENT.sub("s", text)):
@@ -54,7 +59,7 @@ def _require_printable(value: object, depth: int = 0) -> None:
 
 def read_race(data: bytes) -> RaceState:
     require_race_file_size(len(data))
-    text = "\n".join(decode(data).text.splitlines())
+    text = _with_plain_spaces("\n".join(decode(data).text.splitlines()))
     _require_short_keys(text)
     try:
         keys = tomllib.loads(text)

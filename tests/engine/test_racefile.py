@@ -101,3 +101,8 @@ def test_checks_are_read_in_any_case_with_choices():
     )
     with pytest.raises(BadInput, match='mean "acrobatics"'):
         read_checks("DEX (Acrobatix)")
+
+
+def test_no_break_spaces_between_keys_and_values_are_read_as_spaces():
+    clean = 'rules = "footrace"\ngoal = 100\nhurdles = [30, 60]\n'
+    assert read_race(clean.replace(" ", "\N{NO-BREAK SPACE}").encode()) == read_race(clean.encode())
