@@ -50,7 +50,7 @@ def standings(state: RaceState) -> tuple[Entrant, ...]:
     rules = rules_of(state)
     entrants = sorted((e for e in rules.entrants(state) if e.status != "withdrawn"), key=_rank)
     if not rules.has_places:
-        return tuple(entrants)
+        return tuple(sorted(entrants, key=lambda entrant: entrant.group))
     placed = ("finished", "spent") if state.phase == "over" and not state.ended_early else ("finished",)
     ranks = [_rank(entrant) for entrant in entrants]
     return tuple(

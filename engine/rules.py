@@ -91,11 +91,16 @@ class Rules(ABC, Generic[S]):
     def check_typed_dice(self, state: S, decision: Decision, rolls: Mapping[str, Sequence[int]]) -> None:
         """Refuses real dice that the turn could not use as typed. Each purpose takes one, or is left out."""
         for purpose, typed in rolls.items():
+            name = self.roll_name(purpose)
             if purpose not in decision.rolls:
-                raise BadInput(f"This turn has no {purpose} roll any more. Tap your choice again.")
+                raise BadInput(f"This turn has no {name.lower()} roll any more. Tap your choice again.")
             if len(typed) > (most := self.most_dice(state, decision, purpose)):
                 takes = "one d20" if most == 1 else f"at most {most} d20s"
-                raise BadInput(f"{purpose.title()} takes {takes}, and you typed {len(typed)} numbers.")
+                raise BadInput(f"{name} takes {takes}, and you typed {len(typed)} numbers.")
+
+    def roll_name(self, purpose: str) -> str:
+        """What a player who types real dice knows a purpose as."""
+        return purpose.title()
 
     def most_dice(self, state: S, decision: Decision, purpose: str) -> int:
         return 1

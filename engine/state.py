@@ -55,6 +55,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     finish: tuple[int, ...] = ()  # ranks finishers, lowest first, and begins with the round
     place: int | None = None  # set by `standings`, once it is decided
     eligible: bool = True  # for the course record
+    group: int = 0  # in a game without places, the standings list each group together, lowest first
 
 
 def free_id(prefix: str, taken: Iterable[str]) -> str:

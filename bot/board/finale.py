@@ -8,7 +8,7 @@ from bot.board.pictures import draw_chart, draw_replay, draw_track
 from bot.board.pictures.scene import Faces
 from bot.board.recap import recap
 from bot.records.log import Entry
-from engine import queries
+from engine import games, queries
 from engine.events import Started
 
 
@@ -38,10 +38,11 @@ def chart(steps: Sequence[Entry]) -> bytes:
 
 
 def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Faces | None = None) -> Finale:
-    """With an `upload_limit` of 0, it has no pictures. A race that nobody won has no recap."""
+    """With an `upload_limit` of 0, it has no pictures. A race for places that nobody won has no recap."""
     history = history_of(steps, odds=odds)
-    told = recap(history) if queries.winners(history[-1].state) else []
+    final = history[-1].state
+    told = recap(history) if queries.winners(final) or not games.rules_of(final).has_places else []
     if not upload_limit:
         return Finale(told, None, None)
-    podium = draw_track(history[-1].state, faces)
+    podium = draw_track(final, faces)
     return Finale(told, podium, draw_replay(history, upload_limit - len(podium), faces))

@@ -135,5 +135,6 @@ async def teams_or_sides(call: Call) -> list[Item]:
     return commands_of(game).teams(game)
 
 
-def how_to_open() -> str:
-    return listed((f"/{commands_for(key).opens_with}" for key in games.GAMES), "or")
+def how_to_open(keys: Sequence[str] = ()) -> str:
+    """The commands that open these games, or any game."""
+    return listed((f"/{commands_for(key).opens_with}" for key in keys or games.GAMES), "or")

@@ -10,6 +10,7 @@ from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
 from bot.records.race import Choice, Race, Rolls
 from bot.table import coaching, playing
+from engine import games
 from engine.decisions import Decision
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
@@ -39,7 +40,8 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
 
 @control("rolled")
 async def choose_with_rolls(call: Call, moment: str, *option_parts: str) -> None:
-    rolls = {purpose: _d20s(purpose, text) for purpose, text in call.typed.items() if text.strip()}
+    name = games.rules_of((await call.race()).game).roll_name
+    rolls = {purpose: _d20s(name(purpose), text) for purpose, text in call.typed.items() if text.strip()}
     await _choose(call, moment, ":".join(option_parts), rolls)
 
 
@@ -63,18 +65,19 @@ def _dice_form(race: Race, decision: Decision, option: str) -> Form:
     """It holds any dice that were typed with an earlier choice."""
     typed = race.choices.get(decision.id, Choice()).rolls
     hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
+    name = games.rules_of(race.game).roll_name
     fields = [
-        ui.field(use, f"{use.title()} d20", " ".join(map(str, typed.get(use, ()))), hint, required=False)
+        ui.field(use, f"{name(use)} d20", " ".join(map(str, typed.get(use, ()))), hint, required=False)
         for use in decision.rolls
     ]
     return Form(decision.option(option).label, control_id("rolled", race.id, decision.moment, option), fields)
 
 
-def _d20s(purpose: str, text: str) -> tuple[int, ...]:
+def _d20s(name: str, text: str) -> tuple[int, ...]:
     try:
         return tuple(whole_number(word, 1, D20) for word in text.replace(",", " ").split())
     except BadInput as error:
-        raise BadInput(f"{purpose.title()}: {error} Type the die itself, without modifiers.") from None
+        raise BadInput(f"{name}: {error} Type the die itself, without modifiers.") from None
 
 
 @control("autopilot")

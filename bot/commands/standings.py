@@ -24,6 +24,9 @@ RECORD_TEXT = 2400
 @slash(race_group, "standings", more_options=game_option("Count only this game. The default is all"))
 async def standings(call: Call, game: str | None = None) -> None:
     """See this server's wins, podiums and course records."""
+    counted_games = [each.key for each in games.all_rules() if each.has_places and game in (None, each.key)]
+    if game and not counted_games:
+        raise Refusal(f"A {games.rules_for(game).name} has no places, so it has no standings.")
     database, guild_id = call.services.database, call.actor.guild_id
     players = _player_lines(await tallies(database, guild_id, game), call.actor.id)
     fastest = [
@@ -32,7 +35,7 @@ async def standings(call: Call, game: str | None = None) -> None:
         if (race := await RaceStore(database).load(record.race_id))
     ]
     if not players and not fastest:
-        raise Refusal(f"There are no results here yet. Start a race with {how_to_open()}.")
+        raise Refusal(f"There are no results here yet. Start a race with {how_to_open(counted_games)}.")
     nets = await best_nets(database, guild_id, BETTORS_SHOWN)
     sections = {
         "Standings": md.lines(*players),

@@ -38,6 +38,8 @@ def require_possible(game: RaceState, options: Options) -> None:
 
 
 def require_open(race: Race, user: int) -> None:
+    if not (rules := games.rules_of(race.game)).has_places:
+        raise Refusal(f"A {rules.name} has no winner to bet on.")
     if not race.options.bets:
         raise Refusal("Betting is off for this race. The GM can turn it on with /gm settings.")
     if queries.winners(race.game):

@@ -17,7 +17,7 @@ from engine.footrace.events import HurdleChanged, Ran
 from engine.footrace.fitting import AsWritten
 from engine.footrace.rules import FootRaceRules, amend
 from engine.odds.forecasts import Chance
-from engine.state import Events
+from engine.state import Entrant, Events
 
 FATES = {"finished": "escaped", "disqualified": "caught"}
 
@@ -49,6 +49,11 @@ class ChaseRules(FootRaceRules[Chase]):
 
     def decisions(self, state: Chase) -> tuple[Decision, ...]:
         return tuple(each for each in super().decisions(state) if each.runner not in state.paces)
+
+    def entrants(self, state: Chase) -> tuple[Entrant, ...]:
+        return tuple(
+            replace(each, group=int(each.id not in state.quarry)) for each in super().entrants(state)
+        )
 
     def adjustables(self, state: Chase, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
@@ -108,6 +113,8 @@ def _amend(chase: Chase, action: Action) -> tuple[Chase, Events]:
             chase = replace(chase, own_starts=())
         case Substitute(lane, _, npc=False) if lane in chase.paces:
             raise Refusal("A hazard has no player. Add them as a pursuer instead.")
+        case Substitute(lane, character) if lane in chase.paces and not sides.is_numberless(character):
+            raise Refusal(sides.ONLY_A_PACE)
         case Withdraw(lane) | Substitute(lane):
             adjustables.require_on_course(chase, lane)
             chase = sides.adopted(chase, lane)

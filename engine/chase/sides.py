@@ -5,7 +5,7 @@ from statistics import mean
 from msgspec.structs import replace
 
 from engine.actions import Action, Enter
-from engine.characters import Character4e
+from engine.characters import Character, Character4e
 from engine.chase.state import PACES, SIDES, Chase, Side
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
@@ -21,6 +21,7 @@ from engine.state import Events
 
 HAZARD = "hazard"  # as a team, it asks for a pursuer with a fixed pace
 STAND_INS = {"pursuer": ("Sergeant", "Guard", "Watchman"), "quarry": ("Thief",), HAZARD: ("Boulder",)}
+ONLY_A_PACE = "A hazard rolls nothing, so it takes no numbers. To set its pace, tap GM, then Runners."
 
 
 class AddRival(Action, frozen=True):
@@ -43,6 +44,8 @@ def enter(chase: Chase, entry: Enter) -> tuple[Chase, Events]:
     team = known_word("side", fold(entry.team).removesuffix("s"), (*SIDES, HAZARD)) if entry.team else None
     if team == HAZARD and not entry.npc:
         raise BadInput("A hazard has no player. Join the quarry or the pursuers.")
+    if team == HAZARD and not entry.matched:
+        raise BadInput(ONLY_A_PACE)
     if len(chase.field) >= MOST_RUNNERS or any(r.name == entry.character.name for r in _stand_ins(chase)):
         chase = _without_stand_ins(chase)
     known = {runner.id: runner.name for runner in chase.runners}
@@ -92,6 +95,12 @@ def numberless(name: str) -> Character4e:
     return Character4e(name=name, level=0, athletics=0, endurance=0, acrobatics=0)
 
 
+def is_numberless(character: Character) -> bool:
+    blank = numberless(character.name)
+    used = ("level", "athletics", "endurance", "acrobatics", "speed")
+    return all(getattr(character, key, None) == getattr(blank, key) for key in used)
+
+
 def hazard_pace(chase: Chase) -> int:
     """The mean first move of the middle of the players' field."""
     moves = (
@@ -117,9 +126,10 @@ def filled(lobby: Chase) -> Chase:
     side: Side = lobby.other_side
     if not lobby.fills_with or any(runner.id not in lobby.stand_ins for runner in lobby.on_side(side)):
         return _without_stand_ins(lobby)
-    if lobby.stand_ins:
+    if lobby.stand_ins and lobby.on_side(side):
         return lobby
-    team = HAZARD if lobby.fills_with == "hazard" else side
+    lobby = _without_stand_ins(lobby)
+    team = HAZARD if lobby.fills_with == "hazard" and side == "pursuer" else side
     before = {runner.id for runner in lobby.field}
     for name in STAND_INS[team][: MOST_RUNNERS - len(lobby.field)]:
         unused = free_name((runner.name for runner in lobby.field), name)
@@ -135,5 +145,7 @@ def _without_stand_ins(chase: Chase) -> Chase:
     if not (leaving := _stand_ins(chase)):
         return chase
     figures = {lane: figure for lane, figure in chase.figures.items() if lane not in chase.stand_ins}
+    for runner in leaving:  # a pace left on the lane would make a hazard of its next runner
+        chase = put_on_side(chase, runner.id, "pursuer")
     staying = tuple(runner for runner in chase.runners if runner not in leaving)
     return replace(chase, runners=staying, stand_ins=(), figures=figures)

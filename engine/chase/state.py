@@ -30,7 +30,10 @@ class Chase(FootRace, frozen=True, kw_only=True, tag="chase"):
 
     @property
     def other_side(self) -> Side:
-        return "pursuer" if self.players_side == "quarry" else "quarry"
+        """The one that opposes the players, even if all of them have changed sides."""
+        taken = {self.side_of(runner) for runner in self.players}
+        theirs = taken.pop() if len(taken) == 1 else self.players_side
+        return "pursuer" if theirs == "quarry" else "quarry"
 
     def side_of(self, runner: Runner) -> Side:
         return "quarry" if runner.id in self.quarry else "pursuer"

@@ -101,6 +101,10 @@ class FootRaceRules(Rules[R]):
     def ready_mades(self, name: str) -> Mapping[str, Character]:
         return ready_made.ready_mades(name)
 
+    def roll_name(self, purpose: str) -> str:
+        """Every hurdle's die has the one purpose, whichever check the hurdle asks for."""
+        return "Hurdle" if purpose == "acrobatics" else super().roll_name(purpose)
+
     def most_dice(self, state: R, decision: Decision, purpose: str) -> int:
         ahead = len(state.hurdles_ahead(state.runner(decision.runner)))
         return max(ahead, 1) if purpose == "acrobatics" else 1

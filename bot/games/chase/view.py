@@ -69,11 +69,13 @@ class ChaseView(FootRaceView[Chase]):
 
     def numbers(self, state: Chase, entrant: str, names: Names) -> str:
         runner = state.runner(entrant)
-        start = f" from {runner.distance} yd" * bool(runner.distance)
+        usual = state.gap if entrant in state.quarry and not state.even_odds else 0
+        start = f" from {runner.distance} yd" * (runner.distance != usual or entrant in state.own_starts)
         if pace := state.paces.get(entrant):
             return f"Hazard{start} · {pace} yd every round"
         role = "Flees" if entrant in state.quarry else "Pursues"
-        return dotted([role + start, words.numbers(runner.starting_at(0))])
+        numbers = "matched to the party" if runner.matched else words.numbers(runner.starting_at(0))
+        return dotted([role + start, numbers])
 
     def fitting(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
         if not state.players and state.fills_with:
@@ -82,7 +84,7 @@ class ChaseView(FootRaceView[Chase]):
             ]
         lines = [*lobby.tailwind(state, names), _gap(state, forecast)]
         if state.even_odds:
-            lines.append("⚖️ Head starts give all the quarry the same chance.")
+            lines.append("⚖️ Head starts even the odds.")
         if forecast and forecast.rounds:
             lines.append(f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}.")
         return lines
@@ -184,10 +186,14 @@ def _gap(chase: Chase, forecast: Forecast | None) -> str:
         return f"Nobody is {'pursuing' if quarry else 'fleeing'} yet. Join, or add an NPC."
     if all(runner.id in chase.own_starts for runner in quarry):
         return ""
+    starts = sorted({runner.distance for runner in quarry if runner.id not in chase.own_starts})
+    gap = f"📏 Gap: {starts[0]}" + f" to {starts[-1]}" * (len(starts) > 1) + " yd"
     if not (chase.fit_gap and forecast):
-        return f"📏 Gap: {chase.gap} yd."
-    escape = percent(mean(forecast.chances[runner.id].win for runner in quarry))
-    return f"📏 Gap: {chase.gap} yd, fitted so that the quarry get away about {escape} of the time."
+        return f"{gap}."
+    escape = mean(forecast.chances[runner.id].win for runner in quarry)
+    if chase.other_side == "quarry":
+        return f"{gap}, fitted to catch {percent(1 - escape)} of the time."
+    return f"{gap}, fitted to escape {percent(escape)} of the time."
 
 
 VIEW = ChaseView()

@@ -103,9 +103,8 @@ class FootRaceView(GameView[R]):
         return LABELS.get(adjustable, adjustable)
 
     def summary(self, state: R) -> str:
-        last = min(
-            (runner.distance for runner in state.runners if runner.status == "running"), default=state.goal
-        )
+        running = (runner.distance for runner in state.rollers if runner.status == "running")
+        last = state.goal if state.phase == "over" else min(running, default=state.goal)
         yards = [str(hurdle.yard) for hurdle in state.hurdles if hurdle.yard >= last]
         hurdles = yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, 6)}"
         return dotted([f"{state.goal:,} yd", hurdles, state.tailwind and f"tailwind +{state.tailwind}"])

@@ -36,12 +36,14 @@ class ChaseOdds(Oddsmaker[Chase]):
         pursuit = _pursuit(race, {*autopilot, *advise}, effort)
         escapes = {lane: pursuit.escape(path) for lane, path in pursuit.paths.items()}
         opens_in = {runner.id: max(race.round, runner.last_round + 1) for runner in race.field}
-        decisions = (each for each in queries.decisions(race) if each.runner in advise)
+        asked = () if effort.first_only else queries.decisions(race)
         return Forecast(
             chances=_chances(race, escapes),
             rounds=race.round - 1 + pursuit.rounds_left(),
             playbook=ChasePlaybook({lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items()}),
-            advice={decision.id: _advice(pursuit, decision) for decision in decisions},
+            advice={
+                decision.id: _advice(pursuit, decision) for decision in asked if decision.runner in advise
+            },
             samples=pursuit.samples,
         )
 

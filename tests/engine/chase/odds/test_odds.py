@@ -92,3 +92,13 @@ def test_a_hidden_hurdle_moves_no_odds():
 
 def test_a_chase_that_is_over_is_certain():
     assert escapes(result(chase(runner("Wren", "quarry"), hazard(200)))) == [0]
+
+
+def test_the_board_gets_the_same_chances_and_plans_without_the_cost_of_advice():
+    race = after(chase(runner("Wren", "quarry"), hazard(15)), Start(), Step({"r1": "pass"}), Step({}))
+    everyone = frozenset(each.id for each in race.field)
+    full, quick = (each(race, everyone, everyone) for each in (chances.forecast, chances.first_places))
+    assert full.advice
+    assert (quick.advice, quick.chances) == ({}, full.chances)
+    (decision,) = queries.due(race)
+    assert quick.playbook.choose(race, decision) == full.playbook.choose(race, decision)
