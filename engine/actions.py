@@ -70,5 +70,5 @@ class Substitute(Action, frozen=True):
 class Adjust(Action, frozen=True):
     adjusts = True
     target: str  # a runner's or an entrant's id, or COURSE
-    dial: str
+    setting: str
     value: str

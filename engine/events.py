@@ -36,7 +36,7 @@ class Substituted(Event, frozen=True):
 
 class Adjusted(Event, frozen=True):
     target: str
-    dial: str
+    dial: str  # the setting's key. Stored logs and exports know the field by this name
     old: bool | int | str  # text is a key, or a name that someone typed
     new: bool | int | str
 

@@ -66,7 +66,7 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
 
 def adjust(state: S, action: Adjust) -> tuple[S, Events]:
     offered = adjustables(state, action.target)
-    holder, adjustable = offered[known_word("number or condition", action.dial, offered)]
+    holder, adjustable = offered[known_word("number or condition", action.setting, offered)]
     value = adjustable.read(action.value)
     after, events = rules_of(state).adjust(state, holder, adjustable.name, value)
     return after, (Adjusted(holder, adjustable.name, adjustable.value, value), *events)

@@ -60,7 +60,7 @@ class Rules(ABC, Generic[S]):
     def adjustables(self, state: S, target: str) -> tuple[Adjustable, ...]:
         return ()
 
-    def adjust(self, state: S, target: str, dial: str, value: int) -> tuple[S, Events]:
+    def adjust(self, state: S, target: str, setting: str, value: int) -> tuple[S, Events]:
         """Sets one of `adjustables` to a value within its range, and returns whatever follows from that."""
         raise NotImplementedError
 
@@ -112,10 +112,6 @@ class Rules(ABC, Generic[S]):
     @abstractmethod
     def rematch(self, state: S) -> S:
         """A lobby for the same course and field, under the same ids, without what was dropped mid-race."""
-
-    @abstractmethod
-    def course(self, state: S) -> S:
-        """A lobby for the same course with nobody in it."""
 
     @abstractmethod
     def course_name(self, state: S) -> str:

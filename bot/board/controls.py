@@ -24,7 +24,9 @@ def offered(race: Race, state: RaceState) -> list[list[Decision]]:
 
 def lobby_controls(race: Race, state: RaceState, outlook: CourseCheck | None) -> list[Component]:
     fixes = (
-        button(fix.label, control_id("fix", race.id, *(part for dial in fix.adjustables for part in dial)))
+        button(
+            fix.label, control_id("fix", race.id, *(part for setting in fix.adjustables for part in setting))
+        )
         for fix in (outlook.fixes[:BUTTONS_IN_ROW] if outlook else ())
     )
     can_bet = race.options.bets and bool(queries.standings(state))

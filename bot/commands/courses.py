@@ -13,7 +13,7 @@ from bot.commands import lookup
 from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
-from bot.store.courses import Course
+from bot.store.courses import SavedCourse
 from bot.table.prepared import Namesake, without_players
 from engine import games, queries
 from engine.errors import BadInput, Refusal, quoted
@@ -42,11 +42,11 @@ def course_name(typed: str) -> str:
     return name
 
 
-async def _courses(call: Call) -> list[Course]:
+async def _courses(call: Call) -> list[SavedCourse]:
     return await call.services.prepared.known_to(call.actor)
 
 
-async def named(call: Call, name: str) -> Course:
+async def named(call: Call, name: str) -> SavedCourse:
     """The course of that name, the caller's own before another's. Only their own has its secrets."""
     if not (courses := await _courses(call)):
         raise Refusal(NONE_YET)
@@ -69,7 +69,7 @@ async def save(call: Call, name: Range[str, 1, 80]) -> None:
     race = await call.race_as_gm()
     lobby = replace(without_players(race), title=course_name(name))
     try:
-        await _share(call, Course(str(call.actor.request), call.actor.id, lobby, private=False))
+        await _share(call, SavedCourse(str(call.actor.request), call.actor.id, lobby, private=False))
     except Namesake as clash:
         old = clash.course
         question = (
@@ -88,7 +88,7 @@ async def replace_saved(call: Call, course_id: str) -> None:
     await _share(call, old._replace(lobby=replace(without_players(race), title=old.name), private=False))
 
 
-async def _share(call: Call, course: Course) -> None:
+async def _share(call: Call, course: SavedCourse) -> None:
     await call.services.prepared.keep(course, call.actor)
     opener = commands_for(course.game).opens_with
     said = f"{course.name} is saved, for anyone to open with the course option of /{opener}."
@@ -127,6 +127,6 @@ async def delete(call: Call, name: str) -> None:
     await delete_and_say(call, await named(call, name))
 
 
-async def delete_and_say(call: Call, course: Course) -> None:
+async def delete_and_say(call: Call, course: SavedCourse) -> None:
     await call.services.prepared.delete(course, call.actor)
     await call.reply.confirm(f"{course.name} is deleted. Races that started from it are unchanged.")

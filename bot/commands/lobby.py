@@ -44,8 +44,8 @@ async def fix_course(call: Call, *settings: str) -> None:
     def adjust(draft: Draft) -> None:
         access.require_gm(draft.race, call.actor)
         reducer.require_phase(draft.race.game, Start)
-        for dial, value in zip(settings[::2], settings[1::2], strict=True):
-            playing.act(draft, Adjust(COURSE, dial, value))
+        for setting, value in zip(settings[::2], settings[1::2], strict=True):
+            playing.act(draft, Adjust(COURSE, setting, value))
 
     await call.change(adjust, "The course is changed.")
 

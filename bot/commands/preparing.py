@@ -13,7 +13,7 @@ from bot.commands.panel.showing import show
 from bot.discord.call import Call
 from bot.discord.routing import control, slash
 from bot.records.race import Options
-from bot.store.courses import Course
+from bot.store.courses import SavedCourse
 from bot.table.prepared import without_players
 from engine import games
 from engine.input.names import LONGEST_NAME
@@ -63,16 +63,16 @@ async def _begin(call: Call, lobby: RaceState, news: str = "") -> None:
     prepared = call.services.prepared
     taken = (each.name for each in await prepared.known_to(call.actor) if each.saver == call.actor.id)
     lobby = replace(lobby, title=free_name(taken, lobby.title))
-    await _keep_and_show(call, Course(str(call.actor.request), call.actor.id, lobby, private=True), news)
+    await _keep_and_show(call, SavedCourse(str(call.actor.request), call.actor.id, lobby, private=True), news)
 
 
-async def _keep_and_show(call: Call, course: Course, news: str) -> None:
+async def _keep_and_show(call: Call, course: SavedCourse, news: str) -> None:
     await call.services.prepared.keep(course, call.actor)
     call.race_id = course.id
     await show(call, await call.race(), news=news)
 
 
-async def _course(call: Call) -> Course:
+async def _course(call: Call) -> SavedCourse:
     return await call.services.prepared.own(call.race_id or 0, call.actor)
 
 

@@ -44,7 +44,7 @@ class FifthEdition(Protocol):
 
 
 @dataclass(frozen=True)
-class Extras:
+class OtherNumbers:
     """What a sheet gives besides its checks. None stands for a number that the file does not give."""
 
     ac: float | None
@@ -81,7 +81,7 @@ def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], no
     return checked(Character4e, keys | racing | {"totals": others})
 
 
-def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> Character5e:
+def adventurer(name: str, sheet: FifthEdition, extras: OtherNumbers, notes: Notes) -> Character5e:
     """Keeps a total only where abilities and training do not give it, so that later edits take effect."""
     training = {skill: sheet.training(Check(ability, skill)) for skill, ability in SKILLS.items()}
     initiative = math.floor(sheet.initiative())
@@ -104,7 +104,7 @@ def adventurer(name: str, sheet: FifthEdition, extras: Extras, notes: Notes) -> 
     return checked(Character5e, keys | {"totals": kept})
 
 
-def extra_keys(extras: Extras, notes: Notes) -> dict[str, int]:
+def extra_keys(extras: OtherNumbers, notes: Notes) -> dict[str, int]:
     keys = {"bard_level": _within("Bard level", extras.bard_level, BARD_LEVELS, notes)}
     for key, label, number, limits in (
         ("ac", "AC", extras.ac, ARMOUR_CLASSES),

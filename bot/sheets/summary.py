@@ -4,7 +4,7 @@ from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
 from engine.characters import USUAL_FEET, Character, Character4e, speed_text
 from engine.checks import ABILITIES, Check, checks_by_key
 
-RELAY_SKILLS = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
+SKILLS_SHOWN = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
 
 
 def describe(character: Character) -> list[str]:
@@ -16,7 +16,7 @@ def describe(character: Character) -> list[str]:
             *[", ".join(f"{skill.title()} {total:+}" for skill, total in character.totals.items())]
             * bool(character.totals),
         ]
-    skills = [checks_by_key()[key] for key in (*RELAY_SKILLS, "con_athletics")]
+    skills = [checks_by_key()[key] for key in (*SKILLS_SHOWN, "con_athletics")]
     saves = [Check(ability, save=True) for ability in ABILITIES]
     bard = f", bard level {character.bard_level}" if character.bard_level else ""
     return [

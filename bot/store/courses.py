@@ -13,7 +13,7 @@ from engine import games, queries
 from engine.state import RaceState
 
 
-class Course(NamedTuple):
+class SavedCourse(NamedTuple):
     key: str  # unique on its server, and kept when it is renamed
     saver: int
     lobby: RaceState  # for anyone but its saver, without hidden obstacles and secret DCs
@@ -33,13 +33,13 @@ class Course(NamedTuple):
         return games.rules_of(self.lobby).key
 
 
-async def saved_courses(database: Database, viewer: Actor) -> list[Course]:
+async def saved_courses(database: Database, viewer: Actor) -> list[SavedCourse]:
     """Those that the viewer may know of, as they may know them. Their own come first, and then by name."""
     mine = courses.c.user_id == viewer.id
     query = select(courses).where(courses.c.guild_id == viewer.guild_id, mine | ~courses.c.private)
     found = ((row, unpack_state(row.body)) for row in await database.rows(query))
     known = (
-        Course(
+        SavedCourse(
             row.key, row.user_id, lobby if row.user_id == viewer.id else queries.public(lobby), row.private
         )
         for row, lobby in found
@@ -47,7 +47,7 @@ async def saved_courses(database: Database, viewer: Actor) -> list[Course]:
     return sorted(known, key=lambda course: (course.saver != viewer.id, course.name.casefold()))
 
 
-async def save_course(database: Database, guild_id: int, course: Course) -> None:
+async def save_course(database: Database, guild_id: int, course: SavedCourse) -> None:
     """Stores it in place of any with its key."""
     row = {
         "guild_id": guild_id,
@@ -64,6 +64,6 @@ async def save_course(database: Database, guild_id: int, course: Course) -> None
         await connection.execute(insert(courses), row)
 
 
-async def delete_course(database: Database, guild_id: int, course: Course) -> None:
+async def delete_course(database: Database, guild_id: int, course: SavedCourse) -> None:
     async with database.transaction() as connection:
         await connection.execute(delete(courses).filter_by(guild_id=guild_id, key=course.key))

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
 
 from bot.records.race import NOBODY, Actor, Race
-from bot.store.courses import Course, delete_course, save_course, saved_courses
+from bot.store.courses import SavedCourse, delete_course, save_course, saved_courses
 from bot.store.database import Database
 from bot.table.draft import Draft
 from bot.table.locks import Locks
@@ -27,7 +27,7 @@ GONE = "You have no such course here. /course list shows the ones that you have.
 class Namesake(Refusal):
     """The saver has another course of that name."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: SavedCourse) -> None:
         super().__init__(f"You already have a course named {quoted(course.name)}. Choose another name.")
         self.course = course
 
@@ -49,10 +49,10 @@ class PreparedRaces:
         self._database = database
         self._locks = locks
 
-    async def known_to(self, actor: Actor) -> list[Course]:
+    async def known_to(self, actor: Actor) -> list[SavedCourse]:
         return await saved_courses(self._database, actor)
 
-    async def own(self, course_id: int, actor: Actor) -> Course:
+    async def own(self, course_id: int, actor: Actor) -> SavedCourse:
         for course in await self.known_to(actor):
             if course.id == course_id and course.saver == actor.id:
                 return course
@@ -75,7 +75,7 @@ class PreparedRaces:
             await save_course(self._database, actor.guild_id, course._replace(lobby=draft.race.game))
         return Change(draft.race, False, False, cast(T, result))
 
-    async def keep(self, course: Course, actor: Actor) -> None:
+    async def keep(self, course: SavedCourse, actor: Actor) -> None:
         """Saves a new course, or a change to the name or the privacy of the one with its key."""
         async with self._locks.server(actor.guild_id):
             others = [each for each in await self.known_to(actor) if each.key != course.key]
@@ -94,14 +94,14 @@ class PreparedRaces:
                 )
             await save_course(self._database, actor.guild_id, course)
 
-    async def delete(self, course: Course, actor: Actor) -> None:
+    async def delete(self, course: SavedCourse, actor: Actor) -> None:
         if not (actor.moderator or course.saver == actor.id):
             raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
         async with self._locks.server(actor.guild_id):
             await delete_course(self._database, actor.guild_id, course)
 
 
-def _as_race(course: Course, actor: Actor) -> Race:
+def _as_race(course: SavedCourse, actor: Actor) -> Race:
     return Race(
         id=course.id,
         guild_id=actor.guild_id,

@@ -58,8 +58,8 @@ class ChaseRules(FootRaceRules[Chase]):
     def adjustables(self, state: Chase, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
 
-    def adjust(self, state: Chase, target: str, dial: str, value: int) -> tuple[Chase, Events]:
-        after = adjustables.adjust(state, target, dial, value)
+    def adjust(self, state: Chase, target: str, setting: str, value: int) -> tuple[Chase, Events]:
+        after = adjustables.adjust(state, target, setting, value)
         return _carried_on(
             after, tuple(HurdleChanged(old=each) for each in state.hurdles[len(after.hurdles) :])
         )
@@ -75,9 +75,6 @@ class ChaseRules(FootRaceRules[Chase]):
         lobby = super().rematch(state)
         lanes = {runner.id for runner in lobby.runners}
         return _carried_on(_only(lobby, lanes), ())[0]
-
-    def course(self, state: Chase) -> Chase:
-        return _carried_on(_only(super().course(state), set()), ())[0]
 
     def odds_figures(self, state: Chase, entrant: str, chance: Chance) -> dict[str, float]:
         return {"escape": chance.win} if entrant in state.quarry else {}

@@ -41,33 +41,33 @@ def adjustables(race: FootRace, target: str) -> tuple[Adjustable, ...]:
     )
 
 
-def adjust(race: R, target: str, dial: str, value: int) -> R:
+def adjust(race: R, target: str, setting: str, value: int) -> R:
     if target == COURSE:
-        return revive(_adjust_course(race, dial, value))
+        return revive(_adjust_course(race, setting, value))
     runner = race.runner(target)
-    if dial == "distance" and race.phase == "lobby":
+    if setting == "distance" and race.phase == "lobby":
         return replace(race.with_runner(runner.starting_at(value)), even_odds=False)
     changes: dict[str, Any]
-    if dial == "penalty":
+    if setting == "penalty":
         changes = {"strain": value - runner.athlete.starting_penalty, "adjusted": True}
-    elif dial in ("distance", "winded", "tripped"):
-        changes = {dial: value, "adjusted": True}
+    elif setting in ("distance", "winded", "tripped"):
+        changes = {setting: value, "adjusted": True}
     else:
-        athlete, set_by_gm = replace(runner.athlete, **{dial: value}), sorted({*runner.set_by_gm, dial})
+        athlete, set_by_gm = replace(runner.athlete, **{setting: value}), sorted({*runner.set_by_gm, setting})
         changes = {"athlete": athlete, "set_by_gm": tuple(set_by_gm), "matched": False}
     return revive(race.with_runner(replace(runner, **changes)))
 
 
-def _adjust_course(race: R, dial: str, value: int) -> R:
-    changes: dict[str, Any] = {dial: value}
-    if dial == "goal":
+def _adjust_course(race: R, setting: str, value: int) -> R:
+    changes: dict[str, Any] = {setting: value}
+    if setting == "goal":
         if any(runner.status == "finished" for runner in race.runners):
             raise Refusal("Someone has finished, so the goal can no longer move.")
         changes["hurdles"] = tuple(hurdle for hurdle in race.hurdles if hurdle.yard < value)
-    elif dial == "tailwind":
+    elif setting == "tailwind":
         changes["fit_tailwind"] = False
-    elif dial == "fit_tailwind" and race.fit_tailwind and not value:
+    elif setting == "fit_tailwind" and race.fit_tailwind and not value:
         changes["tailwind"] = 0
-    if race.phase == "lobby" and race.even_odds and dial in ("goal", "even_odds"):
+    if race.phase == "lobby" and race.even_odds and setting in ("goal", "even_odds"):
         race = on_the_line(race)
     return replace(course_changed(race), **changes)

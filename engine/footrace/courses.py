@@ -1,4 +1,4 @@
-"""The course as the GM set it: for a rematch, a saved course and the course records."""
+"""The course as the GM set it: for a rematch and the course records."""
 
 from hashlib import sha256
 
@@ -9,7 +9,7 @@ from engine.footrace.runners import afresh
 from engine.footrace.state import FootRace, Hurdle, R
 
 
-def empty(race: R) -> R:
+def _empty(race: R) -> R:
     """A lobby for the same course, with nobody in it and nothing that was dropped mid-race."""
     return replace(
         race,
@@ -31,7 +31,7 @@ def rematch(race: R) -> R:
     figures = {runner.id: race.figures[runner.id] for runner in runners if runner.id in race.figures}
     # The goal may have been brought in, once a runner had been put back.
     runners = tuple(runner.starting_at(min(runner.head_start, race.goal - 1)) for runner in runners)
-    return replace(empty(race), runners=runners, figures=figures, tailwind=race.tailwind)
+    return replace(_empty(race), runners=runners, figures=figures, tailwind=race.tailwind)
 
 
 def name(race: FootRace) -> str:

@@ -84,8 +84,8 @@ class FootRaceRules(Rules[R]):
     def adjustables(self, state: R, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
 
-    def adjust(self, state: R, target: str, dial: str, value: int) -> tuple[R, Events]:
-        after, events = turn.carry_on(adjustables.adjust(state, target, dial, value))
+    def adjust(self, state: R, target: str, setting: str, value: int) -> tuple[R, Events]:
+        after, events = turn.carry_on(adjustables.adjust(state, target, setting, value))
         past_the_goal = (HurdleChanged(old=hurdle) for hurdle in state.hurdles[len(after.hurdles) :])
         return after, (*past_the_goal, *events)
 
@@ -114,9 +114,6 @@ class FootRaceRules(Rules[R]):
 
     def rematch(self, state: R) -> R:
         return courses.rematch(state)
-
-    def course(self, state: R) -> R:
-        return courses.empty(state)
 
     def course_name(self, state: R) -> str:
         return courses.name(state)

@@ -83,11 +83,6 @@ class Fitted(Struct, frozen=True, omit_defaults=True):
     first_unaided: Mapping[str, float] = {}
     first: Mapping[str, float] = {}
 
-    @property
-    def falls_short(self) -> bool:
-        """Whether even the strongest tailwind leaves someone unlikely to finish."""
-        return min(self.finish.values(), default=1) < SURE_TO_FINISH
-
 
 class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
     goal: int

@@ -82,6 +82,6 @@ def _is_allowed(state: RaceState, fix: Fix) -> bool:
 
 
 def _fixed(state: RaceState, fix: Fix) -> RaceState:
-    for dial, value in fix.adjustables:
-        state, _ = reducer.adjust(state, Adjust(COURSE, dial, str(value)))
+    for setting, value in fix.adjustables:
+        state, _ = reducer.adjust(state, Adjust(COURSE, setting, str(value)))
     return state

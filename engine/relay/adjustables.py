@@ -94,53 +94,53 @@ def _totals(race: Relay) -> list[str]:
     return sorted({check.key for check in (*checks, tables.TUBE_SAVE, tables.SLEIGHT_OF_HAND)})
 
 
-def adjust(play: Play, target: str, dial: str, value: int) -> None:
-    if target == COURSE and dial.startswith(_LEG):
-        course.set_length(play, int(dial.removeprefix(_LEG)) - 1, value)
-    elif target == COURSE and dial == "longest_leg":
+def adjust(play: Play, target: str, setting: str, value: int) -> None:
+    if target == COURSE and setting.startswith(_LEG):
+        course.set_length(play, int(setting.removeprefix(_LEG)) - 1, value)
+    elif target == COURSE and setting == "longest_leg":
         longest = max(leg.progress for leg in play.race.legs)
         for number, leg in enumerate(play.race.legs):
             if leg.progress > value or leg.progress == longest:
                 course.set_length(play, number, value)
-    elif target == COURSE and dial == "dc":
+    elif target == COURSE and setting == "dc":
         play.set(dc=value, fit_dc=False)
     elif target == COURSE:
-        play.set(**{dial: value})
+        play.set(**{setting: value})
     elif any(team.id == target for team in play.race.teams):
-        _adjust_team(play, play.set_team(play.race.team(target), adjusted=True), dial, value)
+        _adjust_team(play, play.set_team(play.race.team(target), adjusted=True), setting, value)
     else:
         if team := play.race.team_of(target):
             play.set_team(team, adjusted=True)
-        _adjust_member(play, play.race.member(target), dial, value)
+        _adjust_member(play, play.race.member(target), setting, value)
 
 
-def _adjust_team(play: Play, team: Team, dial: str, value: int) -> None:
-    if dial in ("leg", "progress"):
+def _adjust_team(play: Play, team: Team, setting: str, value: int) -> None:
+    if setting in ("leg", "progress"):
         _require_no_roll_in_hand(play.race, team)
-    if dial in _CONDITIONS:
-        play.set_member(team.holder.id, **{dial: value})
-    elif dial == "leg":
+    if setting in _CONDITIONS:
+        play.set_member(team.holder.id, **{setting: value})
+    elif setting == "leg":
         progress = min(team.progress, play.race.legs[value - 1].progress - 1)
         team = team.handed_to(team.runner_of(value - 1))
         play.set_team(team, leg=value - 1, progress=progress, met=0, ribbon_found=False)
     else:
-        use_skips(play, play.set_team(team, **{"met" if dial == "obstacles_met" else dial: value}))
+        use_skips(play, play.set_team(team, **{"met" if setting == "obstacles_met" else setting: value}))
 
 
-def _adjust_member(play: Play, member: Runner, dial: str, value: int) -> None:
+def _adjust_member(play: Play, member: Runner, setting: str, value: int) -> None:
     sheet = member.character
-    if dial == "hp":
+    if setting == "hp":
         if value == 0 and (team := play.race.team_of(member.id)):
             _require_no_roll_in_hand(play.race, team)
         play.set_member(member.id, wounds=sheet.hp - value, down=value == 0)
-    elif dial in ABILITIES:
-        set_numbers(play, member, changed(sheet, abilities={**sheet.abilities, dial: value}))
-    elif dial in (*checks_by_key(), "initiative"):
-        set_numbers(play, member, changed(sheet, totals={**sheet.totals, dial: value}))
-    elif dial in ("max_hp", "ac", "bard_level", "proficiency"):
-        set_numbers(play, member, changed(sheet, **{dial.removeprefix("max_"): value}))
+    elif setting in ABILITIES:
+        set_numbers(play, member, changed(sheet, abilities={**sheet.abilities, setting: value}))
+    elif setting in (*checks_by_key(), "initiative"):
+        set_numbers(play, member, changed(sheet, totals={**sheet.totals, setting: value}))
+    elif setting in ("max_hp", "ac", "bard_level", "proficiency"):
+        set_numbers(play, member, changed(sheet, **{setting.removeprefix("max_"): value}))
     else:
-        play.set_member(member.id, **{dial: value})
+        play.set_member(member.id, **{setting: value})
 
 
 def _require_no_roll_in_hand(race: Relay, team: Team) -> None:

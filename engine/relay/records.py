@@ -15,12 +15,6 @@ def rematch(race: Relay) -> Relay:
     return _lobby(race, [_rested(team, team.squad) for team in race.field])
 
 
-def course(race: Relay) -> Relay:
-    """The course with the GM's rivals, and nobody else."""
-    rivals = [_rested(t, tuple(r for r in t.squad if r.npc)) for t in race.field if t.side == "rival"]
-    return _lobby(race, [team for team in rivals if team.runners])
-
-
 def course_name(race: Relay) -> str:
     legs = _known_legs(race)
     runs = [(length, len(list(run))) for length, run in groupby(leg.progress for leg in legs)]

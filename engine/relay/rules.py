@@ -94,9 +94,9 @@ class RelayRules(Rules[Relay]):
     def adjustables(self, state: Relay, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
 
-    def adjust(self, state: Relay, target: str, dial: str, value: int) -> tuple[Relay, Events]:
+    def adjust(self, state: Relay, target: str, setting: str, value: int) -> tuple[Relay, Events]:
         play = Play(state)
-        adjustables.adjust(play, target, dial, value)
+        adjustables.adjust(play, target, setting, value)
         members.regroup(play, state)
         turn.carry_on(play)
         members.lapse(play)
@@ -130,9 +130,6 @@ class RelayRules(Rules[Relay]):
 
     def rematch(self, state: Relay) -> Relay:
         return records.rematch(state)
-
-    def course(self, state: Relay) -> Relay:
-        return records.course(state)
 
     def course_name(self, state: Relay) -> str:
         return records.course_name(state)

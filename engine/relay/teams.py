@@ -49,9 +49,9 @@ class SetTeam(RelayAction, frozen=True):
         require_unique(name, (other.name for other in play.race.field if other is not team))
         if play.set_team(team, name=name, side=side) == team:
             raise Refusal("That leaves the team as it was.")
-        for dial, old, new in (("name", team.name, name), ("side", team.side, side)):
+        for setting, old, new in (("name", team.name, name), ("side", team.side, side)):
             if old != new:
-                play.tell(Adjusted(team.id, dial, old, new))
+                play.tell(Adjusted(team.id, setting, old, new))
 
 
 class TakePlace(RelayAction, frozen=True):

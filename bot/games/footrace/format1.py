@@ -37,10 +37,10 @@ class FootRaceLedger(Ledger):
                 distance = self._distance[runner]
                 self.require(distance >= self._course["goal"], runner, "finishes short of the goal")
                 self._finishes[runner] = self.round, -self._round_start.get(runner, 0), -distance
-            case Adjusted(target, dial, _, new):
+            case Adjusted(target, setting, _, new):
                 if target == COURSE:
-                    self._course[dial] = int(new)
-                elif dial == "distance":
+                    self._course[setting] = int(new)
+                elif setting == "distance":
                     self._distance[target] = int(new)
                 self._change(target)
             case Entered(runner) if not self.round:

@@ -56,9 +56,11 @@ def confirmation(race_id: int, question: str, loss: str, label: str, control: st
 def rules_panel(race: Relay, race_id: int) -> list[Component]:
     switches = {"push": "Push or Pass", "luck": "Luck", "fill": "NPCs fill empty places"}
     buttons = (
-        ui.button(f"{label}: {'on' if on else 'off'}", control_id("relay-switch", race_id, dial, int(not on)))
-        for dial, label in switches.items()
-        for on in (getattr(race, dial),)
+        ui.button(
+            f"{label}: {'on' if on else 'off'}", control_id("relay-switch", race_id, setting, int(not on))
+        )
+        for setting, label in switches.items()
+        for on in (getattr(race, setting),)
     )
     return [
         lines(RelayView().course(race)[:1], "More rules"),

@@ -129,8 +129,8 @@ def _action(step: ExportedStep, state: RaceState) -> Action | None:
     match step.events[0]:
         case Ended():
             return End()
-        case Adjusted(target, dial, _, new):
-            return Adjust(target, dial, str(new))
+        case Adjusted(target, setting, _, new):
+            return Adjust(target, setting, str(new))
         case Withdrew(runner):
             return Withdraw(runner)
     return None

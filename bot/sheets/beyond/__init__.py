@@ -5,7 +5,7 @@ import re
 from bot.sheets.beyond.defences import armour_class, hit_points
 from bot.sheets.beyond.modifiers import Modifiers
 from bot.sheets.beyond.speed import walking_speed
-from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
+from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.sheet import Notes, Sheet
 from bot.sheets.tree import Node
 from engine.checks import ABILITY_NAMES, Check
@@ -36,7 +36,9 @@ def read_beyond(document: Node) -> Sheet:
     classes = document["classes"].each()
     bard = sum(entry["level"].whole() for entry in classes if entry["definition.name"].value == "Bard")
     speed = walking_speed(document, sheet.granted, sheet.scores["str"])
-    extras = Extras(armour_class(document, sheet.granted), hit_points(document, sheet.granted), bard, speed)
+    extras = OtherNumbers(
+        armour_class(document, sheet.granted), hit_points(document, sheet.granted), bard, speed
+    )
     if document["conditions"]:
         notes.leave_out("Conditions, such as exhaustion, are not applied.")
     return Sheet("D&D Beyond", (notes.on(adventurer(document["name"].text(), sheet, extras, notes)),))

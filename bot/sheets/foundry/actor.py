@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from bot.sheets.foundry.effects import CONDITIONAL, Change
+from bot.sheets.foundry.effects import CONDITIONAL, EffectChange
 from bot.sheets.foundry.formula import DICE, LARGEST_RESULT, evaluate
 from bot.sheets.sheet import Notes, named, not_a_character
 from bot.sheets.tree import Node
@@ -29,7 +29,7 @@ def system_of(document: Node) -> Node:
 
 
 class Actor:
-    def __init__(self, document: Node, changes: Iterable[Change], notes: Notes) -> None:
+    def __init__(self, document: Node, changes: Iterable[EffectChange], notes: Notes) -> None:
         self.document = document
         self.name = document["name"].text()
         self.is_npc = document["type"].text().casefold() == "npc"
@@ -37,7 +37,7 @@ class Actor:
         self.notes = notes
         self.variables: dict[str, float] = {}
         """What an @name in a formula stands for. A reader adds to it as it goes."""
-        self._changes: defaultdict[str, list[Change]] = defaultdict(list)
+        self._changes: defaultdict[str, list[EffectChange]] = defaultdict(list)
         in_order = sorted(changes, key=lambda change: change.priority)
         if len(in_order) > MOST_CHANGES:
             raise not_a_character(f"an actor whose effects make more than {MOST_CHANGES:,} changes")
@@ -50,7 +50,7 @@ class Actor:
     def items(self, kind: str) -> list[Node]:
         return [item for item in self.document["items"].each() if item["type"].value == kind]
 
-    def changes(self, key: str) -> list[Change]:
+    def changes(self, key: str) -> list[EffectChange]:
         """The changes in force, lowest priority first."""
         self._asked.add(key)
         changes = self._changes.get(key, [])
@@ -133,7 +133,7 @@ class Actor:
                 self.cannot_follow(change)
         return rules
 
-    def cannot_follow(self, change: Change) -> None:
+    def cannot_follow(self, change: EffectChange) -> None:
         self.notes.doubt(f"{change.source} changes {named(change.key)} in a way that is not counted.")
 
     def note_other_changes(self, totals: str, rolls: str | None = None) -> None:

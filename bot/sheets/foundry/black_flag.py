@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
+from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
 from bot.sheets.foundry.black_flag_items import armour_class, hit_points, suppression, walking_speed
@@ -24,7 +24,7 @@ def read_black_flag(document: Node, notes: Notes) -> Character5e:
     actor = Actor(document, [*advancement_changes(document, classes, notes), *effects], notes)
     sheet = _Sheet(actor, classes)
     speed = walking_speed(actor, sheet.bonuses)
-    extras = Extras(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"], speed)
+    extras = OtherNumbers(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"], speed)
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS)
     if actor.system["attributes.exhaustion"].number():

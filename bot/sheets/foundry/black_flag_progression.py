@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.sheets.foundry.effects import Change, read_change
+from bot.sheets.foundry.effects import EffectChange, read_change
 from bot.sheets.sheet import Notes, named
 from bot.sheets.tree import Node
 
@@ -26,7 +26,7 @@ def choices(document: Node, item: Node, advancement: Node) -> Node:
     return document["system.progression.advancement"][item["_id"].text()][advancement["_id"].text()]
 
 
-def advancement_changes(document: Node, classes: Counter[str], notes: Notes) -> Iterator[Change]:
+def advancement_changes(document: Node, classes: Counter[str], notes: Notes) -> Iterator[EffectChange]:
     if document["type"].value != "pc":
         return
     items = document["items"].each()
@@ -74,16 +74,16 @@ def _is_reached(item: Node, level: Node, classes: Counter[str]) -> bool:
     return level["value"].whole() <= (classes[owner] if owner else classes.total())
 
 
-def _improvements(chosen: Node, source: str) -> Iterator[Change]:
+def _improvements(chosen: Node, source: str) -> Iterator[EffectChange]:
     for ability in [chosen] if isinstance(chosen.value, str) else chosen.each():
-        yield Change(f"abilities.{ability.text()}.value", "add", Node(1), BEFORE_EFFECTS, source)
+        yield EffectChange(f"abilities.{ability.text()}.value", "add", Node(1), BEFORE_EFFECTS, source)
 
 
-def _trainings(chosen: list[tuple[str, str]]) -> Iterator[Change]:
+def _trainings(chosen: list[tuple[str, str]]) -> Iterator[EffectChange]:
     trained = set()
     for mode, choice in sorted(chosen, key=lambda pair: pair[0] != "default"):
         key = TRAINING_KEYS.get(choice.partition(":")[0], "").format(choice.rpartition(":")[2])
         is_first = mode == "default" or (mode == "upgrade" and key not in trained)
         trained.add(key)
         if key:
-            yield Change(key, "upgrade", Node(1 if is_first else 2), BEFORE_EFFECTS, "Training")
+            yield EffectChange(key, "upgrade", Node(1 if is_first else 2), BEFORE_EFFECTS, "Training")

@@ -1,6 +1,6 @@
 """Foundry's dnd5e system, for players and NPCs, under the 2014 and 2024 rules."""
 
-from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
+from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor, system_of
 from bot.sheets.foundry.distances import name_scales
 from bot.sheets.foundry.dnd5e_items import armour_class, class_levels, hit_points, suppression
@@ -41,7 +41,7 @@ def read_dnd5e(document: Node, notes: Notes) -> Character5e:
     )
     actor = Actor(document, changes, notes)
     sheet = _Sheet(actor)
-    extras = Extras(
+    extras = OtherNumbers(
         armour_class(actor), hit_points(actor), sheet.classes.get("bard", 0), walking_speed(actor)
     )
     character = adventurer(actor.name, sheet, extras, notes)

@@ -17,7 +17,7 @@ Suppression = Callable[[Node, Node], str]
 """Given an item and its effect, why the effect is not in force, or nothing."""
 
 
-class Change(NamedTuple):
+class EffectChange(NamedTuple):
     key: str
     mode: str
     value: Node
@@ -27,14 +27,14 @@ class Change(NamedTuple):
     """Why it is not applied, if it is not."""
 
 
-def read_change(change: Node, source: str, idle: str = "") -> Change:
+def read_change(change: Node, source: str, idle: str = "") -> EffectChange:
     mode = change["type"].text() or dict(enumerate(MODES)).get(change["mode"].whole(2), "custom")
     usual_priority = 10 * MODES.index(mode) if mode in MODES else 20
     key = re.sub(r"^(system|data)\.", "", change["key"].text().strip())
-    return Change(key, mode, change["value"], change["priority"].number(usual_priority), source, idle)
+    return EffectChange(key, mode, change["value"], change["priority"].number(usual_priority), source, idle)
 
 
-def effect_changes(actor: Node, suppression: Suppression) -> Iterator[Change]:
+def effect_changes(actor: Node, suppression: Suppression) -> Iterator[EffectChange]:
     items = {item["_id"].text(key): item for key, item in actor["items"].entries().items()}
     carried = [(item, effect) for item in items.values() for effect in item["effects"].each()]
     carried = [(item, effect) for item, effect in carried if _transfers(item, effect)]
@@ -58,7 +58,7 @@ def effect_changes(actor: Node, suppression: Suppression) -> Iterator[Change]:
             yield from _changes(effect, item["name"].text(), suppression(item, effect))
 
 
-def enchantment_changes(item: Node) -> Iterator[Change]:
+def enchantment_changes(item: Node) -> Iterator[EffectChange]:
     """An enchantment is on an item if it came from elsewhere. Otherwise the item only offers it."""
     for effect in item["effects"].each():
         origin = effect["origin"].text()
@@ -66,7 +66,7 @@ def enchantment_changes(item: Node) -> Iterator[Change]:
             yield from _changes(effect, item["name"].text(), "")
 
 
-def _changes(effect: Node, source: str, idle: str) -> Iterator[Change]:
+def _changes(effect: Node, source: str, idle: str) -> Iterator[EffectChange]:
     idle = "it is switched off" if effect["disabled"] else idle
     for change in _listed(effect):
         conditions = (effect["system.conditions"], change["conditions"])

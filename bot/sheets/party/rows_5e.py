@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from statistics import median
 
-from bot.sheets.characters import KEPT_CHECKS, Extras, extra_keys, proficiency_at, score_modifier
+from bot.sheets.characters import KEPT_CHECKS, OtherNumbers, extra_keys, proficiency_at, score_modifier
 from bot.sheets.party.speeds import squares_in
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
@@ -37,7 +37,9 @@ def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
     speed = (
         squares_in(row.cells["speed"], usual_unit, notes) * FEET_PER_SQUARE if "speed" in row.cells else None
     )
-    extras = Extras(number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level, speed)
+    extras = OtherNumbers(
+        number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level, speed
+    )
     keys = {
         "name": row.required("name").text,
         "abilities": abilities,

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.sheets.characters import Extras, adventurer, proficiency_at, score_modifier, share
+from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.pdf.fields import INSTEAD, WIZARDS_2024, read_fields
 from bot.sheets.sheet import Notes, Sheet, named
 from engine.characters import HIGHEST_MODIFIER
@@ -24,7 +24,7 @@ def read_pdf(data: bytes) -> Sheet:
     if layout == WIZARDS_2024:
         notes.doubt("This sheet's fields have no names, so they are read by position. Compare them with it.")
     speed = _walking_speed(fields.get("speed", ""), notes)
-    extras = Extras(sheet.number("ac"), sheet.number("hpmax"), sheet.bard_level, speed)
+    extras = OtherNumbers(sheet.number("ac"), sheet.number("hpmax"), sheet.bard_level, speed)
     character = adventurer(fields.get("charactername", ""), sheet, extras, notes)
     return Sheet(f"PDF ({layout})", (notes.on(character),))
 

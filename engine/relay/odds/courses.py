@@ -23,7 +23,7 @@ _MOST_SEEDS = 2500
 _BYTES_KEPT = 50_000_000
 
 
-class Course:
+class CourseModel:
     """The model of a course and its teams, and the chain of a race over it with no help or hindrance."""
 
     def __init__(self, start_line: Relay) -> None:
@@ -76,11 +76,11 @@ class Course:
         return rows.compress(rows["hp"].any(axis=1))
 
 
-def course_of(race: Relay) -> Course:
+def course_of(race: Relay) -> CourseModel:
     return _course(msgspec.json.encode(_start_line(race)))
 
 
-def _size(course: Course) -> int:
+def _size(course: CourseModel) -> int:
     """In bytes, roughly."""
     links = len(course.chain.turns.targets) + 12 * course.chain.size if course.chain else 0
     return 20_000 + 24 * links + 3 * course.model.margins.nbytes + 2000 * course.model.armour.size
@@ -88,8 +88,8 @@ def _size(course: Course) -> int:
 
 # The key is all that a course is made from, so an answer is the same whether or not it was kept.
 @cached(LRUCache(_BYTES_KEPT, _size), key=bytes)
-def _course(start_line: bytes) -> Course:
-    return Course(msgspec.json.decode(start_line, type=Relay))
+def _course(start_line: bytes) -> CourseModel:
+    return CourseModel(msgspec.json.decode(start_line, type=Relay))
 
 
 def _start_line(race: Relay) -> Relay:

@@ -113,4 +113,3 @@ def test_a_rematch_keeps_the_field_and_the_look_and_nothing_of_the_race(rules, l
     assert queries.members(again).keys() == queries.members(last).keys()
     assert again == rules.rematch(first)
     assert rules.course_key(first) == rules.course_key(replace(last, title="Another"))
-    assert not any(member.entrant and not member.npc for member in rules.roster(rules.course(last)))

@@ -117,9 +117,9 @@ def test_a_rematch_keeps_no_field_that_is_not_the_courses():
     assert rematch == Track(order="popcorn", start=False).race
 
 
-def test_a_saved_course_keeps_its_rivals_and_their_plans_but_no_player():
+def test_a_rematch_keeps_its_rivals_and_their_plans():
     race = after(lobby(party(3)), AddRivals("reckless"), Adjust("r4", "ac", "19"), Start(), 3)
-    (rivals,) = RULES.course(race).teams
+    (rivals,) = (team for team in RULES.rematch(race).teams if team.side == "rival")
     assert (rivals.push_from, rivals.progress, rivals.holder.character.ac) == (1, 0, 19)
     assert [each.matched for each in rivals.runners] == [False, True, True]
     assert [member.rival for member in queries.members(race).values()] == [False] * 3 + [True] * 3

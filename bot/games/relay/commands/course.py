@@ -101,8 +101,8 @@ async def set_rule(call: Call, setting: str) -> None:
 
 
 @control("relay-switch")
-async def switch(call: Call, dial: str, value: str) -> None:
-    await act_and_show(call, editor.rules_panel, Adjust(COURSE, dial, value))
+async def switch(call: Call, key: str, value: str) -> None:
+    await act_and_show(call, editor.rules_panel, Adjust(COURSE, key, value))
 
 
 @control("relay-dcs")
@@ -115,9 +115,9 @@ async def set_dcs(call: Call) -> None:
     relay, _ = await as_gm(call)
     typed, fitted = _filled_in(call), relay.phase == "lobby" and relay.fit_dc
     changes = [
-        Adjust(COURSE, dial, str(text))
-        for dial, text in typed.items()
-        if text != str(getattr(relay, dial)) or (dial == "dc" and fitted)
+        Adjust(COURSE, key, str(text))
+        for key, text in typed.items()
+        if text != str(getattr(relay, key)) or (key == "dc" and fitted)
     ]
     if "dc" not in typed and not fitted:
         changes.append(Adjust(COURSE, "fit_dc", "yes"))

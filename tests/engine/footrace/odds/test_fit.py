@@ -71,7 +71,8 @@ def test_a_hidden_hurdle_changes_nothing_that_is_fitted():
 def test_the_lobby_warns_when_no_tailwind_will_do_and_offers_a_course_on_which_one_will():
     race = lobby_of([athlete(athletics=-30, endurance=-24)])
     check = lobby.check_course(race, everyone(race))
-    assert (race.tailwind, race.fitted.falls_short) == (30, True)
+    assert race.tailwind == 30
+    assert min(race.fitted.finish.values()) < 0.95
     assert "strongest tailwind" in check.warning
     ((dial, goal),) = check.fixes[0].adjustables
     assert lobby.check_course(fitted(race, Adjust(COURSE, dial, str(goal)))).warning == ""

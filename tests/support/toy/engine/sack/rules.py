@@ -107,10 +107,12 @@ class SackRules(Rules[SackRace]):
         return Character5e(name=name)
 
     def rematch(self, state):
-        return replace(self.course(state), hoppers=tuple(replace(h, yards=0) for h in state.hoppers))
-
-    def course(self, state):
-        return SackRace(title=state.title, goal=state.goal, scenery=state.scenery)
+        return SackRace(
+            title=state.title,
+            goal=state.goal,
+            scenery=state.scenery,
+            hoppers=tuple(replace(h, yards=0) for h in state.hoppers),
+        )
 
     def course_name(self, state):
         return f"{state.goal} yd"
