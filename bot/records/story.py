@@ -11,7 +11,7 @@ class StoryEntry(Struct, frozen=True, dict=True):
     events: Events  # veiled
     before: RaceState  # public, like `after`
     after: RaceState
-    own: bool = False  # it is the result of the latest tap
+    own: bool = False  # it is the result of the latest tap, or the winning turn that has come since
     tapped_by: tuple[str, ...] = ()  # the runners of whoever made that tap
 
 

@@ -1,6 +1,7 @@
 """The recent story of each race: read from its log once, and then kept up as the race is saved."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from bot.runtime.recent import Recent
 from bot.store.races import RaceStore
 from bot.table.draft import Draft
 from engine import queries
+from engine.decisions import runner_of
+from engine.events import Won
 from engine.state import Events, RaceState
 
 ENTRIES_KEPT = 12
@@ -19,12 +22,15 @@ ENTRIES_KEPT = 12
 TAP_SECONDS = 10
 
 
+class _Tap(NamedTuple):
+    at: float = 0
+    waiting: tuple[str, ...] = ()  # the tapper's runners, while the turn that they chose for is still to come
+
+
 class Stories:
     def __init__(self, store: RaceStore) -> None:
         self._store = store
-        self._known: Recent[tuple[int, float, Story]] = (
-            Recent()
-        )  # the version, the last tap's time, the story
+        self._known: Recent[tuple[int, _Tap, Story]] = Recent()  # the version, the last tap, the story
 
     async def of(self, race: Race) -> Story:
         if race.game.phase == "lobby":
@@ -35,7 +41,7 @@ class Stories:
         story = await self._read(race)
         known = self._known.get(race.id)
         if not known or known[0] < race.version:
-            self._known.put(race.id, (race.version, 0, story))
+            self._known.put(race.id, (race.version, _Tap(), story))
         return story
 
     def extend(self, earlier: Story, draft: Draft) -> None:
@@ -44,20 +50,27 @@ class Stories:
         if race.game.phase == "lobby" or (draft.undo_from and draft.public):
             self.forget(race.id)
             return
-        tapped_at = known[1] if known else 0
+        tap = known[1] if known else _Tap()
         steps = [entry for entry in draft.entries if _told(entry)]
         new = _story(steps, draft.before.game)
-        tapped = bool(new) and draft.actor.id != NOBODY
-        if tapped or (new and draft.now - tapped_at > TAP_SECONDS):
+        by_person, recent = draft.actor.id != NOBODY, draft.now - tap.at <= TAP_SECONDS
+        runners = tuple(race.runners_of(draft.actor.id)) if by_person else tap.waiting * recent
+        # A tap's turn may come behind an NPC's, and in a later change if that one waited for its odds.
+        own = next((n for n, entry in enumerate(steps, 1) if _is_turn_of(entry, runners)), 0)
+        if own or (by_person and new):
+            own = own or next((n for n, entry in enumerate(steps, 1) if entry.kind == "turn"), len(steps))
+            tap = _Tap(draft.now)
+        elif by_person and race.choices != draft.before.choices:
+            tap = _Tap(draft.now, runners)
+        if own or (new and not recent):
             earlier = tuple(replace(each, own=False) if each.own else each for each in earlier)
-        if tapped:
-            own = next((n for n, entry in enumerate(steps, 1) if entry.kind == "turn"), len(steps))
-            runners = tuple(race.runners_of(draft.actor.id))
-            new = (*(replace(each, own=True, tapped_by=runners) for each in new[:own]), *new[own:])
-            tapped_at = draft.now
+        new = tuple(
+            replace(each, own=True, tapped_by=runners) if n < own or _is_win(each) else each
+            for n, each in enumerate(new)
+        )
         whole = (*earlier, *new)
         story = (*(each for each in whole[:-ENTRIES_KEPT] if each.own), *whole[-ENTRIES_KEPT:])
-        self._known.put(race.id, (race.version, tapped_at, story))
+        self._known.put(race.id, (race.version, tap, story))
 
     def forget(self, race_id: int) -> None:
         self._known.drop(race_id)
@@ -76,6 +89,15 @@ class Stories:
             return _story(steps[-ENTRIES_KEPT:], steps[-ENTRIES_KEPT - 1].game)
         lobbies = [entry.game for entry in entries if steps and entry.number < steps[0].number]
         return _story(steps, lobbies[-1]) if lobbies else ()
+
+
+def _is_turn_of(entry: Entry, runners: Sequence[str]) -> bool:
+    return any(runner_of(decision) in runners for decision in entry.choices)
+
+
+def _is_win(entry: StoryEntry) -> bool:
+    """The turns that are played out after it must not crowd it off the board."""
+    return any(isinstance(event, Won) for event in entry.events)
 
 
 def _standing(entries: Sequence[Entry]) -> list[Entry]:
