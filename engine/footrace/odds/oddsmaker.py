@@ -61,7 +61,7 @@ class FootRaceOdds(Oddsmaker[FootRace]):
             Fix(f"Shorten to {goal} yd, tailwind {strongest}", (("goal", goal), ("tailwind", strongest)))
             for goal in goals
         ]
-        return helped, shorter, both
+        return [*helped, *both], shorter
 
     def glance(self, lobby: FootRace) -> tuple[float, float]:
         results = _estimate(lobby, _GLANCE_WORK, _GLANCE_ROUNDS)

@@ -36,6 +36,12 @@ def test_an_ordinary_party_is_warned_about_100_yards_and_every_fix_works(party, 
         assert not recheck.warning
 
 
+def test_the_strongest_tailwind_is_not_offered_beside_a_mild_one_that_works():
+    check = lobby.check_course(footrace(100, (-3, 1, 5), (5, 4, 4)))
+    assert check.fixes[0].label.startswith("Set a tailwind of")
+    assert all(len(fix.adjustables) == 1 for fix in check.fixes)
+
+
 @pytest.mark.parametrize("count", [1, 4, 24])
 @pytest.mark.parametrize("preset", footrace_file.PRESETS)
 def test_ready_made_runners_on_a_preset_course_get_no_warning(preset, count):
