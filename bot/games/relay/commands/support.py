@@ -73,17 +73,24 @@ async def _take_part(
 
 
 async def _as_bystander(call: Call) -> Character:
-    """The caller's character. Someone who has none watches as a first-level bard."""
+    """The caller's character. Someone who has none can still use `/relay cheer`."""
     character = await character_for(call, await call.race(), call.interaction.user)
-    return changed(character, bard_level=1) if character == ready_made(character.name) else character
+    return _stand_in(character.name) if character == ready_made(character.name) else character
+
+
+def _stand_in(name: str) -> Character5e:
+    return changed(ready_made(name), bard_level=1)
 
 
 async def _can_cheer(call: Call, relay: Relay) -> bool:
+    """Whether to offer a cheer. A spectator's stand-in is no bard of their own making."""
     own = [relay.member(each) for each in (await call.race()).runners_of(call.actor.id)]
     if not own:
-        character = await _as_bystander(call)
+        character = await character_for(call, await call.race(), call.interaction.user)
         return isinstance(character, Character5e) and character.bard_level > 0
-    return any(each.character.bard_level and each.cheers < cheers_allowed(each.character) for each in own)
+    members = queries.members(relay)
+    real = (each for each in own if members[each.id].entrant or each.character != _stand_in(each.name))
+    return any(each.character.bard_level and each.cheers < cheers_allowed(each.character) for each in real)
 
 
 def _holds_baton(relay: Relay, member: Runner) -> bool:

@@ -24,7 +24,7 @@ async def test_a_coach_makes_an_npcs_choices(room, dice):
 
 async def test_a_spectators_cheer_turns_a_failure_into_progress(room, dice):
     await open_relay(room)
-    await pick(room, room.spectator, "relay-cheer", "r1", await panel(room, room.spectator, "Take part"))
+    await room.slash(room.spectator, "relay cheer", runner="Wren")
     dice(check=[5], inspiration=[4])
     await room.tap(room.wren, "Roll")
     assert "Wren is looking at a failure, so far.\nd20 5 + 5 STR (Athletics) = 10 vs DC 13" in room.text()
@@ -37,7 +37,19 @@ async def test_only_a_bard_is_offered_a_cheer(room):
     await open_relay(room)
     assert "cheer" not in str(room.components(await panel(room, room.wren, "Take part"))).lower()
     await room.slash(room.gm, "gm adjust", target="Wren", what="bard_level", value="1")
-    assert "Cheer a runner" in str(room.components(await panel(room, room.wren, "Take part")))
+    await pick(room, room.wren, "relay-cheer", "r2", await panel(room, room.wren, "Take part"))
+    assert "Wren cheers Moss on" in room.text()
+
+
+async def test_a_spectator_is_offered_a_cheer_only_if_their_own_character_is_a_bard(room):
+    await open_relay(room)
+    assert "bard" not in room.text(await panel(room, room.spectator, "Take part"))
+    await room.slash(room.spectator, "relay cast", spell="Gust", circle=1, target="Bran")
+    assert "bard" not in room.text(await panel(room, room.spectator, "Take part"))
+
+    sheet = ("lute.csv", b"Name,CHA modifier,Bard level\nLute,+3,1\n")
+    await room.tap(room.fen, "Save", (await room.slash(room.fen, "character import", file=sheet)).response)
+    assert "As a bard" in room.text(await panel(room, room.fen, "Take part"))
 
 
 async def test_recasting_a_spell_leaves_one_line_on_the_board(room):
