@@ -188,7 +188,7 @@ async def _switch(call: Call, action: Callable[[FootRace], Action]) -> None:
 
 @slash(race_group, "push")
 async def push(call: Call) -> None:
-    """Push on your next turn: run half as far again, for a lasting 2 on your penalty."""
+    """Push on your next turn. The board says what that gains and costs."""
     await playing.choose(call, None, PUSH)
 
 

@@ -181,7 +181,9 @@ def _course(event: Event, names: Names) -> Line | None:
                 return Line(f"The GM clears {with_article(obstacle.name)} from {where}.")
             sentence = f"🚧 New {'in' if leg is None else 'on'} {where}: {words.obstacle(obstacle)}."
             return Line(
-                sentence, f"Picked by d{die.sides} {die}" if die else "", description=obstacle.description
+                sentence,
+                f"Rolled on the obstacle table: d{die.sides} {die}" if die else "",
+                description=obstacle.description,
             )
         case events.ZoneChanged(leg, zone, cleared):
             return Line(f"The GM {'clears' if cleared else 'sets'} a {words.zone(zone)} on leg {leg + 1}.")
