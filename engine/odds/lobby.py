@@ -47,7 +47,7 @@ def _warning(state: RaceState, odds: Forecast) -> str:
         if len(stalling) > _MOST_NAMED:
             listed.append(f"and {len(stalling) - _MOST_NAMED} more under {STALLS_BELOW:.0%}")
         return f"This race is likely to stall. The chance of finishing: {', '.join(listed)}."
-    if odds.rounds > oddsmaker_of(state).pace(state).drags_after:
+    if odds.rounds > oddsmaker_of(state).round_limits(state).drags_after:
         return f"This race is likely to drag: expect about {odds.rounds:.0f} rounds."
     return ""
 
@@ -57,7 +57,7 @@ def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix])
     game = oddsmaker_of(state)
 
     def works(fixed: RaceState, finish: float, rounds: float) -> bool:
-        return finish >= FIXED_FROM and rounds <= game.pace(fixed).brisk
+        return finish >= FIXED_FROM and rounds <= game.round_limits(fixed).brisk
 
     def looks_right(fix: Fix) -> bool:
         fixed = _fixed(state, fix)

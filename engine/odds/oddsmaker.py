@@ -11,8 +11,8 @@ from engine.odds.forecasts import Chance, Fix, Forecast, NoPlaybook
 from engine.state import S
 
 
-class Pace(NamedTuple):
-    """A course's yardsticks, in expected rounds."""
+class RoundLimits(NamedTuple):
+    """How many rounds a race on a course should be expected to take."""
 
     brisk: float  # a fix must reach this
     drags_after: float
@@ -48,8 +48,8 @@ class Oddsmaker(ABC, Generic[S]):
         """What is wrong with a fitted lobby, if anything. None leaves that to the usual check."""
         return None
 
-    def pace(self, lobby: S) -> Pace:
-        return Pace(brisk=12, drags_after=20)
+    def round_limits(self, lobby: S) -> RoundLimits:
+        return RoundLimits(brisk=12, drags_after=20)
 
     def remedies(self, lobby: S) -> Sequence[Sequence[Fix]]:
         """Ways to ease the course, the most welcome first. Each lists its settings, mildest first."""

@@ -208,8 +208,8 @@ def _course(event: Event, names: Names) -> Line | None:
             return Line(
                 f"The GM puts {names[target]} on the {'rivals' if new == 'rival' else 'players'}' side."
             )
-        case Adjusted(target, dial, _, new) if target == COURSE and (
-            dial in words.SETTINGS or dial == "legs"
+        case Adjusted(target, setting, _, new) if target == COURSE and (
+            setting in words.SETTINGS or setting == "legs"
         ):
-            return Line(f"The GM sets the {words.label(dial)}: {words.value(dial, new)}.")
+            return Line(f"The GM sets the {words.label(setting)}: {words.value(setting, new)}.")
     return None

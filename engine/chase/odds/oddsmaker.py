@@ -18,7 +18,7 @@ from engine.decisions import Decision
 from engine.footrace.turn import PUSH
 from engine.odds.budget import BOARD, PRECISE, Effort
 from engine.odds.forecasts import Chance, Forecast, NoPlaybook
-from engine.odds.oddsmaker import Oddsmaker, Pace
+from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 
 # The samples behind the chances, for a standard error of at most 1 point or 0.36, and behind each plan tried.
 BOARD_SAMPLES, BOARD_TRIALS = 2500, 256
@@ -54,8 +54,8 @@ class ChaseOdds(Oddsmaker[Chase]):
     def fit(self, lobby: Chase) -> Fit | None:
         return gap.fit(lobby, lambda chase: _pursuit(chase, [runner.id for runner in chase.field], BOARD))
 
-    def pace(self, lobby: Chase) -> Pace:
-        return Pace(brisk=12, drags_after=min(max(lobby.goal / 8, 20), 40))
+    def round_limits(self, lobby: Chase) -> RoundLimits:
+        return RoundLimits(brisk=12, drags_after=min(max(lobby.goal / 8, 20), 40))
 
 
 def _pursuit(chase: Chase, autopilot: Collection[str], effort: Effort) -> Pursuit:

@@ -15,7 +15,7 @@ from engine.footrace.state import GOALS, SURE_TO_FINISH, TAILWINDS, FootRace
 from engine.odds.budget import Effort
 from engine.odds.comparison import Results, expected_rounds
 from engine.odds.forecasts import Fix, Forecast
-from engine.odds.oddsmaker import Oddsmaker, Pace
+from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 from engine.state import LAST_ROUND
 
 _GOALS = (*range(300, 100, -25), *range(100, 50, -10), *range(50, GOALS[0] - 1, -5))
@@ -33,9 +33,11 @@ class FootRaceOdds(Oddsmaker[FootRace]):
     def fit(self, lobby: FootRace) -> Fit | None:
         return fit(lobby)
 
-    def pace(self, lobby: FootRace) -> Pace:
+    def round_limits(self, lobby: FootRace) -> RoundLimits:
         # A long course is allowed the rounds that trained athletes would need, up to a point.
-        return Pace(brisk=min(max(lobby.goal / 13, 12), 20), drags_after=min(max(lobby.goal / 8, 20), 40))
+        return RoundLimits(
+            brisk=min(max(lobby.goal / 13, 12), 20), drags_after=min(max(lobby.goal / 8, 20), 40)
+        )
 
     def warning(self, lobby: FootRace) -> str | None:
         if not (lobby.fit_tailwind and lobby.fitted):

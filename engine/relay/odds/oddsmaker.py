@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from engine.actions import Action
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
-from engine.odds.oddsmaker import Oddsmaker, Pace
+from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 from engine.relay.odds import fit, ranks, whole_race
 from engine.relay.odds.model import Model
 from engine.relay.odds.policy import following_plans
@@ -29,11 +29,11 @@ class RelayOdds(Oddsmaker[Relay]):
     def fit(self, lobby: Relay) -> Action | None:
         return fit.fit(lobby)
 
-    def pace(self, lobby: Relay) -> Pace:
+    def round_limits(self, lobby: Relay) -> RoundLimits:
         # About a third more than a field of trained athletes needs at the usual DC.
         rounds = 5 + sum(0.75 * leg.progress + 0.7 for leg in lobby.legs)
         drags_after = min(max(rounds, 16), _LONGEST_RACE)
-        return Pace(brisk=0.8 * drags_after, drags_after=drags_after)
+        return RoundLimits(brisk=0.8 * drags_after, drags_after=drags_after)
 
     def remedies(self, lobby: Relay) -> Sequence[Sequence[Fix]]:
         longest, easy = max(leg.progress for leg in lobby.legs), min(lobby.dc, _EASY_DC)
@@ -62,7 +62,7 @@ class RelayOdds(Oddsmaker[Relay]):
         )
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
-        race, brisk = lined_up(lobby), self.pace(lobby).brisk
+        race, brisk = lined_up(lobby), self.round_limits(lobby).brisk
         model, plans = Model(race), following_plans(len(race.field))
         if (turns := rough_turns(model, race).max()) > 2 * brisk:
             return 0, turns
