@@ -132,10 +132,15 @@ def _has_odds(turn: Turn) -> bool:
         return False
     forecast = chances.forecast(turn.state, frozenset(each.id for each in queries.standings(turn.state)))
     off = SAMPLED_POINTS_OFF if forecast.samples else POINTS_OFF
+    rules = games.rules_of(turn.state)
+    in_play = (each.id for each in queries.standings(turn.state) if each.status in ("running", "spent"))
+    due = [
+        forecast.chances[key] for key in in_play if rules.odds_figures(turn.state, key, forecast.chances[key])
+    ]
     return any(
-        _among([100 * getattr(chance, figure) for chance in forecast.chances.values()], shown, off)
+        _among([100 * getattr(chance, figure) for chance in due], shown, off)
         for shown in boards
-        for figure in GAMES[games.rules_of(turn.state).key].figures
+        for figure in GAMES[rules.key].figures
     )
 
 
