@@ -52,12 +52,14 @@ def withdraw(race: R, runner_id: str) -> tuple[R, Events]:
 def substitute(race: R, runner_id: str, character: Character, npc: bool | None) -> tuple[R, Events]:
     runner = unfinished(race, runner_id)
     require_unique(character.name, (other.name for other in race.field if other is not runner))
+    # A 5e sheet does not show what the GM set, so an edit keeps each such number that it leaves alone.
+    # A player who steps in brings all their own.
+    old, new = Athlete.of(runner.athlete.character), Athlete.of(character)
+    untouched = tuple(number for number in runner.set_by_gm if getattr(old, number) == getattr(new, number))
     runner = replace(
-        runner,
-        athlete=Athlete.of(character),
+        recast(replace(runner, set_by_gm=() if npc is False else untouched), character),
         npc=runner.npc if npc is None else npc,
         matched=False,
-        set_by_gm=(),
         adjusted=runner.adjusted or runner.last_round > 0,
     )
     return revive(race.with_runner(runner)), (Substituted(runner.id),)

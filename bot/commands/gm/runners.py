@@ -1,5 +1,6 @@
 """The GM changes who is running."""
 
+import zlib
 from typing import Any
 
 import discord
@@ -12,6 +13,8 @@ from bot.commands.characters.forms import form_for, read_form
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options, teams_or_sides
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
+from bot.table import playing
+from bot.table.draft import Draft
 from engine import queries
 from engine.actions import Substitute, Temperament, Withdraw
 from engine.errors import BadInput, Refusal
@@ -89,15 +92,27 @@ async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
     if not (member := queries.members(race.game).get(runner)):
         raise Refusal("That runner is not in this race.")
-    submit = control_id("renumbered", race.id, member.id, member.character.system)
+    submit = control_id("renumbered", race.id, member.id, member.character.system, _name_mark(member.name))
     await call.reply.ask(Form(member.name, submit, form_for(member.character)))
 
 
 @control("renumbered")
-async def take_numbers(call: Call, runner: str, system: str) -> None:
+async def take_numbers(call: Call, runner: str, system: str, shown: str = "") -> None:
     await call.race_as_gm()
     character = read_form(system, call.typed)
-    await call.act(Substitute(runner, character), f"{character.name} is changed.")
+
+    def change(draft: Draft) -> None:
+        member = queries.members(draft.race.game).get(runner)
+        if member and shown not in ("", _name_mark(member.name)):
+            raise Refusal(f"{member.name} has that place now, so nothing is changed. Open their own form.")
+        playing.act(draft, Substitute(runner, character))
+
+    await call.change(change, f"{character.name} is changed.")
+
+
+def _name_mark(name: str) -> str:
+    """Tells a submitted form whose it was, in few enough characters for a control's id."""
+    return f"{zlib.crc32(name.encode()):x}"
 
 
 @slash(gm_group, "remove", runner=lookup.participants)

@@ -123,3 +123,31 @@ async def test_coaching_a_rival_needs_the_gms_consent(room, answer, seated):
     await room.tap(room.gm, answer, request)
     assert bool((await room.race()).runners_of(room.spectator.id)) is seated
     assert room.pings == []
+
+
+@pytest.mark.parametrize("command", ["race new", "chase new"])
+async def test_numbers_that_the_gm_set_outlast_an_edit_that_leaves_them_alone(room, command):
+    async def numbers(name):
+        (athlete,) = (each.athlete for each in (await room.race()).game.runners if each.name == name)
+        return athlete.athletics, athlete.speed
+
+    await room.open(room.wren, room.moss, command=command, start=False)
+    for what, value in (("athletics", "9"), ("speed", "8")):
+        await room.slash(room.gm, "gm adjust", target="Wren", what=what, value=value)
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"))
+    assert await numbers("Wren") == (9, 8)
+    await room.submit(room.gm, await room.slash(room.gm, "gm numbers", runner="Wren"), name="Ren", speed="25")
+    assert await numbers("Ren") == (9, 5)
+    await room.slash(room.gm, "gm substitute", runner="Ren", npc="Bran")
+    assert await numbers("Bran") == (9, 5)
+    await room.slash(room.gm, "gm substitute", runner="Bran", player=room.tarn)
+    assert await numbers("Tarn") == await numbers("Moss")
+
+
+@pytest.mark.parametrize("command", ["race new", "relay new", "chase new"])
+async def test_a_form_for_one_runner_does_not_overwrite_their_substitute(room, command):
+    await room.open(room.wren, room.moss, command=command, start=False)
+    form = await room.slash(room.gm, "gm numbers", runner="Wren")
+    await room.slash(room.gm, "gm substitute", runner="Wren", player=room.tarn)
+    assert "Tarn has that place now" in room.said(await room.submit(room.gm, form))
+    assert "Tarn" in queries.names((await room.race()).game).values()
