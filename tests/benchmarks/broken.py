@@ -54,7 +54,7 @@ def pictures_are_stale():
 
 def odds_are_stale():
     first = {}
-    results_of("forecast", lambda odds: first.setdefault(tuple(odds.chances), odds))
+    results_of("first_places", lambda odds: first.setdefault(tuple(odds.chances), odds))
 
 
 def replays_are_shed():

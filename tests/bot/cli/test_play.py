@@ -31,7 +31,7 @@ def script_file(tmp_path, **runners):
 def test_every_example_plays_and_the_same_seed_gives_the_same_race(homestretch, example):
     first, again, other = (homestretch("play", example, "--seed", seed) for seed in ("a", "a", "b"))
     assert first.status == 0
-    assert "1st" in first.out
+    assert "The race is over." in first.out
     assert first.out == again.out != other.out
 
 

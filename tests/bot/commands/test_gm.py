@@ -43,7 +43,7 @@ async def test_reopened_choices_are_asked_again_and_everyone_is_told_that_the_di
     await undo(room, button="Undo and reopen")
     assert "their dice have been seen" in room.text()
     await room.tap(room.wren, "Pass")
-    assert "Move: d20 10 + 10 Athletics = 20" in room.text()
+    assert "Move: d20 10 + 3 Athletics + 3 tailwind = 16" in room.text()
 
 
 async def test_a_preview_can_go_one_step_further_and_counts_only_once(room):
@@ -143,7 +143,7 @@ async def test_a_rematch_by_a_player_does_not_hand_them_the_gms_secrets(room):
 async def test_an_adjustment_shows_on_the_board_and_one_out_of_range_is_refused_with_the_range(room):
     await room.open(room.wren, room.moss)
     suggested = await room.suggest(room.gm, "gm adjust", "what", "dist", target="Wren")
-    assert [choice["name"] for choice in suggested] == ["distance (now 25)"]
+    assert [choice["name"] for choice in suggested] == ["distance (now 21)"]
     assert "from 0 to 99" in room.said(
         await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="140")
     )
@@ -206,8 +206,8 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
         await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="31")
     )
     await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="20", acrobatics="19, 18")
-    assert "Move: d20 20 (manual) + 10 Athletics = 30" in room.text()
-    assert "Acrobatics 18 (manual) + 8" in room.text()
+    assert "Move: d20 20 (manual) + 3 Athletics = 23" in room.text()
+    assert "d20 18 (manual) + 2 Acrobatics" in room.text()
     found = check_export((await exported(room))["race.json"], None)
     assert "All 1 drawn rolls match" in found[0]
     assert sum(line.startswith("Unverifiable") for line in found) == 3

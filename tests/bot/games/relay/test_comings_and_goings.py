@@ -123,7 +123,7 @@ async def test_an_obstacle_that_was_revealed_is_hidden_again_in_a_rematch(room, 
         await room.slash(room.gm, "gm obstacle", yard=5, name="Tripwire", hidden=True)
     await room.tap(room.gm, "Start")
     await room.finish()
-    assert "Tripwire" in room.everything_public
+    assert "Tripwire" in room.said(await room.slash(room.spectator, "race log"))
     await room.tap(room.gm, "Rematch")
     assert "Tripwire" not in room.text()
     assert "Tripwire" in room.said(await room.slash(room.gm, "gm secrets"))
