@@ -51,6 +51,11 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     kept: bool = False  # through an undo: its dice have been seen, so the player cannot change it
     by_gm: bool = False  # the log says so, so the player cannot change it either
 
+    @property
+    def fixed(self) -> bool:
+        """Whether only the GM can change it, whoever takes or leaves the runner's seat."""
+        return self.kept or self.by_gm
+
     def fits(self, decision: Decision) -> bool:
         return self.option is None or any(option.id == self.option for option in decision.options)
 

@@ -104,10 +104,9 @@ class Draft:
         if user is not None:
             seats[runner] = user
             self.admit(user, insider=True)
-        if user != self.race.seats.get(runner):  # nobody inherits another's choices
-            self.set(
-                choices={key: made for key, made in self.race.choices.items() if runner_of(key) != runner}
-            )
+        if user != self.race.seats.get(runner):  # nobody inherits another player's secret choices
+            choices = self.race.choices.items()
+            self.set(choices={key: made for key, made in choices if made.fixed or runner_of(key) != runner})
         self.set(seats=seats)
         self.entries[-1] = replace(self.entries[-1], seats=seats)
 

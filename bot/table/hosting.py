@@ -11,7 +11,7 @@ from bot.table.draft import Draft
 from engine import queries, reducer
 from engine.actions import End, Step, Substitute
 from engine.characters import Character
-from engine.decisions import Option
+from engine.decisions import Option, runner_of
 from engine.errors import Refusal
 from engine.input.words import fold
 
@@ -58,6 +58,8 @@ def substitute(draft: Draft, runner: str, character: Character, user: int | None
     if member and playing.has_run(draft.race, member.entrant) and user != draft.race.seats.get(runner):
         raise Refusal(f"{member.name} has run their race, and the result is theirs. Add a runner instead.")
     playing.act(draft, Substitute(runner, character, npc=user is None))
+    if user != draft.race.seats.get(runner):  # a newcomer is bound by nothing that was chosen for another
+        draft.set(choices={key: made for key, made in draft.race.choices.items() if runner_of(key) != runner})
     if user is None:
         draft.seat(runner, None)
     else:

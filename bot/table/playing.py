@@ -41,7 +41,7 @@ def carry_out(draft: Draft, action: Action) -> Events:
     if action.adjusts or (before.game.phase == "lobby" and not isinstance(action, Start)):
         bets.refund_open(draft)
     if action.warns:
-        changeable = {key for key, made in before.choices.items() if not (made.kept or made.by_gm)}
+        changeable = {key for key, made in before.choices.items() if not made.fixed}
         if early := [
             d for d in queries.decisions(before.game) if d.id in changeable and d.runner in before.seats
         ]:

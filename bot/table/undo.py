@@ -90,14 +90,15 @@ def _seats(restored: Entry, log: Sequence[Entry]) -> dict[str, int]:
 def _kept_choices(
     race: Race, restored: Entry, seats: Mapping[str, int], taken_back: Sequence[Entry]
 ) -> dict[str, Choice]:
-    """A choice holds only for the person who made it, in a lane that is still theirs."""
+    """A choice holds in a lane that is still its maker's, or that has been left to autopilot."""
     present = queries.members(restored.game)
     used = [({key: replace(c, kept=True) for key, c in e.choices.items()}, e.seats) for e in taken_back]
     return {
         key: made
         for choices, seated in (*used, (race.choices, race.seats))
         for key, made in choices.items()
-        if (runner := runner_of(key)) in present and seated.get(runner) == seats.get(runner)
+        if (runner := runner_of(key)) in present
+        and (seated.get(runner) == seats.get(runner) or (made.fixed and runner not in seats))
     }
 
 

@@ -151,3 +151,43 @@ async def test_a_form_for_one_runner_does_not_overwrite_their_substitute(room, c
     await room.slash(room.gm, "gm substitute", runner="Wren", player=room.tarn)
     assert "Tarn has that place now" in room.said(await room.submit(room.gm, form))
     assert "Tarn" in queries.names((await room.race()).game).values()
+
+
+@pytest.mark.parametrize("command", ["race new", "chase new"])
+async def test_a_player_cannot_escape_the_gms_choice_by_leaving(room, command):
+    await room.open(room.wren, room.moss, command=command, pace="manual")
+    await room.play_until(lambda race: race.awaited())
+    await room.slash(room.gm, "gm pause")
+    ((player, decision), *_) = await room.awaited()
+    await room.slash(room.gm, "gm act", runner=player.name, choice="pass")
+    await room.slash(player, "race leave")
+    assert (await room.race()).standing_choice(decision).option == "pass"
+    await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
+    assert (await room.race()).standing_choice(decision).option == "pass"
+
+
+async def test_a_new_coach_cannot_overwrite_the_gms_choice(room):
+    await open_relay(room, fit=True)
+    await room.slash(room.gm, "gm pause")
+    await room.slash(room.wren, "race leave")
+    await room.slash(room.gm, "gm act", runner="Wren", choice="push")
+    await room.slash(room.spectator, "relay coach", runner="Wren")
+    assert "The GM has made this turn's choice" in room.said(await room.tap(room.spectator, "Pass"))
+
+
+async def test_leaving_and_coaching_does_not_reopen_a_choice_whose_dice_have_been_seen(room):
+    await open_relay(room, fit=True)
+    await room.tap(room.wren, "Push")
+    race = await room.race()
+    steps = sum(entry.kind == "turn" for entry in await room.services.store.log(race.id))
+    await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo", steps=steps)).response)
+    await room.slash(room.wren, "race leave")
+    await room.slash(room.wren, "relay coach", runner="Wren")
+    assert "The undo kept the choice" in room.said(await room.tap(room.wren, "Pass"))
+
+
+async def test_a_substitute_makes_their_own_choice(room):
+    await room.open(room.wren, room.moss)
+    await room.slash(room.gm, "gm act", runner="Moss", choice="push")
+    await room.slash(room.gm, "gm substitute", runner="Moss", player=room.tarn)
+    assert (await room.race()).choices == {}
