@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from engine.characters import OTHER_SKILLS_4E, Character, Character4e, Character5e
+from engine.checks import SKILLS as SKILLS_5E
 from engine.checks import Check, checks_by_key, read_checks
-from engine.errors import BadInput
+from engine.errors import BadInput, unknown
 from engine.footrace.arithmetic import BASE_SPEED
 from engine.input.words import fold, known_word
 
@@ -106,10 +107,20 @@ def read_skill(text: object) -> str:
     except BadInput:
         if "(" in str(text):
             raise
-        return known_word("skill", text, known)  # refuses, with the nearest word of either system
+        raise _unknown_skill(str(text)) from None
     if len(checks) > 1:
         raise BadInput("A hurdle tests one check. Choose one of these.")
     return checks[0].key
+
+
+def _unknown_skill(text: str) -> BadInput:
+    """Offers the skills of either system and the saves, as a sheet spells them."""
+    saves = (key for key, check in checks_by_key().items() if check.save)
+    return unknown(
+        "skill",
+        text,
+        [*sorted(map(skill_name, {*SKILLS, *OTHER_SKILLS_4E, *SKILLS_5E})), *map(skill_name, saves)],
+    )
 
 
 def skill_name(key: str) -> str:

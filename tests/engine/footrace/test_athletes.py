@@ -58,8 +58,22 @@ def test_every_check_has_a_name_that_reads_back_and_a_number_in_both_systems():
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [("Endurence", 'mean "endurance"'), ("STR or DEX", "one check"), ("DEX (Juggling)", "Juggling|juggling")],
+    [("Endurence", 'mean "Endurance"'), ("STR or DEX", "one check"), ("DEX (Juggling)", "Juggling|juggling")],
 )
 def test_a_check_that_no_sheet_has_is_refused(text, why):
     with pytest.raises(BadInput, match=why):
         read_skill(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("Cooking", "Sleight of Hand, Stealth"),
+        ("Animal handeling", '"Animal Handling"'),
+        ("DEX sav", '"DEX save"'),
+    ],
+)
+def test_an_unknown_check_is_answered_in_the_words_of_a_sheet(text, hint):
+    with pytest.raises(BadInput, match=hint) as refusal:
+        read_skill(text)
+    assert "_" not in str(refusal.value)
