@@ -5,7 +5,7 @@ import tomllib
 
 from engine.errors import BadInput
 from engine.games import GAMES, rules_for
-from engine.input.files import decode
+from engine.input.files import HUGE_NUMBER, decode
 from engine.input.words import fold, known_word
 from engine.state import RaceState
 
@@ -52,7 +52,7 @@ def _require_printable(value: object, depth: int = 0) -> None:
     if depth > DEEPEST:
         raise BadInput(TOO_DEEP)
     if isinstance(value, int) and value.bit_length() > 1000:
-        raise BadInput("It holds a number with hundreds of digits. Correct that.")
+        raise BadInput(HUGE_NUMBER)
     for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         _require_printable(each, depth + 1)
 
@@ -65,8 +65,10 @@ def read_race(data: bytes) -> RaceState:
         keys = tomllib.loads(text)
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
-    except ValueError as error:
+    except tomllib.TOMLDecodeError as error:
         raise BadInput(f'This is not valid TOML: {error}. Each line reads like: title = "Sprint"') from None
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise BadInput(HUGE_NUMBER) from None
     _require_printable(keys)
     rules_key = next((key for key in keys if fold(key) == "rules"), None)
     if rules_key is None:

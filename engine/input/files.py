@@ -9,6 +9,7 @@ from bs4.dammit import UnicodeDammit
 from engine.errors import BadInput, quoted
 
 MOST_WORDS_TO_CHECK = 5
+HUGE_NUMBER = "It holds a number with hundreds of digits. Correct that."
 
 
 class Decoded(NamedTuple):
@@ -51,5 +52,7 @@ def read_json(data: bytes, largest: int) -> Any:
         return json.loads(text)
     except RecursionError:
         raise BadInput("Its brackets are nested too deeply.") from None
-    except ValueError as error:
+    except json.JSONDecodeError as error:
         raise BadInput(f"This is not valid JSON, or it is cut short: {error}.") from None
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise BadInput(HUGE_NUMBER) from None

@@ -44,10 +44,12 @@ def test_a_long_dotted_key_is_refused_in_little_memory(part, line):
 
 
 @pytest.mark.parametrize(
-    "value", ["0x" + "f" * 9000, "{a.a.a.a.a.a.a.a.a=" * 150 + "1" + "}" * 150], ids=["long", "deep"]
+    "value",
+    ["9" * 9000, "0x" + "f" * 9000, "{a.a.a.a.a.a.a.a.a=" * 150 + "1" + "}" * 150],
+    ids=["decimal", "hexadecimal", "deep"],
 )
 def test_a_value_too_large_to_quote_is_refused(value):
-    with pytest.raises(BadInput, match=r"digits|too deeply"):
+    with pytest.raises(BadInput, match=r"hundreds of digits|too deeply"):
         read_race(f'rules = "footrace"\ngoal = 50\ntitle = {value}'.encode())
 
 
@@ -55,6 +57,11 @@ def test_a_value_too_large_to_quote_is_refused(value):
 def test_json_that_would_swell_is_refused_unparsed(entry):
     with pytest.raises(BadInput, match="far more entries"):
         read_json(b"[" + entry * 20_000, 2**16)
+
+
+def test_json_with_a_number_too_large_to_read_is_refused_in_plain_words():
+    with pytest.raises(BadInput, match="hundreds of digits"):
+        read_json(b"9" * 9000, 2**16)
 
 
 def test_dots_in_text_and_comments_are_no_key():
