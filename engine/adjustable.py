@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from engine.errors import BadInput, quoted
 from engine.input.numbers import whole_number
+from engine.input.speeds import FEET_PER_SQUARE, read_squares
 
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "off", "0"), False
@@ -17,6 +18,7 @@ class Adjustable(Struct, frozen=True):
     value: int
     low: int = 0
     high: int = 1
+    is_speed: bool = False  # in squares, and may be typed in feet
 
     def read(self, text: str) -> int:
         if isinstance(self.value, bool):
@@ -24,9 +26,11 @@ class Adjustable(Struct, frozen=True):
                 raise BadInput(f"{self.name}: Give yes or no, not {quoted(text)}.")
             return answer
         try:
-            return whole_number(text, self.low, self.high)
+            return read_squares(text) if self.is_speed else whole_number(text, self.low, self.high)
         except BadInput as error:
             raise BadInput(f"{self.name}: {error}") from None
 
     def show(self, value: int) -> str:
+        if self.is_speed:
+            return f"{value}, or {value * FEET_PER_SQUARE} ft"
         return ("yes" if value else "no") if isinstance(self.value, bool) else str(value)

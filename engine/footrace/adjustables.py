@@ -36,7 +36,7 @@ def adjustables(race: FootRace, target: str) -> tuple[Adjustable, ...]:
         Adjustable("winded", runner.winded),
         Adjustable("tripped", runner.tripped),
         *(() if athlete.sheet_5e else (Adjustable("level", athlete.level, *LEVELS),)),
-        Adjustable("speed", athlete.speed, *SPEEDS),
+        Adjustable("speed", athlete.speed, *SPEEDS, is_speed=True),
         *(Adjustable(skill, athlete.modifier(skill), *MODIFIERS) for skill in SKILLS),
     )
 

@@ -42,7 +42,7 @@ class FootRaceCommands(GameCommands[R]):
         "gm obstacle": [CommandOption("yard", int, "On foot: where the hurdle stands")],
         "gm npc": [
             CommandOption("level", int, "On foot: their D&D 4e level"),
-            CommandOption("speed", int, "On foot: their speed in squares"),
+            CommandOption("speed", str, "On foot: their speed, such as 30 ft, or in squares"),
             *(CommandOption(skill, int, f"On foot: their {skill.title()} total") for skill in _TOTALS),
         ],
         "race autopilot": [

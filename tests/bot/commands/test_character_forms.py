@@ -57,3 +57,14 @@ def test_a_form_sent_back_untouched_loses_nothing(character):
 def test_a_bad_form_says_what_is_wrong(system, typed, message):
     with pytest.raises(BadInput, match=message):
         read_form(system, as_shown(beginner(system, "Wren")) | typed)
+
+
+@pytest.mark.parametrize("option", ["speed", "value"])
+async def test_the_gm_gives_a_speed_in_feet_and_a_bare_forty_gets_a_hint(room, option):
+    await room.open(room.wren, start=False)
+    command, others = ("gm npc", {"names": "Ogre"})
+    if option == "value":
+        command, others = ("gm adjust", {"target": "Wren", "what": "speed"})
+    assert 'write "40 ft" or 8' in room.said(await room.slash(room.gm, command, **others, **{option: "40"}))
+    await room.slash(room.gm, command, **others, **{option: "40 ft"})
+    assert (await room.race()).game.runners[-1].athlete.speed == 8

@@ -233,7 +233,7 @@ async def test_the_gm_can_turn_odds_off(room):
 
 async def test_an_npc_who_is_removed_and_added_again_keeps_their_numbers(room):
     await room.open(room.wren, start=False)
-    await room.slash(room.gm, "gm npc", names="Ogre", level=10, speed=8, temperament="reckless")
+    await room.slash(room.gm, "gm npc", names="Ogre", level=10, speed="8", temperament="reckless")
     await room.tap(room.gm, "Start")
     await room.slash(room.gm, "gm pause")
     before = (await room.race()).game

@@ -111,7 +111,7 @@ async def test_an_obstacle_dropped_while_a_choice_is_pending_leaves_the_buttons_
 
 async def test_a_negative_modifier_is_plain_arithmetic(room):
     await room.open(start=False, tailwind=0)
-    await room.slash(room.gm, "gm npc", names="Slug", level=4, speed=5, athletics=-3, endurance=-20)
+    await room.slash(room.gm, "gm npc", names="Slug", level=4, speed="5", athletics=-3, endurance=-20)
     await room.tap(room.gm, "Start")
     assert "d20 15 − 3 Athletics − 2 speed − 2 level = 8 yd" in room.everything_public
     assert "d20 16 − 20 Endurance − 2 level = −6 vs DC 10 ✗" in room.everything_public
