@@ -23,10 +23,10 @@ MOST_NPCS = 24
 
 
 async def saved_for(call: Call, game: RaceState, user: int) -> tuple[list[Saved], list[Saved]]:
-    """A person's characters who can run this game, and those who cannot. The one used last comes first."""
+    """A person's characters who can run this game, last used first, and those passed over for the first."""
     saved = await CharacterStore(call.services.database, user).saved()
     usable = [each for each in saved if each.character.system in games.rules_of(game).systems]
-    return usable, [each for each in saved if each not in usable]
+    return usable, saved[: saved.index(usable[0])] if usable else list(saved)
 
 
 def ready_made_for(game: RaceState, person: Person) -> Character:

@@ -30,7 +30,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
         team: The team or side to join, in a game that has those
     """
     game = (await call.race()).game
-    usable, unusable = await entering.saved_for(call, game, call.actor.id)
+    usable, passed_over = await entering.saved_for(call, game, call.actor.id)
     named = await choosing.named(call, character, games.rules_of(game).systems) if character else None
     saved = named or next(iter(usable), None)
     chosen = saved.character if saved else entering.ready_made_for(game, call.interaction.user)
@@ -45,9 +45,9 @@ async def join(call: Call, character: str | None = None, team: str | None = None
     )
     if named:
         await choosing.mark_used(call, named)
-    elif len(usable) != 1:
+    elif passed_over or len(usable) != 1:
         picked = str(saved.id) if saved else None
-        await call.reply.show(_offer(call, await call.race(), usable, unusable, picked))
+        await call.reply.show(_offer(call, await call.race(), usable, passed_over, picked))
 
 
 @control("run-as")
@@ -74,7 +74,7 @@ async def run_as(call: Call) -> None:
 
 
 def _offer(
-    call: Call, race: Race, usable: list[Saved], unusable: list[Saved], picked: str | None
+    call: Call, race: Race, usable: list[Saved], passed_over: list[Saved], picked: str | None
 ) -> list[ui.Component]:
     ready = commands_of(race.game).ready_mades(race.game, choosing.runner_name(call.interaction.user))
     picked = picked or next(iter(ready))
@@ -82,10 +82,10 @@ def _offer(
     items += [Item(key, f"Ready-made {key}", each.note) for key, each in ready.items()]
     name = next(item.label for item in items if item.value == picked)
     lines = ["You are running as " + md.bold(name) + ". Pick another here if you like."]
-    if unusable and not usable:
+    if passed_over:
         rules = games.rules_of(race.game)
         takes = listed((SYSTEMS[system] for system in rules.systems), "or")
-        names = listed(clip(each.character.name, 40) for each in unusable[:MOST_NAMED])
+        names = listed(clip(each.character.name, 40) for each in passed_over[:MOST_NAMED])
         lines.append(md.lines(f"A {rules.name} takes {takes} characters, so I could not use {names}."))
     if not usable:
         lines.append(

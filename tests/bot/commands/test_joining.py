@@ -32,6 +32,15 @@ async def test_a_character_who_cannot_run_this_game_is_named(room):
     assert "I could not use Brock" in room.text(offer)
 
 
+async def test_the_last_used_character_is_named_when_an_older_one_runs_instead(room):
+    await save(room, room.wren, WIZARD, WARDEN)
+    await save(room, room.moss, WARDEN, WIZARD)
+    await room.open(command="relay new", start=False)
+    (offer,) = (await room.tap(room.wren, "Join")).followups
+    assert "running as Ilse" in room.text(offer) and "I could not use Brock" in room.text(offer)
+    assert not (await room.tap(room.moss, "Join")).followups
+
+
 async def test_someone_with_no_character_picks_a_ready_made_one(room):
     await room.open(start=False)
     (offer,) = (await room.tap(room.wren, "Join")).followups
