@@ -2,13 +2,13 @@
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
 from engine.characters import USUAL_FEET, Character, Character4e, speed_text
-from engine.checks import ABILITIES, Check, checks_by_key
+from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
 
-SKILLS_SHOWN = ("athletics", "acrobatics", "insight", "perception", "investigation", "sleight_of_hand")
+ALWAYS_SHOWN = ("athletics", "acrobatics", "insight", "perception")
 
 
 def describe(character: Character) -> list[str]:
-    """A few plain lines, without the name."""
+    """A few plain lines, without the name. A 5e skill that they leave out is its plain ability modifier."""
     if isinstance(character, Character4e):
         return [
             f"Level {character.level}, {speed_text(character)}",
@@ -16,7 +16,8 @@ def describe(character: Character) -> list[str]:
             *[", ".join(f"{skill.title()} {total:+}" for skill, total in character.totals.items())]
             * bool(character.totals),
         ]
-    skills = [checks_by_key()[key] for key in (*SKILLS_SHOWN, "con_athletics")]
+    own = (key for key in SKILLS if key in (*character.skills, *character.expertise, *character.totals))
+    skills = [checks_by_key()[key] for key in dict.fromkeys((*ALWAYS_SHOWN, *own, "con_athletics"))]
     saves = [Check(ability, save=True) for ability in ABILITIES]
     bard = f", bard level {character.bard_level}" if character.bard_level else ""
     return [

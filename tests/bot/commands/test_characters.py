@@ -286,3 +286,9 @@ async def test_a_race_file_whose_letters_are_a_guess_opens_with_a_private_warnin
     assert (await room.race()).game.goal == 50
     assert opened.followups[0].ephemeral
     assert "save the file as UTF-8" in room.text(opened.followups[0])
+
+
+async def test_a_preview_shows_every_skill_that_is_more_than_its_ability(room):
+    sheet = ("ash.csv", b"Name,WIS modifier,Skills,Expertise,Arcana\nAsh,+3,Survival,Nature,+1\n")
+    said = room.said(await room.slash(room.wren, "character import", file=sheet))
+    assert "Arcana +1, Nature +4, Survival +5" in said
