@@ -71,20 +71,24 @@ async def advise(call: Call) -> None:
     decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
     aim = view_of(race.game).aim(race.game, entrant)
     if decision:
-        lines = _weighed(decision, forecast, aim)
+        lines = _weighed(decision, forecast, aim, is_won=_is_won(race))
     else:
         chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
         lines = [f"You have nothing to choose just now. As it stands: {chance} {aim}."]
     await call.reply.show([ui.text(*lines, _method(forecast))])
 
 
-def _weighed(decision: Decision, forecast: Forecast, aim: str) -> list[Text]:
+def _is_won(race: Race) -> bool:
+    return any(entrant.place == 1 for entrant in queries.standings(race.game))
+
+
+def _weighed(decision: Decision, forecast: Forecast, aim: str, *, is_won: bool) -> list[Text]:
     """Each option's chance of winning or, where that is gone, of the best place that is left."""
     lines: list[Text] = []
     chances = forecast.advice[decision.id]
     if reachable := forecast.reachable.get(decision.id):
         chances, aim = reachable.chances, f"to come {ordinal(reachable.place)} or better"
-        lines.append("First place is all but out of reach.")
+        lines.append("First place is taken." if is_won else "First place is all but out of reach.")
     best = max(chances, key=chances.__getitem__)
     lines += [f"{decision.option(option).label}: {_finely(each)} {aim}." for option, each in chances.items()]
     if len({_finely(each) for each in chances.values()}) == 1:

@@ -83,3 +83,12 @@ async def test_a_runner_who_cannot_win_is_advised_on_the_place_that_is_left(room
     said = room.said(await room.tap(room.moss, "My odds"))
     assert "to come 2nd or better" in said
     assert "0.0%" not in said
+    assert "all but out of reach" in said
+
+
+async def test_advice_says_so_once_first_place_is_taken(room):
+    await room.open(room.wren, room.moss, room.tarn, goal=200, tailwind=0)
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="199")
+    await room.take_turn()
+    await room.play_until(lambda race: queries.standings(race.game)[0].place == 1)
+    assert "First place is taken." in room.said(await room.tap(room.moss, "My odds"))
