@@ -26,6 +26,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     "hurdles": {"title": "Hurdles", "goal": 100, "hurdles": [25, 50, 75], "tailwind": AUTO},
     "200 yards": {"title": "Long run", "goal": 200, "tailwind": AUTO},
 }
+_SYSTEM_HINTS = {
+    "4e": 'For a 5e one, give "abilities".',
+    "5e": 'One with "abilities" takes "proficiency", "skills", "saves" and "totals" instead.',
+}
 
 
 def between_or_auto(low: int, high: int) -> BeforeValidator:
@@ -101,9 +105,18 @@ def read_runner(where: str, row: dict[str, Any], own: type[T]) -> tuple[Characte
     kind = CHARACTER_TYPES[system_of(row)]
     names = _keys(own)
     with blaming(where):
+        _refuse_the_other_systems_keys(row, kind)
         row = known_keys(row, dict.fromkeys((*_keys(kind), "speed", *names)))
     keys = checked_at(where, own, {name: row.pop(name) for name in names if name in row})
     return checked_at(where, kind, row), keys
+
+
+def _refuse_the_other_systems_keys(row: Mapping[str, Any], kind: type[Character]) -> None:
+    """The nearest known key would mislead: "level" is no slip for "bard_level"."""
+    theirs = {fold(key) for other in CHARACTER_TYPES.values() for key in _keys(other)}
+    theirs -= {fold(key) for key in (*_keys(kind), "speed")}
+    if key := next((key for key in row if fold(key) in theirs), None):
+        raise BadInput(f"Unknown key {quoted(key)} for a {kind.system} runner. {_SYSTEM_HINTS[kind.system]}")
 
 
 def enter(race: R, where: str, character: Character, keys: RunnerKeys) -> R:

@@ -54,6 +54,8 @@ def test_a_file_as_people_save_it_gives_the_same_race(saved):
         (CLEAN.replace("70", "50"), "hurdles: There is already a hurdle at 50"),
         (CLEAN + RUNNER, r"runners\[2\]: The name .* is already in this race"),
         (CLEAN + "Level = 5\n", "given twice"),
+        (CLEAN + "abilities = {}", '"level" for a 5e runner. .* takes "proficiency"'),
+        (CLEAN + "skills = []", '"skills" for a 4e runner. For a 5e one, give "abilities"'),
         (CLEAN.replace("footrace", "footrase"), 'rules: .* Did you mean "footrace"'),
         ("goal = 100", "rules: This key is missing"),
         ("rules = footrace", r"not valid TOML: .*line 1"),
