@@ -15,13 +15,15 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    from engine.odds.chances import forecast
+    from engine.odds.budget import PRECISE
+    from engine.odds.chances import oddsmaker_of
     from engine.odds.lobby import check_course
 
     state = load_race(race_file)
     rules = games.rules_of(state)
     everyone = frozenset(entrant.id for entrant in rules.entrants(state))
-    result = forecast(state, everyone, precise=True)
+    # Whoever holds the file knows its secrets, so these odds count them.
+    result = oddsmaker_of(state).forecast(state, everyone, (), PRECISE)
     figures = {e.name: rules.odds_figures(state, e.id, result.chances[e.id]) for e in rules.entrants(state)}
     kind = f"{rules.entrant_noun}s"
     if as_json:
