@@ -127,4 +127,6 @@ def _walking_speed(text: str, notes: Notes) -> int | None:
     if found and found[0].strip().isdecimal() and int(found[0]) <= MOST_LIKELY_SQUARES:
         notes.doubt(f"Speed: {named(text)} could be squares or metres, and is not used.")
         return None
+    if found and len(_SPEED.findall(found.string)) > 1:
+        notes.doubt(f"Speed: {named(text)} holds more than one number, and {found[0].strip()} is used.")
     return stated_feet(found[0], 1) if found else None

@@ -49,7 +49,9 @@ def test_the_walking_speed_is_found_or_missed_aloud(typed, text, feet):
     assert (imported.character.speed_feet, says(imported.doubts, "Speed")) == (feet, feet is None)
 
 
-@pytest.mark.parametrize("changes", [{"STR": "18"}, {"AC": "12+2"}, {"HPMax": "3d8"}, {"Stealth ": "lots"}])
+@pytest.mark.parametrize(
+    "changes", [{"STR": "18"}, {"AC": "12+2"}, {"HPMax": "3d8"}, {"Stealth ": "lots"}, {"Speed": "30+10"}]
+)
 def test_what_does_not_add_up_is_a_doubt(typed, changes):
     assert typed(changes).doubts
 
