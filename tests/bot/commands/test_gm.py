@@ -201,7 +201,7 @@ async def test_a_moderator_takes_over_with_a_public_notice(room):
 
 
 async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
-    await room.open(room.wren, goal=30, hurdles="5 10", real_dice=True)
+    await room.open(room.wren, goal=20, hurdles="5 10", real_dice=True)
     assert "from 1 to 20" in room.said(
         await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="31")
     )
