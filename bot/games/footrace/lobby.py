@@ -4,6 +4,8 @@ from bot.board.components import Component, button, control_id
 from bot.board.text import Names, percent
 from engine.footrace.state import Fitted, FootRace
 
+NEXT_TO_NEVER = 0.01
+
 
 def tailwind(race: FootRace, names: Names) -> list[str]:
     if not race.tailwind:
@@ -15,6 +17,8 @@ def tailwind(race: FootRace, names: Names) -> list[str]:
     if not (race.fit_tailwind and unaided):
         return [f"{line}."]
     slowest = min(unaided, key=unaided.__getitem__)
+    if unaided[slowest] < NEXT_TO_NEVER:
+        return [f"{line}. Without it, {names[slowest]} would hardly ever finish."]
     return [
         f"{line}. Without it, {names[slowest]} would finish only {percent(unaided[slowest])} of the time."
     ]

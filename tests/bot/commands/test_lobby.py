@@ -125,3 +125,8 @@ async def test_a_rematch_is_one_tap_with_the_same_field_and_a_fresh_seed(room):
 @pytest.mark.parametrize("command", ["race help", "race rules"])
 async def test_help_and_rules_need_no_race(room, command):
     assert "race" in room.said(await room.slash(room.spectator, command))
+
+
+async def test_a_runner_with_next_to_no_chance_unaided_is_not_said_to_finish_0_percent_of_the_time(room):
+    await room.open(room.wren, goal=500, start=False)
+    assert "Without it, Wren would hardly ever finish." in room.text()
