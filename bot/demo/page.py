@@ -82,6 +82,8 @@ class LivePage:
         match body:
             case {"kind": "open_lobby", "game": game} if game in games.GAMES:
                 await self._channel.open_lobby(game)
+                self._playing = None
+                self._view_as(page, self._channel.people[GM])  # only the GM can start it
             case {"kind": "dismiss", "message": str(message)} if message.isdecimal():
                 self._channel.dismiss(int(message))
             case {"kind": "close_form"}:
@@ -118,9 +120,12 @@ class LivePage:
     async def _pass_to_teammate(self) -> None:
         if (page := self._playing) and (person := await self._channel.awaited_teammate(page.viewer)):
             self._playing = None
-            if person is not page.viewer:
-                self._preview._clear_page_assets(page)
-                page.viewer, page.generation = person, page.generation + 1
+            self._view_as(page, person)
+
+    def _view_as(self, page: Any, person: simcord.MemberActor) -> None:
+        if person is not page.viewer:
+            self._preview._clear_page_assets(page)
+            page.viewer, page.generation = person, page.generation + 1
 
 
 def _brought_up_to_date(body: Mapping[str, Any], page: Any) -> Mapping[str, Any]:

@@ -24,7 +24,6 @@ def test_a_newcomer_reaches_each_game_with_the_buttons_that_the_welcome_names(vi
         visitor.tap("Push")
         expect(visitor.board).to_contain_text("Push: d20")
         assert visitor.sees_picture().get_attribute("src") != before
-        visitor.become("Ash")
 
     visitor.tap("Autopilot")  # so that the rest appears with no tap to prompt it
     visitor.sees_picture("A replay")
