@@ -7,7 +7,9 @@ from bot.board import markdown as md
 from bot.board.story import log_lines
 from bot.records.log import Entry
 
-LOG_PAGE = 3000
+LOG_PAGE = 2400
+# The log opens at its last page, so one shorter than this joins the page before.
+SHORTEST_PAGE = 1200
 
 
 class LogPage(NamedTuple):
@@ -26,5 +28,7 @@ def log_page(log: Sequence[Entry], wanted: int | None, *, secrets: bool) -> LogP
             room = LOG_PAGE
         pages[-1].append(line)
         room -= size + 1
+    if len(pages) > 1 and LOG_PAGE - room < SHORTEST_PAGE:
+        pages[-2:] = [pages[-2] + pages[-1]]
     number = len(pages) if wanted is None else min(max(wanted, 1), len(pages))
-    return LogPage(md.fit(pages[number - 1], LOG_PAGE), number, len(pages))
+    return LogPage(md.fit(pages[number - 1], LOG_PAGE + SHORTEST_PAGE), number, len(pages))
