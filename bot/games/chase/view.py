@@ -107,7 +107,7 @@ class ChaseView(FootRaceView[Chase]):
         if entrant.id not in state.quarry:
             return [where]
         lead = runner.distance - front.distance if front else runner.distance
-        return [dotted([where, f"{lead} clear" if lead > 0 else "about to be caught"])]
+        return [dotted([where, f"{lead} yd clear" if lead > 0 else "about to be caught"])]
 
     def odds(self, state: Chase, standings: Sequence[Entrant], forecast: Forecast) -> Odds:
         at_large = state.at_large() if state.on_side("pursuer") else ()
