@@ -19,16 +19,14 @@ class Adjustable(Struct, frozen=True):
     low: int = 0
     high: int = 1
     is_speed: bool = False  # in squares, and may be typed in feet
+    idle: bool = False  # it does nothing under this race's rules, so no menu offers it
 
     def read(self, text: str) -> int:
         if isinstance(self.value, bool):
             if (answer := _ANSWERS.get(text.strip().casefold())) is None:
-                raise BadInput(f"{self.name}: Give yes or no, not {quoted(text)}.")
+                raise BadInput(f"Give yes or no, not {quoted(text)}.")
             return answer
-        try:
-            return read_squares(text) if self.is_speed else whole_number(text, self.low, self.high)
-        except BadInput as error:
-            raise BadInput(f"{self.name}: {error}") from None
+        return read_squares(text) if self.is_speed else whole_number(text, self.low, self.high)
 
     def show(self, value: int) -> str:
         if self.is_speed:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import SYSTEMS
-from engine.dice import Dice
+from engine.dice import Dice, Seed, SeededDice
 from engine.errors import Refusal
 from engine.events import Adjusted, Ended, RoundBegan, Won
 from engine.games import rules_of
@@ -30,6 +30,19 @@ def apply(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     if after.phase == "over":
         events += (Ended(after.ended_early),)
     return after, events
+
+
+def rehearse(state: RaceState, action: Action) -> None:
+    """Raises the Refusal that `action` would meet, without seeing the race's own dice."""
+    apply(state, action, SeededDice(Seed("rehearsal")))
+
+
+def allows(state: RaceState, action: Action) -> bool:
+    try:
+        rehearse(state, action)
+    except Refusal:
+        return False
+    return True
 
 
 def require_phase(state: RaceState, action: Action | type[Action]) -> None:

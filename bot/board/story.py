@@ -48,6 +48,8 @@ def tell(entry: Entry, before: RaceState, *, secrets: bool = False, brief: bool 
 
 def _told(entry: Entry, before: RaceState, after: RaceState, *, secrets: bool, brief: bool) -> list[str]:
     happened = entry.events if secrets else tuple(public_events(entry))
+    if brief:  # the next round's heading is no part of what happened
+        happened = tuple(each for each in happened if not isinstance(each, events.RoundBegan)) or happened
     lines = []
     for line in narrate(StoryEntry(happened, before, after), queries.names(after)):
         lines += [line.sentence] * bool(line.sentence)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.board.text import few, listed
 from bot.commands import lookup
 from bot.commands.characters.choosing import runner_name
 from bot.commands.game_commands import commands_of
@@ -64,18 +65,33 @@ def require_person(person: Person) -> None:
 
 def npcs(
     names: str, count: int, temperament: Temperament, team: str | None, numbers: Character | None = None
-) -> Callable[[Draft], list[str]]:
-    """The change that adds `count` NPCs of each name, who match the players unless given `numbers`."""
+) -> Callable[[Draft], str]:
+    """The change that adds `count` NPCs of each name, and returns what was done.
+
+    They match the players unless given `numbers`.
+    """
     wanted: list[tuple[str, ...]] = [(clean_name(name),) for name in names.split(",") if name.strip()] or [()]
 
-    def enter(draft: Draft) -> list[str]:
+    def enter(draft: Draft) -> str:
+        before = draft.race.game
         model, added = numbers or games.rules_of(draft.race.game).ready_made("NPC"), []
         for name in (each for each in wanted for _ in range(count)):
             added.append(free_name(lookup.runner_ids(draft.race.game), *name))
             playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team, matched=not numbers))
-        return added
+        return _added(before, draft.race.game, added)
 
     return enter
+
+
+def _added(before: RaceState, after: RaceState, added: list[str]) -> str:
+    """Who was added, to which team, and who gave way to them."""
+    names, members = queries.names(after), queries.members(after).values()
+    teams = [each.entrant for each in members if each.name in added and each.entrant != each.id]
+    staying = {each.name for each in members}
+    gone = [each.name for each in queries.members(before).values() if each.name not in staying]
+    said = f"Added {few(added, 6)}"
+    said += f", for {listed(dict.fromkeys(names[team] for team in teams if team))}" * bool(teams)
+    return said + f", in place of {few(gone)}" * bool(gone) + "."
 
 
 async def player(call: Call, person: Person, team: str | None = None) -> Callable[[Draft], str]:

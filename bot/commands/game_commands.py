@@ -91,6 +91,10 @@ class GameCommands(ABC, Generic[S]):
         """Those that the GM can move or clear, hidden ones included."""
         return []
 
+    def is_movable(self, obstacle: str) -> bool:
+        """Whether one of `obstacles`, by its value, can be moved as well as cleared."""
+        return True
+
     def move(self, state: S, obstacle: str, to: int | None) -> Action:
         """Moves one of `obstacles`, by its value, along the course. With None it clears it."""
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")

@@ -8,7 +8,8 @@ from engine.errors import Refusal
 
 def require_gm(race: Race, actor: Actor) -> None:
     if not race.is_gm(actor.id):
-        way_out = "With Manage Server you can /gm takeover first." if actor.moderator else "Ask them to."
+        can_take_over = actor.moderator and not race.over
+        way_out = "With Manage Server you can /gm takeover first." if can_take_over else "Ask them to."
         raise Refusal(f"Only this race's GM and co-hosts can do that. {way_out}")
 
 

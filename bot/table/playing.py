@@ -126,9 +126,9 @@ def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decisi
     if has_run(race, queries.members(race.game)[runners[0]].entrant):
         raise Refusal("Your race is run, so you have no turn to take.")
     if moment is None or any(decision.moment == moment for decision in decisions):
-        raise TurnOver(
-            "You have nothing to choose right now: your turn has been taken, or this one is another's."
-        )
+        names = queries.names(race.game)
+        next_up = [f"{names[decision.runner]} is up next." for decision in queries.due(race.game)]
+        raise TurnOver(" ".join(["You have nothing to choose right now.", *next_up[:1]]))
     raise TurnOver("That turn is over, and this click changed nothing. Use the latest board.")
 
 

@@ -34,7 +34,7 @@ def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
         return (
             Adjustable("dc", race.dc, *DCS),
             Adjustable("exchange_dc", race.exchange_dc, *DCS),
-            Adjustable("barker_target", race.barker_target, *BARKER_TARGETS),
+            Adjustable("barker_target", race.barker_target, *BARKER_TARGETS, idle=race.order != "barker"),
             Adjustable("luck", race.luck),
             Adjustable("fill", race.fill),
             Adjustable("push", race.push),
@@ -54,7 +54,7 @@ def _of_team(race: Relay, team: Team) -> tuple[Adjustable, ...]:
     leg = race.legs[team.leg]
     anytime = (
         Adjustable("progress", team.progress, LEAST_PROGRESS, leg.progress - 1),
-        Adjustable("charges", team.charges, 0, WAND_CHARGES),
+        Adjustable("charges", team.charges, 0, WAND_CHARGES, idle=race.baton != "wand"),
         *(Adjustable(condition, getattr(team.holder, condition)) for condition in _CONDITIONS),
     )
     if race.phase == "lobby":
@@ -63,7 +63,7 @@ def _of_team(race: Relay, team: Team) -> tuple[Adjustable, ...]:
         *anytime,
         Adjustable("leg", team.leg + 1, 1, len(race.legs)),
         Adjustable("obstacles_met", team.met, 0, len(leg.obstacles)),
-        Adjustable("ribbon_found", team.ribbon_found),
+        Adjustable("ribbon_found", team.ribbon_found, idle=race.baton != "ribbon"),
         Adjustable("skips", team.skips, 0, MOST_SKIPS),
     )
 
@@ -73,10 +73,10 @@ def _of_member(race: Relay, member: Runner) -> tuple[Adjustable, ...]:
     return (
         *(Adjustable(condition, getattr(member, condition)) for condition in _CONDITIONS),
         Adjustable("hp", member.hp, int(race.phase == "lobby"), sheet.hp),
-        Adjustable("luck", member.luck, 0, rule.MOST_LUCK),
+        Adjustable("luck", member.luck, 0, rule.MOST_LUCK, idle=not race.luck),
         Adjustable("inspiration", member.inspiration, 0, LARGEST_INSPIRATION),
         Adjustable("bonus_die", member.bonus_die, 0, BONUS_DICE[1]),
-        Adjustable("cheers", member.cheers, 0, rule.cheers_allowed(sheet)),
+        Adjustable("cheers", member.cheers, 0, rule.cheers_allowed(sheet), idle=not sheet.bard_level),
         Adjustable("max_hp", sheet.hp, *HIT_POINTS),
         Adjustable("ac", sheet.ac, *ARMOUR_CLASSES),
         Adjustable("bard_level", sheet.bard_level, *BARD_LEVELS),

@@ -92,7 +92,8 @@ async def _dials(call: Call) -> list[Item]:
     game = (await call.race_as_gm()).game
     target = lookup.find("runner", call.interaction.namespace.target or "", lookup.target_ids(game))
     adjustables = (each for _, each in queries.adjustables(game, target).values())
-    return [Item(each.name, f"{each.name} (now {each.show(each.value)})") for each in adjustables]
+    label = view_of(game).label
+    return [Item(each.name, f"{label(each.name)} (now {each.show(each.value)})") for each in adjustables]
 
 
 @slash(gm_group, "adjust", target=lookup.targets, what=_dials)

@@ -1,23 +1,29 @@
 """The GM changes who is running."""
 
 import zlib
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import discord
 from discord.app_commands import Range
 
-from bot.board.components import Form, control_id
-from bot.board.text import listed
+from bot.board.components import Form, control_id, field
 from bot.commands import entering, lookup
 from bot.commands.characters.forms import form_for, read_form
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options, teams_or_sides
+from bot.commands.panel import pages
+from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.table import playing
 from bot.table.draft import Draft
-from engine import queries
+from engine import queries, reducer
 from engine.actions import Substitute, Temperament, Withdraw
+from engine.characters import Character
 from engine.errors import BadInput, Refusal
+from engine.input.names import LONGEST_NAME, clean_name
+from engine.input.validation import changed
 
 
 @slash(gm_group, "npc", team=teams_or_sides, more_options=options_of_all_games("gm npc"))
@@ -42,7 +48,7 @@ async def npc(
     edit = entering.npcs(
         names or "", count, temperament, team, commands_of(game).npc(numbers) if numbers else None
     )
-    await call.change(edit, lambda change: f"Added {listed(change.result)}.")
+    await call.change(edit, lambda change: change.result)
 
 
 @slash(gm_group, "add", team=teams_or_sides)
@@ -92,22 +98,47 @@ async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
     if not (member := queries.members(race.game).get(runner)):
         raise Refusal("That runner is not in this race.")
-    submit = control_id("renumbered", race.id, member.id, member.character.system, _name_mark(member.name))
-    await call.reply.ask(Form(member.name, submit, form_for(member.character)))
+    reducer.rehearse(race.game, Substitute(member.id, member.character))
+    shown = _name_mark(member.name)
+    if pages.has_numbers(race, member):
+        submit = control_id("renumbered", race.id, member.id, member.character.system, shown)
+        fields = form_for(member.character)
+    else:
+        submit = control_id("renamed", race.id, member.id, shown)
+        fields = [field("name", "Name", member.name, longest=LONGEST_NAME)]
+    await call.reply.ask(Form(member.name, submit, fields))
 
 
 @control("renumbered")
 async def take_numbers(call: Call, runner: str, system: str, shown: str = "") -> None:
     await call.race_as_gm()
     character = read_form(system, call.typed)
+    await _rewrite(call, runner, shown, lambda _: character)
 
-    def change(draft: Draft) -> None:
-        member = queries.members(draft.race.game).get(runner)
-        if member and shown not in ("", _name_mark(member.name)):
+
+@control("renamed")
+async def take_name(call: Call, runner: str, shown: str) -> None:
+    await call.race_as_gm()
+    name = clean_name(call.typed["name"])
+    await _rewrite(call, runner, shown, lambda old: changed(old, name=name))
+
+
+async def _rewrite(call: Call, runner: str, shown: str, edit: Callable[[Character], Character]) -> None:
+    """Changes the character that a form was opened on. A panel that opened it is drawn again."""
+
+    def change(draft: Draft) -> str:
+        if not (member := queries.members(draft.race.game).get(runner)):
+            raise Refusal("That runner is not in this race.")
+        if shown not in ("", _name_mark(member.name)):
             raise Refusal(f"{member.name} has that place now, so nothing is changed. Open their own form.")
+        character = edit(member.character)
         playing.act(draft, Substitute(runner, character))
+        return f"{character.name} is changed."
 
-    await call.change(change, f"{character.name} is changed.")
+    if call.reply.on_private_message:
+        await change_and_show(call, change, lambda done: done.result, partial(pages.runner, member_id=runner))
+    else:
+        await call.change(change, lambda done: done.result)
 
 
 def _name_mark(name: str) -> str:

@@ -4,18 +4,29 @@ from functools import partial
 
 from bot.board import components as ui
 from bot.board.components import Form, control_id
+from bot.board.story import adjusted
 from bot.commands.panel import pages
-from bot.commands.panel.showing import Page, act_and_show
+from bot.commands.panel.showing import Page, act_and_show, change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control
+from bot.table import playing
+from bot.table.service import Change
 from engine import queries
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
 from engine.looks import SetLook
+from engine.state import Events
 
 
 def _page_of(target: str) -> Page:
     return pages.course if target == COURSE else partial(pages.runner, member_id=target)
+
+
+async def _adjust(call: Call, action: Adjust) -> None:
+    def news(change: Change[Events]) -> str:
+        return adjusted(change.race.game, change.result, queries.names(change.race.game))
+
+    await change_and_show(call, lambda draft: playing.act(draft, action), news, _page_of(action.target))
 
 
 @control("panel-adjust")
@@ -26,8 +37,7 @@ async def pick(call: Call, target: str, _menu: str) -> None:
         raise Refusal("That can no longer be changed. Tap Back to see what can.")
     adjustable, label = found[1], pages.label(race, name)
     if isinstance(adjustable.value, bool):
-        news = f"{label} is {'off' if adjustable.value else 'on'}."
-        await act_and_show(call, Adjust(target, name, str(int(not adjustable.value))), news, _page_of(target))
+        await _adjust(call, Adjust(target, name, str(int(not adjustable.value))))
         return
     field = ui.field("value", label, adjustable.value, f"From {adjustable.low:,} to {adjustable.high:,}")
     title = "The course" if target == COURSE else queries.names(race.game)[target]
@@ -36,9 +46,8 @@ async def pick(call: Call, target: str, _menu: str) -> None:
 
 @control("panel-adjusted")
 async def set_number(call: Call, target: str, name: str) -> None:
-    value = call.typed["value"].strip()
-    news = f"{pages.label(await call.race_as_gm(), name)} is now {value}."
-    await act_and_show(call, Adjust(target, name, value), news, _page_of(target))
+    await call.race_as_gm()
+    await _adjust(call, Adjust(target, name, call.typed["value"].strip()))
 
 
 @control("panel-look")

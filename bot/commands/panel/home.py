@@ -10,6 +10,7 @@ from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.table import access, hosting, playing
 from bot.table.draft import Draft
+from engine import queries
 
 CHANGES: dict[str, tuple[Callable[[Draft], None], str]] = {
     "next": (hosting.hurry, "Autopilot takes the turn."),
@@ -42,4 +43,6 @@ async def ask_to_end(call: Call) -> None:
         pages.tap(race, "End the race", "panel-do", "end", style=Style.DANGER),
         pages.tap(race, "Back", "panel"),
     )
-    await call.reply.replace([ui.text("End the race here? Places already won stand."), *ui.rows(*buttons)])
+    question = "End the race before it starts?" if race.game.phase == "lobby" else "End the race here?"
+    question += " Places already won stand." * bool(queries.places(race.game))
+    await call.reply.replace([ui.text(question), *ui.rows(*buttons)])

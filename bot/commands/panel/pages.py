@@ -7,8 +7,9 @@ from bot.board.text import capitalised, clip
 from bot.board.view import view_of
 from bot.commands.game_commands import commands_of
 from bot.records.race import Race
-from engine import queries
-from engine.actions import COURSE
+from bot.table.playing import has_run
+from engine import games, queries, reducer
+from engine.actions import COURSE, Substitute, Withdraw
 from engine.errors import Refusal
 from engine.looks import FIGURES, SCENERIES
 from engine.state import Member
@@ -92,7 +93,7 @@ def course(race: Race) -> list[Component]:
 
 def obstacle(race: Race, chosen: Item) -> list[Component]:
     buttons = (
-        tap(race, "Move", "panel-move", chosen.value),
+        *[tap(race, "Move", "panel-move", chosen.value)] * commands_of(race.game).is_movable(chosen.value),
         tap(race, "Clear", "panel-clear", chosen.value, style=Style.DANGER),
         tap(race, "Back", "panel-course"),
     )
@@ -112,6 +113,7 @@ def runners(race: Race, first: int = 0) -> list[Component]:
 
 
 def runner(race: Race, member_id: str) -> list[Component]:
+    """Offers only what the rules would let the GM do to them."""
     member = queries.members(race.game).get(member_id)
     if member is None:
         return runners(race)
@@ -126,18 +128,30 @@ def runner(race: Race, member_id: str) -> list[Component]:
     substitute = ui.people_menu(
         control_id("panel-substitute", race.id, member_id), "Hand their place to a player"
     )
+    game = race.game
+    newcomer = Substitute(member_id, games.rules_of(game).ready_made(member.name), npc=False)
+    can_hand_over = not (race.prepared or has_run(race, member.entrant)) and reducer.allows(game, newcomer)
+    edit = tap(
+        race, "Name and numbers" if has_numbers(race, member) else "Rename", "panel-numbers", member_id
+    )
+    remove = tap(race, "Remove", "panel-remove", member_id, style=Style.DANGER)
     return [
         ui.text(md.heading(member.name), md.small(_role(race, member))),
         *_menus(race, "panel-act", "Make their next choice", options, member_id),
         *_adjustables(race, member_id),
         ui.menu(control_id("panel-look", race.id, member_id), "Figure in the picture", figures),
-        *[substitute] * (not race.prepared),
+        *[substitute] * can_hand_over,
         *ui.rows(
-            tap(race, "Name and numbers", "panel-numbers", member_id),
-            tap(race, "Remove", "panel-remove", member_id, style=Style.DANGER),
+            *[edit] * reducer.allows(game, Substitute(member_id, member.character)),
+            *[remove] * reducer.allows(game, Withdraw(member_id)),
             tap(race, "Back", "panel-runners", 0),
         ),
     ]
+
+
+def has_numbers(race: Race, member: Member) -> bool:
+    """Whether the rules let them take other numbers, as a chase's hazard cannot."""
+    return reducer.allows(race.game, Substitute(member.id, games.rules_of(race.game).ready_made(member.name)))
 
 
 def _heading(race: Race, page: str) -> md.Markdown:
@@ -167,7 +181,9 @@ def _adjustables(race: Race, target: str) -> list[Component]:
     except Refusal:  # a result stands
         return []
     items = [
-        Item(name, label(race, name), f"Now {each.show(each.value)}") for name, (_, each) in offered.items()
+        Item(name, label(race, name), f"Now {each.show(each.value)}")
+        for name, (_, each) in offered.items()
+        if not each.idle
     ]
     return _menus(race, "panel-adjust", "Change a number or condition", items, target)
 

@@ -4,7 +4,6 @@ from functools import partial
 
 from bot.board import components as ui
 from bot.board.components import Form, Item, control_id
-from bot.board.text import listed
 from bot.commands import entering
 from bot.commands.game_commands import commands_of
 from bot.commands.panel import pages
@@ -60,7 +59,7 @@ async def add_npcs(call: Call) -> None:
     typed = call.typed
     count, team = whole_number(typed["count"], 1, entering.MOST_NPCS), "".join(typed.get("team", ())) or None
     edit = entering.npcs(typed.get("names", ""), count, typed["temperament"], team)
-    await change_and_show(call, edit, lambda change: f"Added {listed(change.result)}.")
+    await change_and_show(call, edit, lambda change: change.result)
 
 
 @control("panel-add")

@@ -1,6 +1,6 @@
 """A relay's events as sentences, each with its arithmetic."""
 
-from bot.board.text import Names, capitalised, counted, dotted, listed, number, signed, with_article, working
+from bot.board.text import Names, capitalised, counted, dotted, listed, number, signed, working
 from bot.board.view import Line
 from bot.games.relay import commentary, words
 from bot.records.story import StoryEntry
@@ -178,7 +178,7 @@ def _course(event: Event, names: Names) -> Line | None:
                 f"the path of {listed(names[team] for team in teams)}" if leg is None else f"leg {leg + 1}"
             )
             if cleared:
-                return Line(f"The GM clears {with_article(obstacle.name)} from {where}.")
+                return Line(f"The GM clears an obstacle from {where}: {obstacle.name}.")
             sentence = f"🚧 New {'in' if leg is None else 'on'} {where}: {words.obstacle(obstacle)}."
             return Line(
                 sentence,

@@ -115,11 +115,13 @@ def pit_panel(race: Relay, race_id: int, pit: Pit, *, gm: bool) -> list[Componen
     return panel
 
 
-def tools_panel(race: Relay, race_id: int) -> list[Component]:
+def tools_panel(race: Relay, race_id: int, done: str = "") -> list[Component]:
+    """`done` says what the GM has just done from it."""
     windfalls = _effects(key for key, effect in EFFECTS.items() if effect.helps)
     pits = [Item(str(pit.id), words.pit(pit, queries.names(race))) for pit in race.pits]
     note = "For one team, a made-up obstacle or a secret DC, go back and tap Obstacle."
     return [
+        *[ui.text(f"✅ {done}")] * bool(done),
         lines([note], "Pits and advantage"),
         ui.menu(control_id("relay-drop", race_id), "Drop an obstacle on every team", obstacle_items()),
         *_menu(control_id("relay-edge", race_id, "advantage"), "Give advantage to…", _runners(race)),

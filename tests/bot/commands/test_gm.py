@@ -143,7 +143,7 @@ async def test_a_rematch_by_a_player_does_not_hand_them_the_gms_secrets(room):
 async def test_an_adjustment_shows_on_the_board_and_one_out_of_range_is_refused_with_the_range(room):
     await room.open(room.wren, room.moss)
     suggested = await room.suggest(room.gm, "gm adjust", "what", "dist", target="Wren")
-    assert [choice["name"] for choice in suggested] == ["distance (now 21)"]
+    assert [choice["name"] for choice in suggested] == ["distance in yards (now 21)"]
     assert "from 0 to 99" in room.said(
         await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="140")
     )

@@ -58,6 +58,7 @@ WHO_MAY = {
         Use("/gm substitute", {"runner": "Wren", "npc": "Imp"}),
         Use("/gm numbers", {"runner": "Wren"}),
         Use("renumbered:{race}:r1:5e", NUMBERS),
+        Use("renamed:{race}:r1:0", {"name": "Imp"}),
         Use("/gm remove", {"runner": "Wren"}),
         Use("/gm act", {"runner": "Wren", "choice": "pass"}),
         Use("/gm next"),

@@ -8,6 +8,7 @@ from bot.discord.routing import group
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
+from engine import games
 from engine.actions import Action
 from engine.errors import Refusal
 from engine.relay.state import Relay
@@ -17,7 +18,8 @@ relay_group = group("relay", "Open a relay, and take part without a baton")
 
 def relay_of(race: Race) -> Relay:
     if not isinstance(race.game, Relay):
-        raise Refusal("That belongs to a relay, and this is a foot race. /relay new opens a relay.")
+        game = games.rules_of(race.game).name
+        raise Refusal(f"That belongs to a relay, and this is a {game}. /relay new opens a relay.")
     access.require_live(race)
     return race.game
 

@@ -12,7 +12,7 @@ from bot.games.relay.commands.common import act_and_show, as_gm
 from bot.games.relay.commands.obstacles import RelayCommands
 from bot.games.relay.editor import ROLL
 from engine import queries
-from engine.actions import Adjust
+from engine.actions import Action, Adjust
 from engine.checks import read_checks
 from engine.input.validation import checked
 from engine.relay import tables
@@ -23,6 +23,8 @@ from engine.relay.pits import ClosePit, EnterPit, OpenPit
 from engine.relay.state import Effect, Obstacle
 from engine.relay.support import RuleOnSpell, declared_spell
 from engine.relay.zones import AddZone, ClearZones
+
+PIT_OPENED = "The pit is open. Tap Enter pit on the board to send in NPCs."
 
 
 def picked_obstacle(call: Call) -> Obstacle:
@@ -80,32 +82,37 @@ async def pit(
     await as_gm(call)
     effect = Effect(windfall, progress if windfall == "progress" else 0)
     action = OpenPit(effect, read_checks(check) if check else tables.PIT_CHECKS)
-    await call.act(action, "The pit is open. Tap Enter pit on the board to send in NPCs.")
+    await call.act(action, PIT_OPENED)
 
 
 @control("relay-tools")
 async def show_tools(call: Call) -> None:
-    await call.reply.show(panels.tools_panel(*await as_gm(call)))
+    await call.reply.replace(panels.tools_panel(*await as_gm(call)))
+
+
+async def _use_tool(call: Call, action: Action, done: str) -> None:
+    await act_and_show(call, partial(panels.tools_panel, done=done), action)
 
 
 @control("relay-drop")
 async def drop(call: Call) -> None:
-    await act_and_show(call, panels.tools_panel, DropObstacle(picked_obstacle(call)))
+    await _use_tool(call, DropObstacle(picked_obstacle(call)), "The obstacle is in the path of every team.")
 
 
 @control("relay-edge")
 async def give_edge(call: Call, edge: str) -> None:
-    await act_and_show(call, panels.tools_panel, Adjust(call.picked[0], edge, "yes"))
+    runner = (await as_gm(call))[0].member(call.picked[0])
+    await _use_tool(call, Adjust(runner.id, edge, "yes"), f"{runner.name} has {edge} on the next check.")
 
 
 @control("relay-open")
 async def open_pit(call: Call) -> None:
-    await act_and_show(call, panels.tools_panel, OpenPit(panels.EFFECTS[call.picked[0]]))
+    await _use_tool(call, OpenPit(panels.EFFECTS[call.picked[0]]), PIT_OPENED)
 
 
 @control("relay-close")
 async def close_pit(call: Call) -> None:
-    await act_and_show(call, panels.tools_panel, ClosePit(int(call.picked[0])))
+    await _use_tool(call, ClosePit(int(call.picked[0])), "The pit is closed.")
 
 
 @control("relay-send")

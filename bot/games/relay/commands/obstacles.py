@@ -110,6 +110,9 @@ class RelayCommands(GameCommands[Relay]):
     def obstacles(self, state: Relay) -> list[Item]:
         return [Item(key, f"{where}: {words.short_obstacle(each)}") for key, where, each in _obstacles(state)]
 
+    def is_movable(self, obstacle: str) -> bool:
+        return not obstacle.startswith(_DROP)
+
     def move(self, state: Relay, obstacle: str, to: int | None) -> Action:
         named = [
             key for key, _, each in _obstacles(state) if name_key(obstacle) in (key, name_key(each.name))

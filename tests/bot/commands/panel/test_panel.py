@@ -17,7 +17,7 @@ async def fill_in(room, message, button, **typed):
 async def test_a_gm_runs_a_race_from_lobby_to_rematch_typing_one_command(room, game):
     await room.open(room.wren, room.moss, command=commands_for(game).opens_with, start=False)
     tools = await panel(room)
-    assert "Added Goblin and Ogre." in await fill_in(room, tools, "Add NPCs", names="Goblin, Ogre")
+    assert "Added Goblin and Ogre" in await fill_in(room, tools, "Add NPCs", names="Goblin, Ogre")
     await room.tap(room.gm, "Start")
 
     await room.play_until(lambda race: race.game.round == 2)
@@ -116,3 +116,106 @@ async def test_every_runner_of_the_largest_relay_can_be_reached(room):
     await room.tap(room.gm, "More", tools)
     await room.pick_from(room.gm, tools, "Change a runner", "Imp C 10")
     assert room.text(tools).startswith("Imp C 10")
+
+
+async def runner_page(room, name):
+    tools = await panel(room)
+    await room.tap(room.gm, "Runners", tools)
+    await room.pick_from(room.gm, tools, "Change a runner", name)
+    return tools
+
+
+def menus(room, message):
+    """Each menu's options, by its placeholder."""
+    found = (each for each in room.controls(message) if "placeholder" in each)
+    return {each["placeholder"]: [option["label"] for option in each.get("options", ())] for each in found}
+
+
+@pytest.mark.parametrize("start", [False, True])
+async def test_a_hazards_page_offers_its_name_and_pace_but_no_numbers_or_player(room, start):
+    await room.open(room.wren, command="chase new", preset="boulder", gap=100, start=start)
+    tools = await runner_page(room, "Boulder")
+    assert room.labels(tools) == ["Rename", "Remove", "Back"]
+    assert list(menus(room, tools)) == ["Change a number or condition", "Figure in the picture"]
+    assert (await fill_in(room, tools, "Rename", name="Flood")).startswith("✅ Flood is changed.\nFlood")
+
+
+async def test_the_page_of_a_runner_who_was_caught_offers_nothing_that_would_be_refused(room):
+    await room.open(room.wren, room.moss, command="chase new", preset="boulder", gap=1, start=False)
+    await room.slash(room.gm, "gm adjust", target="Boulder", what="pace", value="40")
+    await room.slash(room.gm, "gm adjust", target="Moss", what="distance", value="90")
+    await room.tap(room.gm, "Start")
+    tools = await runner_page(room, "Wren")
+    assert (room.labels(tools), list(menus(room, tools))) == (["Back"], ["Figure in the picture"])
+    assert "has been caught" in room.said(await room.slash(room.gm, "gm numbers", runner="Wren"))
+
+
+async def test_a_relay_offers_a_wands_charges_only_with_a_wand(room):
+    await room.open(room.wren, command="relay new", start=False)
+    assert "Wand's charges" not in str(menus(room, await runner_page(room, "Wren")))
+    tools = await panel(room)
+    await room.tap(room.gm, "Legs and rules", tools)
+    await room.pick_from(room.gm, tools, "Baton", "Wand")
+    assert "Wand's charges" in str(menus(room, await runner_page(room, "Wren")))
+
+
+async def test_a_dropped_obstacle_is_confirmed_and_can_be_cleared_but_not_moved(room):
+    await room.open(room.wren, command="relay new")
+    tools = await panel(room)
+    await room.tap(room.gm, "Pits and advantage", tools)
+    await room.pick_from(room.gm, tools, "Give advantage", "Wren")
+    assert room.text(tools).startswith("✅ Wren has advantage on the next check.")
+    await room.pick_from(room.gm, tools, "Drop an obstacle", "Slippery")
+    assert room.text(tools).startswith("✅ The obstacle is in the path of every team.")
+    await room.tap(room.gm, "Back", tools)
+    await room.tap(room.gm, "Course", tools)
+    await room.pick_from(room.gm, tools, "Move or clear", "Foxes")
+    assert room.labels(tools) == ["Clear", "Back"]
+    await room.tap(room.gm, "Clear", tools)
+    assert "The GM clears an obstacle from the path of Foxes: Slippery." in room.text()
+
+
+async def test_a_change_is_told_as_a_sentence_and_no_raw_key_is_shown(room):
+    await room.open(room.wren, command="relay new", start=False)
+    tools = await panel(room)
+    await room.tap(room.gm, "Course", tools)
+    await room.pick_from(room.gm, tools, "Change a number", "NPCs in empty places")
+    assert room.text(tools).startswith("✅ The GM turns NPCs in empty places off.")
+    form = await room.pick_from(room.gm, tools, "Change a number", "Length of the longest leg")
+    assert room.said(await room.submit(room.gm, form, value="far")).startswith("Give a whole number")
+    suggested = await room.suggest(room.gm, "gm adjust", "what", target="(the course)")
+    assert suggested and not any("_" in each["name"] for each in suggested)
+
+
+@pytest.mark.parametrize(
+    ("opening", "said"),
+    [
+        ({"command": "race new"}, "Added Ogre."),
+        ({"command": "relay new"}, "Added Ogre, for Herons."),
+        ({"command": "chase new", "preset": "boulder"}, "Added Ogre, in place of Boulder."),
+    ],
+)
+async def test_adding_npcs_says_whom_they_run_for_and_who_gave_way(room, opening, said):
+    await room.open(room.wren, start=False, **opening)
+    assert said in await fill_in(room, await panel(room), "Add NPCs", names="Ogre")
+
+
+async def test_ending_a_lobby_speaks_of_no_places(room):
+    await room.open(room.wren, start=False)
+    tools = await panel(room)
+    await room.tap(room.gm, "End", tools)
+    assert room.text(tools) == "End the race before it starts?"
+
+
+async def test_undo_lists_a_turn_without_the_next_rounds_heading(room):
+    await room.open(room.wren)
+    tools = await panel(room)
+    await room.tap(room.gm, "Undo", tools)
+    assert "Wren" in room.text(tools)
+    assert "Round" not in room.text(tools)
+
+
+async def test_a_moderator_is_not_told_to_take_over_a_race_that_is_over(room):
+    await room.open(room.wren)
+    await room.slash(room.gm, "gm end")
+    assert "takeover" not in room.said(await room.tap(room.moderator, "GM"))

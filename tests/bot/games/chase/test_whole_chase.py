@@ -113,9 +113,14 @@ async def test_a_hazard_can_be_renamed_but_refuses_numbers_that_it_would_ignore(
     await room.open(room.wren, command="chase new", preset="boulder", start=False)
     assert "no numbers" in room.said(await room.slash(room.gm, "gm npc", team="hazard", athletics=4))
     form = await room.slash(room.gm, "gm numbers", runner="Boulder")
-    assert "no numbers" in room.said(await room.submit(room.gm, form, skills="+5 +5 +5"))
-    await room.submit(room.gm, await room.slash(room.gm, "gm numbers", runner="Boulder"), name="Flood")
+    assert [each["label"] for each in form.modal["components"]] == ["Name"]
+    await room.submit(room.gm, form, name="Flood")
     assert "Flood (NPC)\nHazard" in room.text()
+
+
+async def test_a_relays_command_names_the_chase_that_it_was_used_in(room):
+    await room.open(room.wren, command="chase new")
+    assert "this is a chase" in room.said(await room.slash(room.gm, "gm pit"))
 
 
 async def test_real_dice_ask_for_a_hurdles_die_whatever_its_check(room):

@@ -104,3 +104,8 @@ async def test_the_largest_relay_with_the_longest_names_still_fits(room):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("relay*.toml")), ids=lambda path: path.name)
 def test_the_example_files_read(path):
     assert read_race(path.read_bytes()).field
+
+
+async def test_a_runner_who_taps_out_of_turn_is_told_who_is_up(room):
+    await room.open(room.wren, room.moss, command="relay new")
+    assert room.said(await room.tap(room.moss, "Push")).endswith("Wren is up next.")
