@@ -22,7 +22,7 @@ async def test_a_second_click_on_one_button_takes_no_second_turn(room):
     board = room.board
     await room.tap(room.wren, "Push", board)
     once = await room.race()
-    assert "your turn has been taken" in room.said(await room.tap(room.wren, "Push", board))
+    assert "Moss is up next" in room.said(await room.tap(room.wren, "Push", board))
     assert await room.race() == once
 
 
