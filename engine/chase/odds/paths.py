@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 from zlib import crc32
 
 import numpy as np
@@ -16,7 +15,6 @@ from engine.footrace.odds.prospect import Prospect, prospect_of
 from engine.footrace.state import Runner
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Ints
-from engine.state import LAST_ROUND
 
 # Only one runner moves between two forecasts, so the others' paths serve again, unless they are this large.
 MOST_CELLS_KEPT = 60_000
@@ -32,11 +30,14 @@ class _SharedDice(Crowd):
     def __init__(self, trials: Sequence[Trial], samples: int, seed: int) -> None:
         super().__init__(trials, samples)
         self._seed = seed
+        self._sample_of = np.tile(np.arange(samples), len(trials))
 
-    def _roll(self, ids: Ints) -> Ints:
+    def _roll(self, copies: Ints | None = None) -> Ints:
         self._seed = crc32(b"next", self._seed)
         window = _DICE[self._seed % (len(_DICE) - self.samples) :][: self.samples]
-        return window.take(ids if self.size == self.samples else ids % self.samples)
+        if copies is not None:
+            return window.take(self._sample_of.take(copies))
+        return window if len(self._sample_of) == self.samples else window.take(self._sample_of)
 
 
 class _Turns:
@@ -44,22 +45,20 @@ class _Turns:
 
     def __init__(self, prospect: Prospect, plans: tuple[Plan, ...], samples: int, lane: str) -> None:
         trials = [(prospect._replace(push_within=plan.push_within), plan.opening) for plan in plans]
-        self._goal = prospect.terms.goal
-        self._turns = _SharedDice(trials, samples, crc32(f"{lane} {prospect.round}".encode())).turns(
-            LAST_ROUND
-        )
+        self._crowd = _SharedDice(trials, samples, crc32(f"{lane} {prospect.round}".encode()))
         self._distances = np.full((1, len(plans), samples), prospect.distance, np.int16)
         self._running = threading.Lock()
 
     def after(self, turns: int) -> Ints:
-        """Distances by number of turns taken, plan and sample. It stops short once every copy has."""
+        """Distances by number of turns taken, plan and sample, for at least so many turns."""
         with self._running:
-            later = [self._distances[-1]]
-            for turn in islice(self._turns, max(turns + 1 - len(self._distances), 0)):
-                later.append(later[-1].copy())
-                later[-1].put(turn.ids, np.minimum(turn.distances, self._goal))
-            if len(later) > 1:
-                self._distances = np.concatenate((self._distances, later[1:]))
+            crowd, known = self._crowd, self._distances
+            if turns >= len(known):
+                self._distances = np.empty((turns + 1, *known.shape[1:]), np.int16)
+                self._distances[: len(known)] = known
+                for row in self._distances.reshape(turns + 1, -1)[len(known) :]:
+                    crowd.take_turn()
+                    crowd.distances = np.minimum(crowd.distances, crowd.goal, out=row)
             return self._distances
 
 
@@ -75,4 +74,4 @@ def paths(chase: Chase, runner: Runner, plans: Sequence[Plan], samples: int, rou
         return np.broadcast_to(yards[:, None, None], (rounds, len(plans), samples))
     run = _kept_turns if len(plans) * samples * rounds <= MOST_CELLS_KEPT else _Turns
     own = run(prospect._replace(round_start=0, push_within=0), tuple(plans), samples, runner.id)
-    return own.after(int(turns[-1])).take(turns, axis=0, mode="clip")
+    return own.after(int(turns[-1]))[turns[0] : turns[-1] + 1]

@@ -1,105 +1,124 @@
-"""Many imagined copies of some runners, taking their turns as arrays."""
+"""Many imagined copies of some runners, taking their turns as arrays.
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+A copy's penalty and condition are one number, its *state*. With a choice and a die added, that is an index
+into tables of what follows, which the functions that play uses have filled.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
 from engine.footrace.odds.prospect import Ahead, Prospect
+from engine.footrace.odds.track import LEVEL, levels_of
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Bools, Ints
 
 Trial = tuple[Prospect, bool | None]  # with the next turn's choice, if it is not left to the plan
 
-_NO_HURDLE = Ahead(np.iinfo(np.int16).max, 0, 0)
-
-
-class Turn(NamedTuple):
-    """Each is by copy, for those who have just run. A copy's id is its trial × the samples + its sample."""
-
-    ids: Ints
-    rounds: Ints
-    starts: Ints
-    distances: Ints
-    stops: Bools  # it was their last
+_MOST_LEVELS_BELOW = 32
+_FAR = int(np.iinfo(np.int16).max)
+_NO_HURDLE = Ahead(_FAR, 0, 0)
+_OPENING_WITHIN: dict[bool | None, int] = {True: _FAR, False: -1}
+# The parts of an index. The die's face is below them all.
+_WOULD_PUSH, _TRIPPED, _WINDED, _A_LEVEL = (np.int32(1 << bit) for bit in range(5, 9))
 
 
 class Crowd:
-    """Many copies of each runner, all running at once."""
+    """Each array is by copy. At first that is by trial and then sample."""
 
     def __init__(self, trials: Sequence[Trial], samples: int) -> None:
-        prospects = [prospect for prospect, _ in trials]
-        self.goal, self._jog = prospects[0].terms.goal, prospects[0].terms.jog
-        self.samples, self.size, self.rolls = samples, len(trials) * samples, 0
+        self.goal, self.samples, self.rolls = trials[0][0].terms.goal, samples, 0
+        runners = [prospect._replace(push_within=0) for prospect, _ in trials]
+        starts = self._lay_tables(list(dict.fromkeys(runners)))
+        self.states, self._hurdles = np.array([starts[each] for each in runners], np.int32).T.repeat(
+            samples, 1
+        )
+        rows = [(p.distance, p.push_within, _OPENING_WITHIN.get(first, p.push_within)) for p, first in trials]
+        self.distances, self._plans, self._within = (
+            np.minimum(rows, _FAR).astype(np.int16).T.repeat(samples, 1)
+        )
+        self._next_yards = self._hurdle_yards.take(self._hurdles)
 
-        # Everyone's hurdles in one list, each runner's ending with one that is never reached.
-        hurdles = [hurdle for p in prospects for hurdle in (*p.hurdles, _NO_HURDLE)]
+    def _lay_tables(self, prospects: list[Prospect]) -> dict[Prospect, tuple[int, int]]:
+        """Puts all their tables and hurdles end to end, and returns the state and hurdle that each is at."""
+        starts, moves, following, penalties, spent = {}, [], [], [], []
+        hurdles: list[Ahead] = []
+        for each in prospects:
+            # A table begins below the penalty, so that it serves the runner's later turns too.
+            terms, level = each.terms, each.penalty // LEVEL % _MOST_LEVELS_BELOW
+            least = each.penalty - LEVEL * level
+            last, first = level + levels_of(each), len(penalties) * _A_LEVEL
+            own = _tables(terms.move_bonus - least, terms.endurance - least, terms.jog, last)
+            moves.append(own[0])
+            following.append(own[1] + first)
+            penalties += range(least, least + LEVEL * last + 1, LEVEL)
+            spent += [False] * last + [not terms.jog]
+            condition = _WINDED if each.winded else 0 if each.may_push else _TRIPPED
+            starts[each] = int(first + level * _A_LEVEL + condition), len(hurdles)
+            hurdles += (*each.hurdles, _NO_HURDLE)
+        self._moves, self._following = np.concatenate(moves), np.concatenate(following)
+        self._penalties, self._spent = np.array(penalties, np.int16), np.array(spent)
         self._hurdle_yards, self._hurdle_modifiers, self._dcs = np.array(hurdles, np.int16).T.copy()
-        firsts = np.cumsum([0, *(len(p.hurdles) + 1 for p in prospects)])
-        rows = [
-            (
-                p.round,
-                p.terms.move_bonus,
-                p.terms.endurance,
-                min(p.push_within, self.goal),
-                first,
-                p.round_start,
-                p.distance,
-                p.penalty,
-                p.winded,
-                p.may_push,
-                -1 if opening is None else opening,
-            )
-            for (p, opening), first in zip(trials, firsts, strict=False)
-        ]
-        self._runners = np.array(rows, np.int16).T.repeat(samples, axis=1)
+        return starts
 
     @cached_property
     def _dice(self) -> np.random.Generator:
         return np.random.default_rng(SAMPLING_SEED)
 
-    def turns(self, last_round: int) -> Iterator[Turn]:
-        """Has everyone who is still running take a turn, until nobody is. A Turn holds until the next."""
-        runners, ids = self._runners, np.arange(self.size)
-        while len(ids):
-            round_number, bonus, _, _, _, start, distance, penalty, *_ = runners
-            self._take_turn(runners, ids)
-            stops = (
-                (distance >= self.goal)
-                | rule.is_spent(bonus, penalty, self._jog)
-                | (round_number >= last_round)
-            )
-            yield Turn(ids, round_number, start, distance, stops)
-            round_number += 1
-            start[:] = distance
-            if stops.any():
-                runners, ids = runners.compress(~stops, axis=1), ids[~stops]
-
-    def _take_turn(self, runners: Ints, ids: Ints) -> None:
-        _, bonus, endurance, push_within, hurdle, _, distance, penalty, winded, may_push, opening = runners
-        planned = rule.plan_pushes(distance, self.goal, push_within)
-        pushing = may_push * ((opening > 0) | (opening < 0) & planned)
-        opening[:] = -1
-        penalty += rule.PUSH_COST * pushing
-        total = rule.check_total(self._roll(ids), bonus, penalty)
-        distance += rule.yards_moved(total, pushing=pushing, winded=winded, jog=self._jog)
-        total = rule.check_total(self._roll(ids), endurance, penalty)
-        penalty += np.int16(rule.TIRING_COST) * rule.tires(total)
-        winded[:] = rule.is_winded(total)
-        may_push[:] = 1 - winded
-        jumping = np.flatnonzero(self._hurdle_yards.take(hurdle) < distance)
+    def take_turn(self) -> None:
+        """Nobody stops at the goal. `distances` is a new array afterwards."""
+        chosen = self.states + rule.plan_pushes(self.distances, self.goal, self._within) * _WOULD_PUSH
+        self._within = self._plans
+        self.distances = self.distances + self._moves.take(chosen + self._roll())
+        self.states = self._following.take(chosen + self._roll())
+        (jumping,) = (self._next_yards < self.distances).nonzero()
         while len(jumping):
-            met = hurdle[jumping]
-            total = rule.check_total(self._roll(ids[jumping]), self._hurdle_modifiers[met], penalty[jumping])
-            falls = rule.trips(total, self._dcs[met])
-            distance[jumping[falls]], may_push[jumping[falls]] = self._hurdle_yards[met[falls]], 0
-            hurdle[jumping] = met + 1
-            jumping = jumping[self._hurdle_yards[met + 1] < distance[jumping]]
-            self.rolls += 2 * len(met)  # picking these runners out costs more than their dice
+            jumping = self._jump(jumping)
 
-    def _roll(self, ids: Ints) -> Ints:
-        self.rolls += len(ids)
-        return self._dice.integers(1, D20 + 1, len(ids), np.int16)
+    def spent(self) -> Bools:
+        return self._spent.take(self.states // _A_LEVEL)
+
+    def keep(self, kept: Bools) -> None:
+        """Drops the other copies."""
+        self.states, self.distances = self.states[kept], self.distances[kept]
+        self._hurdles, self._next_yards = self._hurdles[kept], self._next_yards[kept]
+        self._plans = self._within = self._plans[kept]
+
+    def _jump(self, jumping: Ints) -> Ints:
+        """Has these copies roll for their next hurdle. Returns those who have passed another."""
+        met, penalties = (
+            self._hurdles.take(jumping),
+            self._penalties.take(self.states.take(jumping) // _A_LEVEL),
+        )
+        total = rule.check_total(self._roll(jumping), self._hurdle_modifiers.take(met), penalties)
+        fallen = jumping.compress(rule.trips(total, self._dcs.take(met)))
+        self.distances[fallen] = self._next_yards.take(fallen)
+        self.states[fallen] |= _TRIPPED
+        self._hurdles[jumping] = following = met + 1
+        self._next_yards[jumping] = yards = self._hurdle_yards.take(following)
+        self.rolls += 2 * len(met)  # picking these runners out costs more than their dice
+        return jumping.compress(yards < self.distances.take(jumping))
+
+    def _roll(self, copies: Ints | None = None) -> Ints:
+        """A d20 for each of these copies, or for all."""
+        count = len(self.states if copies is None else copies)
+        self.rolls += count
+        return self._dice.integers(1, D20 + 1, count, np.int16)
+
+
+@lru_cache(128)
+def _tables(move_bonus: int, endurance: int, jog: int, last_level: int) -> tuple[Ints, Ints]:
+    """By index: the yards moved on that face, and the state that follows an Endurance check on it."""
+    level, winded, tripped, would_push, face = np.ogrid[: last_level + 1, :2, :2, :2, :_WOULD_PUSH]
+    pushing = would_push * (1 - winded) * (1 - tripped)
+    penalty = level * LEVEL + rule.PUSH_COST * pushing
+    yards = rule.yards_moved(
+        rule.check_total(face, move_bonus, penalty), pushing=pushing, winded=winded, jog=jog
+    )
+    total = rule.check_total(face, endurance, penalty)
+    level = np.minimum((penalty + rule.TIRING_COST * rule.tires(total)) // LEVEL, last_level)
+    following = level * _A_LEVEL + rule.is_winded(total) * _WINDED
+    return yards.astype(np.int16).ravel(), following.astype(np.int32).ravel()

@@ -20,12 +20,12 @@ def sample(trials: Sequence[Trial], work: float, last_round: int = LAST_ROUND) -
     if not trials:
         return [], 0
     pilot = Crowd(trials, PILOT_SAMPLES)
-    results = _results(pilot, last_round)
+    results = _results(pilot, trials, last_round)
     affordable = int(work / (pilot.rolls * _WORK_PER_ROLL)) * PILOT_SAMPLES
     samples = min(affordable, MOST_SAMPLES)
     if samples <= PILOT_SAMPLES:
         return results, PILOT_SAMPLES
-    return _results(Crowd(trials, samples), last_round), samples
+    return _results(Crowd(trials, samples), trials, last_round), samples
 
 
 def sample_plans(
@@ -36,14 +36,22 @@ def sample_plans(
     return dict(zip(distinct, results, strict=True)), samples
 
 
-def _results(crowd: Crowd, last_round: int) -> list[Results]:
+def _results(crowd: Crowd, trials: Sequence[Trial], last_round: int) -> list[Results]:
     samples = crowd.samples
-    ranks, last_rounds = np.zeros((2, crowd.size), np.int64)
-    for turn in crowd.turns(last_round):
-        ids, rounds, starts, distances = (row[turn.stops].astype(int) for row in turn[:4])
-        home = distances >= crowd.goal
-        ranks[ids] = np.where(home, finish_rank(rounds, starts, distances), spent_rank(distances))
-        last_rounds[ids] = rounds
+    rounds, starts = np.array([(p.round, p.round_start) for p, _ in trials]).T.repeat(samples, axis=1)
+    running = np.arange(len(rounds))
+    ranks, last_rounds = np.zeros((2, len(running)), np.int64)
+    while len(running):
+        crowd.take_turn()
+        stops = (crowd.distances >= crowd.goal) | crowd.spent() | (rounds >= last_round)
+        if stops.any():
+            ids, distances, goes_on = running[stops], crowd.distances[stops].astype(int), ~stops
+            finishes = finish_rank(rounds[stops], starts[stops], distances)
+            ranks[ids] = np.where(distances >= crowd.goal, finishes, spent_rank(distances))
+            last_rounds[ids] = rounds[stops]
+            running, rounds = running[goes_on], rounds[goes_on]
+            crowd.keep(goes_on)
+        rounds, starts = rounds + 1, crowd.distances
     chances = np.full(samples, 1 / samples)
     return [
         Results(

@@ -29,7 +29,7 @@ class Track:
     def __init__(self, prospects: Sequence[Prospect], dtype: Precision = DOUBLE) -> None:
         self.prospects, self.dtype = prospects, dtype
         self.goal, self.jog = prospects[0].terms.goal, prospects[0].terms.jog
-        self.own_levels = [_levels(prospect) for prospect in prospects]
+        self.own_levels = [levels_of(prospect) for prospect in prospects]
         self.levels = max(self.own_levels)
         # By runner and level. A runner on the last level can still push and then tire.
         self._penalties = np.add.outer([p.penalty for p in prospects], LEVEL * np.arange(self.levels + 2))
@@ -141,7 +141,7 @@ class Track:
         return slice(self.stretches[first_tile], self._stretch_reached[end_tile - 1, -1])
 
 
-def _levels(prospect: Prospect) -> int:
+def levels_of(prospect: Prospect) -> int:
     """The levels short of spent. With a jog, those up to the first beyond which no roll gets any worse."""
     terms, levels = prospect.terms, 0
     while not rule.is_spent(terms.move_bonus, prospect.penalty + LEVEL * levels, jog=0):
