@@ -1,6 +1,6 @@
 """Who flees and who pursues: entering a side, and the NPCs who stand in for an empty one."""
 
-from statistics import mean
+from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -113,7 +113,7 @@ def hazard_pace(chase: Chase) -> int:
         for each in middle_of(chase)
         for face in range(1, D20 + 1)
     )
-    return min(max(int(mean(moves) + 0.5), PACES[0]), PACES[1])
+    return min(max(int(fmean(moves) + 0.5), PACES[0]), PACES[1])
 
 
 def adopted(chase: Chase, changed: str | None = None) -> Chase:

@@ -1,7 +1,7 @@
 """Numbers for NPCs who were given none: each an even match for the middle of the players' field."""
 
 from collections.abc import Sequence
-from statistics import mean, median_low
+from statistics import fmean, median_low
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ def matches(race: FootRace) -> dict[str, Athlete]:
     if not npcs:
         return {}
     middle = middle_of(race)
-    target = mean(mean_move(race, each) for each in middle)
+    target = fmean(mean_move(race, each) for each in middle)
     made: dict[str, Athlete] = {}
     for number, npc in enumerate(npcs):
         lap, build = divmod(number, len(_BUILDS))
@@ -75,11 +75,11 @@ def _between(middle: Sequence[Athlete], name: str, speed: int, endurance: int, a
     like = middle[0]
 
     def halfway(skill: str) -> int:
-        net = mean(each.modifier(skill) - each.starting_penalty for each in middle)
+        net = fmean(each.modifier(skill) - each.starting_penalty for each in middle)
         return round(net) + like.starting_penalty
 
     squares = _within(SPEEDS, median_low(each.speed for each in middle) + speed)
-    moving = round(mean(each.speed_bonus for each in middle)) - replace(like, speed=squares).speed_bonus
+    moving = round(fmean(each.speed_bonus for each in middle)) - replace(like, speed=squares).speed_bonus
     sheet = like.sheet_5e
     return Athlete(
         name=name,

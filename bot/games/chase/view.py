@@ -1,7 +1,7 @@
 """The chase in words."""
 
 from collections.abc import Sequence
-from statistics import mean
+from statistics import fmean
 
 from bot.board import markdown as md
 from bot.board.components import Component, button, control_id
@@ -190,7 +190,7 @@ def _gap(chase: Chase, forecast: Forecast | None) -> str:
     gap = f"📏 Gap: {starts[0]}" + f" to {starts[-1]}" * (len(starts) > 1) + " yd"
     if not (chase.fit_gap and forecast):
         return f"{gap}."
-    escape = mean(forecast.chances[runner.id].win for runner in quarry)
+    escape = fmean(forecast.chances[runner.id].win for runner in quarry)
     if chase.other_side == "quarry":
         return f"{gap}, fitted to catch {percent(1 - escape)} of the time."
     return f"{gap}, fitted to escape {percent(escape)} of the time."

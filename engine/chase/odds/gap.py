@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from statistics import NormalDist, mean
+from statistics import NormalDist, fmean
 
 from msgspec.structs import replace
 
@@ -14,7 +14,8 @@ from engine.footrace.odds.fit import fit_runners
 from engine.footrace.state import Fitted, Runner
 
 PLAYERS_WAY = 0.7
-FIRST_SLOPE = 0.05  # about how many standard deviations of luck a yard is worth
+# On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
+FIRST_SLOPE, EVEN_GAP = 0.05, 28
 
 
 def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
@@ -35,13 +36,14 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
         if lobby.fit_gap:
             pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
             target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
-            gap = _nearest(lambda gap: mean(escapes(gap).values()), target, action.gap, lobby.goal)
+            guess = min(round(EVEN_GAP + _deviations(target) / FIRST_SLOPE), lobby.goal // 2)
+            gap = _nearest(lambda gap: fmean(escapes(gap).values()), target, guess, lobby.goal)
             action = replace(action, gap=gap)
         if lobby.even_odds and (
             pursuit := _from_the_start(lined_up(replace(level, gap=action.gap)), pursuit_of)
         ):
             unaided = escapes(action.gap)
-            starts = {r.id: _start_for(pursuit, r.id, mean(unaided.values())) for r in movable}
+            starts = {r.id: _start_for(pursuit, r.id, fmean(unaided.values())) for r in movable}
             fitted = replace(
                 runners.fitted or Fitted(), first_unaided={k: round(v, 4) for k, v in unaided.items()}
             )
@@ -72,12 +74,14 @@ def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:
 def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:
     """The yard short of the goal at which a rising chance comes nearest the target.
 
-    As a number of standard deviations the chance is nearly a straight line, so three or four tries do.
+    As a number of standard deviations the chance is nearly a straight line, so two or three tries do.
     """
     tried: dict[int, float] = {}
     below, above, yard = 0, goal, guess
     while above - below > 1:
         tried[yard] = chance_at(yard)
+        if abs(_deviations(tried[yard]) - _deviations(target)) < FIRST_SLOPE / 2:
+            return yard  # within the sampling error
         below, above = (yard, above) if tried[yard] < target else (below, yard)
         if below in tried and above in tried:
             slope = (_deviations(tried[above]) - _deviations(tried[below])) / (above - below)

@@ -5,7 +5,7 @@ caught. Nobody's `finish` is in doubt, as a chase does not stall.
 """
 
 from collections.abc import Collection, Mapping
-from statistics import mean
+from statistics import fmean
 
 from engine import queries
 from engine.chase import turn
@@ -66,7 +66,7 @@ def _pursuit(chase: Chase, autopilot: Collection[str], effort: Effort) -> Pursui
 
 def _chances(chase: Chase, at_large: Mapping[str, float]) -> dict[str, Chance]:
     escapes = {r.id: at_large.get(r.id, float(r.status == "finished")) for r in chase.on_side("quarry")}
-    caught = 1 - mean(escapes.values() or [1])
+    caught = 1 - fmean(escapes.values() or [1])
     return {runner.id: Chance(escapes.get(runner.id, caught), 0, 1) for runner in chase.field}
 
 
