@@ -1,32 +1,27 @@
-"""Remembers answers about recent states. A click asks the same few questions of one state many times."""
+"""Remembers answers about recent values. A click asks the same few questions of one state many times."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import TypeVar
 
-from engine.state import RaceState
-
+Q = TypeVar("Q")
 T = TypeVar("T")
 
-STATES_REMEMBERED = 128
+REMEMBERED = 1024
 
 
-class _Same:
-    """Equal only for the very same state, as comparing or hashing one would cost more than most answers."""
+def by_identity(question: Callable[[Q], T]) -> Callable[[Q], T]:
+    """For a pure function of an immutable value that costs more to hash. Nobody may change the answer."""
+    answers: dict[int, tuple[Q, T]] = {}  # holding the value keeps its id from being used again
 
-    __slots__ = ("state",)
+    @wraps(question)
+    def remembering(value: Q) -> T:
+        if known := answers.get(id(value)):
+            return known[1]
+        if len(answers) >= REMEMBERED:
+            answers.clear()
+        answer = question(value)
+        answers[id(value)] = value, answer
+        return answer
 
-    def __init__(self, state: RaceState) -> None:
-        self.state = state
-
-    def __hash__(self) -> int:
-        return id(self.state)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.state is self.state
-
-
-def per_state(question: Callable[[RaceState], T]) -> Callable[[RaceState], T]:
-    """For a pure function of a state, whose answer nobody changes."""
-    remembered = lru_cache(STATES_REMEMBERED)(lambda same: question(same.state))
-    return wraps(question)(lambda state: remembered(_Same(state)))
+    return remembering

@@ -6,11 +6,11 @@ from engine.actions import COURSE
 from engine.adjustable import Adjustable
 from engine.decisions import Decision
 from engine.games import rules_of
-from engine.memo import per_state
+from engine.memo import by_identity
 from engine.state import Entrant, Member, RaceState, S
 
 
-@per_state
+@by_identity
 def decisions(state: RaceState) -> tuple[Decision, ...]:
     return rules_of(state).decisions(state) if state.phase == "running" else ()
 
@@ -44,7 +44,7 @@ def names(state: RaceState) -> dict[str, str]:
     return {COURSE: "the course"} | {each.id: each.name for each in named}
 
 
-@per_state
+@by_identity
 def standings(state: RaceState) -> tuple[Entrant, ...]:
     """Best first. Finishers have their place at once, and the spent when the race has run its course."""
     rules = rules_of(state)

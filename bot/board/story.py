@@ -11,7 +11,7 @@ from bot.records.story import StoryEntry
 from engine import events, queries
 from engine.actions import COURSE
 from engine.events import Event
-from engine.memo import per_state
+from engine.memo import by_identity
 from engine.state import RaceState
 
 LONGEST_NAME_SHOWN = 32
@@ -23,7 +23,7 @@ PAUSED = {
 _OPTIONS = {"pace": "the pace", "deadline": "the deadline", "bets": "betting"}
 
 
-@per_state
+@by_identity
 def short_names(state: RaceState) -> Names:
     return distinct_names(queries.names(state), LONGEST_NAME_SHOWN)
 

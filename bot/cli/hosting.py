@@ -1,7 +1,5 @@
 """homestretch and homestretch run"""
 
-import asyncio
-
 import typer
 
 from bot.cli.demo import demo
@@ -43,11 +41,12 @@ def run() -> None:
     start_logging(settings.log_level, settings.token)
     from bot.app import serve
     from bot.cli import login
+    from bot.runtime.event_loop import run_quickly
     from bot.store.database import place_of, read_url
 
     try:
         with login.explained(settings.token):
-            asyncio.run(serve(settings))
+            run_quickly(serve(settings))
     except login.Unreachable as error:
         fail(str(error), error)
     except StoreError as error:

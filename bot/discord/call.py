@@ -125,12 +125,14 @@ class Call:
             return
         race, boards, tapped = change.race, self.services.boards, self.reply.source_id
         try:
+            # First, while the race's story is still that of this change.
+            extras = await self._extras(race) if change.public and tapped else None
             board = await boards.board(race)
             board.channel.note_permissions(self.interaction)
             boards.avatars.learn(race, self.interaction.user)
-            if change.public and tapped and tapped == board.message:
+            if extras and tapped and tapped == board.message:
                 keep_picture = not self.services.workers.busy(race.guild_id)
-                await board.answer(race, await self._extras(race), self.reply.edit, keep_picture=keep_picture)
+                await board.answer(race, extras, self.reply.edit, keep_picture=keep_picture)
                 board.channel.use_token(self.reply.token, tapped)
             else:
                 await privately()

@@ -1,9 +1,17 @@
-"""How far behind the event loop is running, and fewer pauses in it."""
+"""The event loop: a quick one, fewer pauses in it, and how far behind it is running."""
 
 import asyncio
 import gc
 import math
+import sys
 from time import perf_counter
+
+if sys.platform == "win32":  # which uvloop does not run on
+    from asyncio import run as run_quickly
+else:
+    from uvloop import run as run_quickly
+
+__all__ = ["LoopLag", "collect_garbage_less_often", "run_quickly"]
 
 # A click waits its turn about ten times, so a wait of this length each time is felt.
 FELT_WAIT = 0.008

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
-from sqlalchemy import URL, Executable, Row, event, make_url
+from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.store import postgres
 from bot.store.errors import StoreError as StoreError
@@ -24,7 +24,14 @@ PATIENCE_SECONDS = 5.0
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 # A commit that fails in one of these ways never wrote its last page.
 _ROLLED_BACK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR_WRITE)
-SQLITE_READERS = 8
+SQLITE_READERS = 4
+_SQLITE_POOL: dict[str, Any] = {
+    "hide_parameters": True,
+    "connect_args": {"timeout": PATIENCE_SECONDS},
+    "max_overflow": 0,
+    "pool_use_lifo": True,  # the last one used has its pages and statements at hand
+    "pool_reset_on_return": None,  # that would only roll back after each commit
+}
 
 
 def read_url(text: str) -> URL:
@@ -65,12 +72,20 @@ class Database:
         self._writer = asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)
         self._committers: WeakSet[Any] = WeakSet()
+        self._reading_threads = ThreadPoolExecutor(SQLITE_READERS)
+        self._file_reader: Engine | None = None
         if self.file:
+            self.engine = create_async_engine(self.url, pool_size=1, **_SQLITE_POOL)
             # Apart, because a connection that is opened while the file is read-only stays so.
-            self.engine, self._reader = self._sqlite_engine(1), self._sqlite_engine(SQLITE_READERS)
+            reading = self.url.set(drivername="sqlite")
+            self._file_reader = create_engine(reading, pool_size=SQLITE_READERS, **_SQLITE_POOL)
+            for engine in (self.engine.sync_engine, self._file_reader):
+                # A new connection would pair our write-ahead log with a stranger's file.
+                event.listen(engine, "do_connect", self._require_in_place)
+                event.listen(engine, "connect", make_durable)
         else:
             self.engine = postgres.postgres_engine(self.url, PATIENCE_SECONDS)
-            self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @asynccontextmanager
     async def transaction(self, *, long: bool = False) -> AsyncIterator[AsyncConnection]:
@@ -115,7 +130,11 @@ class Database:
     async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._failures():
             self._require_in_place()
-            async with self._reader.connect() as connection, self._time_limit(connection):
+            if self._file_reader:
+                return await asyncio.get_running_loop().run_in_executor(
+                    self._reading_threads, _read_file, self._file_reader, query
+                )
+            async with self._autocommit.connect() as connection, self._time_limit(connection):
                 return (await connection.execute(query)).all()
 
     def claim(self) -> None:
@@ -131,7 +150,8 @@ class Database:
                 await asyncio.to_thread(self._disk.stamp)
 
     async def close(self) -> None:
-        await self._reader.dispose()
+        if self._file_reader:
+            self._file_reader.dispose()
         await self.engine.dispose()
         if self._disk:
             await asyncio.get_running_loop().run_in_executor(self._thread, self._disk.close)
@@ -163,24 +183,15 @@ class Database:
             return nullcontext()
         return postgres.cut_off_after(PATIENCE_SECONDS + 1, connection)
 
-    def _sqlite_engine(self, connections: int) -> AsyncEngine:
-        engine = create_async_engine(
-            self.url,
-            hide_parameters=True,
-            connect_args={"timeout": PATIENCE_SECONDS},
-            pool_size=connections,  # all kept, as each is a thread
-            max_overflow=0,
-            pool_use_lifo=True,  # the last one used has its pages and statements at hand
-            pool_reset_on_return=None,  # that would only roll back after each commit
-        )
-        # A new connection would pair our write-ahead log with a stranger's file.
-        event.listen(engine.sync_engine, "do_connect", self._require_in_place)
-        event.listen(engine.sync_engine, "connect", make_durable)
-        return engine
-
     def _require_in_place(self, *_: object) -> None:
         if self._disk:
             self._disk.connection()
+
+
+def _read_file(reader: Engine, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+    """In one trip to a thread. aiosqlite makes six, and each waits its turn on a busy event loop."""
+    with reader.connect() as connection:
+        return connection.execute(query).all()
 
 
 def _write_file(disk: SqliteFile, statements: Sequence[Statement]) -> None:

@@ -176,7 +176,6 @@ class Table:
         autopilot: pace.Autopilot,
     ) -> Change[T]:
         race = await self._load(race_id)
-        story = await self._stories.of(race)
         draft = Draft(race, actor, self._clock.now(), self._chances(race))
         if actor:
             self._note_present(race, actor)
@@ -196,7 +195,7 @@ class Table:
         bets.settle(draft)
         if draft.race != race:
             await self._save(draft)
-            self._stories.extend(story, draft)
+            self._stories.extend(draft)
         (self._present.get(race_id) or set()).difference_update(present)
         self._expect(draft.race)
         return Change(draft.race, draft.public, draft.visible, cast(T, result))

@@ -27,30 +27,40 @@ class _Tap(NamedTuple):
     waiting: tuple[str, ...] = ()  # the tapper's runners, while the turn that they chose for is still to come
 
 
+class _Known(NamedTuple):
+    version: int = -1
+    tap: _Tap = _Tap()  # the last
+    story: Story | None = None  # None until it is read
+
+
 class Stories:
     def __init__(self, store: RaceStore) -> None:
         self._store = store
-        self._known: Recent[tuple[int, _Tap, Story]] = Recent()  # the version, the last tap, the story
+        self._known: Recent[_Known] = Recent()
 
     async def of(self, race: Race) -> Story:
         if race.game.phase == "lobby":
             return ()
-        known = self._known.get(race.id)
-        if known and known[0] == race.version:
-            return known[2]
-        story = await self._read(race)
-        known = self._known.get(race.id)
-        if not known or known[0] < race.version:
-            self._known.put(race.id, (race.version, _Tap(), story))
+        if (story := self._known_of(race).story) is not None:
+            return story
+        story, latest = await self._read(race), self._known.get(race.id)
+        if not latest or latest.version <= race.version:
+            self._known.put(race.id, _Known(race.version, self._known_of(race).tap, story))
         return story
 
-    def extend(self, earlier: Story, draft: Draft) -> None:
-        """Follows a draft that has been saved. `earlier` is the story that it began from."""
-        race, known = draft.race, self._known.get(draft.race.id)
+    def _known_of(self, race: Race) -> _Known:
+        known = self._known.get(race.id)
+        if known and known.version == race.version:
+            return known
+        return _Known(story=() if race.game.phase == "lobby" else None)
+
+    def extend(self, draft: Draft) -> None:
+        """Follows a draft that has been saved. A turn is story enough, so that no click reads the log."""
+        race, (_, tap, known) = draft.race, self._known_of(draft.before)
         if race.game.phase == "lobby" or (draft.undo_from and draft.public):
             self.forget(race.id)
             return
-        tap = known[1] if known else _Tap()
+        earlier = known or ()
         steps = [entry for entry in draft.entries if _told(entry)]
         new = _story(steps, draft.before.game)
         by_person, recent = draft.actor.id != NOBODY, draft.now - tap.at <= TAP_SECONDS
@@ -70,7 +80,8 @@ class Stories:
         )
         whole = (*earlier, *new)
         story = (*(each for each in whole[:-ENTRIES_KEPT] if each.own), *whole[-ENTRIES_KEPT:])
-        self._known.put(race.id, (race.version, tap, story))
+        enough = known is not None or any(entry.kind == "turn" for entry in steps)
+        self._known.put(race.id, _Known(race.version, tap, story if enough else None))
 
     def forget(self, race_id: int) -> None:
         self._known.drop(race_id)

@@ -3,13 +3,13 @@
 from bot.board.pictures.art import sceneries
 from bot.board.pictures.scene import Lane, Scene, scene_of
 from bot.board.text import clip, distinct_names, length, ordinal
-from engine.memo import per_state
+from engine.memo import by_identity
 from engine.state import RaceState
 
 MOST_CHARACTERS = 1024
 
 
-@per_state
+@by_identity
 def describe_track(state: RaceState) -> str:
     """The standings, best first. A large field sheds detail, and then the ends of its names."""
     scene = scene_of(state)

@@ -30,6 +30,7 @@ from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
+BUSY_PAUSE_SECONDS = 0.25
 RETRY_SECONDS = (10, 30, 60, 300, 900)
 
 
@@ -50,7 +51,7 @@ class Boards:
         self._client = client
         self._table, self._store = backend.table, backend.store
         self._timekeeper, self._clock = backend.timekeeper, backend.clock
-        self._allowance = allowance
+        self._workers, self._allowance = backend.workers, allowance
         self._chat = chat
         self.avatars = Avatars(backend.workers)
         self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars)
@@ -59,6 +60,7 @@ class Boards:
         self._finales: dict[int, asyncio.Task[None]] = {}
         self._wanted: set[int] = set()
         self._news: set[int] = set()  # only public news moves a board, or the move would give a secret away
+        self._behind: set[int] = set()  # those that `catch_up` has yet to refresh
         self._catching_up: asyncio.Task[None] | None = None
         self._stopped = False
 
@@ -91,6 +93,7 @@ class Boards:
         self.refresh(race_id)
 
     def refresh(self, race_id: int) -> None:
+        self._behind.discard(race_id)
         self._wanted.add(race_id)
         if race_id not in self._working and not self._stopped:
             self._working[race_id] = asyncio.create_task(self._work(race_id))
@@ -100,12 +103,16 @@ class Boards:
         behind = await self._store.unannounced()
         if self._catching_up:
             self._catching_up.cancel()
+        self._behind = set(behind)
         self._catching_up = asyncio.create_task(self._refresh_in_turn(behind))
 
     async def _refresh_in_turn(self, race_ids: list[int]) -> None:
+        """More slowly while the bot is busy, when clicks are bringing most boards up to date anyway."""
         for race_id in race_ids:
-            self.refresh(race_id)
-            await self._allowance.leave_room()
+            if race_id in self._behind:
+                self.refresh(race_id)
+                await self._allowance.leave_room()
+                await asyncio.sleep(BUSY_PAUSE_SECONDS * min(self._workers.load(0), 1))
 
     async def stop(self) -> None:
         """A replay that is still to come is made after the next start."""

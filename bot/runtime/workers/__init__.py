@@ -24,6 +24,7 @@ ASKED_FOR_WAIT_SECONDS = 20
 # What nobody waits for lets requests go first for this long.
 GIVE_WAY_SECONDS = 60
 BOARD_NICENESS, BACKGROUND_NICENESS = 10, 15
+BOARD_TURNS_AT_ONCE = 16  # more work than fits in the time that a busy event loop takes to send more
 # One server holds one worker of a pool at most, so a second is always there for the rest.
 FEWEST = 2
 
@@ -41,12 +42,12 @@ class Workers:
     """One pool for boards and one for the background, of processes or, if `processes` is 0, of threads."""
 
     def __init__(self, processes: int, preload: Sequence[str] = ()) -> None:
-        def pool(size: int, niceness: int) -> Pool:
+        def pool(size: int, niceness: int, turns_at_once: int = 1) -> Pool:
             if not processes:
                 return Pool([ThreadWorker() for _ in range(FEWEST)])
-            return Pool([ProcessWorker(niceness, preload) for _ in range(size)])
+            return Pool([ProcessWorker(niceness, preload) for _ in range(size)], turns_at_once)
 
-        self._boards = pool(processes, BOARD_NICENESS)
+        self._boards = pool(processes, BOARD_NICENESS, BOARD_TURNS_AT_ONCE)
         self._background = pool(max(processes // 2, min(processes, FEWEST)), BACKGROUND_NICENESS)
         # Threads hold up the loop by themselves, which says nothing of how many are clicking.
         self._lag = LoopLag() if processes else None

@@ -2,13 +2,15 @@
 
 import asyncio
 from bisect import insort
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from math import ceil, inf
 from time import perf_counter
 from typing import Any, TypeVar
 
 from bot.runtime.recent import Recent
-from bot.runtime.workers.worker import Worker
+from bot.runtime.workers.worker import Outcome, Worker
 
 T = TypeVar("T")
 
@@ -24,17 +26,20 @@ class _Job:
 
 
 class Pool:
-    """Servers take turns, one job at a time. Equal jobs are done once, and a race's keep to one worker."""
+    """Servers take turns, one race at a time. Equal jobs are done once, and a race's keep to one worker."""
 
-    def __init__(self, workers: Sequence[Worker]) -> None:
-        self.workers = workers
+    def __init__(self, workers: Sequence[Worker], turns_at_once: int = 1) -> None:
+        """From a backlog, a worker takes up to `turns_at_once` servers' turns together."""
+        self.workers, self._turns_at_once = workers, turns_at_once
         self._jobs: dict[tuple[int, Hashable], _Job] = {}  # waiting or running
         self._waiting: dict[int, list[_Job]] = {}  # by server, the earliest due first
         self._running: dict[Worker, asyncio.Task[None]] = {}
-        self._served: set[int] = set()  # the servers whose jobs are running
+        self._served: Counter[int] = Counter()  # how many of each server's jobs the workers have
         self._next_turn: Recent[float] = Recent()  # by server
         self._last_worker: Recent[Worker] = Recent()  # by race
+        self._first_turn = inf  # of the servers that are waiting
         self._timer: asyncio.TimerHandle | None = None
+        self._handing_out: asyncio.Handle | None = None
 
     async def run(
         self, work: Callable[[], T], server: int, race: int = 0, give_way: float = 0
@@ -45,7 +50,7 @@ class Pool:
             outcome = asyncio.get_running_loop().create_future()
             job = self._jobs[key] = _Job(key[1], server, race, perf_counter() + give_way, outcome)
             insort(self._waiting.setdefault(server, []), job, key=lambda each: each.due)
-            self._hand_out()
+            self._hand_out_soon()
         job.callers += 1
         try:
             return await asyncio.shield(job.outcome)
@@ -55,16 +60,18 @@ class Pool:
                 job.outcome.cancel()
                 self._unqueue(job)
                 del self._jobs[key]
+                self._hand_out_soon()
 
     def wait(self, server: int) -> float:
         """The longest that a job has been kept waiting. Another server's own backlog does not count."""
         own = [job.due for job in self._waiting.get(server, ())[:1]]
         now = perf_counter()
-        return now - min([now, *own, *map(self._turn, self._next_jobs())])
+        return now - min([now, *own, self._first_turn])
 
     async def close(self) -> None:
         self._waiting.clear()
-        for pending in (self._timer, *self._running.values(), *(job.outcome for job in self._jobs.values())):
+        outcomes = (job.outcome for job in self._jobs.values())
+        for pending in (self._timer, self._handing_out, *self._running.values(), *outcomes):
             if pending:
                 pending.cancel()
         await asyncio.gather(*self._running.values(), return_exceptions=True)
@@ -76,31 +83,48 @@ class Pool:
     def _turn(self, job: _Job) -> float:
         return max(job.due, self._next_turn.get(job.server) or 0)
 
+    def _hand_out_soon(self) -> None:
+        """Not at once, so that a board's odds and its picture go together."""
+        self._handing_out = self._handing_out or asyncio.get_running_loop().call_soon(self._hand_out)
+
     def _hand_out(self) -> None:
-        """Gives each idle worker a job of its own races, or else one whose worker has kept it waiting."""
+        """Gives each idle worker jobs of its own races, or else some whose worker has kept them waiting."""
+        self._handing_out = None
+        waiting = sorted(self._next_jobs(), key=self._turn)
+        most = min(ceil(len(waiting) / len(self.workers)), self._turns_at_once)
         for helping in (False, True):
             for worker in self.workers:
-                if self._waiting and worker not in self._running and (job := self._job_for(worker, helping)):
-                    self._unqueue(job)
-                    self._served.add(job.server)
-                    self._running[worker] = asyncio.create_task(self._do(worker, job))
-        if not self._timer and len(self._running) < len(self.workers) and self._next_jobs():
-            self._timer = asyncio.get_running_loop().call_later(
-                self.workers[0].worth_waiting, self._look_again
-            )
+                if (
+                    waiting
+                    and worker not in self._running
+                    and (jobs := self._jobs_for(worker, waiting, helping))
+                ):
+                    taken = [job for first in jobs[:most] for job in self._take_turn(first)]
+                    self._running[worker] = asyncio.create_task(self._do(worker, taken))
+                    waiting = [job for job in waiting if job.server not in self._served]
+        self._first_turn = self._turn(waiting[0]) if waiting else inf
+        if waiting and not self._timer and len(self._running) < len(self.workers):
+            patience = self.workers[0].worth_waiting
+            self._timer = asyncio.get_running_loop().call_later(patience, self._look_again)
 
-    def _job_for(self, worker: Worker, helping: bool) -> _Job | None:
-        overdue = perf_counter() - worker.worth_waiting
-        jobs = (
-            job
-            for job in self._next_jobs()
-            if (job.due <= overdue if helping else self._last_worker.get(job.race) in (worker, None))
-        )
-        return min(jobs, key=self._turn, default=None)
+    def _jobs_for(self, worker: Worker, waiting: list[_Job], helping: bool) -> list[_Job]:
+        if helping:
+            overdue = perf_counter() - worker.worth_waiting
+            return [job for job in waiting if job.due <= overdue]
+        return [job for job in waiting if self._last_worker.get(job.race) in (worker, None)]
+
+    def _take_turn(self, first: _Job) -> list[_Job]:
+        """A server's next job, and the one behind it if that is for the same race."""
+        pair = self._waiting[first.server][:2]
+        jobs = pair if first.race and pair[-1].race == first.race else [first]
+        for job in jobs:
+            self._unqueue(job)
+        self._served[first.server] = len(jobs)
+        return jobs
 
     def _look_again(self) -> None:
         self._timer = None
-        self._hand_out()
+        self._hand_out_soon()
 
     def _unqueue(self, job: _Job) -> None:
         if job in (jobs := self._waiting.get(job.server, [])):
@@ -108,23 +132,26 @@ class Pool:
             if not jobs:
                 del self._waiting[job.server]
 
-    async def _do(self, worker: Worker, job: _Job) -> None:
-        if job.race:
-            self._last_worker.put(job.race, worker)
-        began = perf_counter()
-        try:
-            outcome = await worker.run(job.packed)
-            if not job.outcome.done():
-                job.outcome.set_result(outcome)
-        except Exception as error:
-            if not job.outcome.done():
-                job.outcome.set_exception(error)
-        if not job.outcome.cancelled():
-            del self._jobs[job.server, job.packed]
-        ended = perf_counter()
-        self._next_turn.put(
-            job.server, ended + (ended - began)
-        )  # the longer its job, the later its next turn
-        self._served.remove(job.server)
+    async def _do(self, worker: Worker, jobs: list[_Job]) -> None:
+        left, began = iter(jobs), perf_counter()
+        async for outcome in worker.run([job.packed for job in jobs]):
+            job, ended = next(left), perf_counter()
+            self._settle(job, outcome)
+            if job.race:
+                self._last_worker.put(job.race, worker)
+            self._next_turn.put(job.server, 2 * ended - began)  # the longer its job, the later its next turn
+            began = ended
         del self._running[worker]
-        self._hand_out()
+        self._hand_out_soon()
+
+    def _settle(self, job: _Job, outcome: Outcome) -> None:
+        self._served[job.server] -= 1
+        if not self._served[job.server]:
+            del self._served[job.server]
+        if job.outcome.cancelled():
+            return
+        del self._jobs[job.server, job.packed]
+        if isinstance(outcome, Exception):
+            job.outcome.set_exception(outcome)
+        else:
+            job.outcome.set_result(outcome)

@@ -4,7 +4,7 @@ import asyncio
 import os
 import pickle
 import sys
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import suppress
 from subprocess import PIPE
 from typing import Any, Protocol
@@ -12,6 +12,9 @@ from typing import Any, Protocol
 from bot.runtime.workers import process
 
 LONGEST_JOB_SECONDS = 120
+
+
+Outcome = tuple[Any, float] | Exception  # a result, with its seconds of processor time
 
 
 class WorkerDied(Exception):
@@ -23,7 +26,7 @@ class Worker(Protocol):
 
     def pack(self, work: Callable[[], object]) -> Hashable: ...
     async def start(self) -> object: ...
-    async def run(self, packed: Any) -> tuple[Any, float]: ...
+    def run(self, jobs: Sequence[Any]) -> AsyncIterator[Outcome]: ...
     async def stop(self) -> None: ...
 
 
@@ -36,8 +39,12 @@ class ThreadWorker:
     async def start(self) -> None:
         pass
 
-    async def run(self, packed: Any) -> tuple[Any, float]:
-        return await asyncio.to_thread(process.timed, packed)
+    async def run(self, jobs: Sequence[Any]) -> AsyncIterator[Outcome]:
+        for job in jobs:
+            try:
+                yield await asyncio.to_thread(process.timed, job)
+            except Exception as error:
+                yield error
 
     async def stop(self) -> None:
         pass
@@ -67,15 +74,15 @@ class ProcessWorker:
             )
         return self._child
 
-    async def run(self, packed: Any) -> tuple[Any, float]:
-        # The second try is for a process that was killed from outside, as when memory runs short.
-        answer = await self._ask(packed) or await self._ask(packed)
-        if not answer:
-            raise WorkerDied("Its process ended")
-        outcome: tuple[Any, float] | Exception = pickle.loads(answer)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+    async def run(self, jobs: Sequence[Any]) -> AsyncIterator[Outcome]:
+        """They are sent together, so that the process need not wait for a busy event loop between them."""
+        for number in range(len(jobs)):
+            try:
+                # The second try is for a process that was killed from outside, as when memory runs short.
+                answer = await self._ask(jobs[number:], sent=number > 0) or await self._ask(jobs[number:])
+                yield pickle.loads(answer) if answer else WorkerDied("Its process ended")
+            except Exception as error:
+                yield error
 
     async def stop(self) -> None:
         child, self._child = self._child, None
@@ -84,12 +91,15 @@ class ProcessWorker:
                 child.kill()
             await child.communicate()
 
-    async def _ask(self, packed: bytes) -> bytes | None:
+    async def _ask(self, jobs: Sequence[bytes], *, sent: bool = False) -> bytes | None:
+        """The answer to the first, or None if the process has ended. A new process is sent them again."""
+        sent = sent and self._child is not None
         child = self._child or await self.start()
         assert child.stdin and child.stdout
         try:
             async with asyncio.timeout(LONGEST_JOB_SECONDS):
-                child.stdin.write(process.framed(packed))
+                if not (sent or child.stdin.is_closing()):
+                    child.stdin.write(b"".join(map(process.framed, jobs)))
                 size = int.from_bytes(await child.stdout.readexactly(process.HEADER))
                 return await child.stdout.readexactly(size)
         except asyncio.IncompleteReadError:

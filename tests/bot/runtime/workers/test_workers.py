@@ -56,6 +56,14 @@ async def test_a_job_that_ends_its_worker_or_never_ends_fails_alone(workers, mon
     assert await workers.for_board(race(1), abs, -1) == 1
 
 
+async def test_a_backlog_goes_to_the_workers_together_and_only_a_deadly_job_in_it_fails(workers):
+    jobs = [workers.for_board(race(n, n), os._exit if n in (3, 4, 20) else abs, -n) for n in range(1, 41)]
+    outcomes = await asyncio.gather(*jobs, return_exceptions=True)
+    failed = [n for n, outcome in enumerate(outcomes, 1) if outcome != n]
+    assert failed == [3, 4, 20]
+    assert all(isinstance(outcomes[n - 1], worker.WorkerDied) for n in failed)
+
+
 async def test_a_races_jobs_keep_to_one_worker(workers):
     races = race(1, GREEDY), race(2, MODEST)
     first = await asyncio.gather(*(workers.for_board(each, os.getpid) for each in races))
@@ -72,7 +80,7 @@ async def test_equal_jobs_are_done_once_even_if_the_first_to_ask_gives_up(worker
 
 
 async def test_a_job_that_nobody_waits_for_any_more_is_not_done(workers, tmp_path):
-    running, dropped = begin(workers.for_board(race(1), (tmp_path / name).touch) for name in "ab")
+    running, dropped = begin(workers.for_board(race(ord(name)), (tmp_path / name).touch) for name in "ab")
     await asyncio.sleep(0)
     dropped.cancel()
     await running
@@ -107,7 +115,7 @@ async def test_servers_take_turns_and_a_request_goes_before_a_replay():
     jobs += [("modest", workers.for_person(race(9), abs, 9))]
     await asyncio.gather(*(note(*job) for job in jobs))
     await workers.close()
-    assert order == ["replay 1", "greedy 1", "modest", "greedy 2", "greedy 3", "replay 2"]
+    assert order == ["greedy 1", "modest", "greedy 2", "greedy 3", "replay 1", "replay 2"]
 
 
 async def test_a_person_has_two_requests_under_way_at_most():
