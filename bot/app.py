@@ -25,12 +25,14 @@ from bot.store.migrate import migrate
 from bot.store.shards import on_shards
 from bot.table.restoring import reseed_if_restored
 from bot.table.timers import Clock
+from engine.games import GAMES
 
 log = logging.getLogger(__name__)
 
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 LOGIN_SECONDS = 60
-PRELOADED = ("numpy", "bot.board.pictures", "engine.odds.chances")  # by each worker, as it starts
+# By each worker, as it starts.
+PRELOADED = [name for key in GAMES for name in (f"bot.games.{key}.scene", f"engine.{key}.odds.oddsmaker")]
 # Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
 FINISH_BOARDS_SECONDS = 8

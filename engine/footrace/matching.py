@@ -1,6 +1,7 @@
 """Numbers for NPCs who were given none: each an even match for the middle of the players' field."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean, median_low
 
 from msgspec.structs import replace
@@ -46,21 +47,33 @@ def mean_move(race: FootRace, athlete: Athlete) -> float:
 
     It follows their mean penalty where the odds follow every one, so it is quick enough for a click.
     """
-    penalty = float(athlete.starting_penalty - race.tailwind)
+    hurdles = tuple(
+        (each.yard, rule.HURDLE_DC if each.secret_dc else each.dc, athlete.modifier(each.skill))
+        for each in race.hurdles
+        if not each.hidden
+    )
+    penalty = athlete.starting_penalty - race.tailwind
+    return _mean_move(race.goal, race.jog, hurdles, athlete.move_bonus, athlete.endurance, penalty)
+
+
+@lru_cache(1024)
+def _mean_move(
+    goal: int, jog: int, course: tuple[tuple[int, int, int], ...], bonus: int, endurance: int, penalty: float
+) -> float:
+    """Each hurdle of the `course` is its yard, its DC and their modifier for it."""
     distance = winded = 0.0
-    hurdles = [hurdle for hurdle in reversed(race.hurdles) if not hurdle.hidden]
+    hurdles = list(reversed(course))
     for rounds in range(_MOST_ROUNDS):
-        best = max(athlete.move_bonus + D20 - penalty, 0)
+        best = max(bonus + D20 - penalty, 0)
         faces = min(best, D20)  # those that move them at all
-        move = max(faces * (best - (faces - 1) / 2) / D20 * (1 - winded / 2), race.jog)
-        winded = _under(rule.WINDED_AT + 1, athlete.endurance - penalty)
-        penalty += rule.TIRING_COST * _under(rule.ENDURANCE_DC, athlete.endurance - penalty)
-        while hurdles and hurdles[-1].yard < distance + move:
-            hurdle = hurdles.pop()
-            dc = rule.HURDLE_DC if hurdle.secret_dc else hurdle.dc
-            distance -= move / 2 * _under(dc, athlete.modifier(hurdle.skill) - penalty)
-        if distance + move >= race.goal:
-            return race.goal / (rounds + (race.goal - distance) / move)
+        move = max(faces * (best - (faces - 1) / 2) / D20 * (1 - winded / 2), jog)
+        winded = _under(rule.WINDED_AT + 1, endurance - penalty)
+        penalty += rule.TIRING_COST * _under(rule.ENDURANCE_DC, endurance - penalty)
+        while hurdles and hurdles[-1][0] < distance + move:
+            _, dc, modifier = hurdles.pop()
+            distance -= move / 2 * _under(dc, modifier - penalty)
+        if distance + move >= goal:
+            return goal / (rounds + (goal - distance) / move)
         distance += move
     return distance / _MOST_ROUNDS
 

@@ -33,8 +33,9 @@ def _outcome_of(job: bytes) -> bytes:
 
 
 def _main(niceness: str, *preload: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the bot, which then stops its workers
     if sys.platform != "win32":
+        os.setpgid(0, 0)  # but no new session, as Linux heeds niceness only within one
         os.nice(int(niceness))
     with suppress(BrokenPipeError), os.fdopen(os.dup(sys.stdout.fileno()), "wb") as outcomes:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing else can write to the pipe

@@ -70,7 +70,6 @@ class ProcessWorker:
                 stdin=PIPE,
                 stdout=PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,  # Ctrl+C is for the bot, which then stops its workers
             )
         return self._child
 
