@@ -11,7 +11,7 @@ REMEMBERED = 1024
 
 
 def by_identity(question: Callable[[Q], T]) -> Callable[[Q], T]:
-    """For a pure function of an immutable value that costs more to hash. Nobody may change the answer."""
+    """For a pure function of an immutable value that costs more to hash."""
     answers: dict[int, tuple[Q, T]] = {}  # holding the value keeps its id from being used again
 
     @wraps(question)

@@ -22,6 +22,7 @@ from bot.board.waiting import waiting
 from bot.records.race import Race
 from bot.records.story import StoryEntry
 from engine import queries
+from engine.memo import by_identity
 from engine.odds.forecasts import CourseCheck
 from engine.state import RaceState
 
@@ -45,29 +46,19 @@ class Extras(NamedTuple):
     story: Sequence[StoryEntry] = ()
 
 
+class _Frame(NamedTuple):
+    """What stands above and below the standings and the story."""
+
+    top: Text
+    status: Text
+    buttons: list[Component]
+
+
 def board(race: Race, extras: Extras) -> list[Component]:
     state = queries.public(race.game)
-    standings, names, view = queries.standings(state), short_names(state), view_of(state)
-    top: list[Text] = [md.heading(f"{state.title} · {view.headline(state)}")]
-    if state.phase == "lobby":
-        top.append(_course(state))
-        foot, buttons = (
-            _lobby_foot(race, state, names, extras),
-            controls.lobby_controls(race, state, extras.outlook),
-        )
-    else:
-        top.append((summary := view.summary(state)) and md.small(clip(summary, LONGEST_LINE)))
-        foot = [*_outcome(view.result(state, standings, names)), *outcome_lines(race)]
-        if race.over:
-            buttons = controls.result_controls(race)
-        else:
-            offered = controls.offered(race, state)
-            foot += [md.small(clip(line, LONGEST_LINE)) for line in view.pending(state, names)[:3]]
-            foot += waiting(race, state, offered, names)
-            buttons = controls.live_controls(race, state, standings, offered)
-
-    heading = md.lines(*top, _dice(race), extras.notice and md.small(extras.notice))
-    status = md.fit([line for line in foot if line], FOOT_TEXT)
+    standings, names = queries.standings(state), short_names(state)
+    top, status, buttons = _lobby_frame(race, extras.outlook) if state.phase == "lobby" else _frame(race)
+    heading = md.lines(top, extras.notice and md.small(extras.notice))
     room = ui.MESSAGE_TEXT - md.size(heading) - md.size(status)
     forecast = extras.outlook.forecast if extras.outlook else None
     entrants = field(race, state, standings, names, forecast, min(room, FIELD_TEXT))
@@ -88,6 +79,34 @@ def board(race: Race, extras: Extras) -> list[Component]:
     for section in filter(None, (story, status)):
         parts += [ui.divider(), ui.text(section)]
     return [ui.card(parts, COLOURS[state.phase]), *buttons]
+
+
+@by_identity  # as a board is drawn again once it has its odds
+def _frame(race: Race) -> _Frame:
+    state = queries.public(race.game)
+    standings, names, view = queries.standings(state), short_names(state), view_of(state)
+    foot = [*_outcome(view.result(state, standings, names)), *outcome_lines(race)]
+    if race.over:
+        buttons = controls.result_controls(race)
+    else:
+        offered = controls.offered(race, state)
+        foot += [md.small(clip(line, LONGEST_LINE)) for line in view.pending(state, names)[:3]]
+        foot += waiting(race, state, offered, names)
+        buttons = controls.live_controls(race, state, standings, offered)
+    summary = view.summary(state)
+    return _framed(race, summary and md.small(clip(summary, LONGEST_LINE)), foot, buttons)
+
+
+def _lobby_frame(race: Race, outlook: CourseCheck | None) -> _Frame:
+    state = queries.public(race.game)
+    foot = _lobby_foot(race, state, short_names(state), outlook)
+    return _framed(race, _course(state), foot, controls.lobby_controls(race, state, outlook))
+
+
+def _framed(race: Race, course: Text, foot: Sequence[Text], buttons: list[Component]) -> _Frame:
+    state = queries.public(race.game)
+    top = md.lines(md.heading(f"{state.title} · {view_of(state).headline(state)}"), course, _dice(race))
+    return _Frame(top, md.fit([line for line in foot if line], FOOT_TEXT), buttons)
 
 
 def record(race: Race) -> list[Component]:
@@ -137,8 +156,8 @@ def _outcome(lines: Sequence[str]) -> list[Text]:
     return [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:])]
 
 
-def _lobby_foot(race: Race, state: RaceState, names: Names, extras: Extras) -> list[Text]:
-    outlook, options = extras.outlook, race.options
+def _lobby_foot(race: Race, state: RaceState, names: Names, outlook: CourseCheck | None) -> list[Text]:
+    options = race.options
     forecast = outlook.forecast if outlook and outlook.forecast.chances else None
     lines: list[Text] = [clip(line, LONGEST_LINE) for line in view_of(state).fitting(state, forecast, names)]
     if outlook and outlook.warning:

@@ -9,7 +9,8 @@ from bot.board.markdown import Text
 from bot.board.story import narrate, short_names
 from bot.board.text import clip
 from bot.board.view import Line
-from bot.records.story import StoryEntry
+from bot.records.story import Story, StoryEntry
+from engine.memo import by_identity
 
 # The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
 ROW, SMALL_ROW, SMALL_HEIGHT = 33, 38, 0.87
@@ -30,6 +31,19 @@ class _Item:
 
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     """Within about `rows` rows of a phone, and strictly within `room` characters."""
+    by_rows = _told_already(tuple(story))
+    if rows not in by_rows:
+        by_rows[rows] = _styled(_fitted(story, rows))
+    return md.fit(by_rows[rows], room, SKIPPED) if room > md.size(SKIPPED) else ""
+
+
+@by_identity
+def _told_already(story: Story) -> dict[float, list[Text]]:
+    """A board is drawn again once it has its odds."""
+    return {}
+
+
+def _fitted(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
     items = _recent(story, rows)
     told = [item for item in items if item]
     # Level runners share an entry, and the one who tapped looks for their own turn.
@@ -48,7 +62,7 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
         for item in group:
             if item.shown and (_small_rows(item.line) <= rows or item is first_roll):
                 item.in_full, rows = True, rows - _small_rows(item.line)
-    return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
+    return items
 
 
 def rows_of(text: Text) -> float:

@@ -14,10 +14,15 @@ T = TypeVar("T")
 
 FORMAT = 2
 _FASTEST = 1
+_LEAST_BITS = 10
 
 
 def pack(value: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(value), _FASTEST)
+    text = msgspec.json.encode(value)
+    # Setting up zlib's largest tables takes longer than packing a usual race.
+    bits = min(max(len(text).bit_length(), _LEAST_BITS), zlib.MAX_WBITS)
+    packer = zlib.compressobj(_FASTEST, wbits=bits, memLevel=bits - 7)
+    return packer.compress(text) + packer.flush()
 
 
 def unpack(kind: type[T], data: bytes) -> T:

@@ -18,9 +18,9 @@ log = logging.getLogger(__name__)
 
 # An NPC's turn waits this long for a table, and behind this much of a backlog, before making do without.
 TABLE_SECONDS = 10
-TABLE_LOAD = 1.5
+TABLE_LOAD = 0.6
 # Odds cost many pictures each, so they give way first.
-ODDS_LOAD = 0.5
+ODDS_LOAD = 0.3
 
 
 class _Answer(NamedTuple):

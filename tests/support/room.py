@@ -37,12 +37,14 @@ class Room:
     def __init__(self, settings):
         self.settings = settings
         self.bots = []
+        self.load = 0  # on the workers. It is not measured, so that a slow machine plays the same race
         self.env = None
 
     def new_bot(self):
         self.bots.append(
             Homestretch(self.settings, Clock(discord_clock().now, self._call_later), shard_count=1)
         )
+        self.services.workers.load = lambda *_: self.load
         return self.bot
 
     def _call_later(self, delay, callback):

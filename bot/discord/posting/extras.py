@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.board.finale import Finale, finale
 from bot.board.pictures import draw_track
 from bot.discord.avatars import Avatars
+from bot.discord.posting.bare import BareBoards
 from bot.discord.posting.board import Board
 from bot.records.log import Entry
 from bot.records.race import Race
@@ -24,7 +25,8 @@ EXTRAS_SECONDS = 5
 
 
 class ExtrasMaker:
-    def __init__(self, advisor: Advisor, workers: Workers, avatars: Avatars) -> None:
+    def __init__(self, advisor: Advisor, workers: Workers, avatars: Avatars, later: BareBoards) -> None:
+        self._later = later
         self._advisor = advisor
         self._workers = workers
         self._avatars = avatars
@@ -35,12 +37,22 @@ class ExtrasMaker:
         """As far as they are wanted, and there is time for them."""
         state, load = queries.public(race.game), self._workers.load(race.guild_id)
         standings = queries.standings(state)
-        if race.over or not standings or load >= 1 or board.channel.held_up(None if anew else board.message):
+        self._later.discard(race.id)
+        if race.over or not standings or board.channel.held_up(None if anew else board.message):
             return self._advisor.known(race), None
-        wants_odds = state.phase == "lobby" or (
-            race.options.odds and not standings[0].place and load < ODDS_LOAD
+        lobby = state.phase == "lobby"
+        lacks_odds = not self._advisor.known(race) and (
+            lobby or (race.options.odds and not standings[0].place)
         )
-        wants_picture = board.channel.upload_limit and (anew or board.pictured != state)
+        lacks_picture = bool(board.channel.upload_limit) and (anew or board.pictured != state)
+        wants_odds, wants_picture = (
+            lacks_odds and load < (1 if lobby else ODDS_LOAD),
+            lacks_picture and load < 1,
+        )
+        if (wants_odds, wants_picture) != (lacks_odds, lacks_picture):
+            self._later.add(race.id)
+        if not (wants_odds or wants_picture):
+            return self._advisor.known(race), None
         faces = self._avatars.faces(race)
         outlook, picture = await asyncio.gather(
             _optional(race, self._advisor.outlook(race) if wants_odds else None),

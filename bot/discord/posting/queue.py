@@ -16,6 +16,7 @@ from bot.board.layout import Extras
 from bot.discord.avatars import Avatars
 from bot.discord.chat import Chat
 from bot.discord.posting.allowance import Allowance
+from bot.discord.posting.bare import BareBoards
 from bot.discord.posting.board import Board
 from bot.discord.posting.channel import Channel, is_refusal
 from bot.discord.posting.extras import ExtrasMaker
@@ -54,7 +55,8 @@ class Boards:
         self._workers, self._allowance = backend.workers, allowance
         self._chat = chat
         self.avatars = Avatars(backend.workers)
-        self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars)
+        self._bare = BareBoards(backend.workers, backend.clock, self.refresh)
+        self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars, self._bare)
         self._postings: Recent[_Posting] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._finales: dict[int, asyncio.Task[None]] = {}
@@ -112,12 +114,13 @@ class Boards:
             if race_id in self._behind:
                 self.refresh(race_id)
                 await self._allowance.leave_room()
-                await asyncio.sleep(BUSY_PAUSE_SECONDS * min(self._workers.load(0), 1))
+                await asyncio.sleep(BUSY_PAUSE_SECONDS * min(self._workers.load(), 1))
 
     async def stop(self) -> None:
         """A replay that is still to come is made after the next start."""
         self._stopped = True
         self.avatars.stop()
+        self._bare.stop()
         for task in filter(None, (self._catching_up, *self._finales.values())):
             task.cancel()
         await asyncio.gather(*self._working.values(), return_exceptions=True)

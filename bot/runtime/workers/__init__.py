@@ -17,8 +17,8 @@ from engine.errors import Refusal
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# A board whose jobs would wait this long goes without them.
-BOARD_WAIT_SECONDS = 1
+# A board whose jobs would wait this long goes without them for now.
+BOARD_WAIT_SECONDS = 0.6
 ASKED_FOR_LOAD = 4
 ASKED_FOR_WAIT_SECONDS = 20
 # What nobody waits for lets requests go first for this long.
@@ -60,7 +60,7 @@ class Workers:
     async def close(self) -> None:
         await asyncio.gather(self._boards.close(), self._background.close())
 
-    def load(self, guild_id: int) -> float:
+    def load(self, guild_id: int = 0) -> float:
         """The backlog that a server's boards would meet, where 1 is as much as optional work should join."""
         return max(self._boards.wait(guild_id) / BOARD_WAIT_SECONDS, self._lag.level() if self._lag else 0)
 

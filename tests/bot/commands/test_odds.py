@@ -50,10 +50,10 @@ async def test_race_odds_adds_the_chance_of_finishing_and_a_chart(room):
     assert room.files(answer.response)["odds.png"].startswith(b"\x89PNG")
 
 
-async def test_when_the_workers_are_swamped_pictures_and_odds_give_way_and_npcs_still_run(room, monkeypatch):
+async def test_when_the_workers_are_swamped_pictures_and_odds_give_way_and_npcs_still_run(room):
     await room.open(room.wren, start=False)
     await room.tap(room.gm, "Add rival")
-    monkeypatch.setattr(type(room.bot.services.workers), "load", lambda *_: 100)
+    room.load = 100
     await room.tap(room.gm, "Start")
     assert "%" not in room.text()
     assert not room.files(room.board)

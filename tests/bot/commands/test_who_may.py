@@ -261,8 +261,8 @@ async def attempt(room, member, use, race):
 
 
 @pytest.mark.parametrize("row", WHO_MAY)
-async def test_each_is_allowed_to_those_and_refused_to_everyone_else(room, monkeypatch, row):
-    monkeypatch.setattr(type(room.bot.services.workers), "load", lambda *_: 3)  # no pictures, for speed
+async def test_each_is_allowed_to_those_and_refused_to_everyone_else(room, row):
+    room.load = 3  # no pictures, for speed
     room.settings.races_per_server = 1000
     allowed, *uses = WHO_MAY[row]
     people = {

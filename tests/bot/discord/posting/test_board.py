@@ -70,8 +70,19 @@ async def test_a_result_whose_replay_a_restart_cut_off_gets_it_afterwards(room, 
     assert "replay.gif" in room.files(room.board)
 
 
-async def test_a_result_gets_its_replay_however_busy_the_workers_are(room, monkeypatch):
+async def test_a_result_gets_its_replay_however_busy_the_workers_are(room):
     await room.open(room.wren, room.moss, goal=60)
-    monkeypatch.setattr(room.services.workers, "load", lambda guild_id: 9)
+    room.load = 9
     await room.finish()
     assert "replay.gif" in room.files(room.board)
+
+
+async def test_a_board_that_went_bare_under_load_gets_its_picture_and_odds_once_there_is_time(room):
+    await room.open(room.wren, room.moss, start=False)
+    room.load = 9
+    await room.tap(room.gm, "Start")
+    await room.wait(1)
+    assert "%" not in room.text() and not room.files(room.board)
+    room.load = 0
+    await room.wait(1)
+    assert "win " in room.text() and "track.png" in room.files(room.board)
