@@ -21,6 +21,7 @@ from benchmarks.harness.figures import milliseconds
 from benchmarks.harness.games import every_game
 from benchmarks.harness.host import BOT, Host, hosting
 from benchmarks.harness.party import Party, play_together
+from bot.runtime.event_loop import run_quickly
 
 RACES = 1000
 GAP = 5
@@ -44,7 +45,7 @@ SEED = 7
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
     def held(races: int, seconds: float, judging: float) -> dict[str, Any]:
-        return asyncio.run(hold(races, seconds, games=games, judging=judging))
+        return run_quickly(hold(races, seconds, games=games, judging=judging))
 
     if quick:
         return held(RACES, 20, 4)

@@ -18,10 +18,9 @@ FELT_WAIT = 0.008
 LONGEST_COUNTED = 5 * FELT_WAIT  # so that one pause is not taken for a crowd
 WEIGHT = 0.05
 FADE_SECONDS = 2
-# Python's usual 700 is fewer objects than a few clicks hold, so it spent a fifth of the time under load.
-OBJECTS_BETWEEN_COLLECTIONS = 5000
-# Answered interactions are cyclic garbage in the oldest generation, so that one must not wait longer too.
-COLLECTIONS_BETWEEN_OLDER_ONES = (10, 1)
+# Python's usual 700 is fewer objects than a few clicks hold, and a click leaves next to no cycles.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+COLLECTIONS_BETWEEN_OLDER_ONES = (5, 5)
 
 
 def collect_garbage_less_often() -> None:
