@@ -14,8 +14,8 @@ else:
 __all__ = ["LoopLag", "collect_garbage_less_often", "run_quickly"]
 
 # A click waits its turn about ten times, so a wait of this length each time is felt.
-FELT_WAIT = 0.008
-LONGEST_COUNTED = 5 * FELT_WAIT  # so that one pause is not taken for a crowd
+FELT_WAIT = 0.025
+LONGEST_COUNTED = 3 * FELT_WAIT  # so that one pause is not taken for a crowd
 WEIGHT = 0.05
 FADE_SECONDS = 2
 # Python's usual 700 is fewer objects than a few clicks hold, and a click leaves next to no cycles.

@@ -16,11 +16,10 @@ from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
-# An NPC's turn waits this long for a table, and behind this much of a backlog, before making do without.
+# An NPC's turn waits this long for a table before making do without.
 TABLE_SECONDS = 10
-TABLE_LOAD = 0.6
-# Odds cost many pictures each, so they give way first.
-ODDS_LOAD = 0.3
+# Odds and tables cost several pictures each, so they give way first.
+ODDS_LOAD = 0.2
 
 
 class _Answer(NamedTuple):
@@ -71,13 +70,10 @@ class Advisor:
     def best(self, race: Race, decision: Decision) -> str | None:
         """Autopilot's choice from a table made this round or the last, since the GM last changed anything.
 
-        The busier the workers are, the less it insists on that.
+        While the workers are busy, it does not insist on that.
         """
-        load = self._workers.load(race.guild_id)
-        if load >= TABLE_LOAD:
+        if self._workers.load(race.guild_id) >= ODDS_LOAD:
             return self.good_enough(race, decision)
-        if load >= ODDS_LOAD and (earlier := self._look_up(race, decision)):
-            return earlier
         answer = self._answers.get(race.id)
         if answer and answer.last_act == race.last_act and answer.state.round >= race.game.round - 1:
             return self._look_up(race, decision)

@@ -18,12 +18,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # A board whose jobs would wait this long goes without them for now.
-BOARD_WAIT_SECONDS = 0.6
+BOARD_WAIT_SECONDS = 1
 ASKED_FOR_LOAD = 4
 ASKED_FOR_WAIT_SECONDS = 20
 # What nobody waits for lets requests go first for this long.
 GIVE_WAY_SECONDS = 60
-BOARD_NICENESS, BACKGROUND_NICENESS = 10, 15
+BOARD_NICENESS, BACKGROUND_NICENESS = 10, 12
 BOARD_TURNS_AT_ONCE = 16  # more work than fits in the time that a busy event loop takes to send more
 # One server holds one worker of a pool at most, so a second is always there for the rest.
 FEWEST = 2

@@ -44,7 +44,8 @@ class Crowd:
 
     def _lay_tables(self, prospects: list[Prospect]) -> dict[Prospect, tuple[int, int]]:
         """Puts all their tables and hurdles end to end, and returns the state and hurdle that each is at."""
-        starts, moves, following, penalties, spent = {}, [], [], [], []
+        starts, moves, following, spent = {}, [], [], []
+        penalties: list[int] = []
         hurdles: list[Ahead] = []
         for each in prospects:
             # A table begins below the penalty, so that it serves the runner's later turns too.
@@ -79,7 +80,7 @@ class Crowd:
             jumping = self._jump(jumping)
 
     def spent(self) -> Bools:
-        return self._spent.take(self.states // _A_LEVEL)
+        return np.asarray(self._spent.take(self.states // _A_LEVEL))
 
     def keep(self, kept: Bools) -> None:
         """Drops the other copies."""

@@ -30,7 +30,7 @@ async def busy_after_waits(workers, clock, waits):
 
 
 async def test_optional_work_gives_way_while_the_event_loop_is_behind(workers, clock):
-    assert await busy_after_waits(workers, clock, [0.02] * 50)
+    assert await busy_after_waits(workers, clock, [0.06] * 50)
     assert not await busy_after_waits(workers, clock, [0.001] * 100)
 
 
@@ -39,7 +39,7 @@ async def test_one_long_pause_is_not_overload(workers, clock):
 
 
 async def test_strain_is_forgotten_once_nobody_clicks(workers, clock):
-    await busy_after_waits(workers, clock, [0.02] * 50)
+    await busy_after_waits(workers, clock, [0.06] * 50)
     await asyncio.sleep(0)
     clock[0] += 10
     assert not workers.busy(1)
