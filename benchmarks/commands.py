@@ -20,15 +20,17 @@ from benchmarks.harness.characters import USUAL_KINDS
 from benchmarks.harness.games import every_game, largest_lobby
 from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import people_in
-from benchmarks.harness.payloads import CHANNELS_PER_SERVER, Person, server_of
+from benchmarks.harness.payloads import CHANNELS_PER_SERVER, NEWCOMER, Person, server_of
 from benchmarks.harness.seeding import Group, Played
-from benchmarks.harness.tour import Tour, Use
+from benchmarks.harness.tour import Tour, Use, Way
 from bot.commands.tree import all_commands
 from bot.discord import routing
 from bot.records.race import Options, Race
+from engine.characters import Character5e
 from engine.state import LAST_ROUND, RaceState
 
 SPECTATOR = Person(98, "Onlooker")
+BARD = Character5e(name="Bard", abilities={"cha": 3}, bard_level=1)
 WORST = 6
 MOST_TAPS_TO_THE_END = 200
 
@@ -55,7 +57,7 @@ async def tours(scenes: Sequence[Scene], *, every_option: bool, seconds: float) 
     uses: dict[Scene, list[Use]] = {}
     async with hosting() as host:
         host.settings = {"ROUND_SECONDS": "0"}
-        await seeding.save_characters(host, groups)
+        await seeding.save_characters(host, groups, {SPECTATOR.id: BARD})
         await host.start()
         for scene, group in zip(scenes, groups, strict=True):
             original = _race(scene, group, usual[group.game, group.kind])
@@ -100,6 +102,7 @@ async def _tour(
     tour = Tour(host, fresh_copy)
     player = with_fields(people_in(group.channel)[1], moderator=True)
     await tour.take(player, SPECTATOR, every_option=every_option, until=until)
+    await tour.follow(_set_ups(player).get((group.game, original.race.game.phase), ()))
     if original.race.game.phase == "running" and perf_counter() < until:
         race, party = await fresh_copy(), group.party(host)
         party.channel, party.replay = race.channel_id, False
@@ -108,6 +111,30 @@ async def _tour(
             if (now := host.stored.race(race.id)) and now.over:
                 break
     return tour.uses
+
+
+def _set_ups(player: Person) -> dict[tuple[str, str], list[Way]]:
+    """By game and phase, the ways to the controls that a race offers only after several steps."""
+    return {
+        ("footrace", "lobby"): [Way(NEWCOMER, controls=("join", "run-as"))],
+        ("footrace", "running"): [
+            Way(player, "course save"),
+            Way(player, "course save", controls=("course-replace",)),
+        ],
+        ("relay", "running"): [
+            Way(SPECTATOR, controls=("relay-support", "relay-cheer")),
+            Way(player, "gm pit"),
+            Way(SPECTATOR, controls=("relay-pit", "relay-back")),
+            Way(player, controls=("relay-pit", "relay-send")),
+            Way(player, controls=("relay-fight",)),
+            Way(NEWCOMER, "relay coach"),
+            Way(player, controls=("coaching",)),
+        ],
+        ("chase", "running"): [
+            Way(player, "gm npc", "team"),
+            Way(player, controls=("panel", "panel-runners", "panel-runner", "panel-numbers")),
+        ],
+    }
 
 
 def _summary(uses: dict[Scene, list[Use]], size: str) -> dict[str, object]:

@@ -6,7 +6,7 @@ from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute, 
 from engine.characters import SYSTEMS
 from engine.dice import Dice, Seed, SeededDice
 from engine.errors import Refusal
-from engine.events import Adjusted, Ended, RoundBegan, Won
+from engine.events import Adjusted, Ended, Finished, RoundBegan, Won
 from engine.games import rules_of
 from engine.input.words import known_word
 from engine.looks import SetLook, set_look
@@ -24,7 +24,8 @@ def apply(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     """The race after `action`, and what happened. Raises a Refusal if the rules forbid it."""
     require_phase(state, action)
     after, events = _reduce(state, action, dice)
-    if (won := winners(after)) and not winners(state):
+    decisive = after.phase == "over" or any(isinstance(event, Finished) for event in events)
+    if decisive and (won := winners(after)) and not winners(state):
         at = next((n for n, event in enumerate(events) if isinstance(event, RoundBegan)), len(events))
         events = (*events[:at], Won(won), *events[at:])
     if after.phase == "over":

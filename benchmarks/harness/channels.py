@@ -72,6 +72,7 @@ class Tap:
     thinking: bool = False  # its message still says so
     private: bool = False  # it was answered with a form, or with a message that only they see
     answer: Answer | None = None
+    followed_by: Message | None = None  # its latest private follow-up
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -156,6 +157,7 @@ class Channels:
             if tap.private and not (content.flags or 0) & EPHEMERAL:
                 self.violations["a public post on a private interaction's token"] += 1
             written = self.post(tap.channel, content)
+            tap.followed_by = written if written.flags & EPHEMERAL else tap.followed_by
         else:
             written = self.edit(tap.channel, self.reached_by(tap, message), content)
         tap.thinking = False

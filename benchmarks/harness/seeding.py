@@ -192,10 +192,10 @@ async def install(host: Host, races: Sequence[Played]) -> None:
             await connection.execute(insert(table), values)
 
 
-async def save_characters(host: Host, some: Collection[Group]) -> None:
+async def save_characters(host: Host, some: Collection[Group], others: Mapping[int, Character] = {}) -> None:
     """Gives each player a saved character, with which Join enters them."""
     host.stub.servers |= {server_of(group.channel) for group in some}
-    owned: Mapping[int, Character] = {
+    owned = dict(others) | {
         player.id: character
         for group in some
         for player, character in zip(

@@ -5,9 +5,10 @@ offer. When a use spoils the race for the rest, as ending it does, the tour move
 """
 
 import asyncio
+import gc
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.resources import files
 from time import perf_counter
@@ -45,7 +46,7 @@ class Way(NamedTuple):
     person: Person
     command: str = ""
     extra: str = ""  # an option to give beside those that are required
-    controls: tuple[str, ...] = ()
+    controls: tuple[str, ...] = ()  # each its `_key`, or a name for the last control that has it
 
 
 class Tour:
@@ -76,6 +77,12 @@ class Tour:
             if self._spoilt(player):
                 await self._try_what_is_new(player)
                 self._race = await self._fresh_copy()
+
+    async def follow(self, ways: Iterable[Way]) -> None:
+        """In order and on one fresh copy, for controls that take some setting up."""
+        self._race = await self._fresh_copy()
+        for way in ways:
+            await self._go(way)
 
     async def _try_what_is_new(self, player: Person) -> None:
         """A spoilt race, such as a paused one, may offer what a fresh copy never does."""
@@ -121,8 +128,12 @@ class Tour:
         message = await self._command(way) if way.command else self._board()
         for key in way.controls:
             offered = reading.read(message.components).controls if message else []
-            if not (message and (control := next((each for each in offered if _key(each) == key), None))):
+            found = [each for each in offered if _key(each) == key] or [c for c in offered if c.name == key][
+                -1:
+            ]
+            if not (message and found):
                 return
+            control = found[0]
             clicking = self._stub.click(way.person, message, control.id, control.picked)
             message = await self._follow(way.person, await self.time(control.name, clicking), message)
         if message:
@@ -137,7 +148,8 @@ class Tour:
                 if option.get("autocomplete"):
                     suggesting = self._stub.suggest(person, channel, path, option["name"], **given)
                     offered = (await self.time(f"/{path} {option['name']}…", suggesting)).choices
-                given[option["name"]] = offered[0]["value"] if offered else self._made_up(option)
+                which = 0 if option.get("required") else -1  # the first is often the default
+                given[option["name"]] = offered[which]["value"] if offered else self._made_up(option)
         answer = await self.time(f"/{path}", self._stub.slash(person, channel, path, **given))
         return await self._follow(person, answer, None)
 
@@ -166,14 +178,16 @@ class Tour:
         family, stall = self._host.family(), 0.0
         peak = before = _resident(family)
         finishing = asyncio.create_task(finish())
+        gc.disable()  # a collection in the harness would be counted against the bot
         while not finishing.done():
             stall, peak = max(stall, await self._stub.ping()), max(peak, _resident(family))
             await asyncio.wait([finishing], timeout=PING_SECONDS)
+        gc.enable()
         tap = finishing.result()
         assert tap.answer, f"{name} was not answered:\n{self._host.log[-3000:]}"
         said = reading.read(tap.answer.components).text
         self.uses.append(Use(name, tap.seconds, stall, peak - before, peak, said))
-        return tap.answer
+        return tap.answer._replace(message=tap.followed_by or tap.answer.message)
 
 
 def _party_file() -> bytes:

@@ -43,15 +43,18 @@ def public_events(entry: Entry) -> list[Event]:
 
 def tell(entry: Entry, before: RaceState, *, secrets: bool = False, brief: bool = False) -> list[str]:
     """A log entry, given the race as it stood `before`. With `brief`, it has no arithmetic."""
-    return _told(entry, queries.public(before), queries.public(entry.game), secrets=secrets, brief=brief)
+    after = queries.public(entry.game)
+    return _told(entry, queries.public(before), after, queries.names(after), secrets=secrets, brief=brief)
 
 
-def _told(entry: Entry, before: RaceState, after: RaceState, *, secrets: bool, brief: bool) -> list[str]:
+def _told(
+    entry: Entry, before: RaceState, after: RaceState, names: Names, *, secrets: bool, brief: bool
+) -> list[str]:
     happened = entry.events if secrets else tuple(public_events(entry))
     if brief:  # the next round's heading is no part of what happened
         happened = tuple(each for each in happened if not isinstance(each, events.RoundBegan)) or happened
     lines = []
-    for line in narrate(StoryEntry(happened, before, after), queries.names(after)):
+    for line in narrate(StoryEntry(happened, before, after), names):
         lines += [line.sentence] * bool(line.sentence)
         if not brief:
             lines += [f"↳ {part}" for part in (line.description, line.working) if part]
@@ -69,7 +72,9 @@ def log_lines(log: Iterable[Entry], *, secrets: bool = False) -> Iterator[str]:
     before = None
     for entry in log:
         after = queries.public(entry.game)
-        lines = _told(entry, before or after, after, secrets=secrets, brief=False)
+        if not (before and entry.kind == "turn"):  # a turn changes no name
+            names = queries.names(after)
+        lines = _told(entry, before or after, after, names, secrets=secrets, brief=False)
         yield from (f"(undone) {line}" if entry.undone else line for line in lines)
         before = after
 

@@ -37,7 +37,7 @@ async def join(call: Call, character: str | None = None, team: str | None = None
 
     def enter(draft: Draft) -> str:
         if own := draft.race.own_runners(call.actor.id):
-            raise Refusal(f"You are already in this race as {own[0].name}. My numbers changes them.")
+            raise Refusal(f"You are already in this race as {own[0].name}. Tap My numbers to edit them.")
         return playing.join(draft, entering.entry(draft.race, chosen, next(iter(call.picked), team)))
 
     await call.change(

@@ -19,7 +19,7 @@ _BUILDS = ((0, 0, 0), (1, -2, 1), (-1, 3, -2), (0, 2, 3), (1, 1, -3), (-1, -1, 2
 _MOST_ROUNDS = 60
 
 
-def matches(race: FootRace) -> dict[str, Athlete]:
+def matches(race: FootRace, only: str | None = None) -> dict[str, Athlete]:
     """By runner, for the matched NPCs. Without players they match the other NPCs, or a ready-made runner."""
     npcs = [runner for runner in race.rollers if runner.matched]
     if not npcs:
@@ -28,6 +28,8 @@ def matches(race: FootRace) -> dict[str, Athlete]:
     target = fmean(mean_move(race, each) for each in middle)
     made: dict[str, Athlete] = {}
     for number, npc in enumerate(npcs):
+        if only not in (None, npc.id):
+            continue
         lap, build = divmod(number, len(_BUILDS))
         speed, endurance, acrobatics = _BUILDS[build]
         athlete = _between(middle, npc.name, speed, endurance, acrobatics + (-1) ** lap * lap)

@@ -40,7 +40,7 @@ def enter(
     runner = Runner(lane, Athlete.of(character), push_within, npc=npc, matched=matched)
     race = replace(race, runners=(*race.runners, runner))
     if matched:
-        race = race.with_runner(replace(runner, athlete=matches(race)[lane]))
+        race = race.with_runner(replace(runner, athlete=matches(race, only=lane)[lane]))
     return race, (Entered(lane),)
 
 

@@ -1,6 +1,7 @@
 """Dealing tracks and their obstacles to the legs, so that each player runs on something they are good at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -35,7 +36,7 @@ def dealt(race: Relay) -> Relay:
         taken = {legs[n].track_key for n in block if not legs[n].deal_track}
         free = [key for key in tables.TRACKS if key not in taken]
         waiting = [n for n in block if legs[n].deal_track]
-        scores = [{key: _track_score(players[n], key) for key in free} for n in waiting]
+        scores = tuple(tuple((key, _track_score(players[n], key)) for key in free) for n in waiting)
         for number, key in zip(waiting, _best_deal(scores), strict=True):
             legs[number] = tables.on_track(legs[number], key)
     return replace(race, legs=tuple(map(with_obstacles_dealt, legs, players)))
@@ -69,13 +70,14 @@ def _is_trained(character: Character5e, checks: Sequence[Check]) -> bool:
     return modifier - character.abilities[check.ability] >= max(character.proficiency, 1)
 
 
-def _best_deal(scores: Sequence[Mapping[str, int]]) -> tuple[str, ...]:
-    """A different track for each leg, with the highest total of the legs' scores."""
+@lru_cache(256)
+def _best_deal(scores: tuple[tuple[tuple[str, int], ...], ...]) -> tuple[str, ...]:
+    """A different track for each leg, with the highest total of the legs' scores for each track."""
     best: dict[frozenset[str], tuple[int, tuple[str, ...]]] = {frozenset(): (0, ())}  # by the tracks used
     for leg in scores:
         before, best = best, {}
         for used, (total, deal) in before.items():
-            for key, score in leg.items():
+            for key, score in leg:
                 if key not in used and ((now := used | {key}) not in best or total + score > best[now][0]):
                     best[now] = (total + score, (*deal, key))
     return max(best.values(), key=lambda each: each[0])[1]

@@ -174,7 +174,7 @@ def effect(each: Effect) -> str:
 
 def roll(each: Roll, modifier: str = "") -> str:
     """Every number in a total: d20 14 (advantage, not 3) + 5 DEX (Acrobatics) + 2 bonus d4 = 21."""
-    notes = [f"{each.edge}, not {each.unused}"] * bool(each.edge)
+    notes = [f"{each.edge}, not {each.unused and each.unused.result}"] * bool(each.edge)
     notes += [f"Luck rerolled {each.rerolled}"] * bool(each.rerolled)
     added = [(each.modifier, str(each.check or modifier))]
     if each.bonus:

@@ -106,6 +106,7 @@ def exported_steps(log: Iterable[Entry]) -> Iterator[ExportedStep]:
             if after != state and state.phase != "lobby":
                 step.changes = list(differences(plain(after), plain(state))) or ()
             replay.settle(state if step.changes or state.phase == "lobby" else after)
+            before = replay.state or state  # equal, and the next turn's decisions are then worked out once
         yield step
 
 

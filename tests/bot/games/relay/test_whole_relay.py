@@ -73,7 +73,7 @@ async def test_real_dice_ask_for_both_d20s_of_advantage(room):
     await room.slash(room.gm, "gm adjust", target="Foxes", what="advantage", value="yes")
     await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="3", advantage="14")
     assert (
-        "14 (manual) (advantage, not 3 (manual)) + 5 STR (Athletics) = 19 vs DC 13 ✓ 3"
+        "14 (manual) (advantage, not 3) + 5 STR (Athletics) = 19 vs DC 13 ✓ 3"
         in room.everything_public
     )
 
