@@ -1,4 +1,4 @@
-"""python -m benchmarks NAME [--json] [--quick] [--game KEY]"""
+"""python -m benchmarks NAME [--json] [--quick] [--game KEY] [--postgres URL]"""
 
 import argparse
 import importlib
@@ -17,12 +17,14 @@ def main() -> None:
     parser.add_argument("name", choices=names)
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--quick", action="store_true", help="end within 50 seconds")
-    parser.add_argument("--game", choices=GAMES, action="append", help="only this game")
+    parser.add_argument("--game", dest="games", choices=GAMES, action="append", help="only this game")
+    parser.add_argument("--postgres", metavar="URL", help="an empty database, in place of SQLite")
     args = parser.parse_args()
     run = importlib.import_module(f"benchmarks.{args.name}").run
-    if args.game and "games" not in inspect.signature(run).parameters:
-        parser.error(f"{args.name} takes no --game")
-    figures = run(args.quick, args.game) if args.game else run(args.quick)
+    given = {name: value for name in ("games", "postgres") if (value := getattr(args, name))}
+    if unwanted := given.keys() - inspect.signature(run).parameters.keys():
+        parser.error(f"{args.name} has no choice of {' or '.join(unwanted)}")
+    figures = run(args.quick, **given)
     print(json.dumps(figures, indent=None if args.json else 2, ensure_ascii=False))
 
 

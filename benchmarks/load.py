@@ -26,7 +26,7 @@ from bot.runtime.event_loop import run_quickly
 RACES = 1000
 GAP = 5
 HEAVIER = (1500, 2000, 2500, 3000, 4000)
-LIGHTER = (100, 300)
+LIGHTER = (300, 500, 700)
 IN_BRIEF = (
     *("holds", "falls_short_on", "clicks_per_second", "late", "lost", "p50_ms", "p99_ms"),
     *("with_picture", "with_odds", "results_without_replay", "cores_used"),
@@ -43,13 +43,15 @@ LAST_REPLAY_SECONDS = 3
 SEED = 7
 
 
-def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
+def run(quick: bool, games: Sequence[str] = (), postgres: str = "") -> dict[str, object]:
     def held(races: int, seconds: float, judging: float) -> dict[str, Any]:
-        return run_quickly(hold(races, seconds, games=games, judging=judging))
+        return run_quickly(hold(races, seconds, games=games, judging=judging, postgres=postgres))
 
     if quick:
         return held(RACES, 20, 4)
     last = figures = held(RACES, 120, 60)
+    if postgres:  # which is no longer empty
+        return figures
     steps = {races: held(races, 30, 15) for races in LIGHTER}
     for races in HEAVIER:
         if last["late"] or last["lost"]:
@@ -77,9 +79,10 @@ async def hold(
     gap: float = GAP,
     judging: float = 5,
     program: str = BOT,
+    postgres: str = "",
 ) -> dict[str, Any]:
     """`judging` is the time in seconds for checking pictures and odds afterwards."""
-    async with hosting(conditions, SEED) as host:
+    async with hosting(conditions, SEED, postgres) as host:
         groups = seeding.groups(races, games or every_game())
         gc.disable()  # a collection in the harness would be counted against the bot
         try:

@@ -85,7 +85,7 @@ def _one_runner(goal: int, athletics: int, endurance: int) -> dict[str, float]:
 
 
 def _exact_results(race: FootRace) -> Results:
-    """Builds every table afresh: the foot race's odds keep nothing between calls."""
+    """Nothing is kept between calls but what a d20 comes to at each bonus."""
     track = Track([prospects_of(race)["r1"]])
     return alone.results(track, Budget(PRECISE.plans), PRECISE.negligible)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.harness.conditions import INSTANT, Conditions
-from benchmarks.harness.stored import Stored
+from benchmarks.harness.stored import Stored, StoredInPostgres
 from benchmarks.harness.stub import Stub, listening
 from bot.runtime.settings import Settings, sqlite_url
 
@@ -28,11 +28,12 @@ _ERROR = re.compile(r" (?:ERROR|CRITICAL) (.*)(?:\nTraceback.*(?:\n .*)+\n(.*))?
 class Host:
     """The bot runs in an empty folder, with no setting but a made-up token, its database and `settings`."""
 
-    def __init__(self, stub: Stub, folder: Path) -> None:
+    def __init__(self, stub: Stub, folder: Path, postgres: str = "") -> None:
         self.stub = stub
         self.folder = folder
         self.database = folder / "homestretch.sqlite3"
-        self.stored = Stored(self.database)
+        self.database_url = postgres or sqlite_url(self.database)
+        self.stored = StoredInPostgres(postgres) if postgres else Stored(self.database)
         self.settings: dict[str, str] = {}
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -53,7 +54,7 @@ class Host:
 
     def launch(self, program: str = BOT) -> None:
         inherited = {key: v for key, v in os.environ.items() if key.lower() not in Settings.model_fields}
-        own = {"DISCORD_TOKEN": "made-up", "DATABASE_URL": sqlite_url(self.database)}
+        own = {"DISCORD_TOKEN": "made-up", "DATABASE_URL": self.database_url}
         port = self.stub.api.origin.rpartition(":")[2]
         with (self.folder / "log").open("ab") as log:
             self._child = subprocess.Popen(
@@ -114,11 +115,11 @@ def _at_work(process: psutil.Process) -> bool:
 
 
 @contextlib.asynccontextmanager
-async def hosting(conditions: Conditions = INSTANT, seed: int = 1) -> AsyncIterator[Host]:
+async def hosting(conditions: Conditions = INSTANT, seed: int = 1, postgres: str = "") -> AsyncIterator[Host]:
     """A stub and a folder for a bot that has yet to be started. TMPDIR should be on a real disk."""
     with tempfile.TemporaryDirectory(prefix="homestretch-") as folder:
         async with listening(conditions, seed) as stub:
-            host = Host(stub, Path(folder))
+            host = Host(stub, Path(folder), postgres)
             try:
                 yield host
             finally:

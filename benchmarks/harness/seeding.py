@@ -23,7 +23,6 @@ from bot.board import layout
 from bot.records.log import Entry
 from bot.records.notes import Opened
 from bot.records.race import Actor, Choice, Options, Race
-from bot.runtime.settings import sqlite_url
 from bot.store import schema
 from bot.store.characters import CharacterStore
 from bot.store.database import Database
@@ -209,7 +208,7 @@ async def save_characters(host: Host, some: Collection[Group], others: Mapping[i
 
 @asynccontextmanager
 async def _writing(host: Host) -> AsyncIterator[tuple[Database, AsyncConnection]]:
-    database = Database(sqlite_url(host.database))
+    database = Database(host.database_url)
     try:
         await migrate(database)
         async with database.transaction() as connection:

@@ -1,8 +1,11 @@
 """Reads the bot's database from outside."""
 
+import asyncio
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -62,3 +65,23 @@ class Stored:
     def _rows(self, query: str, *values: object) -> list[Any]:
         self._connection = self._connection or sqlite3.connect(f"{self._database.as_uri()}?mode=ro", uri=True)
         return self._connection.execute(query, values).fetchall()
+
+
+class StoredInPostgres(Stored):
+    """Its driver is asynchronous and its readers are not, so it has an event loop on a thread of its own."""
+
+    def __init__(self, url: str) -> None:
+        self._url, self._thread, self._runner = url, ThreadPoolExecutor(1), asyncio.Runner()
+        self._server: Any = None
+
+    def close(self) -> None:
+        if self._server:
+            self._server = self._wait_for(self._server.close())
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        self._server = self._server or self._wait_for(import_module("asyncpg").connect(self._url))
+        numbered = query.replace("?", "${}").format(*range(1, len(values) + 1))
+        return list(self._wait_for(self._server.fetch(numbered, *values)))
+
+    def _wait_for(self, work: Coroutine[Any, Any, Any]) -> Any:
+        return self._thread.submit(self._runner.run, work).result()

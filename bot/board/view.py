@@ -70,7 +70,7 @@ class GameView(ABC, Generic[S]):
         if not forecast:
             return []
         rounds = counted(max(round(forecast.rounds), 1), "round")
-        return [f"Expect a winner in about {rounds}." if forecast.first_only else f"Expect about {rounds}."]
+        return [f"Expect {'a winner' if forecast.first_only else 'all places settled'} in about {rounds}."]
 
     def marks(self, state: S, standings: Sequence[Entrant]) -> list[str]:
         """What opens each line of the standings."""

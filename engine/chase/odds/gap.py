@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from statistics import NormalDist, fmean
+from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from engine.chase.odds.pursuit import Pursuit
 from engine.chase.state import USUAL_GAP, Chase
 from engine.footrace.odds.fit import fit_runners
 from engine.footrace.state import Fitted, Runner
+from engine.odds.search import deviations
 
 PLAYERS_WAY = 0.7
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
@@ -36,7 +37,7 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
         if lobby.fit_gap:
             pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
             target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
-            guess = min(round(EVEN_GAP + _deviations(target) / FIRST_SLOPE), lobby.goal // 2)
+            guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
             gap = _nearest(lambda gap: fmean(escapes(gap).values()), target, guess, lobby.goal)
             action = replace(action, gap=gap)
         if lobby.even_odds and (
@@ -72,29 +73,22 @@ def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:
 
 
 def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:
-    """The yard short of the goal at which a rising chance comes nearest the target.
-
-    As a number of standard deviations the chance is nearly a straight line, so two or three tries do.
-    """
+    """The yard short of the goal at which a rising chance comes nearest the target, in two or three tries."""
     tried: dict[int, float] = {}
     below, above, yard = 0, goal, guess
     while above - below > 1:
         tried[yard] = chance_at(yard)
-        if abs(_deviations(tried[yard]) - _deviations(target)) < FIRST_SLOPE / 2:
+        if abs(deviations(tried[yard]) - deviations(target)) < FIRST_SLOPE / 2:
             return yard  # within the sampling error
         below, above = (yard, above) if tried[yard] < target else (below, yard)
         if below in tried and above in tried:
-            slope = (_deviations(tried[above]) - _deviations(tried[below])) / (above - below)
+            slope = (deviations(tried[above]) - deviations(tried[below])) / (above - below)
         else:
             slope = FIRST_SLOPE / 2 ** max(len(tried) - 2, 0)
         step = (
-            (_deviations(target) - _deviations(tried[yard])) / slope
+            (deviations(target) - deviations(tried[yard])) / slope
             if slope > 0
             else (above + below) / 2 - yard
         )
         yard = min(max(round(yard + step), below + 1), above - 1)
     return min((each for each in (below, above) if each in tried), key=lambda each: abs(tried[each] - target))
-
-
-def _deviations(chance: float) -> float:
-    return NormalDist().inv_cdf(min(max(chance, 0.001), 0.999))

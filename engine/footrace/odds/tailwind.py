@@ -1,8 +1,8 @@
 """The least tailwind with which everyone is all but sure to finish."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -12,12 +12,14 @@ from engine.footrace.odds.sampled import sample_plans
 from engine.footrace.odds.track import Track
 from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, FootRace, Runner
 from engine.odds.budget import Budget, OverBudgetError
+from engine.odds.search import deviations, first_that
 from engine.state import LAST_ROUND
 
 _EXACT_WORK = 2e7  # for one runner at one tailwind
 _FIELD_WORK = 1.2e8  # for a whole field
 _SAMPLING_WORK = 1e7
 _ACCURACY = 5e-4
+_DEVIATIONS_A_POINT = 0.6  # about what a point of tailwind adds to the chance of finishing
 
 
 def least(lobby: FootRace, runners: Sequence[Runner]) -> int:
@@ -28,7 +30,7 @@ def least(lobby: FootRace, runners: Sequence[Runner]) -> int:
         if min(chances.values()) >= SURE_TO_FINISH:
             break
         weakest = min(runners, key=lambda runner: (round(chances[runner.id], 2), _strength(runner)))
-        tailwind = _least_for(lobby, weakest, tailwind + 1)
+        tailwind = _least_for(lobby, weakest, tailwind, chances[weakest.id])
     return tailwind
 
 
@@ -36,11 +38,14 @@ def _strength(runner: Runner) -> int:
     return runner.athlete.move_bonus + runner.athlete.endurance - 2 * runner.penalty
 
 
-def _least_for(lobby: FootRace, runner: Runner, lowest: int) -> int:
+def _least_for(lobby: FootRace, runner: Runner, too_little: int, chance: float) -> int:
+    """`chance` is theirs with `too_little`. A guess and its neighbour mostly settle it."""
+
     def enough(tailwind: int) -> bool:
         return finishing(lobby, [runner], tailwind)[runner.id] >= SURE_TO_FINISH
 
-    return bisect_left(range(TAILWINDS[1]), True, lowest, key=enough)
+    guess = too_little + ceil((deviations(SURE_TO_FINISH) - deviations(chance)) / _DEVIATIONS_A_POINT)
+    return first_that(range(too_little + 1, TAILWINDS[1] + 1), guess, enough)
 
 
 def finishing(lobby: FootRace, runners: Sequence[Runner], tailwind: int) -> dict[str, float]:
@@ -65,7 +70,7 @@ def _exactly(prospect: Prospect, work: float) -> float | None:
     track, budget = Track([prospect]), Budget(work)
     try:
         budget.spend(track.setup_work)
-        spread, plan = Spread(track, 1e-9), by_plan(track)
+        spread, plan = Spread(track, 1e-7), by_plan(track)
         for _ in range(LAST_ROUND):
             budget.spend(spread.work())
             spread.take_turn(plan, finishes=False)

@@ -1,12 +1,12 @@
 """Fitting a lobby's DC and the length of its legs to the teams in it."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
 from engine.odds.budget import BOARD
+from engine.odds.search import first_that
 from engine.relay.lobby import ApplyFit
 from engine.relay.odds.field_odds import FieldOdds, plain
 from engine.relay.odds.start import lined_up
@@ -47,20 +47,7 @@ def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyF
         likely = now.dc if now.dc in dcs and length == now.length else dcs[-1]
         return rounds(likely, length) <= limit or rounds(dcs[-1], length) <= limit
 
-    length = _hardest(lengths, now.length, will_do)
-    dc = _hardest(dcs, now.dc if length == now.length else dcs[-1], lambda dc: rounds(dc, length) <= limit)
+    length = first_that(lengths, now.length, will_do)
+    dc = first_that(dcs, now.dc if length == now.length else dcs[-1], lambda dc: rounds(dc, length) <= limit)
     expected = rounds(dc, length) if rounds(dc, length) <= limit else rounds(dc, length, LAST_ROUND)
     return ApplyFit(dc, length, Fit(round(expected, 1), limit))
-
-
-def _hardest(settings: Sequence[int], likely: int, will_do: Callable[[int], bool]) -> int:
-    """The first of `settings`, hardest first, that will do, or else the last. It is probably `likely`."""
-    at = settings.index(likely) if likely in settings else 0
-    if will_do(settings[at]):
-        if at == 0 or not will_do(settings[at - 1]):
-            return settings[at]
-        return settings[bisect_left(settings, True, 0, at - 1, key=will_do)]
-    if at + 1 < len(settings) and will_do(settings[at + 1]):
-        return settings[at + 1]
-    last = len(settings) - 1
-    return settings[bisect_left(settings, True, min(at + 2, last), last, key=will_do)]
