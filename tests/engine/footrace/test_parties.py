@@ -60,7 +60,7 @@ def test_a_head_start_goes_first_skips_the_hurdles_behind_it_and_is_kept_for_a_r
         ({"runners": [{"name": "Wren", "level": 1}]}, r"runners\[1\].athletics: This key is missing"),
         ({"runners": [3]}, r"runners\[1\]: Give a table"),
         ({"hurdles": [5, {"name": "Cart"}]}, r"hurdles\[2\].yard: This key is missing"),
-        ({"hurdles": [{"yard": 5, "skill": "Percepton"}]}, r'hurdles\[1\].skill: .* mean "perception"'),
+        ({"hurdles": [{"yard": 5, "skill": "Percepton"}]}, r'hurdles\[1\].skill: .* mean "Perception"'),
         ({"hurdles": [{"yard": 5, "description": "a" * 201}]}, "at most 200 characters"),
         ({"hurdles": [5, {"yard": 5}]}, "hurdles: There is already"),
     ],

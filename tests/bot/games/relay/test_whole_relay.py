@@ -72,10 +72,7 @@ async def test_real_dice_ask_for_both_d20s_of_advantage(room):
     await open_relay(room, real_dice=True)
     await room.slash(room.gm, "gm adjust", target="Foxes", what="advantage", value="yes")
     await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="3", advantage="14")
-    assert (
-        "14 (manual) (advantage, not 3) + 5 STR (Athletics) = 19 vs DC 13 ✓ 3"
-        in room.everything_public
-    )
+    assert "14 (manual) (advantage, not 3) + 5 STR (Athletics) = 19 vs DC 13 ✓ 3" in room.everything_public
 
 
 async def test_a_standing_exchange_asks_for_no_real_die(room):
