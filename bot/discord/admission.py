@@ -16,13 +16,16 @@ class Admission:
 
     def __init__(self) -> None:
         self._open = True
-        self._under_way: set[asyncio.Task[Any]] = set()
+        self._under_way: dict[int, asyncio.Task[Any]] = {}  # by interaction
 
     async def admit(self, interaction: discord.Interaction[Any]) -> bool:
         """Call it from the task that will handle the interaction. Once shut, it answers by itself."""
+        key = interaction.id
+        if key in self._under_way:
+            return False  # delivered twice: a private refusal could take the place of the real answer
         if task := asyncio.current_task():
-            self._under_way.add(task)
-            task.add_done_callback(self._under_way.discard)
+            self._under_way[key] = task
+            task.add_done_callback(lambda _: self._under_way.pop(key))
         if not self._open and interaction.type is not discord.InteractionType.autocomplete:
             with contextlib.suppress(discord.HTTPException):
                 await Reply(interaction).tell(RESTARTING)
@@ -32,4 +35,4 @@ class Admission:
     async def shut(self) -> None:
         """Refuses new interactions, and waits for those under way."""
         self._open = False
-        await asyncio.gather(*self._under_way, return_exceptions=True)
+        await asyncio.gather(*self._under_way.values(), return_exceptions=True)

@@ -53,11 +53,12 @@ class RaceStore:
         place = {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
         rows = entry_rows(race.id, log)
         await self._writer.write(
+            race.id,
             Write(
                 created=[place | race_row(race) | {"log_bytes": _size(rows)}],
                 appended=rows,
                 derived=derived(None, race),
-            )
+            ),
         )
 
     async def save(
@@ -67,13 +68,16 @@ class RaceStore:
         assert after.game == (log[-1] if log else before).game, "the next entry's patch needs this one logged"
         require_room_in_log(after, log)
         rows = entry_rows(after.id, log, before.game)
+        saved = race_row(after) | {"race": before.id, "seen": before.version, "added": _size(rows)}
+        saved["next"] = saved.pop("version")
         await self._writer.write(
+            after.id,
             Write(
-                saved=[race_row(after) | {"race": before.id, "seen": before.version, "added": _size(rows)}],
+                saved=[saved],
                 undone=[] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}],
                 appended=rows,
                 derived=derived(before, after),
-            )
+            ),
         )
 
     async def load(self, race_id: int) -> Race | None:
@@ -150,7 +154,7 @@ class RaceStore:
 
     async def mark_posted(self, race_id: int, posted: Posted) -> None:
         row = {"race": race_id, "board_message": posted.message, "board_page": posted.page}
-        await self._writer.write(Write(marked=[row]))
+        await self._writer.write(race_id, Write(marked=[row]))
 
     async def unannounced(self) -> list[int]:
         """Races whose page never reached its channel, and then those whose last edit may not have."""

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.errors import Conflict
 
 Row = dict[str, Any]
+_NOT_COUNTED = -1
 
 
 class Statement(NamedTuple):
@@ -25,7 +26,7 @@ async def execute(connection: AsyncConnection, statements: Iterable[Statement]) 
     for sql, rows, contested in statements:
         try:
             changed = (await connection.execute(sql, rows)).rowcount if rows else 0
-            if contested and changed != len(rows):
+            if contested and changed not in (len(rows), _NOT_COUNTED):
                 raise Conflict
         except IntegrityError as error:
             raise Conflict if contested else error from None

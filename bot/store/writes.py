@@ -1,10 +1,12 @@
-"""Writes to races. Those that arrive during one SQLite commit share the next, and its wait for the disk."""
+"""Writes to races. Those that arrive during one commit share the next, and its wait for the disk."""
 
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
+from zlib import crc32
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, case, insert, update
+from sqlalchemy.exc import IntegrityError
 
 from bot.store.batcher import Batcher
 from bot.store.database import Database, StoreError
@@ -12,10 +14,13 @@ from bot.store.derived import Derived, replacing
 from bot.store.schema import entries, races
 from bot.store.statements import Row, Statement
 
+POSTGRES_WRITERS = 4  # each has its own races, so none waits for another
 _CREATE = insert(races)
 _UPDATE = update(races).where(races.c.id == bindparam("race"))
-_SAVE = _UPDATE.where(races.c.version == bindparam("seen")).values(
-    log_bytes=races.c.log_bytes + bindparam("added")
+# A version that has moved becomes NULL, which the table refuses, as asyncpg counts no rows in a group.
+_SAVE = _UPDATE.values(
+    version=case((races.c.version == bindparam("seen"), bindparam("next", type_=races.c.version.type))),
+    log_bytes=races.c.log_bytes + bindparam("added"),
 )
 _UNDO = update(entries).where(
     entries.c.race_id == bindparam("race"), entries.c.number >= bindparam("first"), entries.c.undoable
@@ -37,12 +42,12 @@ class Write(NamedTuple):
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._together: Batcher[Write, None] = Batcher(self._commit_together)
+        writers = 1 if database.file else POSTGRES_WRITERS
+        self._groups: list[Batcher[Write, None]] = [Batcher(self._commit_together) for _ in range(writers)]
 
-    async def write(self, write: Write) -> None:
+    async def write(self, race_id: int, write: Write) -> None:
         """Returns once it is committed."""
-        # PostgreSQL runs transactions side by side, and groups their commits by itself.
-        await (self._together.ask(write) if self._database.file else self._commit(write))
+        await self._groups[crc32(b"%d" % race_id) % len(self._groups)].ask(write)
 
     async def _commit_together(self, group: list[Write]) -> list[Exception | None]:
         columns = zip(*group, strict=True)
@@ -71,5 +76,5 @@ class Writer:
 def _is_of_one_write(error: Exception) -> bool:
     """As against a fault of the database, which trying each write again would only wait for again."""
     return not isinstance(error, StoreError) or (
-        type(error) is StoreError and isinstance(error.__cause__, sqlite3.IntegrityError)
+        type(error) is StoreError and isinstance(error.__cause__, sqlite3.IntegrityError | IntegrityError)
     )

@@ -33,6 +33,9 @@ class Advisor:
         self._workers = workers
         self._answers: Recent[_Answer] = Recent()
 
+    def busy(self, race: Race) -> bool:
+        return self._workers.load(race.guild_id) >= ODDS_LOAD
+
     def known(self, race: Race) -> CourseCheck | None:
         """The odds for the race exactly as it stands, if they are at hand."""
         answer = self._answers.get(race.id)
@@ -72,7 +75,7 @@ class Advisor:
 
         While the workers are busy, it does not insist on that.
         """
-        if self._workers.load(race.guild_id) >= ODDS_LOAD:
+        if self.busy(race):
             return self.good_enough(race, decision)
         answer = self._answers.get(race.id)
         if answer and answer.last_act == race.last_act and answer.state.round >= race.game.round - 1:

@@ -12,6 +12,9 @@ from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
+# While the workers are busy, a lobby is fitted once it has been still for this long, or at its start.
+BUSY_SECONDS = 10
+
 
 class FitNeeded(Exception):
     """The change must wait until the lobby has been fitted."""
@@ -22,13 +25,15 @@ def require_fit(draft: Draft) -> None:
         raise FitNeeded
 
 
-def note_change(draft: Draft) -> None:
+def note_change(draft: Draft, *, busy: bool = False) -> None:
     """Has a lobby woken to be fitted, if players can tell that it has changed. It ends every change."""
     race = draft.race
     if race.game.phase != "lobby":
         draft.set(unfitted=False)
-    elif race.unfitted or (draft.actor.id != NOBODY and _differs(race.game, draft.before.game)):
-        draft.set(unfitted=True, wake_at=draft.before.wake_at or draft.now)
+    elif draft.actor.id != NOBODY and _differs(race.game, draft.before.game):
+        draft.set(unfitted=True, wake_at=draft.now + BUSY_SECONDS * busy)
+    elif race.unfitted:
+        draft.set(wake_at=draft.before.wake_at or draft.now)
 
 
 def apply(draft: Draft, lobby: RaceState, fit: Action | None) -> None:

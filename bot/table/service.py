@@ -189,7 +189,7 @@ class Table:
         if inspect.isawaitable(result):
             result = await result
         pace.advance(draft, autopilot, self._settings.round_seconds)
-        fitting.note_change(draft)
+        fitting.note_change(draft, busy=self._advisor.busy(race))
         coaching.drop_stale_requests(draft)
         pings.update(draft)
         bets.settle(draft)

@@ -40,15 +40,12 @@ class ExtrasMaker:
         self._later.discard(race.id)
         if race.over or not standings or board.channel.held_up(None if anew else board.message):
             return self._advisor.known(race), None
-        lobby = state.phase == "lobby"
-        lacks_odds = not self._advisor.known(race) and (
-            lobby or (race.options.odds and not standings[0].place)
+        has_odds = (
+            not race.unfitted if state.phase == "lobby" else race.options.odds and not standings[0].place
         )
+        lacks_odds = has_odds and not self._advisor.known(race)
         lacks_picture = bool(board.channel.upload_limit) and (anew or board.pictured != state)
-        wants_odds, wants_picture = (
-            lacks_odds and load < (1 if lobby else ODDS_LOAD),
-            lacks_picture and load < 1,
-        )
+        wants_odds, wants_picture = lacks_odds and load < ODDS_LOAD, lacks_picture and load < 1
         if (wants_odds, wants_picture) != (lacks_odds, lacks_picture):
             self._later.add(race.id)
         if not (wants_odds or wants_picture):

@@ -86,3 +86,18 @@ async def test_a_board_that_went_bare_under_load_gets_its_picture_and_odds_once_
     room.load = 0
     await room.wait(1)
     assert "win " in room.text() and "track.png" in room.files(room.board)
+
+
+async def test_a_busy_lobby_is_fitted_once_it_is_still_or_at_its_start_and_never_warns_meanwhile(room):
+    room.load = 0.5
+    await room.open(room.wren, start=False)
+    room.load = 0
+    await room.wait(1)
+    assert (await room.race()).unfitted and "⚠️" not in room.text()
+    await room.wait(10)
+    assert "Tailwind" in room.text()
+    room.load = 0.5
+    await room.tap(room.gm, "Add rival")
+    assert (await room.race()).unfitted
+    await room.tap(room.gm, "Start")
+    assert not (race := await room.race()).unfitted and race.game.phase == "running"
