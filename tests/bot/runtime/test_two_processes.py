@@ -65,6 +65,10 @@ async def fired(store, race_ids):
     )
 
 
+async def all_fired(store, race_ids):
+    return len(await fired(store, race_ids)) == len(race_ids)
+
+
 async def look_at_the_deadlines(*hosts):
     for host in hosts:
         await host.stub._dispatch("RESUMED", {})
@@ -120,10 +124,7 @@ async def test_when_both_own_a_server_no_deadline_fires_twice(hosts, postgres_ur
             await holder.execute(text("SELECT id FROM races FOR UPDATE"))
             await until(both_are_saving)
 
-        async def all_fired():
-            return len(await fired(store, guilds)) == len(guilds)
-
-        await until(all_fired)
+        await until(lambda: all_fired(store, guilds))
         for host in hosts:
             await host.rest()
         assert await fired(store, guilds) == dict.fromkeys(guilds, 1)
@@ -145,12 +146,12 @@ async def test_each_process_fires_only_its_own_shards_deadlines_and_sees_to_the_
         store = RaceStore(database)
         await copies_about_to_time_out(store, await started_race(hosts[0].stub), guilds)
         await look_at_the_deadlines(hosts[1])
-        await until(lambda: fired(store, guilds))
+        await until(lambda: all_fired(store, guilds[::2]))
         await hosts[1].rest()
         assert await fired(store, guilds) == dict.fromkeys(guilds[::2], 1)
         hosts[1].kill()
         await copies_about_to_time_out(store, guilds[1], later := [number << 22 for number in range(11, 19)])
         await look_at_the_deadlines(hosts[0])
-        await until(lambda: fired(store, later))
+        await until(lambda: all_fired(store, later[1::2]))
         await hosts[0].rest()
         assert await fired(store, later) == dict.fromkeys(later[1::2], 1)

@@ -8,6 +8,7 @@ from bot.records.log import Entry
 from bot.records.notes import Resumed
 from bot.store.errors import StoreError
 from bot.store.races import Conflict, Posted, RaceStore
+from bot.store.writes import POSTGRES_WRITERS
 from tests.support.stored import add_race, transactions_of
 
 
@@ -30,10 +31,10 @@ async def saved(store, races):
     return [((await store.load(race.id)).version, len(await store.log(race.id))) for race in races]
 
 
-async def test_saves_that_arrive_together_share_one_commit_on_sqlite(database, store, races):
+async def test_saves_that_arrive_together_share_a_commit(database, store, races):
     commits = transactions_of(database)
     await asyncio.gather(*(noting(store, race) for race in races))
-    assert len(commits) == (1 if database.file else len(races))
+    assert len(commits) == (1 if database.file else POSTGRES_WRITERS) < len(races)
     assert await saved(store, races) == [(1, 2)] * len(races)
 
 
