@@ -12,7 +12,7 @@ from benchmarks.harness.host import hosting
 from benchmarks.harness.party import play_together
 
 AT_ONCE = 100
-GAP = 0.25
+GAP = 0.75  # slow enough for every result to get its replay
 
 
 def run(quick: bool) -> dict[str, object]:

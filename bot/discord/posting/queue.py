@@ -5,6 +5,7 @@ It always shows the latest version, so a burst of changes costs one edit.
 
 import asyncio
 import logging
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,7 @@ from engine.errors import Refusal
 log = logging.getLogger(__name__)
 
 BUSY_PAUSE_SECONDS = 0.25
+MOST_FINALES = 200  # in memory and waiting for a worker. Of the rest, only the id waits
 RETRY_SECONDS = (10, 30, 60, 300, 900)
 
 
@@ -60,6 +62,7 @@ class Boards:
         self._postings: Recent[_Posting] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._finales: dict[int, asyncio.Task[None]] = {}
+        self._next_finales: deque[int] = deque()
         self._wanted: set[int] = set()
         self._news: set[int] = set()  # only public news moves a board, or the move would give a secret away
         self._behind: set[int] = set()  # those that `catch_up` has yet to refresh
@@ -183,14 +186,22 @@ class Boards:
         worth_replay = queries.winners(race.game) or not race.game.ended_early
         if worth_replay and posting.board.finale_of != race.logged:
             if not (posting.finale and posting.finale[0] == race.logged):
-                if race.id not in self._finales:
-                    self._finales[race.id] = asyncio.create_task(self._make_finale(race, posting))
+                self._begin_finale(race, posting)
                 return
             if made := posting.finale[1]:
                 await posting.board.show_finale(race, await self._table.story(race), made)
         await self._remember(race, posting, RESULT_PAGE)
         if race.id not in self._wanted:
             self._postings.drop(race.id)
+            self._table.evict(race.id)
+
+    def _begin_finale(self, race: Race, posting: _Posting) -> None:
+        if race.id in self._finales:
+            return
+        if len(self._finales) < MOST_FINALES:
+            self._finales[race.id] = asyncio.create_task(self._make_finale(race, posting))
+        else:
+            self._next_finales.append(race.id)
             self._table.evict(race.id)
 
     async def _make_finale(self, race: Race, posting: _Posting) -> None:
@@ -205,6 +216,8 @@ class Boards:
             del self._finales[race.id]
         posting.finale = race.logged, made
         self.refresh(race.id)
+        for _ in range(min(len(self._next_finales), MOST_FINALES - len(self._finales))):
+            self.refresh(self._next_finales.popleft())
 
     async def _remember(self, race: Race, posting: _Posting, page: int) -> None:
         posted = Posted(posting.board.message, page)

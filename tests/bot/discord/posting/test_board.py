@@ -101,3 +101,16 @@ async def test_a_busy_lobby_is_fitted_once_it_is_still_or_at_its_start_and_never
     assert (await room.race()).unfitted
     await room.tap(room.gm, "Start")
     assert not (race := await room.race()).unfitted and race.game.phase == "running"
+
+
+async def test_results_that_wait_their_turn_for_a_replay_all_get_one(room, monkeypatch):
+    monkeypatch.setattr("bot.discord.posting.queue.MOST_FINALES", 1)
+    channels = [room.guild.create_text_channel(name) for name in "abc"]
+    with monkeypatch.context() as patch:
+        patch.setattr(room.services.boards, "_finish", lambda *_: room.services.store.posted(0))
+        for room.channel in channels:
+            await room.open(room.wren, goal=20)
+            await room.finish()
+    await room.restart()
+    for room.channel in channels:
+        assert "replay.gif" in room.files(room.board)
