@@ -140,7 +140,7 @@ def test_make_run_installs_the_practice_table_only_without_a_token(tmp_path, tok
         (scripts / name).write_text(f"#!/bin/sh\n{body}\n")
         (scripts / name).chmod(0o755)
     settings = os.environ | {"DISCORD_TOKEN": token, "PYTHONPATH": str(CHECKOUT)}
-    command = ["make", "run", "INSTALL=echo pip install"]
+    command = ["make", "--no-print-directory", "run", "INSTALL=echo pip install"]
     said = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True).stdout
     installed = [line.split()[-1] for line in said.splitlines() if line.startswith("pip install")]
     assert installed == (["."] if token else [".", ".[demo]"])
