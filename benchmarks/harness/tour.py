@@ -46,7 +46,7 @@ class Way(NamedTuple):
     person: Person
     command: str = ""
     extra: str = ""  # an option to give beside those that are required
-    controls: tuple[str, ...] = ()  # each its `_key`, or a name for the last control that has it
+    controls: tuple[str, ...] = ()  # as `_find` takes them
 
 
 class Tour:
@@ -127,13 +127,8 @@ class Tour:
     async def _go(self, way: Way) -> None:
         message = await self._command(way) if way.command else self._board()
         for key in way.controls:
-            offered = reading.read(message.components).controls if message else []
-            found = [each for each in offered if _key(each) == key] or [c for c in offered if c.name == key][
-                -1:
-            ]
-            if not (message and found):
+            if not (message and (control := _find(message, key))):
                 return
-            control = found[0]
             clicking = self._stub.click(way.person, message, control.id, control.picked)
             message = await self._follow(way.person, await self.time(control.name, clicking), message)
         if message:
@@ -196,6 +191,13 @@ def _party_file() -> bytes:
     heading, first, *_ = max(templates, key=lambda each: each.name).read_text("utf-8").splitlines()
     rows = (f"Guest {n},{first.partition(',')[2]}" for n in range(PARTY_SIZE))
     return "\n".join([heading, *rows]).encode()
+
+
+def _find(message: Message, key: str) -> Control | None:
+    """The first control with this `_key`, or else the last with this name."""
+    offered = reading.read(message.components).controls
+    named = (each for each in reversed(offered) if each.name == key)
+    return next((each for each in offered if _key(each) == key), None) or next(named, None)
 
 
 def _key(control: Control) -> str:

@@ -71,15 +71,11 @@ async def advise(call: Call) -> None:
     decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
     aim = view_of(race.game).aim(race.game, entrant)
     if decision:
-        lines = _weighed(decision, forecast, aim, is_won=_is_won(race))
+        lines = _weighed(decision, forecast, aim, is_won=bool(queries.winners(race.game)))
     else:
         chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
         lines = [f"You have nothing to choose just now. As it stands: {chance} {aim}."]
     await call.reply.show([ui.text(*lines, _method(forecast))])
-
-
-def _is_won(race: Race) -> bool:
-    return any(entrant.place == 1 for entrant in queries.standings(race.game))
 
 
 def _weighed(decision: Decision, forecast: Forecast, aim: str, *, is_won: bool) -> list[Text]:

@@ -189,7 +189,7 @@ class Database:
 
 
 def _read_file(reader: Engine, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
-    """In one trip to a thread. aiosqlite makes six, and each waits its turn on a busy event loop."""
+    """In one trip to a thread. aiosqlite makes several, and each waits its turn on a busy event loop."""
     with reader.connect() as connection:
         return connection.execute(query).all()
 

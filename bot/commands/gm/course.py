@@ -8,17 +8,15 @@ from discord.app_commands import Range
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Item
-from bot.board.story import adjusted
 from bot.board.view import view_of
 from bot.commands import lookup
 from bot.commands.game_commands import ObstacleRequest, commands_of, options_of_all_games, own_options
+from bot.commands.panel.adjusting import what_was_adjusted
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 from bot.table import playing
-from bot.table.service import Change
 from engine import queries
 from engine.actions import Adjust
-from engine.state import Events
 
 
 async def _obstacle_names(call: Call) -> Sequence[str]:
@@ -107,9 +105,4 @@ async def adjust(call: Call, target: str, what: str, value: str) -> None:
     """
     targets = lookup.target_ids((await call.race_as_gm()).game)
     found = lookup.find("runner", target, {"course": targets["(the course)"], **targets})
-
-    def done(change: Change[Events]) -> str:
-        game = change.race.game
-        return adjusted(game, change.result, queries.names(game))
-
-    await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), done)
+    await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), what_was_adjusted)

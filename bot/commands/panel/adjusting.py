@@ -22,11 +22,13 @@ def _page_of(target: str) -> Page:
     return pages.course if target == COURSE else partial(pages.runner, member_id=target)
 
 
-async def _adjust(call: Call, action: Adjust) -> None:
-    def news(change: Change[Events]) -> str:
-        return adjusted(change.race.game, change.result, queries.names(change.race.game))
+def what_was_adjusted(change: Change[Events]) -> str:
+    return adjusted(change.race.game, change.result, queries.names(change.race.game))
 
-    await change_and_show(call, lambda draft: playing.act(draft, action), news, _page_of(action.target))
+
+async def _adjust(call: Call, action: Adjust) -> None:
+    page = _page_of(action.target)
+    await change_and_show(call, lambda draft: playing.act(draft, action), what_was_adjusted, page)
 
 
 @control("panel-adjust")

@@ -32,6 +32,7 @@ def test_every_example_plays_and_the_same_seed_gives_the_same_race(homestretch, 
     first, again, other = (homestretch("play", example, "--seed", seed) for seed in ("a", "a", "b"))
     assert first.status == 0
     assert "The race is over." in first.out
+    assert ("got away" if 'rules = "chase"' in example.read_text("utf-8") else "1st") in first.out
     assert first.out == again.out != other.out
 
 
