@@ -1,7 +1,7 @@
 """Fits a lobby: the tailwind and the NPCs as in a foot race, then the gap, then any head starts."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from engine.odds.search import deviations
 PLAYERS_WAY = 0.7
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
 FIRST_SLOPE, EVEN_GAP = 0.05, 28
+FEW_YARDS, MOST_PURSUITS = 8, 5
 
 
 def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
@@ -28,9 +29,10 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
     level = apply_fit(level, action)
 
     @cache
-    def escapes(gap: int) -> dict[str, float]:
-        pursuit = _from_the_start(lined_up(replace(level, gap=gap)), pursuit_of)
-        return {r.id: pursuit.escape(pursuit.paths[r.id]) if pursuit else 1 for r in _quarry(level, pursuit)}
+    def pursuit_at(gap: int) -> Pursuit | None:
+        """None if the pursuers are spent before they begin."""
+        chase, _ = turn.start(lined_up(replace(level, gap=gap)))
+        return pursuit_of(chase) if chase.phase == "running" else None
 
     movable = [runner for runner in level.on_side("quarry") if runner.id not in lobby.own_starts]
     if movable and level.on_side("pursuer"):
@@ -38,12 +40,9 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
             pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
             target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
             guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
-            gap = _nearest(lambda gap: fmean(escapes(gap).values()), target, guess, lobby.goal)
-            action = replace(action, gap=gap)
-        if lobby.even_odds and (
-            pursuit := _from_the_start(lined_up(replace(level, gap=action.gap)), pursuit_of)
-        ):
-            unaided = escapes(action.gap)
+            action = replace(action, gap=_gap_for(pursuit_at, movable, target, guess))
+        if lobby.even_odds and (pursuit := pursuit_at(action.gap)):
+            unaided = pursuit.escapes
             starts = {r.id: _start_for(pursuit, r.id, fmean(unaided.values())) for r in movable}
             fitted = replace(
                 runners.fitted or Fitted(), first_unaided={k: round(v, 4) for k, v in unaided.items()}
@@ -52,22 +51,34 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
     return None if apply_fit(lobby, action) == lobby else action
 
 
-def _from_the_start(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Pursuit | None:
-    """None if the pursuers are spent before they begin."""
-    chase, _ = turn.start(lobby)
-    return pursuit_of(chase) if chase.phase == "running" else None
+def _gap_for(
+    pursuit_at: Callable[[int], Pursuit | None], movable: list[Runner], target: float, gap: int
+) -> int:
+    """Paths that are moved a few yards are much like those begun there, so one or two pursuits settle it."""
+    lanes = {runner.id for runner in movable}
+    for _ in range(MOST_PURSUITS):
+        if not (pursuit := pursuit_at(gap)):
+            return 1
+        tried, gap = (
+            gap,
+            _nearest(partial(_escape_if_moved, pursuit, lanes, gap), target, gap, pursuit.chase.goal),
+        )
+        if abs(gap - tried) <= FEW_YARDS:
+            break
+    return gap
 
 
-def _quarry(lobby: Chase, pursuit: Pursuit | None) -> list[Runner]:
-    return pursuit.quarry if pursuit else lobby.on_side("quarry")
+def _escape_if_moved(pursuit: Pursuit, lanes: set[str], gap: int, new_gap: int) -> float:
+    return fmean(
+        pursuit.escape(path + (new_gap - gap) * (lane in lanes)) for lane, path in pursuit.paths.items()
+    )
 
 
 def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:
     """The head start that gives one of the quarry this chance of escape, with the others as they are."""
 
     def escape_from(yard: int) -> float:
-        runner = pursuit.chase.runner(lane).starting_at(yard)
-        return pursuit.escape(pursuit.path(runner, pursuit.best_plan(runner)))
+        return pursuit.escape(pursuit.best_path(pursuit.chase.runner(lane).starting_at(yard)))
 
     return _nearest(escape_from, target, pursuit.chase.runner(lane).distance, pursuit.chase.goal)
 

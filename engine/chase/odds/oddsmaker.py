@@ -11,6 +11,7 @@ from engine import queries
 from engine.chase import turn
 from engine.chase.fitting import Fit
 from engine.chase.odds import gap
+from engine.chase.odds.paths import MOST_SAMPLES
 from engine.chase.odds.playbook import ChasePlaybook
 from engine.chase.odds.pursuit import Pursuit
 from engine.chase.state import Chase
@@ -21,8 +22,8 @@ from engine.odds.forecasts import Chance, Forecast, NoPlaybook
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 
 # The samples behind the chances, for a standard error of at most 1 point or 0.36, and behind each plan tried.
-BOARD_SAMPLES, BOARD_TRIALS = 2500, 256
-PRECISE_SAMPLES, PRECISE_TRIALS = 20_000, 2000
+BOARD_SAMPLES, BOARD_TRIALS = 2500, 260
+PRECISE_SAMPLES, PRECISE_TRIALS = MOST_SAMPLES, 2000
 
 
 class ChaseOdds(Oddsmaker[Chase]):
@@ -34,11 +35,10 @@ class ChaseOdds(Oddsmaker[Chase]):
         if race.phase != "running" or not race.on_side("pursuer"):
             return self.outcome(race)
         pursuit = _pursuit(race, {*autopilot, *advise}, effort)
-        escapes = {lane: pursuit.escape(path) for lane, path in pursuit.paths.items()}
         opens_in = {runner.id: max(race.round, runner.last_round + 1) for runner in race.field}
         asked = () if effort.first_only else queries.decisions(race)
         return Forecast(
-            chances=_chances(race, escapes),
+            chances=_chances(race, pursuit.escapes),
             rounds=race.round - 1 + pursuit.rounds_left(),
             playbook=ChasePlaybook({lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items()}),
             advice={

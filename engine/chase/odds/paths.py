@@ -1,77 +1,123 @@
-"""Imagined paths: where one runner stands at the end of each round. No runner's path affects another's."""
+"""Imagined paths: where each runner stands at the end of each round. No runner's path affects another's."""
 
 import threading
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from cachetools import LRUCache
+from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.chase.odds.playbook import Plan
 from engine.chase.state import Chase
 from engine.dice import D20
-from engine.footrace.odds.crowd import Crowd, Trial
-from engine.footrace.odds.prospect import Prospect, prospect_of
-from engine.footrace.state import Runner
+from engine.footrace.odds.crowd import Crowd
+from engine.footrace.odds.prospect import Prospect
+from engine.footrace.state import GOALS, Runner
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Ints
 
-# Only one runner moves between two forecasts, so the others' paths serve again, unless they are this large.
-MOST_CELLS_KEPT = 60_000
-PATHS_KEPT = 512
+MOST_SAMPLES = 20_000
+_MOST_COPIES = 30_000  # in one crowd, past which it is no quicker for each
+_FARTHEST = 2 * GOALS[1]
 
-# Each roll of a crowd is a window on these, which is much quicker than drawing afresh.
-_DICE = np.random.default_rng(SAMPLING_SEED).permutation(np.arange(1, D20 + 1, dtype=np.int16).repeat(20_000))
+# Each roll of a crowd is a window on these. Every run of 20 has each face once, so a window has the same
+# share of each, and that halves the variance of a chance.
+_WINDOWS = 200_003
+_DICE = (
+    np.random.default_rng(SAMPLING_SEED)
+    .permuted(
+        np.tile(np.arange(1, D20 + 1, dtype=np.int16), ((2 * _WINDOWS + MOST_SAMPLES) // D20 + 1, 1)), axis=1
+    )
+    .ravel()
+)
+_ROLLS = sliding_window_view(_DICE, MOST_SAMPLES)
+_NEXT_ROLL, _NEXT_YARD = 76_393, 30_011  # how far apart their windows are
+
+
+class Asked(NamedTuple):
+    """A runner whose paths are wanted, under each of some plans."""
+
+    runner: Runner
+    prospect: Prospect | None  # None if they will roll no more
+    plans: tuple[Plan, ...]
+
+
+class _Key(NamedTuple):
+    lane: str
+    prospect: Prospect
+    plans: tuple[Plan, ...]
+    samples: int
+
+
+# Few runners move between two forecasts, so the others' paths serve again. Its size is in bytes.
+_KEPT = LRUCache[_Key, Ints](32_000_000, lambda turns: turns.nbytes)
+_KEEPING = threading.Lock()
 
 
 class _SharedDice(Crowd):
-    """Every trial gets the same dice, so that plans differ by their merits and not by luck."""
+    """A runner has the same dice under every plan, so that plans differ by their merits and not by luck."""
 
-    def __init__(self, trials: Sequence[Trial], samples: int, seed: int) -> None:
-        super().__init__(trials, samples)
-        self._seed = seed
-        self._sample_of = np.tile(np.arange(samples), len(trials))
+    def __init__(self, keys: Sequence[_Key]) -> None:
+        trials = [(k.prospect._replace(push_within=p.push_within), p.opening) for k in keys for p in k.plans]
+        super().__init__(trials, keys[0].samples)
+        seeds = [crc32(f"{key.lane} {key.prospect.round}".encode()) % _WINDOWS for key in keys]
+        self._windows = np.repeat(seeds, [len(key.plans) for key in keys])  # by trial
+        self._places = np.add.outer(self._windows, np.arange(self.samples)).ravel()  # by copy
+        self._rolled = 0
 
-    def _roll(self, copies: Ints | None = None) -> Ints:
-        self._seed = crc32(b"next", self._seed)
-        window = _DICE[self._seed % (len(_DICE) - self.samples) :][: self.samples]
-        if copies is not None:
-            return window.take(self._sample_of.take(copies))
-        return window if len(self._sample_of) == self.samples else window.take(self._sample_of)
+    def _roll(self) -> Ints:
+        self._rolled += 1
+        rolls = _ROLLS[self._rolled * _NEXT_ROLL % _WINDOWS :, : self.samples]
+        return np.asarray(rolls[self._windows].ravel())
 
-
-class _Turns:
-    """One runner's turns under each plan, run only as far as anyone has asked."""
-
-    def __init__(self, prospect: Prospect, plans: tuple[Plan, ...], samples: int, lane: str) -> None:
-        trials = [(prospect._replace(push_within=plan.push_within), plan.opening) for plan in plans]
-        self._crowd = _SharedDice(trials, samples, crc32(f"{lane} {prospect.round}".encode()))
-        self._distances = np.full((1, len(plans), samples), prospect.distance, np.int16)
-        self._running = threading.Lock()
-
-    def after(self, turns: int) -> Ints:
-        """Distances by number of turns taken, plan and sample, for at least so many turns."""
-        with self._running:
-            crowd, known = self._crowd, self._distances
-            if turns >= len(known):
-                self._distances = np.empty((turns + 1, *known.shape[1:]), np.int16)
-                self._distances[: len(known)] = known
-                for row in self._distances.reshape(turns + 1, -1)[len(known) :]:
-                    crowd.take_turn()
-                    crowd.distances = np.minimum(crowd.distances, crowd.goal, out=row)
-            return self._distances
+    def _roll_for_hurdles(self, copies: Ints, hurdles: Ints) -> Ints:
+        windows = self._hurdle_yards * np.intp(_NEXT_YARD) % _WINDOWS + 1
+        return np.asarray(_DICE.take(self._places.take(copies) + windows.take(hurdles)))
 
 
-_kept_turns = lru_cache(PATHS_KEPT)(_Turns)
+def paths(chase: Chase, asked: Sequence[Asked], samples: int, rounds: int) -> list[Ints]:
+    """For each runner, distances by round, plan and sample. Nobody stops at the goal."""
+    keys = [
+        prospect and _Key(runner.id, prospect._replace(round_start=0), plans, samples)
+        for runner, prospect, plans in asked
+    ]
+    with _KEEPING:
+        kept = {key: _KEPT.get(key) for key in keys if key}
+    known = {key: turns for key, turns in kept.items() if turns is not None and len(turns) > rounds}
+    for group in _groups([key for key in kept if key not in known]):
+        known |= _run(group, rounds)
+    found = []
+    for (runner, _, plans), key in zip(asked, keys, strict=True):
+        first = int(runner.last_round < chase.round)  # the turns that they take in the round under way
+        if key:
+            found.append(known[key][first : first + rounds])
+        else:
+            yards = runner.distance + chase.paces.get(runner.id, 0) * np.arange(first, first + rounds)
+            steady = np.minimum(yards, _FARTHEST).astype(np.int16)
+            found.append(np.broadcast_to(steady[:, None, None], (rounds, len(plans), samples)))
+    return found
 
 
-def paths(chase: Chase, runner: Runner, plans: Sequence[Plan], samples: int, rounds: int) -> Ints:
-    """Distances by round, plan and sample, for so many rounds from this one. None is past the goal."""
-    turns = np.arange(rounds) + (runner.last_round < chase.round)
-    pace = chase.paces.get(runner.id, 0)
-    if pace or not (prospect := prospect_of(chase, runner)):
-        yards = np.minimum(runner.distance + pace * turns, chase.goal).astype(np.int16)
-        return np.broadcast_to(yards[:, None, None], (rounds, len(plans), samples))
-    run = _kept_turns if len(plans) * samples * rounds <= MOST_CELLS_KEPT else _Turns
-    own = run(prospect._replace(round_start=0, push_within=0), tuple(plans), samples, runner.id)
-    return own.after(int(turns[-1]))[turns[0] : turns[-1] + 1]
+def _groups(keys: list[_Key]) -> Iterator[list[_Key]]:
+    if keys:
+        size = max(_MOST_COPIES // max(len(key.plans) * key.samples for key in keys), 1)
+        yield from (keys[first : first + size] for first in range(0, len(keys), size))
+
+
+def _run(keys: list[_Key], turns: int) -> dict[_Key, Ints]:
+    """Distances by the number of turns taken, plan and sample."""
+    crowd = _SharedDice(keys)
+    distances = np.empty((turns + 1, len(crowd.distances)), np.int16)
+    distances[0], farthest = crowd.distances, np.full_like(crowd.distances, _FARTHEST)
+    for row in distances[1:]:
+        crowd.take_turn()
+        crowd.distances = np.minimum(crowd.distances, farthest, out=row)
+    made: dict[_Key, Ints] = {}
+    left = distances.reshape(turns + 1, -1, crowd.samples)
+    for key in keys:
+        made[key], left = left[:, : len(key.plans)].copy(), left[:, len(key.plans) :]
+    with _KEEPING:
+        _KEPT.update((key, own) for key, own in made.items() if own.nbytes < _KEPT.maxsize / 10)
+    return made

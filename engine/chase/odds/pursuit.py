@@ -1,17 +1,18 @@
 """Sets the two sides' paths against each other: who is caught and when, and which plan serves each best."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.chase.odds.paths import paths
+from engine.chase.odds.paths import Asked, paths
 from engine.chase.odds.playbook import Plan
 from engine.chase.state import Chase
 from engine.chase.turn import is_caught
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
-from engine.footrace.odds.prospect import prospect_of
+from engine.footrace.odds.prospect import Prospect, prospect_of
 from engine.footrace.state import GOALS, Runner
 from engine.odds.comparison import Bools, Ints
 from engine.state import LAST_ROUND
@@ -38,107 +39,102 @@ class Pursuit:
             r.id: Plan(USUAL_PUSH_WITHIN if r.push_within is None else r.push_within) for r in runners
         }
         soonest = min(max(map(self._turns_left, self.quarry)), min(map(self._turns_left, self.pursuers)))
-        self._most_rounds = LAST_ROUND + 1 - chase.round
-        self.rounds = min(int(1.4 * soonest) + 3, self._most_rounds)
+        most_rounds = LAST_ROUND + 1 - chase.round
+        self._rounds = min(int(1.4 * soonest) + 3, most_rounds)
         self._planned = set()
-        if len(runners) * self.rounds <= MOST_TURNS_PLANNED:
+        if len(runners) * self._rounds <= MOST_TURNS_PLANNED:
             self._planned = {r.id for r in runners if r.id in autopilot and r.push_within is None}
-        self._choose_plans()
-        while True:
-            self.front = _front(self.path(runner) for runner in self.pursuers)
-            self.paths = {runner.id: self.path(runner) for runner in self.quarry}
-            if self.rounds >= self._most_rounds or max(map(self._open, self.paths.values())) <= LEFT_OPEN:
-                break
-            self.rounds = min(self.rounds * 3 // 2, self._most_rounds)
+        asked = [self._choices(runner) for runner in runners]
+        if self._planned:
+            self._choose_plans(asked, min(int(1.25 * soonest) + 2, most_rounds))
+        chosen = [each._replace(plans=(self.plans[each.runner.id],)) for each in asked]
+        while self._follow(chosen) > LEFT_OPEN and self._rounds < most_rounds:
+            self._rounds = min(self._rounds * 3 // 2, most_rounds)
 
-    def candidates(self, runner: Runner) -> list[Plan]:
-        """The plans worth trying. The more cautious come first, and so win a tie."""
-        left, move = self.chase.goal - runner.distance, self._usual_move(runner)
-        yards = (int(move * moves) for moves in (FINE_MOVES_OUT if self._fine else MOVES_OUT))
-        ranges = [each for each in yards if each < left] + [GOALS[1]]
-        prospect = prospect_of(self.chase, runner)
-        openings = (False, True) if prospect and prospect.may_push else (False,)
-        return [Plan(each, opening) for opening in openings for each in ranges]
+    def candidates(self, runner: Runner) -> tuple[Plan, ...]:
+        return self._choices(runner, free=True).plans
 
-    def best_plan(self, quarry: Runner) -> Plan:
+    def best_path(self, quarry: Runner) -> Ints:
         """For one of the quarry, wherever they are put, against the pursuers' plans."""
-        plans, tried = self._tried(quarry)
-        if len(plans) == 1:
-            return plans[0]
-        own = self._in_reach(tried[: len(self._trial_fronts)])  # by round, plan and trial
-        caught = is_caught(own[:, :, None], self._trial_fronts[:, None]).any(axis=0)
-        return plans[int(np.count_nonzero(caught.reshape(len(plans), -1), axis=1).argmin())]
+        asked = self._choices(quarry)
+        if len(asked.plans) == 1:
+            return self.path(quarry, asked.plans[0])
+        (tried,) = paths(self.chase, [asked], self._trials, len(self._trial_fronts))
+        return self.path(quarry, asked.plans[self._safest(tried)])
 
-    def path(self, runner: Runner, plan: Plan | None = None) -> Ints:
+    def path(self, runner: Runner, plan: Plan) -> Ints:
         """By round and sample."""
-        return paths(self.chase, runner, [plan or self.plans[runner.id]], self.samples, self.rounds)[:, 0]
+        asked = Asked(runner, self._prospect(runner), (plan,))
+        return paths(self.chase, [asked], self.samples, self._rounds)[0][:, 0]
 
     def front_with(self, pursuer: Runner, plan: Plan) -> Ints:
-        return _front(self.path(each, plan if each is pursuer else None) for each in self.pursuers)
+        others = (path for lane, path in self._pursuing.items() if lane != pursuer.id)
+        return self._front((*others, self.path(pursuer, plan)))
 
     def escape(self, path: Ints, front: Ints | None = None) -> float:
-        caught = self._overtaken(path, self.front if front is None else front).any(axis=0)
+        caught = is_caught(path, self.front if front is None else front).any(axis=0)
         return 1 - self._share(caught)
 
     def rounds_left(self) -> float:
         """The mean number of rounds, the one under way included, until no quarry is at large."""
-        front = self.front
-        undecided = reduce(np.logical_or, map(self._at_large, self.paths.values()))
-        return 1 + self._share(undecided & (front < front[-1]))
+        undecided = self._at_large.any(axis=1) & (self.front < self.front[-1])
+        return 1 + self._share(undecided)
 
-    def _choose_plans(self) -> None:
+    def _choices(self, runner: Runner, *, free: bool = False) -> Asked:
+        """The plans worth trying. The more cautious come first, and so win a tie."""
+        prospect = self._prospect(runner)
+        if not (free or (prospect and runner.id in self._planned)):
+            return Asked(runner, prospect, (self.plans[runner.id],))
+        left, move = self.chase.goal - runner.distance, self._usual_move(runner)
+        yards = (int(move * moves) for moves in (FINE_MOVES_OUT if self._fine else MOVES_OUT))
+        ranges = [each for each in yards if each < left] + [GOALS[1]]
+        openings = (False, True) if prospect and prospect.may_push else (False,)
+        return Asked(runner, prospect, tuple(Plan(each, opening) for opening in openings for each in ranges))
+
+    def _choose_plans(self, asked: Sequence[Asked], rounds: int) -> None:
         """The pursuers choose against the usual plan, and then the quarry against the pursuers' choices."""
-        if not self._planned:
-            return
-        taken = {runner.id: self._usual_trials(runner) for runner in self.pursuers}
-        choosing = [runner for runner in self.pursuers if runner.id in self._planned]
-        fleeing = np.stack([self._in_reach(self._usual_trials(runner)) for runner in self.quarry], axis=1)
-        for runner in choosing:
-            plans, tried = self._tried(runner)
-            others = _front(path for lane, path in taken.items() if lane != runner.id)
-            front = np.maximum(tried, others[:, None])  # by round, plan and trial
-            caught = is_caught(fleeing[:, None], front[:, :, None]).any(axis=0)  # by plan, quarry and trial
-            best = int(np.count_nonzero(caught.reshape(len(plans), -1), axis=1).argmax())
-            self.plans[runner.id], taken[runner.id] = plans[best], tried[:, best]
+        tried, count = paths(self.chase, asked, self._trials, rounds), len(self.pursuers)
+        taken = [own[:, _nearest_the_usual(each.plans)] for each, own in zip(asked, tried, strict=True)]
+        fleeing = np.stack(taken[count:], axis=1)  # by round, quarry and trial
+        for number, (runner, _, plans) in enumerate(asked[:count]):
+            if len(plans) > 1:
+                others = (path[:, None] for n, path in enumerate(taken[:count]) if n != number)
+                front = self._front((*others, tried[number]))  # by round, plan and trial
+                best = int(_catches(fleeing[:, None], front[:, :, None]).argmax())
+                self.plans[runner.id], taken[number] = plans[best], tried[number][:, best]
         pairings = np.arange(self._trials) - np.arange(PAIRINGS)[:, None]
-        self._trial_fronts = _front(taken.values())[:, pairings]  # by round, pairing and trial
-        self.plans |= {
-            runner.id: self.best_plan(runner) for runner in self.quarry if runner.id in self._planned
-        }
+        self._trial_fronts = self._front(taken[:count]).take(pairings, axis=1)  # by round, pairing and trial
+        for (runner, _, plans), own in zip(asked[count:], tried[count:], strict=True):
+            self.plans[runner.id] = plans[self._safest(own)]
 
-    def _tried(self, runner: Runner) -> tuple[list[Plan], Ints]:
-        choosing = (
-            runner.id in self._planned and runner.status == "running" and runner.id not in self.chase.paces
-        )
-        plans = self.candidates(runner) if choosing else [self.plans[runner.id]]
-        return plans, paths(self.chase, runner, plans, self._trials, self.rounds)
+    def _safest(self, tried: Ints) -> int:
+        return int(_catches(tried[:, :, None], self._trial_fronts[:, None]).argmin())
 
-    def _usual_trials(self, runner: Runner) -> Ints:
-        plans, tried = self._tried(runner)
-        return tried[:, min(range(len(plans)), key=lambda n: abs(plans[n].push_within - USUAL_PUSH_WITHIN))]
-
-    def _overtaken(self, path: Ints, front: Ints) -> Bools:
-        return np.asarray(is_caught(self._in_reach(path), front))
-
-    def _at_large(self, path: Ints) -> Bools:
-        """By round and sample: whether quarry on this path are still on the course at the end of it."""
-        still: Bools = (path < self.chase.goal) & ~self._overtaken(path, self.front)
-        for row in range(1, len(still)):  # much quicker than accumulate
-            still[row] &= still[row - 1]
-        return still
-
-    def _open(self, path: Ints) -> float:
-        """The share of paths still at large at the end, ahead of pursuers who have yet to stop."""
+    def _follow(self, asked: Sequence[Asked]) -> float:
+        """Returns the greatest share of a quarry's paths that end at large, ahead of pursuers yet to stop."""
+        found = paths(self.chase, asked, self.samples, self._rounds)
+        own = {each.runner.id: path[:, 0] for each, path in zip(asked, found, strict=True)}
+        self._pursuing = {runner.id: own.pop(runner.id) for runner in self.pursuers}
+        self.paths, self.front = own, self._front(self._pursuing.values())
+        fleeing = np.concatenate(found[len(self.pursuers) :], axis=1)  # by round, quarry and sample
+        free = ~is_caught(fleeing, self.front[:, None])
+        for earlier, later in pairwise(free):  # much quicker than accumulate
+            later &= earlier
+        self.escapes = dict(zip(own, map(self._share, free[-1]), strict=True))
+        self._at_large: Bools = free & (fleeing < self.chase.goal)
         pursued = self.front[-1] > self.front[max(len(self.front) - 4, 0)]
-        running = (path[-1] < self.chase.goal) & ~self._overtaken(path, self.front).any(axis=0)
-        return self._share(running & pursued)
+        return max(map(self._share, self._at_large[-1] & pursued))
 
     def _share(self, holds: ArrayLike) -> float:
         return int(np.count_nonzero(holds)) / self.samples
 
-    def _in_reach(self, path: Ints) -> Ints:
-        """Quarry at the goal are safe, even from a pursuer who gets there too."""
-        return np.asarray(path + (path >= self.chase.goal))
+    def _front(self, pursuers: Iterable[Ints]) -> Ints:
+        """The farthest of these paths, short of the goal, where quarry are safe."""
+        farthest: Ints = reduce(np.maximum, pursuers)
+        return np.minimum(farthest, np.full_like(farthest, self.chase.goal - 1))  # quicker than with a scalar
+
+    def _prospect(self, runner: Runner) -> Prospect | None:
+        return None if runner.id in self.chase.paces else prospect_of(self.chase, runner)
 
     def _usual_move(self, runner: Runner) -> float:
         rolled = 10.5 + runner.athlete.move_bonus + self.chase.tailwind - runner.penalty
@@ -148,6 +144,11 @@ class Pursuit:
         return max(self.chase.goal - runner.distance, 0) / self._usual_move(runner)
 
 
-def _front(pursuers: Iterable[Ints]) -> Ints:
-    """The farthest of these paths, by round and sample."""
-    return reduce(np.maximum, pursuers, np.full((1, 1), -1, np.int16))
+def _nearest_the_usual(plans: Sequence[Plan]) -> int:
+    return min(range(len(plans)), key=lambda n: abs(plans[n].push_within - USUAL_PUSH_WITHIN))
+
+
+def _catches(fleeing: Ints, front: Ints) -> Ints:
+    """By plan. Together the two are by round, plan, and then any axes."""
+    caught = is_caught(fleeing, front).any(axis=0)
+    return np.array([np.count_nonzero(each) for each in caught])

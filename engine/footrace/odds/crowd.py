@@ -23,7 +23,8 @@ _FAR = int(np.iinfo(np.int16).max)
 _NO_HURDLE = Ahead(_FAR, 0, 0)
 _OPENING_WITHIN: dict[bool | None, int] = {True: _FAR, False: -1}
 # The parts of an index. The die's face is below them all.
-_WOULD_PUSH, _TRIPPED, _WINDED, _A_LEVEL = (np.int32(1 << bit) for bit in range(5, 9))
+_LEVEL_BIT = 8
+_WOULD_PUSH, _TRIPPED, _WINDED, _A_LEVEL = (1 << bit for bit in range(5, _LEVEL_BIT + 1))
 
 
 class Crowd:
@@ -33,9 +34,7 @@ class Crowd:
         self.goal, self.samples, self.rolls = trials[0][0].terms.goal, samples, 0
         runners = [prospect._replace(push_within=0) for prospect, _ in trials]
         starts = self._lay_tables(list(dict.fromkeys(runners)))
-        self.states, self._hurdles = np.array([starts[each] for each in runners], np.int32).T.repeat(
-            samples, 1
-        )
+        self.states, self._hurdles = np.array([starts[r] for r in runners], self._index).T.repeat(samples, 1)
         rows = [(p.distance, p.push_within, _OPENING_WITHIN.get(first, p.push_within)) for p, first in trials]
         self.distances, self._plans, self._within = (
             np.minimum(rows, _FAR).astype(np.int16).T.repeat(samples, 1)
@@ -58,9 +57,10 @@ class Crowd:
             penalties += range(least, least + LEVEL * last + 1, LEVEL)
             spent += [False] * last + [not terms.jog]
             condition = _WINDED if each.winded else 0 if each.may_push else _TRIPPED
-            starts[each] = int(first + level * _A_LEVEL + condition), len(hurdles)
+            starts[each] = first + level * _A_LEVEL + condition, len(hurdles)
             hurdles += (*each.hurdles, _NO_HURDLE)
-        self._moves, self._following = np.concatenate(moves), np.concatenate(following)
+        self._index = np.int16 if len(penalties) * _A_LEVEL <= _FAR else np.int32  # the smaller is quicker
+        self._moves, self._following = np.concatenate(moves), np.concatenate(following, dtype=self._index)
         self._penalties, self._spent = np.array(penalties, np.int16), np.array(spent)
         self._hurdle_yards, self._hurdle_modifiers, self._dcs = np.array(hurdles, np.int16).T.copy()
         return starts
@@ -71,16 +71,17 @@ class Crowd:
 
     def take_turn(self) -> None:
         """Nobody stops at the goal. `distances` is a new array afterwards."""
-        chosen = self.states + rule.plan_pushes(self.distances, self.goal, self._within) * _WOULD_PUSH
+        would_push = rule.plan_pushes(self.distances, self.goal, self._within)
+        chosen = self.states + would_push * self._index(_WOULD_PUSH)
         self._within = self._plans
-        self.distances = self.distances + self._moves.take(chosen + self._roll())
-        self.states = self._following.take(chosen + self._roll())
+        self.distances = self.distances + self._moves.take(chosen + self._roll(), mode="wrap")
+        self.states = self._following.take(chosen + self._roll(), mode="wrap")
         (jumping,) = (self._next_yards < self.distances).nonzero()
         while len(jumping):
             jumping = self._jump(jumping)
 
     def spent(self) -> Bools:
-        return np.asarray(self._spent.take(self.states // _A_LEVEL))
+        return np.asarray(self._spent.take(self.states >> _LEVEL_BIT))
 
     def keep(self, kept: Bools) -> None:
         """Drops the other copies."""
@@ -90,27 +91,27 @@ class Crowd:
 
     def _jump(self, jumping: Ints) -> Ints:
         """Has these copies roll for their next hurdle. Returns those who have passed another."""
-        met, penalties = (
-            self._hurdles.take(jumping),
-            self._penalties.take(self.states.take(jumping) // _A_LEVEL),
-        )
-        total = rule.check_total(self._roll(jumping), self._hurdle_modifiers.take(met), penalties)
+        met, levels = self._hurdles.take(jumping), self.states.take(jumping) >> _LEVEL_BIT
+        dice = self._roll_for_hurdles(jumping, met)
+        total = rule.check_total(dice, self._hurdle_modifiers.take(met), self._penalties.take(levels))
         fallen = jumping.compress(rule.trips(total, self._dcs.take(met)))
         self.distances[fallen] = self._next_yards.take(fallen)
         self.states[fallen] |= _TRIPPED
         self._hurdles[jumping] = following = met + 1
         self._next_yards[jumping] = yards = self._hurdle_yards.take(following)
-        self.rolls += 2 * len(met)  # picking these runners out costs more than their dice
         return jumping.compress(yards < self.distances.take(jumping))
 
-    def _roll(self, copies: Ints | None = None) -> Ints:
-        """A d20 for each of these copies, or for all."""
-        count = len(self.states if copies is None else copies)
-        self.rolls += count
-        return self._dice.integers(1, D20 + 1, count, np.int16)
+    def _roll(self) -> Ints:
+        """A d20 for each copy."""
+        self.rolls += len(self.states)
+        return self._dice.integers(1, D20 + 1, len(self.states), np.int16)
+
+    def _roll_for_hurdles(self, copies: Ints, hurdles: Ints) -> Ints:
+        self.rolls += 3 * len(copies)  # picking these runners out costs more than their dice
+        return self._dice.integers(1, D20 + 1, len(copies), np.int16)
 
 
-@lru_cache(128)
+@lru_cache(256)
 def _tables(move_bonus: int, endurance: int, jog: int, last_level: int) -> tuple[Ints, Ints]:
     """By index: the yards moved on that face, and the state that follows an Endurance check on it."""
     level, winded, tripped, would_push, face = np.ogrid[: last_level + 1, :2, :2, :2, :_WOULD_PUSH]
