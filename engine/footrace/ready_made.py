@@ -1,5 +1,7 @@
 """Runners for those who have no character."""
 
+from functools import lru_cache
+
 from engine.characters import Character4e, Character5e
 
 
@@ -17,6 +19,7 @@ def ready_mades(name: str) -> dict[str, Character5e]:
     }
 
 
+@lru_cache(64)
 def all_rounder(name: str) -> Character5e:
     return ready_mades(name)["all-rounder"]
 

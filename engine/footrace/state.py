@@ -76,7 +76,8 @@ class Runner(Struct, frozen=True, omit_defaults=True):
 class Fitted(Struct, frozen=True, omit_defaults=True):
     """Why a lobby was fitted as it was. Each is a chance by runner, and empty where nothing was fitted."""
 
-    # Of finishing from the start line, never pushing, for those whom the tailwind was fitted to.
+    # Of finishing from the start line, never pushing: with no tailwind, for whoever needs the most; and with
+    # the strongest, for all whom that was fitted to.
     finish_unaided: Mapping[str, float] = {}
     finish: Mapping[str, float] = {}
     # Of first place, without the head starts and with them.

@@ -38,4 +38,4 @@ BOARD = Effort(negligible=1e-7, plans=3.5e8, autopilot=6e8, advice=3e8, sampling
 PRECISE = Effort(
     negligible=1e-13, plans=1e10, autopilot=2e10, advice=1e10, sampling=5e9, most_results=10_000_000
 )
-FIRST_ONLY = replace(BOARD, first_only=True)
+FIRST_ONLY = replace(BOARD, negligible=1e-5, first_only=True)

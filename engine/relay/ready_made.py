@@ -1,5 +1,7 @@
 """Characters for players who have none. Each is dealt different tracks, and fears different obstacles."""
 
+from functools import lru_cache
+
 from engine.characters import Character5e
 from engine.checks import ABILITIES
 
@@ -13,6 +15,7 @@ READY_MADES = {
 }
 
 
+@lru_cache(64)
 def ready_made(name: str, kind: str = "all-rounder") -> Character5e:
     modifiers, skills, saves = READY_MADES[kind]
     abilities = dict(zip(ABILITIES, modifiers, strict=True))

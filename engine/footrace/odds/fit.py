@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.footrace.fitting import Fit, apply_fit
 from engine.footrace.matching import matches
 from engine.footrace.odds import head_starts, tailwind
-from engine.footrace.state import Fitted, FootRace
+from engine.footrace.state import TAILWINDS, Fitted, FootRace
 
 
 def fit(lobby: FootRace) -> Fit | None:
@@ -22,15 +22,16 @@ def fit_runners(lobby: FootRace) -> Fit:
     if not lobby.fit_tailwind:
         return Fit(lobby.tailwind, {}, matches(lobby), None)
     given = [runner for runner in lobby.players or lobby.rollers if not runner.matched]
-    lobby = replace(lobby, tailwind=tailwind.least(lobby, given))
-    action = Fit(lobby.tailwind, {}, matches(lobby), None)
+    least, neediest = tailwind.least(lobby, given)
+    action = Fit(least, {}, matches(replace(lobby, tailwind=least)), None)
     lobby = apply_fit(lobby, action)
     served = lobby.players or lobby.rollers
     if not served:
         return action
-    # With no players it serves the matched NPCs too, whose numbers were not known until now.
-    least = lobby.tailwind if len(served) == len(given) else tailwind.least(lobby, served)
-    unaided, aided = (tailwind.finishing(lobby, served, each) for each in (0, least))
+    if len(served) > len(given):  # with no players it serves the matched NPCs too, now that they have numbers
+        least, neediest = tailwind.least(lobby, served)
+    unaided = tailwind.finishing(lobby, neediest, 0)
+    aided = tailwind.finishing(lobby, served, least) if least == TAILWINDS[1] else {}
     return replace(action, tailwind=least, fitted=Fitted(_rounded_down(unaided), _rounded_down(aided)))
 
 

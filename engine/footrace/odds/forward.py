@@ -149,15 +149,20 @@ class Spread:
         beyond[:] = 0
 
     def _trim(self) -> None:
-        width, (_, runners, count, _) = self.track.width, self.chances.shape
-        by_tile = self.chances.sum(axis=0).reshape(-1, width) @ np.ones(width, self.track.dtype)
-        by_tile = by_tile.reshape(runners, count, -1)
-        _, levels, tiles = (each.tolist() for each in (by_tile > self.negligible).nonzero())
+        track, (_, runners, count, _) = self.track, self.chances.shape
+        free, tripped, winded = self.chances
+        by_tile = ((free + tripped + winded).reshape(-1, track.width) @ track.ones).reshape(
+            runners, count, -1
+        )
+        held = by_tile.max(axis=0) > self.negligible
+        levels, tiles = (each.tolist() for each in held.nonzero())
         if not levels:
             self.running, self.chances = [0.0] * runners, self.chances[:, :, :0]
             return
         self.running = by_tile.sum(axis=(1, 2)).tolist()
-        low, first = min(levels), min(tiles)
-        self.chances = self.chances[:, :, low : max(levels) + 1, first * width : (max(tiles) + 1) * width]
+        low, first = levels[0], min(tiles)
+        self.chances = self.chances[
+            :, :, low : levels[-1] + 1, first * track.width : (max(tiles) + 1) * track.width
+        ]
         self.level += low
         self.tile += first

@@ -22,7 +22,9 @@ from engine.odds.budget import Budget, OverBudgetError
 from engine.odds.comparison import Bools, Floats, tally
 
 NEGLIGIBLE = 1e-5  # a tile with less chance than this, for every runner, is dropped
-UNDECIDED = 5e-4  # a pass ends once the chance is this small that first place is still open
+# A pass ends once the chance is this small that first place is still open. The first must look further ahead,
+# as the best play is found from it.
+UNDECIDED, UNDECIDED_AT_LAST = 5e-4, 5e-3
 _LARGEST_TRACK, _MOST_RUNGS = 8e6, 800_000  # which keep the arrays to some tens of megabytes
 _NEXT_TO_NOTHING = 1e-9  # stands for no chance at all, so that a runner can be divided out of a product
 
@@ -65,7 +67,7 @@ class Together:
         finishes: dict[int, Floats] = {}  # by turn: the chances by runner and rung of the round
         short = [[1.0] * runners]  # by turn and runner: that they have not finished before it
         still_open = [1.0]
-        while still_open[-1] > UNDECIDED < max(spread.running):
+        while still_open[-1] > (UNDECIDED_AT_LAST if choices else UNDECIDED) < max(spread.running):
             turn = len(short) - 1
             self._budget.spend(spread.work())
             if (len(finishes) + 2) * runners * self._per_round > _MOST_RUNGS:

@@ -47,7 +47,7 @@ class Track:
         if len(hurdles) > 1:
             usual = sorted(end - start + 1 for start, end in zip(starts, ends, strict=True))[len(starts) // 2]
         width: int = -(-usual // -(-usual // (2 * isqrt(self.reach) + 2)))  # so that few spots are wasted
-        self.width = width
+        self.width, self.ones = width, np.ones(width, self.dtype)  # those sum a tile
         tiles = [
             (stretch, yard, end)
             for stretch, (start, end) in enumerate(zip(starts, ends, strict=True))

@@ -103,7 +103,7 @@ class FieldOdds:
         if not self._passes:
             races = self.sampled(policy, self._effort.sampling, apart=True, last_round=last_round)
             return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
-        return _winners_round(self._passes.results(policy, self._negligible))
+        return _winners_round(self._passes.results(policy, self._negligible, until_won=self.until_won))
 
     def sampled(self, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND) -> Sample:
         model = self._course.model

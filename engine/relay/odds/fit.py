@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import floor, log
 
 from msgspec.structs import replace
 
-from engine.odds.budget import BOARD
+from engine.odds.budget import FIRST_ONLY
 from engine.odds.search import first_that
 from engine.relay.lobby import ApplyFit
 from engine.relay.odds.field_odds import FieldOdds, plain
@@ -16,7 +17,8 @@ from engine.state import LAST_ROUND
 
 ROUNDS_PER_LEG = 3.5
 MOST_ROUNDS, UP_TO_LEGS = 15, 6
-_EFFORT = replace(BOARD, negligible=1e-5, plans=2e7, sampling=1e7)  # for each course that is tried
+_LONGER_A_POINT = 1.1  # about what a point of DC does to the rounds
+_EFFORT = replace(FIRST_ONLY, negligible=1e-5, plans=2e7, sampling=1e7)  # for each course that is tried
 
 
 def limit_of(legs: int) -> float:
@@ -43,11 +45,16 @@ def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyF
         odds = FieldOdds(ApplyFit(dc, length, None).applied(race), _EFFORT)
         return odds.winners_round(odds.policy(everyone), last_round)
 
+    def likely_dc(length: int) -> int:
+        tried = now.dc if now.dc in dcs and length == now.length else dcs[-1]
+        harder = floor(log(limit / max(rounds(tried, length), 1), _LONGER_A_POINT))
+        return min(max(tried + harder, dcs[-1]), dcs[0])
+
     def will_do(length: int) -> bool:
-        likely = now.dc if now.dc in dcs and length == now.length else dcs[-1]
-        return rounds(likely, length) <= limit or rounds(dcs[-1], length) <= limit
+        likely = likely_dc(length)
+        return any(rounds(dc, length) <= limit for dc in (likely, max(likely - 1, dcs[-1]), dcs[-1]))
 
     length = first_that(lengths, now.length, will_do)
-    dc = first_that(dcs, now.dc if length == now.length else dcs[-1], lambda dc: rounds(dc, length) <= limit)
+    dc = first_that(dcs, likely_dc(length), lambda dc: rounds(dc, length) <= limit)
     expected = rounds(dc, length) if rounds(dc, length) <= limit else rounds(dc, length, LAST_ROUND)
     return ApplyFit(dc, length, Fit(round(expected, 1), limit))

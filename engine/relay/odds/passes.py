@@ -118,9 +118,8 @@ class Passes:
         ended = np.empty((LAST_ROUND + 1 - self._round, size - running))
         chances = tally(states, self._chances * self._waiting, size)
         turns, exchanges = chain.turns, chain.exchanges
-        still_out = (
-            chain.teams[:rolling] == np.unique(chain.teams[states])[:, None]
-        ) * 1.0  # by team and state
+        teams = sorted(set(chain.teams[states].tolist()))
+        still_out = np.equal.outer(teams, chain.teams[:rolling]) * 1.0  # by team and state
         combined = math.prod if until_won else sum
         for step, (paces, handovers) in zip(range(len(ended)), self._choices(policy), strict=False):
             chances = _onward(turns, chances[:rolling] * paces, size)

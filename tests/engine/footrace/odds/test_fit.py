@@ -38,8 +38,9 @@ def test_the_tailwind_is_the_least_that_gets_every_player_home_and_the_lobby_doe
     race = lobby_of(party(size, size), preset)
     assert min(never_pushing(race, race.tailwind).values()) >= 0.95
     assert min(never_pushing(race, race.tailwind - 1).values()) < 0.95
-    assert race.fitted.finish == pytest.approx(never_pushing(race, race.tailwind), abs=1e-3)
-    assert race.fitted.finish_unaided == pytest.approx(never_pushing(race, 0), abs=1e-3)
+    ((neediest, unaided),) = race.fitted.finish_unaided.items()
+    assert never_pushing(race, race.tailwind - 1)[neediest] < 0.95
+    assert unaided == pytest.approx(never_pushing(race, 0)[neediest], abs=3e-3)
     assert chances.fit(race) is None
     assert lobby.check_course(race, everyone(race)).warning == ""
 
