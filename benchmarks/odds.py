@@ -26,6 +26,7 @@ from engine.footrace.odds.track import Track
 from engine.footrace.state import FootRace
 from engine.odds import chances, lobby
 from engine.odds.budget import PRECISE, Budget
+from engine.odds.chances import everyone
 from engine.odds.comparison import Results
 from engine.odds.forecasts import Forecast
 from engine.state import RaceState
@@ -103,9 +104,9 @@ def _disagreement(results: Results, outcomes: with_icepool.Outcomes) -> float:
 def _whole_board() -> dict[str, object]:
     """Eight different runners at 200 yards, at the start of round 2, all on autopilot and all advised."""
     race = races.at_first_choice(races.footrace(200, BOARD))
-    everyone = _everyone(race)
+    field = everyone(race)
     drawing, _ = _timed(_draw_track, 20)
-    board, forecast = _timed(partial(chances.forecast, race, everyone, everyone), 10)
+    board, forecast = _timed(partial(chances.forecast, race, field, field), 10)
     assert forecast.samples is None and len(forecast.advice) == len(BOARD)
     return {
         "board_ratio_to_pillow": round(board / drawing, 1),
@@ -144,7 +145,7 @@ def _sweep() -> dict[str, object]:
         "playbook_bytes": _worst({name: len(pickle.dumps(f.playbook)) for name, (_, f) in timed.items()}),
         "megabytes": _worst({name: _peak_megabytes(boards[name]) for name in slowest}),
         "course_check_ms": _worst(
-            {name: _timed(partial(lobby.check_course, r, _everyone(r)))[0] for name, r in slowest.items()}
+            {name: _timed(partial(lobby.check_course, r, everyone(r)))[0] for name, r in slowest.items()}
         ),
         "fit_ms": _worst({name: _timed(partial(chances.fit, r))[0] for name, r in slowest.items()}),
     }
@@ -153,7 +154,7 @@ def _sweep() -> dict[str, object]:
 def _board(lobby: RaceState) -> Callable[[], Forecast]:
     race = races.at_first_choice(lobby)
     advised = [decision.entrant for decision in queries.due(race) if decision.advised]
-    return partial(chances.forecast, race, _everyone(race), frozenset(advised[:1]))
+    return partial(chances.forecast, race, everyone(race), frozenset(advised[:1]))
 
 
 def _worst(figures: Mapping[str, float], count: int = 3) -> dict[str, float]:
@@ -166,7 +167,3 @@ def _peak_megabytes(work: Callable[[], object]) -> int:
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return round(peak / 1e6)
-
-
-def _everyone(race: RaceState) -> frozenset[str]:
-    return frozenset(entrant.id for entrant in queries.standings(race))

@@ -132,7 +132,7 @@ def _measure(job: Callable[[], bytes], warm_up: Callable[[], bytes]) -> Cost:
 
 def _tracks(states: Sequence[RaceState]) -> bytes:
     for state in states:
-        file = draw_track(state)
+        file = draw_track(state).png
     return file
 
 

@@ -32,7 +32,10 @@ log = logging.getLogger(__name__)
 CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 LOGIN_SECONDS = 60
 # By each worker, as it starts.
-PRELOADED = [name for key in GAMES for name in (f"bot.games.{key}.scene", f"engine.{key}.odds.oddsmaker")]
+PRELOADED = [
+    "bot.board.odds_and_picture",
+    *(name for key in GAMES for name in (f"bot.games.{key}.scene", f"engine.{key}.odds.oddsmaker")),
+]
 # Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
 FINISH_BOARDS_SECONDS = 8

@@ -1,5 +1,8 @@
 """The questions that can be asked of a race of any game."""
 
+from collections.abc import Mapping
+from typing import cast
+
 from msgspec.structs import replace
 
 from engine.actions import COURSE
@@ -20,10 +23,18 @@ def due(state: RaceState) -> tuple[Decision, ...]:
 
 
 def public(state: S) -> S:
-    return rules_of(state).public(state)
+    return cast(S, _public(state))
 
 
-def members(state: RaceState) -> dict[str, Member]:
+@by_identity
+def _public(state: RaceState) -> RaceState:
+    """A state that hides nothing is its own, so that what is remembered of it still serves."""
+    veiled = rules_of(state).public(state)
+    return state if veiled == state else veiled
+
+
+@by_identity
+def members(state: RaceState) -> Mapping[str, Member]:
     """Everyone still in the race, by id."""
     return {member.id: member for member in rules_of(state).roster(state) if not member.withdrawn}
 
@@ -37,7 +48,8 @@ def adjustables(state: RaceState, target: str) -> dict[str, tuple[str, Adjustabl
     }
 
 
-def names(state: RaceState) -> dict[str, str]:
+@by_identity
+def names(state: RaceState) -> Mapping[str, str]:
     """The name of everything that an event can refer to, by id."""
     rules = rules_of(state)
     named: tuple[Member | Entrant, ...] = (*rules.roster(state), *rules.entrants(state))

@@ -33,7 +33,7 @@ from bot.sheets.party import read_party, templates
 from engine.racefile import read_race
 print(json.dumps({
     "from": bot.app.__file__,
-    "picture": draw_track(read_race(pathlib.Path("race.toml").read_bytes()))[1:4].decode(),
+    "picture": draw_track(read_race(pathlib.Path("race.toml").read_bytes())).png[1:4].decode(),
     "parties": [bool(read_party(each.decode("utf-8-sig")).characters) for each in templates().values()],
 }))
 """

@@ -123,7 +123,7 @@ def _share(verdicts: list[bool]) -> float | None:
 
 def _has_picture(turn: Turn) -> bool:
     seen = {checksum for shown in turn.in_time for checksum in shown.pictures}
-    return bool(seen) and zlib.crc32(draw_track(turn.state)) in seen
+    return bool(seen) and zlib.crc32(draw_track(turn.state).png) in seen
 
 
 def _has_odds(turn: Turn) -> bool:

@@ -9,7 +9,7 @@ from types import FrameType
 
 SAMPLE_SECONDS = 0.005
 FILE = "samples"
-_PLUMBING = ("bot.runtime.", "bot.cli", "bot.app")
+_PLUMBING = ("bot.runtime.", "bot.cli", "bot.app", "bot.board.odds_and_picture")
 _LIBRARIES = {"discord": "discord.py", "aiohttp": "aiohttp", "sqlalchemy": "SQLAlchemy"}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.board.history import Moment, with_chances, with_outcome
-from bot.board.pictures import draw_chart, draw_replay, draw_track
+from bot.board.pictures import Picture, draw_chart, draw_replay, draw_track
 from bot.board.pictures.scene import Faces
 from bot.board.recap import recap
 from bot.records.log import Entry
@@ -14,7 +14,7 @@ from engine.events import Started
 
 class Finale(NamedTuple):
     recap: list[str]
-    podium: bytes | None
+    podium: Picture | None
     replay: bytes | None
 
 
@@ -45,4 +45,4 @@ def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Face
     if not upload_limit:
         return Finale(told, None, None)
     podium = draw_track(final, faces)
-    return Finale(told, podium, draw_replay(history, upload_limit - len(podium), faces))
+    return Finale(told, podium, draw_replay(history, upload_limit - len(podium.png), faces))

@@ -13,7 +13,6 @@ from bot.board.bets import outcome_lines
 from bot.board.components import Component
 from bot.board.markdown import Markdown, Text
 from bot.board.news import news, rows_of
-from bot.board.pictures import describe_track
 from bot.board.standings import field
 from bot.board.story import short_names
 from bot.board.text import Names, clip, duration
@@ -39,7 +38,7 @@ class Extras(NamedTuple):
     """What a board shows besides the race itself."""
 
     outlook: CourseCheck | None = None
-    picture: bool = False
+    picture: str = ""  # its description, if the message has one
     notice: str = ""
     recap: Sequence[str] = ()
     replay: bool = False
@@ -71,7 +70,7 @@ def board(race: Race, extras: Extras) -> list[Component]:
 
     parts = [ui.text(heading)]
     if extras.picture:
-        parts.append(ui.picture(TRACK_FILE, describe_track(state)))
+        parts.append(ui.picture(TRACK_FILE, extras.picture))
     parts += [ui.text(recap)] * bool(recap)
     if extras.replay:
         parts.append(ui.picture(REPLAY_FILE, "A replay of the whole race."))

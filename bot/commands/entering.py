@@ -43,7 +43,8 @@ async def character_for(call: Call, race: Race, person: Person) -> Character:
 def named_apart(game: RaceState, character: Character, lane: str | None = None) -> Character:
     """The character, numbered if a runner outside that lane has their name."""
     others = (name for name, key in lookup.runner_ids(game).items() if key != lane)
-    return changed(character, name=free_name(others, character.name))
+    name = free_name(others, character.name)
+    return character if name == character.name else changed(character, name=name)
 
 
 def entry(race: Race, character: Character, team: str | None) -> Enter:

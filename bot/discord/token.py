@@ -9,6 +9,7 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot.discord.payloads import Body, Files, Json, multipart
+from bot.discord.uploads import Upload
 
 ORIGINAL = "@original"
 LASTS_SECONDS = 14 * 60  # a minute short of Discord's 15
@@ -70,7 +71,7 @@ class Token:
         parts, opened = multipart(json, files) if json and files else (None, None)
         answer = await async_context.get().request(
             route,
-            self._session,
+            cast(Any, Upload(self._session, parts)) if parts else self._session,
             payload=None if parts else json,
             multipart=parts,
             files=opened,

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from isal import isal_zlib
 
 from bot.records.per_game import logged_events
 from engine import games
@@ -13,16 +14,11 @@ from engine.state import RaceState
 T = TypeVar("T")
 
 FORMAT = 2
-_FASTEST = 1
-_LEAST_BITS = 10
+_EFFORT = 1
 
 
 def pack(value: object) -> bytes:
-    text = msgspec.json.encode(value)
-    # Setting up zlib's largest tables takes longer than packing a usual race.
-    bits = min(max(len(text).bit_length(), _LEAST_BITS), zlib.MAX_WBITS)
-    packer = zlib.compressobj(_FASTEST, wbits=bits, memLevel=bits - 7)
-    return packer.compress(text) + packer.flush()
+    return isal_zlib.compress(msgspec.json.encode(value), _EFFORT)
 
 
 def unpack(kind: type[T], data: bytes) -> T:

@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 
 # An NPC's turn waits this long for a table before making do without.
 TABLE_SECONDS = 10
-# Odds and tables cost several pictures each, so they give way first.
-ODDS_LOAD = 0.2
+# From this load, an older table serves and a lobby's fit is put off, which leaves the workers to the turns.
+BUSY_LOAD = 0.1
 
 
 class _Answer(NamedTuple):
@@ -34,7 +34,7 @@ class Advisor:
         self._answers: Recent[_Answer] = Recent()
 
     def busy(self, race: Race) -> bool:
-        return self._workers.load(race.guild_id) >= ODDS_LOAD
+        return self._workers.load(race.guild_id) >= BUSY_LOAD
 
     def known(self, race: Race) -> CourseCheck | None:
         """The odds for the race exactly as it stands, if they are at hand."""
@@ -86,6 +86,10 @@ class Advisor:
         """Autopilot's choice from a table of any age, or by rule of thumb."""
         return self._look_up(race, decision) or decision.default
 
+    def remember(self, race: Race, check: CourseCheck) -> None:
+        """`check` is the outlook of the race as it stands."""
+        self._answers.put(race.id, _Answer(queries.public(race.game), check, race.last_act))
+
     def forget(self, race_id: int) -> None:
         self._answers.drop(race_id)
 
@@ -95,19 +99,11 @@ class Advisor:
         return next((each.id for each in decision.options if each.id == option), None)
 
     async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
-        question = _question(race)
-        if race.game.phase == "lobby":
-            check = await self._workers.for_board(race, lobby.check_course, *question)
-        else:
-            check = CourseCheck(await self._workers.for_board(race, chances.first_places, *question, advise))
-        self._answers.put(race.id, _Answer(question[0], check, race.last_act))
+        check = await self._workers.for_board(race, lobby.outlook, queries.public(race.game), advise)
+        self.remember(race, check)
         return check
 
 
 def _question(race: Race) -> tuple[RaceState, frozenset[str]]:
-    """The public state, with every entrant taken to play their best.
-
-    Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.
-    """
     state = queries.public(race.game)
-    return state, frozenset(entrant.id for entrant in queries.standings(state))
+    return state, chances.everyone(state)

@@ -22,6 +22,14 @@ def oddsmaker_of(state: S) -> Oddsmaker[S]:
     return _oddsmaker(games.rules_of(state).key)
 
 
+def everyone(state: RaceState) -> frozenset[str]:
+    """Those whom a board's odds take to play their best.
+
+    Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.
+    """
+    return frozenset(entrant.id for entrant in queries.standings(state))
+
+
 def forecast(
     state: RaceState,
     autopilot: frozenset[str] = frozenset(),

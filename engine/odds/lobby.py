@@ -9,7 +9,7 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
 from engine.odds.budget import BOARD
-from engine.odds.chances import first_places, forecast, oddsmaker_of
+from engine.odds.chances import everyone, first_places, forecast, oddsmaker_of
 from engine.odds.forecasts import CourseCheck, Fix, Forecast
 from engine.state import RaceState
 
@@ -20,6 +20,13 @@ _TRIES = 3
 _MOST_NAMED = 4
 # A fix has room to spare, so rougher odds will do to try it.
 _TRYING = replace(BOARD, plans=BOARD.plans / 3, autopilot=BOARD.autopilot / 8, sampling=BOARD.sampling / 6)
+
+
+def outlook(state: RaceState, advise: frozenset[str] = frozenset()) -> CourseCheck:
+    """The odds that a board shows, and in a lobby the course check."""
+    if state.phase == "lobby":
+        return check_course(state, everyone(state))
+    return CourseCheck(first_places(state, everyone(state), advise))
 
 
 def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:

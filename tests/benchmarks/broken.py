@@ -49,12 +49,18 @@ def results_of(job, spoil):
 
 def pictures_are_stale():
     first = {}
-    results_of("track", lambda picture: first.setdefault("picture", picture))
+    results_of(
+        "picture", lambda made: made._replace(picture=made.picture and first.setdefault(0, made.picture))
+    )
 
 
 def odds_are_stale():
     first = {}
-    results_of("first_places", lambda odds: first.setdefault(tuple(odds.chances), odds))
+
+    def stale(odds):
+        return odds and first.setdefault(tuple(odds.forecast.chances), odds)
+
+    results_of("odds", lambda made: made._replace(outlook=stale(made.outlook)))
 
 
 def replays_are_shed():

@@ -34,7 +34,7 @@ def test_it_must_be_true_of_the_turn_and_come_in_time(played, monkeypatch, shown
     text = " ".join(f"{each.win:.0%}" for each in odds.values())
     board = f'[{{"custom_id":"log:{RACE_ID}","content":"{text}","url":"attachment://a.png"}}]'
     monkeypatch.setattr(extras, "time", lambda: shown_at)
-    files = {"attachments": [{"id": 0, "filename": "a.png"}], "uploads": [draw_track(state)]}
+    files = {"attachments": [{"id": 0, "filename": "a.png"}], "uploads": [draw_track(state).png]}
     channels.post(1, Content(components=Raw(board.encode()), **files))
 
     log = [replace(played.log[-2], at=0), replace(played.log[-1], at=next_turn_at)]

@@ -1,15 +1,15 @@
 """A picture being put together from sprites."""
 
-import io
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from bot.board.pictures import png
 from bot.board.pictures.art.colours import Colour
 from bot.board.pictures.palette import CLEAR, Palette, Pixels, index_of, shared_palette
 
-_ROW = np.intp(256)  # of the table of blends
+_ROW = np.uint16(256)  # of the table of blends
 
 
 class Box(NamedTuple):
@@ -29,6 +29,7 @@ class Sprite(NamedTuple):
     pixels: Pixels
     left: int = 0
     top: int = 0
+    soft: bool = True  # at its edges. Otherwise it has only colours and CLEAR, and is quicker to put
 
     @classmethod
     def of(cls, image: Image.Image, origin: tuple[int, int]) -> "Sprite":
@@ -64,12 +65,15 @@ class Canvas(NamedTuple):
 
     def stamp(self, sprite: Sprite, x: int, y: int) -> None:
         over, left, top = sprite.pixels, x + sprite.left, y + sprite.top
-        under = self.area(left, top, left + over.shape[1], top + over.shape[0])
-        if under.shape != over.shape:
+        height, width = over.shape
+        under = self.pixels[top : top + height, left : left + width]
+        if left < 0 or top < 0 or under.shape != over.shape:
+            under = self.area(left, top, left + width, top + height)
             over = over[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
-        under[:] = self.palette.blend.take(over * _ROW + under, mode="clip")
+        if sprite.soft:
+            under[:] = self.palette.blend.take(over * _ROW + under, mode="wrap")
+        else:
+            np.copyto(under, over, where=over != CLEAR)
 
     def png(self) -> bytes:
-        file = io.BytesIO()
-        self.palette.image(self.pixels).save(file, "PNG", compress_level=2)
-        return file.getvalue()
+        return png.encode(*self)

@@ -1,19 +1,15 @@
 """The picture in words, for its alt text."""
 
 from bot.board.pictures.art import sceneries
-from bot.board.pictures.scene import Lane, Scene, scene_of
+from bot.board.pictures.scene import Lane, Scene
 from bot.board.text import clip, distinct_names, length, ordinal
-from engine.memo import by_identity
-from engine.state import RaceState
 
 MOST_CHARACTERS = 1024
 
 
-@by_identity
-def describe_track(state: RaceState) -> str:
+def describe(scene: Scene, *, podium: bool) -> str:
     """The standings, best first. A large field sheds detail, and then the ends of its names."""
-    scene = scene_of(state)
-    setting = "A podium at" if state.phase == "over" and scene.has_podium else "The course:"
+    setting = "A podium at" if podium else "The course:"
     opening = f"{setting} {sceneries.BY_KEY[scene.scenery].NAME}."
     lanes = sorted(scene.lanes, key=lambda lane: ((scene.ranked and lane.entry.rank) or 99, -lane.at))
     for most, full in ((40, True), (24, False), (12, False)):

@@ -40,17 +40,20 @@ def draw_names(canvas: Canvas, scene: Scene, layout: Layout) -> None:
         canvas.stamp(sprites.tag(name, layout.type_size, *colours), NAME_LEFT, middle)
 
 
-def draw_danger(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+def _draw_danger(canvas: Canvas, scene: Scene, layout: Layout) -> None:
     if scene.danger is not None:
         edge = min(layout.x_of(scene.course, scene.danger), layout.end)
         for band, tint in enumerate(danger_tints(scene.scenery)):
             right = edge - band * _DANGER_BAND
-            ground = canvas.area(right - _DANGER_BAND, layout.horizon, right, layout.bottom)
-            ground[:] = tint.take(ground)
+            ground = canvas.area(
+                max(right - _DANGER_BAND, layout.names_end), layout.horizon, right, layout.bottom
+            )
+            ground[:] = tint.take(ground, mode="wrap")
         canvas.fill(ALARM, edge - 1, layout.horizon, edge + 2, layout.bottom)
 
 
 def draw_runners(canvas: Canvas, scene: Scene, layout: Layout, faces: Faces) -> None:
+    _draw_danger(canvas, scene, layout)
     for number, lane in enumerate(scene.lanes):
         _tracks(canvas, scene, layout, number, lane)
     figures = place_figures(scene, layout, faces)

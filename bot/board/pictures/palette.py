@@ -42,7 +42,7 @@ class Palette:
 
     def __init__(self, own: Iterable[Colour] = ()) -> None:
         self.colours = list(dict.fromkeys((*_shared(), *own)))[:COLOURS]
-        self._channels = bytes(channel for colour in self.colours for channel in colour)
+        self.channels = bytes(channel for colour in self.colours for channel in colour)
         self._image = self.image(np.zeros((1, 1), np.uint8))
         # [a sprite's index, the index under it]
         self.blend = np.repeat(np.arange(256, dtype=np.uint8), 256).reshape(256, 256)
@@ -62,7 +62,7 @@ class Palette:
 
     def image(self, pixels: Pixels) -> Image.Image:
         image = Image.fromarray(pixels)
-        image.putpalette(self._channels)
+        image.putpalette(self.channels)
         return image
 
 

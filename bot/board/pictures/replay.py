@@ -10,6 +10,7 @@ from bot.board.history import History, round_ends, round_of
 from bot.board.pictures import gif
 from bot.board.pictures.art.poses import STRIDE
 from bot.board.pictures.canvas import Canvas
+from bot.board.pictures.course import write_note
 from bot.board.pictures.lanes import draw_runners
 from bot.board.pictures.layout import Layout, layout_of
 from bot.board.pictures.podium import draw_podium
@@ -17,8 +18,8 @@ from bot.board.pictures.scene import WIDTH, Course, Faces, Lane, Scene, scene_of
 from bot.board.pictures.track import draw_setting
 
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
-_USUAL_FRAMES, _MOST_FRAMES = 30, 120
-_FEWEST_A_ROUND, _MOST_A_ROUND = 3, 10
+_USUAL_FRAMES, _MOST_FRAMES = 24, 120
+_FEWEST_A_ROUND, _MOST_A_ROUND = 2, 10
 _MOST_PIXELS = 50_000_000  # over all frames, which bounds the time
 # In milliseconds.
 _OPENING, _STRIDE, _FINISH, _RESULT = 900, 110, 1500, 5000
@@ -42,14 +43,15 @@ def draw_replay(history: History, limit_bytes: int, faces: Faces | None = None) 
 
 def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Faces) -> Iterator[gif.Frame]:
     @lru_cache(maxsize=1)
-    def setting(course: Course, danger: float | None, holders: tuple[str, ...], note: str) -> Canvas:
+    def setting(course: Course, holders: tuple[str, ...]) -> Canvas:
         """All that stays the same from one frame to the next."""
         lanes = tuple(replace(lane, holder=name) for lane, name in zip(final.lanes, holders, strict=True))
-        return draw_setting(replace(final, course=course, danger=danger, lanes=lanes), layout, note)
+        return draw_setting(replace(final, course=course, lanes=lanes), layout)
 
     ending = [] if final.has_podium else [(final, "The end", _RESULT)]
     for scene, note, shown in itertools.chain(_scenes(history, final, layout, most), ending):
-        canvas = setting(scene.course, scene.danger, tuple(lane.holder for lane in scene.lanes), note).copy()
+        canvas = setting(scene.course, tuple(lane.holder for lane in scene.lanes)).copy()
+        write_note(canvas, layout, note)
         draw_runners(canvas, scene, layout, faces)
         yield canvas, shown
     if final.has_podium:

@@ -1,7 +1,9 @@
 """What a picture of a race shows, in terms that fit any game. A game's own `scene.py` fills it in."""
 
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Literal
 
 from msgspec import Struct
@@ -104,8 +106,13 @@ class Scene(Struct, frozen=True, kw_only=True):
 def scene_of(state: RaceState, *, whole: bool = False) -> Scene:
     """The public view of a race. Unless `whole`, a long course shows only the part in play."""
     state = queries.public(state)
-    scene: Scene = import_module(f"bot.games.{games.rules_of(state).key}.scene").scene(state, whole=whole)
+    scene: Scene = _scenes_of(games.rules_of(state).key).scene(state, whole=whole)
     return scene
+
+
+@cache
+def _scenes_of(game: str) -> ModuleType:
+    return import_module(f"bot.games.{game}.scene")
 
 
 def entries(state: RaceState) -> dict[str, Entry]:

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from bot.runtime.workers import Workers
-from bot.table.advisor import ODDS_LOAD
 from bot.table.timers import Clock, Timer
 
 LOOK_SECONDS = 0.1
 AT_ONCE = 5
-SPARE_LOAD = ODDS_LOAD / 2  # so that a new turn's odds go first
+SPARE_WAIT_SECONDS = 0.15  # so that a new turn's odds go first
 
 
 class BareBoards:
@@ -30,7 +29,7 @@ class BareBoards:
 
     def _look(self) -> None:
         """The latest go first, as they have the longest left to be looked at."""
-        if self._workers.load() < SPARE_LOAD:
+        if self._workers.within(SPARE_WAIT_SECONDS):
             for _ in range(min(AT_ONCE, len(self._races))):
                 self._refresh(self._races.popitem()[0])
         self._timer = self._clock.call_later(LOOK_SECONDS, self._look) if self._races else None

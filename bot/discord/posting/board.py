@@ -10,6 +10,7 @@ from bot.board import layout
 from bot.board.components import Component
 from bot.board.finale import Finale
 from bot.board.layout import REPLAY_FILE, TRACK_FILE, Extras
+from bot.board.pictures import Picture
 from bot.discord import payloads
 from bot.discord.payloads import Body, Json
 from bot.discord.posting.channel import (
@@ -37,6 +38,7 @@ class Board:
         self.pictured: RaceState | None = None  # the public state in the message's picture
         self.finale_of: int | None = None  # the last entry of the race whose finale is showing
         self._picture: list[Json] = []  # as an edit must list it
+        self._description = ""  # of that picture
         self._shown: list[Component] | None = None  # None when that is uncertain
         self._left_behind: int | None = None  # the board before this one, without its buttons
         self._sending = 0
@@ -54,7 +56,7 @@ class Board:
     ) -> None:
         """Edits the message as the answer to a click on it, with only what is already at hand."""
         keep = keep_picture and self.pictured is not None and self.is_for(race) and not race.over
-        components = self._draw(race, extras, picture=keep) if self.is_for(race) else layout.record(race)
+        components = self._draw(race, extras, None, keep=keep) if self.is_for(race) else layout.record(race)
         if not keep:
             self.pictured = None
         try:
@@ -65,7 +67,7 @@ class Board:
                 raise
             await self.answer(race, extras, edit, keep_picture=False)  # the message has lost its picture
 
-    async def show(self, race: Race, extras: Extras, picture: bytes | None, *, anew: bool) -> None:
+    async def show(self, race: Race, extras: Extras, picture: Picture | None, *, anew: bool) -> None:
         """Brings the channel up to date, `anew` at its foot. Without a `picture`, one that is true stays."""
         try:
             await self._show(race, extras, picture, anew=anew)
@@ -79,9 +81,8 @@ class Board:
         """Adds the podium, the recap and the replay to a result that is already showing."""
         assert self.message
         extras = Extras(recap=finale.recap, replay=bool(finale.replay), story=story)
-        pictures = ((TRACK_FILE, finale.podium), (REPLAY_FILE, finale.replay))
-        with self._showing(components := self._draw(race, extras, picture=bool(finale.podium))):
-            files = {name: data for name, data in pictures if data}
+        with self._showing(components := self._draw(race, extras, finale.podium)):
+            files = _track(finale.podium) | ({REPLAY_FILE: finale.replay} if finale.replay else {})
             await self.channel.edit(self.message, payloads.message(components, files))
         self.finale_of = race.logged
 
@@ -103,7 +104,7 @@ class Board:
         except discord.HTTPException as error:  # its buttons still answer truly, so this can be let go
             log.info("Race %s: could not close its previous board: %s", race.id, error)
 
-    async def _show(self, race: Race, extras: Extras, picture: bytes | None, *, anew: bool) -> None:
+    async def _show(self, race: Race, extras: Extras, picture: Picture | None, *, anew: bool) -> None:
         if self.message and not anew:
             try:
                 return await self._edit(self.message, race, extras, picture)
@@ -113,7 +114,7 @@ class Board:
                     return await self._edit(self.message, race, extras, None)
                 if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
                     raise
-        components = self._draw(race, extras, picture=bool(picture))
+        components = self._draw(race, extras, picture)
         try:
             posted = await self.channel.post(payloads.message(components, _track(picture)))
         except discord.Forbidden:
@@ -121,26 +122,30 @@ class Board:
                 raise
             return await self._edit(self.message, race, extras, None)  # editing needs no permission
         await self.move_to(race, tuple(extras.story), int(posted["id"]), components)
-        return self._note_picture(race, posted)
+        return self._note_picture(race, picture, posted)
 
-    async def _edit(self, message: int, race: Race, extras: Extras, picture: bytes | None) -> None:
+    async def _edit(self, message: int, race: Race, extras: Extras, picture: Picture | None) -> None:
         keep = not picture and self.pictured == queries.public(race.game)
-        components = self._draw(race, extras, picture=keep or bool(picture))
+        components = self._draw(race, extras, picture, keep=keep)
         if picture or components != self._shown:
             with self._showing(components):
                 self.pictured = self.pictured if keep or picture else None
                 body = payloads.message(components, _track(picture), self._picture if keep else ())
                 edited = await self.channel.edit(message, body)
                 if picture and message == self.message:
-                    self._note_picture(race, edited)
+                    self._note_picture(race, picture, edited)
                     self.pictured = self.pictured if self._sending == 1 else None
         self._page = race.page
 
-    def _draw(self, race: Race, extras: Extras, *, picture: bool) -> list[Component]:
-        return layout.board(race, extras._replace(picture=picture, notice=self.channel.notice))
+    def _draw(
+        self, race: Race, extras: Extras, picture: Picture | None, *, keep: bool = False
+    ) -> list[Component]:
+        """With `keep`, it shows the picture that the message has."""
+        description = picture.description if picture else self._description * keep
+        return layout.board(race, extras._replace(picture=description, notice=self.channel.notice))
 
-    def _note_picture(self, race: Race, posted: Json) -> None:
-        self._picture = payloads.files_of(posted)
+    def _note_picture(self, race: Race, picture: Picture | None, posted: Json) -> None:
+        self._picture, self._description = payloads.files_of(posted), picture.description if picture else ""
         self.pictured = queries.public(race.game) if self._picture else None
 
     @contextmanager
@@ -158,5 +163,5 @@ class Board:
             self._sending -= 1
 
 
-def _track(picture: bytes | None) -> dict[str, bytes]:
-    return {TRACK_FILE: picture} if picture else {}
+def _track(picture: Picture | None) -> dict[str, bytes]:
+    return {TRACK_FILE: picture.png} if picture else {}

@@ -64,6 +64,10 @@ class Workers:
         """The backlog that a server's boards would meet, where 1 is as much as optional work should join."""
         return max(self._boards.wait(guild_id) / BOARD_WAIT_SECONDS, self._lag.level() if self._lag else 0)
 
+    def within(self, seconds: float, guild_id: int = 0) -> bool:
+        """Whether a board's job would be begun this soon, and the event loop has time for its result."""
+        return self._boards.wait(guild_id) < seconds and not self.busy(guild_id)
+
     def busy(self, guild_id: int) -> bool:
         return self.load(guild_id) >= 1
 

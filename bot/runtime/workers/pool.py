@@ -2,7 +2,6 @@
 
 import asyncio
 from bisect import insort
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
@@ -26,7 +25,7 @@ class _Job:
 
 
 class Pool:
-    """Servers take turns, one race at a time. Equal jobs are done once, and a race's keep to one worker."""
+    """Servers take turns, one job at a time. Equal jobs are done once, and a race's keep to one worker."""
 
     def __init__(self, workers: Sequence[Worker], turns_at_once: int = 1) -> None:
         """From a backlog, a worker takes up to `turns_at_once` servers' turns together."""
@@ -34,7 +33,7 @@ class Pool:
         self._jobs: dict[tuple[int, Hashable], _Job] = {}  # waiting or running
         self._waiting: dict[int, list[_Job]] = {}  # by server, the earliest due first
         self._running: dict[Worker, asyncio.Task[None]] = {}
-        self._served: Counter[int] = Counter()  # how many of each server's jobs the workers have
+        self._served: set[int] = set()  # the servers of which a worker has a job
         self._next_turn: Recent[float] = Recent()  # by server
         self._last_worker: Recent[Worker] = Recent()  # by race
         self._first_turn = inf  # of the servers that are waiting
@@ -84,7 +83,7 @@ class Pool:
         return max(job.due, self._next_turn.get(job.server) or 0)
 
     def _hand_out_soon(self) -> None:
-        """Not at once, so that a board's odds and its picture go together."""
+        """Not at once, so that a burst of jobs goes together."""
         self._handing_out = self._handing_out or asyncio.get_running_loop().call_soon(self._hand_out)
 
     def _hand_out(self) -> None:
@@ -99,7 +98,9 @@ class Pool:
                     and worker not in self._running
                     and (jobs := self._jobs_for(worker, waiting, helping))
                 ):
-                    taken = [job for first in jobs[:most] for job in self._take_turn(first)]
+                    for job in (taken := jobs[:most]):
+                        self._unqueue(job)
+                        self._served.add(job.server)
                     self._running[worker] = asyncio.create_task(self._do(worker, taken))
                     waiting = [job for job in waiting if job.server not in self._served]
         self._first_turn = self._turn(waiting[0]) if waiting else inf
@@ -112,15 +113,6 @@ class Pool:
             overdue = perf_counter() - worker.worth_waiting
             return [job for job in waiting if job.due <= overdue]
         return [job for job in waiting if self._last_worker.get(job.race) in (worker, None)]
-
-    def _take_turn(self, first: _Job) -> list[_Job]:
-        """A server's next job, and the one behind it if that is for the same race."""
-        pair = self._waiting[first.server][:2]
-        jobs = pair if first.race and pair[-1].race == first.race else [first]
-        for job in jobs:
-            self._unqueue(job)
-        self._served[first.server] = len(jobs)
-        return jobs
 
     def _look_again(self) -> None:
         self._timer = None
@@ -145,9 +137,7 @@ class Pool:
         self._hand_out_soon()
 
     def _settle(self, job: _Job, outcome: Outcome) -> None:
-        self._served[job.server] -= 1
-        if not self._served[job.server]:
-            del self._served[job.server]
+        self._served.remove(job.server)
         if job.outcome.cancelled():
             return
         del self._jobs[job.server, job.packed]

@@ -47,7 +47,7 @@ def test_a_scene_without_places_ends_on_the_course_with_red_behind_the_danger(mo
     made = finale(steps(HISTORY), odds=False, upload_limit=PLENTY)
     replay = Image.open(io.BytesIO(made.replay))
     replay.seek(replay.n_frames - 1)
-    for picture in (Image.open(io.BytesIO(made.podium)), replay):
+    for picture in (Image.open(io.BytesIO(made.podium.png)), replay):
         ground = np.asarray(picture.convert("RGB"), int)[120:220]
         redness = np.median(ground[..., 0] - ground[..., 1], axis=0)
         assert redness[375] > 0 > redness[405]

@@ -81,7 +81,9 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
                 attendance=dict.fromkeys(seats.values(), Attendance(autopilot=away)),
                 paused="idle" if away else None,
             )
-            board = layout.board(race, layout.Extras(outlook, picture=True, notice="n" * 120, story=story))
+            board = layout.board(
+                race, layout.Extras(outlook, picture="p" * 1024, notice="n" * 120, story=story)
+            )
             check_limits(board)
             check_limits(layout.record(race))
             check_limits(layout.moved(race, story))

@@ -50,7 +50,7 @@ async def faces(room):
 async def test_a_players_figure_wears_their_avatar_which_is_fetched_once(room, cdn, monkeypatch):
     drawn = []
     monkeypatch.setattr(
-        "bot.discord.posting.extras.draw_track", lambda *job: drawn.append(job) or draw_track(*job)
+        "bot.board.odds_and_picture.draw_track", lambda *job: drawn.append(job) or draw_track(*job)
     )
     await room.open(room.wren, room.moss)
     await room.take_turn()

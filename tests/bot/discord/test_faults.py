@@ -240,7 +240,7 @@ async def test_a_timer_that_keeps_losing_to_another_process_logs_no_error_and_lo
 
 
 async def test_a_picture_that_cannot_be_drawn_does_not_hold_up_the_board(room, monkeypatch, caplog):
-    monkeypatch.setattr("bot.discord.posting.extras.draw_track", lambda state: 1 / 0)
+    monkeypatch.setattr("bot.board.odds_and_picture.draw_track", lambda *_: 1 / 0)
     await room.open(room.wren, room.moss)
     assert "round 2" in room.text()
     assert not room.files(room.board)

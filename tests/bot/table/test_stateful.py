@@ -166,7 +166,7 @@ class Evening(RuleBasedStateMachine):
         race = self.race
         assert self.run(self.bench.stored(self.id)) == race
         assert self.steps[-1].game == race.game
-        check_limits(layout.board(race, layout.Extras(picture=True)))
+        check_limits(layout.board(race, layout.Extras(picture="The course.")))
         check_limits(layout.record(race))
 
     @invariant()

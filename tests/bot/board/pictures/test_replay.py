@@ -75,7 +75,7 @@ def test_runners_may_come_and_go_and_the_race_be_called_off():
 def test_frames_stored_as_changes_read_back_whole():
     canvases = []
     for scene in (scene_of(SPRINT[n].state) for n in (0, 1, 1, 2, 0)):
-        canvases.append(draw_setting(scene, layout_of(scene), ""))
+        canvases.append(draw_setting(scene, layout_of(scene)))
         draw_runners(canvases[-1], scene, layout_of(scene), {})
     file = gif.encode(((canvas, 100) for canvas in canvases), PLENTY)
     read_back = [frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(opened(file))]

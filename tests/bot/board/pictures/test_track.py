@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
 
-from bot.board.pictures import describe_track, draw_track
+from bot.board.pictures import draw_track
 from bot.board.pictures.lanes import place_figures, place_tags
 from bot.board.pictures.layout import layout_of
 from bot.board.pictures.podium import PODIUM_HEIGHT
@@ -24,7 +24,7 @@ RELAY = play(relay())[1].state
 
 
 def size(state):
-    return Image.open(io.BytesIO(draw_track(state))).size
+    return Image.open(io.BytesIO(draw_track(state).png)).size
 
 
 def test_a_hidden_hurdle_leaves_no_trace():
@@ -50,7 +50,7 @@ def test_a_relays_obstacle_shows_unless_hidden(hidden):
 )
 def test_each_thing_about_a_runner_shows_without_colour(change):
     def in_grey(state):
-        return Image.open(io.BytesIO(draw_track(state))).convert("L").point(lambda v: 255 * (v > 128))
+        return Image.open(io.BytesIO(draw_track(state).png)).convert("L").point(lambda v: 255 * (v > 128))
 
     assert in_grey(RUNNING.with_runner(replace(RUNNING.runners[0], **change))) != in_grey(RUNNING)
 
@@ -69,7 +69,7 @@ def test_a_withdrawal_changes_nobodys_colour():
 
 def test_every_scenery_and_figure_looks_different():
     states = [replace(RUNNING, scenery=s, figures={"r1": f}) for s in SCENERIES for f in FIGURES]
-    assert len(set(map(draw_track, states))) == len(states)
+    assert len({draw_track(state).png for state in states}) == len(states)
 
 
 def test_a_teams_figure_is_its_holders_own_or_else_the_teams():
@@ -120,13 +120,14 @@ def test_the_alt_text_gives_the_standings():
     first, second, *_ = RUNNING.runners
     race = replace(RUNNING, runners=(replace(first, distance=20, tripped=True), replace(second, distance=31)))
     assert (
-        describe_track(race) == "The course: a village green. 1st Quill, 31 yd. 2nd Bramble, 20 yd, tripped."
+        draw_track(race).description
+        == "The course: a village green. 1st Quill, 31 yd. 2nd Bramble, 20 yd, tripped."
     )
 
 
 def test_the_alt_text_of_the_largest_field_names_everyone_within_discords_limit():
     names = [f"Goblin Skirmisher of the Deep {n}" for n in range(10, 34)]
-    text = describe_track(play(foot_race(names))[9].state)
+    text = draw_track(play(foot_race(names))[9].state).description
     assert len(text) <= 1024
     assert all(f"{n}, " in text for n in range(10, 34))
 
