@@ -33,8 +33,9 @@ CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionTy
 LOGIN_SECONDS = 60
 # By each worker, as it starts.
 PRELOADED = [
-    "bot.board.odds_and_picture",
-    *(name for key in GAMES for name in (f"bot.games.{key}.scene", f"engine.{key}.odds.oddsmaker")),
+    *("bot.board.odds_and_picture", "bot.board.finale", "bot.store.packed"),
+    *(f"bot.games.{key}.{part}" for key in GAMES for part in ("scene", "view")),
+    *(f"engine.{key}.{part}" for key in GAMES for part in ("rules", "odds.oddsmaker")),
 ]
 # Together these stay under the 30 seconds that the systemd unit and the docs allow for a stop.
 FINISH_CLICKS_SECONDS = 15
@@ -85,8 +86,7 @@ class Homestretch(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.prepare_database()
-        await self.services.workers.start()
-        await command_sync.sync(self.tree)
+        await asyncio.gather(self.services.workers.start(), command_sync.sync(self.tree))
         self.services.database.on_failure = self._outages.database_failed
 
     async def on_ready(self) -> None:

@@ -1,5 +1,6 @@
 """Remembers answers about recent values. A click asks the same few questions of one state many times."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
@@ -12,14 +13,14 @@ REMEMBERED = 1024
 
 def by_identity(question: Callable[[Q], T]) -> Callable[[Q], T]:
     """For a pure function of an immutable value that costs more to hash."""
-    answers: dict[int, tuple[Q, T]] = {}  # holding the value keeps its id from being used again
+    answers = OrderedDict[int, tuple[Q, T]]()  # holding the value keeps its id from being used again
 
     @wraps(question)
     def remembering(value: Q) -> T:
         if known := answers.get(id(value)):
             return known[1]
         if len(answers) >= REMEMBERED:
-            answers.clear()
+            answers.popitem(last=False)
         answer = question(value)
         answers[id(value)] = value, answer
         return answer

@@ -5,10 +5,9 @@ objects, which nothing here reads, was a large part of a click's cost.
 """
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import discord
 import msgspec
@@ -56,19 +55,21 @@ def multipart(json: Json, files: Files) -> tuple[list[Json], list[discord.File]]
     return parts, opened
 
 
-def walk(components: Iterable[Component]) -> Iterator[Component]:
-    for component in components:
-        yield component
-        yield from walk(component.get("components", ()))
+def walk(components: Iterable[Component]) -> list[Component]:
+    """These, and then all that is inside them."""
+    found = list(components)
+    for component in found:
+        found += component.get("components", ())
         if inner := component.get("component") or component.get("accessory"):
-            yield from walk((inner,))
+            found.append(inner)
+    return found
 
 
 def files_of(posted: Json) -> list[Json]:
     """A message's files, as an edit must list them to keep them. Its own `attachments` is empty."""
     items = (item for each in walk(posted.get("components", ())) for item in each.get("items", ()))
     return [
-        {"id": str(media["attachment_id"]), "filename": urlsplit(media["url"]).path.rpartition("/")[2]}
+        {"id": str(media["attachment_id"]), "filename": media["url"].partition("?")[0].rpartition("/")[2]}
         for item in items
         if (media := item["media"]).get("attachment_id")
     ]

@@ -5,7 +5,7 @@ from secrets import randbits
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
@@ -17,6 +17,11 @@ from engine.input.names import name_key
 
 MOST_SAVED = 25
 PENDING_SECONDS = 60 * 60
+_SAVED = (
+    select(characters)
+    .where(characters.c.user_id == bindparam("user"), characters.c.upload.is_(None))
+    .order_by(characters.c.used_at.desc(), characters.c.id)
+)
 
 
 class Saved(NamedTuple):
@@ -59,12 +64,14 @@ class CharacterStore:
     def __init__(self, database: Database, user: int) -> None:
         self._database = database
         self._user = user
-        self._own = characters.c.user_id == user
+
+    @property
+    def _own(self) -> ColumnElement[bool]:
+        return characters.c.user_id == self._user
 
     async def saved(self) -> list[Saved]:
         """The one used last comes first."""
-        query = select(characters).where(self._own, characters.c.upload.is_(None))
-        rows = await self._database.rows(query.order_by(characters.c.used_at.desc(), characters.c.id))
+        rows = await self._database.rows(_SAVED, user=self._user)
         return [Saved(row.id, _character(row)) for row in rows]
 
     async def save(self, new: Sequence[Character], now: float) -> None:

@@ -127,15 +127,16 @@ class Database:
                     self._thread, _write_file, self._disk, statements
                 )
 
-    async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+    async def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        """A query is slow to build, so a frequent one is a constant that takes `values`."""
         with self._failures():
             self._require_in_place()
             if self._file_reader:
                 return await asyncio.get_running_loop().run_in_executor(
-                    self._reading_threads, _read_file, self._file_reader, query
+                    self._reading_threads, _read_file, self._file_reader, query, values
                 )
             async with self._autocommit.connect() as connection, self._time_limit(connection):
-                return (await connection.execute(query)).all()
+                return (await connection.execute(query, values)).all()
 
     def claim(self) -> None:
         """Refuses a SQLite file that another Homestretch is running on, and keeps others off it."""
@@ -169,7 +170,7 @@ class Database:
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS) if self._writer.locked() else nullcontext():
             await self._writer.acquire()
         try:
             yield
@@ -188,10 +189,12 @@ class Database:
             self._disk.connection()
 
 
-def _read_file(reader: Engine, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+def _read_file(
+    reader: Engine, query: Executable, values: dict[str, object]
+) -> Sequence[Row[*tuple[Any, ...]]]:
     """In one trip to a thread. aiosqlite makes several, and each waits its turn on a busy event loop."""
     with reader.connect() as connection:
-        return connection.execute(query).all()
+        return connection.execute(query, values).all()
 
 
 def _write_file(disk: SqliteFile, statements: Sequence[Statement]) -> None:

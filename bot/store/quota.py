@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.records.log import Entry
 from bot.records.race import NOBODY, Race
@@ -12,12 +12,14 @@ from engine.errors import Refusal
 
 MEGABYTES_A_SERVER = 500
 ENTRIES_A_RACE = 10_000
+_USED = select(func.sum(races.c.log_bytes + func.length(races.c.snapshot))).where(
+    races.c.guild_id == bindparam("server")
+)
 
 
 async def require_room(database: Database, guild_id: int) -> None:
     """For a new race. Those under way always have room to finish."""
-    size = func.sum(races.c.log_bytes + func.length(races.c.snapshot))
-    [(used,)] = await database.rows(select(size).where(races.c.guild_id == guild_id))
+    [(used,)] = await database.rows(_USED, server=guild_id)
     if (used or 0) >= MEGABYTES_A_SERVER * 1_000_000:
         raise Refusal(
             f"This server's races take up {MEGABYTES_A_SERVER} MB, which is the most that I store for one. "

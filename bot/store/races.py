@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, func, select, true
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, func, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.log import Entry
@@ -24,6 +24,25 @@ RACES_IN_A_BATCH = 100
 # An edit is not recorded, so a crash leaves in doubt the board of any race played this shortly before it.
 IN_PLAY_SECONDS = 30
 _STORED = select(races.c.id, races.c.snapshot, races.c.board_message, races.c.board_page)
+_BY_ID = _STORED.where(races.c.id.in_(bindparam("ids", expanding=True)))
+_LIVE = select(races.c.id, races.c.channel_id, races.c.active_at).where(
+    races.c.guild_id == bindparam("server"), races.c.live
+)
+_OF_RACE = entries.c.race_id == bindparam("race")
+_LOG = select(entries.c.body, entries.c.undone).where(_OF_RACE).order_by(entries.c.number)
+_EVERY_ENTRY = 2**31 - 1
+
+
+def _latest_standing(among: ColumnElement[bool]) -> Executable:
+    """The last so many entries that stand, each marked, and all the rows needed to unpack them."""
+    wanted = and_(among, ~entries.c.undone)
+    latest = select(entries.c.number).where(_OF_RACE, wanted).order_by(entries.c.number.desc())
+    numbers = latest.limit(bindparam("most")).subquery()
+    whole = (func.min(numbers.c.number) - 1) // WHOLE_EVERY * WHOLE_EVERY + 1
+    return _LOG.add_columns(wanted).where(entries.c.number >= select(whole).scalar_subquery())
+
+
+_STEPS, _TAIL = _latest_standing(entries.c.undoable), _latest_standing(true())
 
 
 class Posted(NamedTuple):
@@ -86,13 +105,11 @@ class RaceStore:
 
     async def _read_together(self, race_ids: list[int]) -> list[Any]:
         """After a restart every race is read at once, on its first click."""
-        found = {row.id: row for row in await self._database.rows(_STORED.where(races.c.id.in_(race_ids)))}
+        found = {row.id: row for row in await self._database.rows(_BY_ID, ids=race_ids)}
         return [found.get(race_id) for race_id in race_ids]
 
     async def live_in_guild(self, guild_id: int) -> list[LiveRace]:
-        query = select(races.c.id, races.c.channel_id, races.c.active_at)
-        rows = await self._database.rows(query.where(races.c.guild_id == guild_id, races.c.live))
-        return [LiveRace(*row) for row in rows]
+        return [LiveRace(*row) for row in await self._database.rows(_LIVE, server=guild_id)]
 
     async def servers_with_live_races(self) -> list[int]:
         query = select(races.c.guild_id).where(races.c.live, self._owned).distinct()
@@ -115,29 +132,21 @@ class RaceStore:
         return await self.latest_in_channel(race.guild_id, race.channel_id) != race.id
 
     async def log(self, race_id: int) -> PackedLog:
-        return PackedLog([(body, undone) for body, undone, _ in await self._rows_from(race_id, 1)])
+        rows = await self._database.rows(_LOG, race=race_id)
+        return PackedLog([(body, undone) for body, undone in rows])
 
     async def steps(self, race_id: int, most: int | None = None) -> PackedLog:
         """The entries that stand and could be undone, latest first."""
-        return (await self._standing(race_id, most, entries.c.undoable))[::-1]
+        return (await self._standing(race_id, most, _STEPS))[::-1]
 
     async def tail(self, race_id: int, most: int) -> PackedLog:
         """The last entries that stand, notes too, oldest first."""
-        return await self._standing(race_id, most, true())
+        return await self._standing(race_id, most, _TAIL)
 
-    async def _standing(self, race_id: int, most: int | None, among: ColumnElement[bool]) -> PackedLog:
-        wanted = and_(among, ~entries.c.undone)
-        latest = select(entries.c.number).where(entries.c.race_id == race_id, wanted)
-        numbers = latest.order_by(entries.c.number.desc()).limit(most).subquery()
-        whole = (func.min(numbers.c.number) - 1) // WHOLE_EVERY * WHOLE_EVERY + 1
-        rows = await self._rows_from(race_id, select(whole).scalar_subquery(), wanted)
+    async def _standing(self, race_id: int, most: int | None, query: Executable) -> PackedLog:
+        rows = await self._database.rows(query, race=race_id, most=most or _EVERY_ENTRY)
         picked = [index for index, row in enumerate(rows) if row[2]]
         return PackedLog([(body, undone) for body, undone, _ in rows], picked[-most:] if most else picked)
-
-    async def _rows_from(self, race_id: int, first: Any, wanted: Any = True) -> Sequence[Any]:
-        query = select(entries.c.body, entries.c.undone, and_(true(), wanted))
-        since = query.where(entries.c.race_id == race_id, entries.c.number >= first)
-        return await self._database.rows(since.order_by(entries.c.number))
 
     async def due(self, now: float) -> list[int]:
         query = select(races.c.id).where(races.c.wake_at <= now, self._owned).order_by(races.c.wake_at)

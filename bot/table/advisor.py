@@ -32,6 +32,7 @@ class Advisor:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._answers: Recent[_Answer] = Recent()
+        self._prepared: Recent[_Answer] = Recent()  # which cover those whom the board's odds leave out
 
     def busy(self, race: Race) -> bool:
         return self._workers.load(race.guild_id) >= BUSY_LOAD
@@ -66,7 +67,8 @@ class Advisor:
             return
         try:
             async with asyncio.timeout(TABLE_SECONDS):
-                await self._work_out(race, frozenset(decision.entrant for decision in due))
+                check = await self._work_out(race, frozenset(decision.entrant for decision in due))
+            self._prepared.put(race.id, _answer(race, check))
         except Exception:
             log.exception("Race %s: no table for autopilot, which makes do without", race.id)
 
@@ -77,31 +79,37 @@ class Advisor:
         """
         if self.busy(race):
             return self.good_enough(race, decision)
-        answer = self._answers.get(race.id)
-        if answer and answer.last_act == race.last_act and answer.state.round >= race.game.round - 1:
-            return self._look_up(race, decision)
-        return None
+        return self._look_up(race, decision, recent=True)
 
     def good_enough(self, race: Race, decision: Decision) -> str:
         """Autopilot's choice from a table of any age, or by rule of thumb."""
-        return self._look_up(race, decision) or decision.default
+        return self._look_up(race, decision, recent=False) or decision.default
 
     def remember(self, race: Race, check: CourseCheck) -> None:
         """`check` is the outlook of the race as it stands."""
-        self._answers.put(race.id, _Answer(queries.public(race.game), check, race.last_act))
+        self._answers.put(race.id, _answer(race, check))
 
     def forget(self, race_id: int) -> None:
         self._answers.drop(race_id)
+        self._prepared.drop(race_id)
 
-    def _look_up(self, race: Race, decision: Decision) -> str | None:
-        answer = self._answers.get(race.id)
-        option = answer and answer.check.forecast.playbook.choose(queries.public(race.game), decision)
-        return next((each.id for each in decision.options if each.id == option), None)
+    def _look_up(self, race: Race, decision: Decision, *, recent: bool) -> str | None:
+        for answer in filter(None, (self._answers.get(race.id), self._prepared.get(race.id))):
+            if recent and (answer.last_act != race.last_act or answer.state.round < race.game.round - 1):
+                continue
+            option = answer.check.forecast.playbook.choose(queries.public(race.game), decision)
+            if any(each.id == option for each in decision.options):
+                return option
+        return None
 
     async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
         check = await self._workers.for_board(race, lobby.outlook, queries.public(race.game), advise)
         self.remember(race, check)
         return check
+
+
+def _answer(race: Race, check: CourseCheck) -> _Answer:
+    return _Answer(queries.public(race.game), check, race.last_act)
 
 
 def _question(race: Race) -> tuple[RaceState, frozenset[str]]:

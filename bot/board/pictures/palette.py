@@ -74,8 +74,10 @@ def shared_palette() -> Palette:
 @cache
 def ramp(start: Colour, end: Colour) -> Pixels:
     """[0 to 255]: the shared indexes that lead from one colour to another."""
-    return shared_palette().nearest(mix(start, end, round(level / 51) / 5) for level in range(256))
+    steps = shared_palette().nearest(mix(start, end, step / 5) for step in range(6))
+    return steps.take((np.arange(256) + 25) // 51)
 
 
+@cache
 def index_of(colour: Colour) -> int:
     return int(ramp(colour, colour)[0])

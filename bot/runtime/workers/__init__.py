@@ -23,6 +23,8 @@ ASKED_FOR_LOAD = 4
 ASKED_FOR_WAIT_SECONDS = 20
 # What nobody waits for lets requests go first for this long.
 GIVE_WAY_SECONDS = 60
+# Before that it sits out a rush of boards, such as follows a restart, but not a load that lasts.
+CALM_WAIT_SECONDS, PAUSE_SECONDS, MOST_PAUSES = 0.1, 0.5, 12
 BOARD_NICENESS, BACKGROUND_NICENESS = 10, 12
 BOARD_TURNS_AT_ONCE = 16  # more work than fits in the time that a busy event loop takes to send more
 # One server holds one worker of a pool at most, so a second is always there for the rest.
@@ -55,7 +57,8 @@ class Workers:
 
     async def start(self) -> None:
         """Starts the first few, so that no board waits for them. The rest start when needed."""
-        await asyncio.gather(*(worker.start() for worker in self._boards.workers[:FEWEST]))
+        first = (*self._boards.workers[:FEWEST], self._background.workers[0])
+        await asyncio.gather(*(worker.start() for worker in first))
 
     async def close(self) -> None:
         await asyncio.gather(self._boards.close(), self._background.close())
@@ -92,5 +95,9 @@ class Workers:
 
     async def when_free(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work that can wait, such as a replay. Under load it is late, and never refused."""
+        for _ in range(MOST_PAUSES):
+            if self.within(CALM_WAIT_SECONDS):
+                break
+            await asyncio.sleep(PAUSE_SECONDS)
         job = partial(work, *args, **kwargs)
         return (await self._background.run(job, race.guild_id, give_way=GIVE_WAY_SECONDS))[0]

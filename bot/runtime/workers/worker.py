@@ -25,7 +25,7 @@ class Worker(Protocol):
     worth_waiting: float  # seconds, for the worker that has a race in its caches, while another is idle
 
     def pack(self, work: Callable[[], object]) -> Hashable: ...
-    async def start(self) -> object: ...
+    async def start(self) -> None: ...
     def run(self, jobs: Sequence[Any]) -> AsyncIterator[Outcome]: ...
     async def stop(self) -> None: ...
 
@@ -63,7 +63,11 @@ class ProcessWorker:
     def pack(self, work: Callable[[], object]) -> Hashable:
         return pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
-    async def start(self) -> asyncio.subprocess.Process:
+    async def start(self) -> None:
+        """Returns once it has imported all that it needs."""
+        await self._ask([self.pack(int)])
+
+    async def _spawn(self) -> asyncio.subprocess.Process:
         async with self._starting:
             self._child = self._child or await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", process.__file__, *self._arguments),
@@ -93,7 +97,7 @@ class ProcessWorker:
     async def _ask(self, jobs: Sequence[bytes], *, sent: bool = False) -> bytes | None:
         """The answer to the first, or None if the process has ended. A new process is sent them again."""
         sent = sent and self._child is not None
-        child = self._child or await self.start()
+        child = self._child or await self._spawn()
         assert child.stdin and child.stdout
         try:
             async with asyncio.timeout(LONGEST_JOB_SECONDS):
