@@ -54,10 +54,10 @@ class Advisor:
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
-        return await self._workers.for_board(race, chances.forecast, *_question(race), frozenset({entrant}))
+        return await self._workers.for_answer(race, chances.forecast, *_question(race), frozenset({entrant}))
 
     async def fit(self, race: Race) -> Action | None:
-        return await self._workers.for_board(race, chances.fit, queries.public(race.game))
+        return await self._workers.for_answer(race, chances.fit, queries.public(race.game))
 
     async def prepare(self, race: Race) -> None:
         """Works out a table for the turn that is due, unless the workers are swamped."""

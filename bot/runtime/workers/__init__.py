@@ -82,8 +82,14 @@ class Workers:
         self._limits.admit(actor.id)
 
     async def for_board(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Short work that a race waits for: odds, advice, a picture. A race's jobs keep to one worker."""
+        """Short work that a race waits for: its odds and picture. A race's jobs keep to one worker."""
         return (await self._boards.run(partial(work, *args, **kwargs), race.guild_id, race.id))[0]
+
+    async def for_answer(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """The same, where the answer to a tap may be waiting for it."""
+        return (await self._boards.run(partial(work, *args, **kwargs), race.guild_id, race.id, urgent=True))[
+            0
+        ]
 
     async def for_person(self, actor: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work of any length that a person has asked for. It is refused if they ask for too much."""

@@ -20,6 +20,7 @@ class _Job:
     server: int
     race: int
     due: float  # the earliest goes first
+    urgent: bool  # it goes before other servers' jobs
     outcome: asyncio.Future[tuple[Any, float]]
     callers: int = 0
 
@@ -41,13 +42,13 @@ class Pool:
         self._handing_out: asyncio.Handle | None = None
 
     async def run(
-        self, work: Callable[[], T], server: int, race: int = 0, give_way: float = 0
+        self, work: Callable[[], T], server: int, race: int = 0, give_way: float = 0, *, urgent: bool = False
     ) -> tuple[T, float]:
         """Returns the result, and the seconds of processor time that it took."""
         key = server, self.workers[0].pack(work)
         if not (job := self._jobs.get(key)):
             outcome = asyncio.get_running_loop().create_future()
-            job = self._jobs[key] = _Job(key[1], server, race, perf_counter() + give_way, outcome)
+            job = self._jobs[key] = _Job(key[1], server, race, perf_counter() + give_way, urgent, outcome)
             insort(self._waiting.setdefault(server, []), job, key=lambda each: each.due)
             self._hand_out_soon()
         job.callers += 1
@@ -89,7 +90,7 @@ class Pool:
     def _hand_out(self) -> None:
         """Gives each idle worker jobs of its own races, or else some whose worker has kept them waiting."""
         self._handing_out = None
-        waiting = sorted(self._next_jobs(), key=self._turn)
+        waiting = sorted(self._next_jobs(), key=lambda job: (not job.urgent, self._turn(job)))
         most = min(ceil(len(waiting) / len(self.workers)), self._turns_at_once)
         for helping in (False, True):
             for worker in self.workers:
@@ -103,7 +104,7 @@ class Pool:
                         self._served.add(job.server)
                     self._running[worker] = asyncio.create_task(self._do(worker, taken))
                     waiting = [job for job in waiting if job.server not in self._served]
-        self._first_turn = self._turn(waiting[0]) if waiting else inf
+        self._first_turn = next((self._turn(job) for job in waiting if not job.urgent), inf)
         if waiting and not self._timer and len(self._running) < len(self.workers):
             patience = self.workers[0].worth_waiting
             self._timer = asyncio.get_running_loop().call_later(patience, self._look_again)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.records.race import Actor
-from bot.runtime.workers import Workers, limits, worker
+from bot.runtime.workers import MOST_PAUSES, Workers, limits, worker
 from engine.errors import Refusal
 
 GREEDY, MODEST = 1, 2
@@ -137,3 +137,23 @@ def test_a_person_who_has_used_their_time_is_told_how_long_to_wait(monkeypatch):
     people.admit(2)
     now += 21
     people.admit(1)
+
+
+async def test_a_job_that_an_answer_waits_for_goes_before_other_servers_boards():
+    workers = Workers(1)
+    boards = begin(workers.for_board(race(n, n), time.monotonic_ns) for n in range(1, 41))
+    answer, *others = await asyncio.gather(workers.for_answer(race(50, 50), time.monotonic_ns), *boards)
+    await workers.close()
+    assert answer < min(others)
+
+
+async def test_a_replay_sits_out_a_rush_of_boards_but_not_one_that_lasts(monkeypatch):
+    workers = Workers(0)
+    monkeypatch.setattr("bot.runtime.workers.PAUSE_SECONDS", 0)
+    for busy_looks, expected in ((0, 1), (3, 4), (1000, MOST_PAUSES)):
+        looks = []
+        monkeypatch.setattr(
+            workers, "within", lambda _, seen=looks, n=busy_looks: seen.append(1) or len(seen) > n
+        )
+        assert await workers.when_free(race(1), abs, -1) == 1
+        assert len(looks) == expected
