@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 
 
-class Event(Struct, frozen=True, tag=True, tag_field="event", omit_defaults=True):
+class Event(Struct, frozen=True, tag=True, tag_field="event", omit_defaults=True, gc=False):
     def veiled(self) -> Self | None:
         """What players may know of this event, if anything."""
         return self

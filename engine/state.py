@@ -16,7 +16,7 @@ Status = Literal["running", "finished", "spent", "disqualified", "withdrawn"]
 Events = tuple[Event, ...]
 
 
-class RaceState(Struct, frozen=True, kw_only=True, tag_field="rules", omit_defaults=True):
+class RaceState(Struct, frozen=True, kw_only=True, tag_field="rules", omit_defaults=True, gc=False):
     """Holds no player, no clock, no seed and nobody's pending choice."""
 
     title: str

@@ -1,6 +1,7 @@
 """Putting people and NPCs in a race, for the commands and the GM's panel alike."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable
 
 from bot.board.text import few, listed
 from bot.commands import lookup
@@ -66,19 +67,20 @@ def require_person(person: Person) -> None:
 
 def npcs(
     names: str, count: int, temperament: Temperament, team: str | None, numbers: Character | None = None
-) -> Callable[[Draft], str]:
+) -> Callable[[Draft], Awaitable[str]]:
     """The change that adds `count` NPCs of each name, and returns what was done.
 
     They match the players unless given `numbers`.
     """
     wanted: list[tuple[str, ...]] = [(clean_name(name),) for name in names.split(",") if name.strip()] or [()]
 
-    def enter(draft: Draft) -> str:
+    async def enter(draft: Draft) -> str:
         before = draft.race.game
         model, added = numbers or games.rules_of(draft.race.game).ready_made("NPC"), []
         for name in (each for each in wanted for _ in range(count)):
             added.append(free_name(lookup.runner_ids(draft.race.game), *name))
             playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team, matched=not numbers))
+            await asyncio.sleep(0)  # in a lobby each has all the others matched afresh, which adds up
         return _added(before, draft.race.game, added)
 
     return enter

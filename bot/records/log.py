@@ -11,7 +11,7 @@ from bot.records.race import NOBODY, Choice
 from engine.dice import Die
 
 
-class Entry(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit_defaults=True):
+class Entry(Struct, Generic[GameState, AnyEvent], frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """It holds the game as it stood afterwards, so that undo and replay never rerun the rules."""
 
     number: int

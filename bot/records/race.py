@@ -45,7 +45,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
         return None if self.pace == "manual" else self.deadline or USUAL_SECONDS[self.pace]
 
 
-class Choice(Struct, frozen=True, omit_defaults=True):
+class Choice(Struct, frozen=True, omit_defaults=True, gc=False):
     option: str | None = None  # None leaves it to autopilot
     rolls: Rolls = {}
     kept: bool = False  # through an undo: its dice have been seen, so the player cannot change it

@@ -19,8 +19,9 @@ LONGEST_COUNTED = 3 * FELT_WAIT  # so that one pause is not taken for a crowd
 WEIGHT = 0.05
 FADE_SECONDS = 2
 # Python's usual 700 is fewer objects than a few clicks hold, and a click leaves next to no cycles.
+# The values that a long log is made of say `gc=False`, so that no collection pauses to look through one.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
-COLLECTIONS_BETWEEN_OLDER_ONES = (5, 5)
+COLLECTIONS_BETWEEN_OLDER_ONES = (1, 100)  # a full one looks through every race in memory
 
 
 def collect_garbage_less_often() -> None:

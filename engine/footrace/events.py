@@ -11,7 +11,7 @@ from engine.footrace.arithmetic import HURDLE_DC, check_total
 from engine.footrace.state import Hurdle
 
 
-class Roll(Struct, frozen=True, omit_defaults=True):
+class Roll(Struct, frozen=True, omit_defaults=True, gc=False):
     die: Die
     modifier: int
     penalty: int
@@ -25,7 +25,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
         return total
 
 
-class Jump(Struct, frozen=True, omit_defaults=True):
+class Jump(Struct, frozen=True, omit_defaults=True, gc=False):
     hurdle: Hurdle
     roll: Roll
     tripped: bool

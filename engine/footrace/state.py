@@ -36,7 +36,7 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
         return self.name or "Hurdle"
 
 
-class Runner(Struct, frozen=True, omit_defaults=True):
+class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str  # also the lane of their dice
     athlete: Athlete
     push_within: int | None = None  # a public plan; without one, autopilot plays its best

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -52,6 +53,7 @@ def is_blank(text: str) -> bool:
     return all(unicodedata.category(each) in ("Zs", "Mn", "Me", "Cf") for each in seen)
 
 
+@lru_cache(1024)
 def name_key(name: str) -> str:
     """What two spellings of the same name share. Compare names by this alone."""
     straight = _JOINERS.sub("", _one_line(name)).translate(_TYPED_ALIKE)

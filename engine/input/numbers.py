@@ -8,6 +8,8 @@ from engine.errors import BadInput, quoted
 
 
 def whole_number(value: object, low: int, high: int) -> int:
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = str(value).strip().replace("−", "-").replace("–", "-")

@@ -104,7 +104,7 @@ class Leg(Struct, frozen=True, omit_defaults=True):
         return TRACK_LABELS.get(self.track_key, self.own_track)
 
 
-class Runner(Struct, frozen=True, omit_defaults=True):
+class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     """A member of a team, or a bystander."""
 
     id: str  # also the lane of their dice
@@ -136,7 +136,7 @@ class Runner(Struct, frozen=True, omit_defaults=True):
         return not (self.withdrawn or self.down)
 
 
-class Team(Struct, frozen=True, omit_defaults=True):
+class Team(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     name: str
     side: Side = "pc"
@@ -179,7 +179,7 @@ class Team(Struct, frozen=True, omit_defaults=True):
         return replace(self, holding=[r.id for r in self.runners].index(runner.id))
 
 
-class Roll(Struct, frozen=True, omit_defaults=True):
+class Roll(Struct, frozen=True, omit_defaults=True, gc=False):
     """A d20 and all that was added to it."""
 
     die: Die
@@ -200,7 +200,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
         return self.die.result + self.modifier + extra + self.luck
 
 
-class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A runner's roll against a DC, on which Luck or inspiration can be spent."""
 
     purpose: Purpose

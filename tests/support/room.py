@@ -45,6 +45,7 @@ class Room:
             Homestretch(self.settings, Clock(discord_clock().now, self._call_later), shard_count=1)
         )
         self.services.workers.load = lambda *_: self.load
+        self.services.workers.within = lambda seconds, *_: self.load < seconds
         return self.bot
 
     def _call_later(self, delay, callback):

@@ -60,7 +60,7 @@ class ProcessWorker:
         self._child: asyncio.subprocess.Process | None = None
         self._starting = asyncio.Lock()
 
-    def pack(self, work: Callable[[], object]) -> Hashable:
+    def pack(self, work: Callable[[], object]) -> bytes:
         return pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
     async def start(self) -> None:

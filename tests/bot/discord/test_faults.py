@@ -245,3 +245,11 @@ async def test_a_picture_that_cannot_be_drawn_does_not_hold_up_the_board(room, m
     assert "round 2" in room.text()
     assert not room.files(room.board)
     caplog.clear()
+
+
+async def test_odds_that_cannot_be_worked_out_do_not_cost_the_board_its_picture(room, monkeypatch, caplog):
+    monkeypatch.setattr("engine.odds.lobby.outlook", lambda *_: 1 / 0)
+    await room.open(room.wren, room.moss)
+    assert "win " not in room.text() and "track.png" in room.files(room.board)
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()

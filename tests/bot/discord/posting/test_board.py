@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from bot.board.pictures import draw_track
+
 
 def own_messages(room):
     return [message for message in room.messages if message.author.bot]
@@ -70,7 +72,8 @@ async def test_a_result_whose_replay_a_restart_cut_off_gets_it_afterwards(room, 
     assert "replay.gif" in room.files(room.board)
 
 
-async def test_a_result_gets_its_replay_however_busy_the_workers_are(room):
+async def test_a_result_gets_its_replay_however_busy_the_workers_are(room, monkeypatch):
+    monkeypatch.setattr("bot.runtime.workers.PAUSE_SECONDS", 0)
     await room.open(room.wren, room.moss, goal=60)
     room.load = 9
     await room.finish()
@@ -114,3 +117,19 @@ async def test_results_that_wait_their_turn_for_a_replay_all_get_one(room, monke
     await room.restart()
     for room.channel in channels:
         assert "replay.gif" in room.files(room.board)
+
+
+async def test_a_pictures_description_is_true_of_it_even_while_the_board_is_a_turn_ahead(room, monkeypatch):
+    def described():
+        return next(
+            each["items"][0]["description"] for each in room.components(room.board) if "items" in each
+        )
+
+    await room.open(room.wren, room.moss)
+    pictured = draw_track((await room.race()).game).description
+    with monkeypatch.context() as patch:
+        patch.setattr(room.services.boards, "refresh", lambda race_id: None)
+        await room.play_until(lambda race: race.game.round == 3)
+    assert described() == pictured
+    await room.play_until(lambda race: race.game.round == 4)
+    assert described() == draw_track((await room.race()).game).description != pictured

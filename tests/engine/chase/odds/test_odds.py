@@ -1,10 +1,12 @@
-from statistics import mean
+from statistics import mean, stdev
 
 import pytest
+from cachetools import LRUCache
 
 from engine import queries
 from engine.actions import COURSE, Adjust, Start, Step
 from engine.characters import Character4e, Character5e
+from engine.chase.odds import paths
 from engine.dice import Seed, SeededDice
 from engine.odds import chances
 from tests.support.chase import after, chase, fitted, hazard, party_in, result, runner
@@ -102,3 +104,25 @@ def test_the_board_gets_the_same_chances_and_plans_without_the_cost_of_advice():
     assert (quick.advice, quick.chances) == ({}, full.chances)
     (decision,) = queries.due(race)
     assert quick.playbook.choose(race, decision) == full.playbook.choose(race, decision)
+
+
+def test_the_odds_are_the_same_whichever_paths_were_kept_and_however_they_are_grouped(monkeypatch):
+    race = after(party_in("flee", *PARTY), Start())
+    moved = after(race, Step({due.runner: due.default for due in queries.due(race)}))
+    escapes(race)
+    with_kept = escapes(moved)
+    paths._KEPT.clear()
+    monkeypatch.setattr(paths, "_MOST_COPIES", 1)
+    assert escapes(moved) == with_kept
+
+
+def test_the_boards_standard_error_is_under_a_point(monkeypatch):
+    quarry = runner("Wren", "quarry", 6, push_within=40)
+    lobby = chase(quarry, runner("Guard", "pursuer", 7, push_within=60), hurdles=[45, 70], gap=14)
+    seen = []
+    for stride in range(50_001, 150_000, 2_503):  # each gives other dice
+        monkeypatch.setattr(paths, "_NEXT_ROLL", stride)
+        monkeypatch.setattr(paths, "_KEPT", LRUCache(1))
+        seen += escapes(lobby)
+    assert 0.35 < mean(seen) < 0.65
+    assert 0 < stdev(seen) < 0.01
