@@ -86,7 +86,8 @@ class Homestretch(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.prepare_database()
-        await asyncio.gather(self.services.workers.start(), command_sync.sync(self.tree))
+        await command_sync.sync(self.tree)
+        await self.services.workers.start()
         self.services.database.on_failure = self._outages.database_failed
 
     async def on_ready(self) -> None:
