@@ -65,7 +65,7 @@ def _scenes(history: History, final: Scene, layout: Layout, most: int) -> Iterat
         return
     kept = min(len(ends), max(1, most // _FEWEST_A_ROUND))
     ends = [ends[(n + 1) * len(ends) // kept - 1] for n in range(kept)]
-    steps = max(_FEWEST_A_ROUND, min(_MOST_A_ROUND, min(most, _USUAL_FRAMES) // kept))
+    steps = max(_FEWEST_A_ROUND, min(_MOST_A_ROUND, round(min(most, _USUAL_FRAMES) / kept)))
     pause = _ALL_PAUSES // kept
     beats = itertools.count()
     before = _scene_at(history, 0, final)
