@@ -14,8 +14,9 @@ from engine.odds.forecasts import Chance
 from engine.state import LAST_ROUND
 
 WORK = 1.2e8
-_CLOSE_CALL = 2e-4  # a choice that gains less than this might go the other way in the full odds
+_CLOSE_CALL = 5e-4  # a choice that gains less than this might go the other way in the full odds
 _MATTERS = 3e-3  # which matters if that would move a chance this much
+_LONG_SHOT = 1e-3
 _HOPEFUL = 0.02  # with less, a runner's best play is also for the lesser places
 
 
@@ -97,15 +98,29 @@ def _close_calls(
     places: list[tuple[float, float]],
 ) -> dict[int, bool]:
     """Options that are as good as each other against rivals' plans may differ against their best play."""
-    track, close = field.track, {}
-    for number, prospect in enumerate(track.prospects):
-        in_doubt = _MATTERS / 3 < sum(places[number]) < 1 - _MATTERS
-        if pilots[number] and prospect.may_push and in_doubt and abs(gains[number]) < _CLOSE_CALL:
-            close[number] = bool(choices[0][number, 0, track.own_spots[number]])
-    if not close:
-        return {}
-    other = choices[0].copy()
-    other[list(close)] ^= True
-    otherwise = first_places(field.follow([other, *choices[1:]]))
-    moved = max(abs(sum(one) - sum(two)) for one, two in zip(places, otherwise, strict=True))
-    return close if moved > _MATTERS else {}
+    track, chances = field.track, [sum(each) for each in places]
+    openings = {
+        number: bool(choices[0][number, 0, track.own_spots[number]])
+        for number, prospect in enumerate(track.prospects)
+        if pilots[number] and prospect.may_push
+    }
+    close = {number: pushes for number, pushes in openings.items() if abs(gains[number]) < _CLOSE_CALL}
+    in_doubt = [number for number in close if _LONG_SHOT < chances[number] < 1 - _MATTERS]
+    # A favourite who holds back can give hope to someone who had none against their plan.
+    holding_back = any(
+        chances[number] > 0.5 and not pushes and field.plans_to_push(number)
+        for number, pushes in openings.items()
+    )
+    hopeless = [number for number in close if holding_back and chances[number] <= _LONG_SHOT]
+
+    def matters(runners: list[int]) -> bool:
+        other = choices[0].copy()
+        other[runners] ^= True
+        otherwise = first_places(field.follow([other, *choices[1:]]))
+        return any(
+            abs(chance - sum(each)) > _MATTERS for chance, each in zip(chances, otherwise, strict=True)
+        )
+
+    if hopeless and matters(hopeless):
+        return close
+    return {number: close[number] for number in in_doubt} if in_doubt and matters(in_doubt) else {}

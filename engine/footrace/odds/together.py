@@ -129,6 +129,9 @@ class Together:
                 pushes[runner] = self._plan[runner, : pushes.shape[1], : pushes.shape[2]]
         return choices, [float(gains[0][runner, 0, spot]) for runner, spot in enumerate(track.own_spots)]
 
+    def plans_to_push(self, runner: int) -> bool:
+        return bool(self._plan[runner, 0, self.track.own_spots[runner]])
+
     def table(self, choices: Sequence[Bools], runner: int) -> ChoiceTable:
         return choice_table(self.track, runner, (pack(pushes[runner]) for pushes in choices))
 

@@ -85,3 +85,15 @@ def test_whoever_is_advised_and_due_gets_the_best_play_whether_or_not_they_can_w
             chosen.add(quick.choose(race, decision))
         race = after(race, 1, seed=race.round + len(race.yet_to_run()))
     assert chosen == {"push", "pass"}
+
+
+def test_it_is_too_where_a_sure_winner_holds_back_and_gives_a_hopeless_rival_a_chance():
+    race = replace(
+        after(footrace(100, (5, 5, 0), (3, 2, 0), (1, 0, 0), (3, 1, 0), tailwind=6), Start()), round=3
+    )
+    for runner, yards in zip(race.runners, (85, 67, 21, 36), strict=True):
+        last = 3 if yards > 60 else 2
+        race = race.with_runner(
+            replace(runner, distance=yards, round_start=yards, last_round=last, strain=2 * (yards == 36))
+        )
+    assert assert_within_half_a_point(race).chances["r2"].win == pytest.approx(0.049, abs=0.005)
