@@ -1,7 +1,7 @@
 """Fits a lobby: the tailwind and the NPCs as in a foot race, then the gap, then any head starts."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -11,13 +11,12 @@ from engine.chase.fitting import Fit, apply_fit, lined_up
 from engine.chase.odds.pursuit import Pursuit
 from engine.chase.state import USUAL_GAP, Chase
 from engine.footrace.odds.fit import fit_runners
-from engine.footrace.state import Fitted, Runner
+from engine.footrace.state import Fitted
 from engine.odds.search import deviations
 
 PLAYERS_WAY = 0.7
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
 FIRST_SLOPE, EVEN_GAP = 0.05, 28
-FEW_YARDS, MOST_PURSUITS = 8, 5
 
 
 def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
@@ -34,13 +33,16 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
         chase, _ = turn.start(lined_up(replace(level, gap=gap)))
         return pursuit_of(chase) if chase.phase == "running" else None
 
+    def mean_escape(gap: int) -> float:
+        return fmean(pursuit.escapes.values()) if (pursuit := pursuit_at(gap)) else 1
+
     movable = [runner for runner in level.on_side("quarry") if runner.id not in lobby.own_starts]
     if movable and level.on_side("pursuer"):
         if lobby.fit_gap:
             pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
             target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
             guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
-            action = replace(action, gap=_gap_for(pursuit_at, movable, target, guess))
+            action = replace(action, gap=_nearest(mean_escape, target, guess, lobby.goal))
         if lobby.even_odds and (pursuit := pursuit_at(action.gap)):
             unaided = pursuit.escapes
             starts = {r.id: _start_for(pursuit, r.id, fmean(unaided.values())) for r in movable}
@@ -49,29 +51,6 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
             )
             action = replace(action, runners=replace(runners, head_starts=starts, fitted=fitted))
     return None if apply_fit(lobby, action) == lobby else action
-
-
-def _gap_for(
-    pursuit_at: Callable[[int], Pursuit | None], movable: list[Runner], target: float, gap: int
-) -> int:
-    """Paths that are moved a few yards are much like those begun there, so one or two pursuits settle it."""
-    lanes = {runner.id for runner in movable}
-    for _ in range(MOST_PURSUITS):
-        if not (pursuit := pursuit_at(gap)):
-            return 1
-        tried, gap = (
-            gap,
-            _nearest(partial(_escape_if_moved, pursuit, lanes, gap), target, gap, pursuit.chase.goal),
-        )
-        if abs(gap - tried) <= FEW_YARDS:
-            break
-    return gap
-
-
-def _escape_if_moved(pursuit: Pursuit, lanes: set[str], gap: int, new_gap: int) -> float:
-    return fmean(
-        pursuit.escape(path + (new_gap - gap) * (lane in lanes)) for lane, path in pursuit.paths.items()
-    )
 
 
 def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:

@@ -14,13 +14,12 @@ from engine.chase.state import Chase
 from engine.dice import D20
 from engine.footrace.odds.crowd import Crowd
 from engine.footrace.odds.prospect import Prospect
-from engine.footrace.state import GOALS, Runner
+from engine.footrace.state import Runner
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Ints
 
 MOST_SAMPLES = 20_000
 _MOST_COPIES = 30_000  # in one crowd, past which it is no quicker for each
-_FARTHEST = 2 * GOALS[1]
 
 # Each roll of a crowd is a window on these. Every run of 20 has each face once, so a window has the same
 # share of each, and that halves the variance of a chance.
@@ -78,7 +77,7 @@ class _SharedDice(Crowd):
 
 
 def paths(chase: Chase, asked: Sequence[Asked], samples: int, rounds: int) -> list[Ints]:
-    """For each runner, distances by round, plan and sample. Nobody stops at the goal."""
+    """For each runner, distances by round, plan and sample. None is past the goal."""
     keys = [
         prospect and _Key(runner.id, prospect._replace(round_start=0), plans, samples)
         for runner, prospect, plans in asked
@@ -95,7 +94,7 @@ def paths(chase: Chase, asked: Sequence[Asked], samples: int, rounds: int) -> li
             found.append(known[key][first : first + rounds])
         else:
             yards = runner.distance + chase.paces.get(runner.id, 0) * np.arange(first, first + rounds)
-            steady = np.minimum(yards, _FARTHEST).astype(np.int16)
+            steady = np.minimum(yards, chase.goal).astype(np.int16)
             found.append(np.broadcast_to(steady[:, None, None], (rounds, len(plans), samples)))
     return found
 
@@ -110,10 +109,10 @@ def _run(keys: list[_Key], turns: int) -> dict[_Key, Ints]:
     """Distances by the number of turns taken, plan and sample."""
     crowd = _SharedDice(keys)
     distances = np.empty((turns + 1, len(crowd.distances)), np.int16)
-    distances[0], farthest = crowd.distances, np.full_like(crowd.distances, _FARTHEST)
+    distances[0], goals = crowd.distances, np.full_like(crowd.distances, crowd.goal)
     for row in distances[1:]:
         crowd.take_turn()
-        crowd.distances = np.minimum(crowd.distances, farthest, out=row)
+        crowd.distances = np.minimum(crowd.distances, goals, out=row)
     made: dict[_Key, Ints] = {}
     left = distances.reshape(turns + 1, -1, crowd.samples)
     for key in keys:

@@ -8,6 +8,8 @@ from engine.actions import COURSE, Adjust, Start, Step
 from engine.characters import Character4e, Character5e
 from engine.chase.odds import paths
 from engine.dice import Seed, SeededDice
+from engine.footrace.hurdles import DropHurdle
+from engine.footrace.state import Hurdle
 from engine.odds import chances
 from tests.support.chase import after, chase, fitted, hazard, party_in, result, runner
 
@@ -76,6 +78,13 @@ def test_the_gap_is_the_one_nearest_to_going_the_players_way_seven_times_in_ten(
     miss = abs(mean(escapes(lobby)) - escape)
     for gap in {max(lobby.gap - 3, 1), lobby.gap + 3}:
         assert miss <= abs(mean(escapes(after(lobby, Adjust(COURSE, "gap", str(gap))))) - escape) + 0.01
+
+
+@pytest.mark.parametrize(("preset", "yards"), [("flee", [30]), ("flee", [35]), ("boulder", [20, 25, 30])])
+def test_it_is_the_nearest_too_where_a_yard_more_puts_a_hard_hurdle_behind_the_quarry(preset, yards):
+    lobby = fitted(after(party_in(preset, *PARTY), *(DropHurdle(Hurdle(yard, dc=25)) for yard in yards)))
+    others = (after(lobby, Adjust(COURSE, "gap", str(gap))) for gap in range(lobby.gap - 8, lobby.gap + 9))
+    assert abs(mean(escapes(lobby)) - 0.7) <= min(abs(mean(escapes(each)) - 0.7) for each in others) + 0.01
 
 
 def test_evening_the_odds_levels_the_quarry_and_a_second_tap_undoes_it():
