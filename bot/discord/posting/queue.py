@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 BUSY_PAUSE_SECONDS = 0.25
 MOST_FINALES = 200  # in memory and waiting for a worker. Of the rest, only the id waits
-RETRY_SECONDS = (10, 30, 60, 300, 900)
+RETRY_SECONDS = (1, 10, 30, 60, 300, 900)
 
 
 @dataclass
@@ -233,10 +233,13 @@ class Boards:
             if posting:
                 posting.trouble = notices.trouble(error.code)
             return
-        log.error("Race %s: its board could not be posted", race_id, exc_info=error)
         self._timekeeper.out_of_reach.add(race_id)
         failures = posting.failures if posting else 0
+        if isinstance(error, discord.DiscordServerError) and not failures:  # discord.py retries all but a 503
+            log.warning("Race %s: Discord failed to take its board, so it is sent again: %s", race_id, error)
+        else:
+            log.error("Race %s: its board could not be posted", race_id, exc_info=error)
         if posting:
             posting.failures += 1
-        delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]
+        delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1) if posting else 1]
         self._clock.call_later(delay, lambda: self.refresh(race_id))

@@ -253,3 +253,13 @@ async def test_odds_that_cannot_be_worked_out_do_not_cost_the_board_its_picture(
     assert "win " not in room.text() and "track.png" in room.files(room.board)
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()
+
+
+async def test_a_board_that_meets_one_503_is_sent_again_a_second_later_and_logs_no_error(room, caplog):
+    await room.open(room.wren, room.moss)
+    room.env.inject_error("PATCH", "*", status=503)
+    await room.slash(room.wren, "race push")
+    assert "Push: d20" not in room.text()
+    await room.wait(1)
+    assert "Push: d20" in room.text()
+    assert [each.levelname for each in caplog.records if "its board" in each.message] == ["WARNING"]
