@@ -25,8 +25,8 @@ from bot.runtime.event_loop import run_quickly
 
 RACES = 1000
 GAP = 5
-HEAVIER = (1500, 2000, 2500, 3000, 4000)
-LIGHTER = (300, 500, 700)
+HEAVIER = (1200, 1500, 2000, 2500, 3000, 4000)
+LIGHTER = (500,)
 IN_BRIEF = (
     *("holds", "falls_short_on", "clicks_per_second", "late", "lost", "p50_ms", "p99_ms"),
     *("with_picture", "with_odds", "results_without_replay", "cores_used"),
