@@ -235,7 +235,8 @@ class Boards:
             return
         self._timekeeper.out_of_reach.add(race_id)
         failures = posting.failures if posting else 0
-        if isinstance(error, discord.DiscordServerError) and not failures:  # discord.py retries all but a 503
+        # discord.py retries the other server errors by itself, but not a 503.
+        if isinstance(error, discord.HTTPException) and error.status >= 500 and not failures:
             log.warning("Race %s: Discord failed to take its board, so it is sent again: %s", race_id, error)
         else:
             log.error("Race %s: its board could not be posted", race_id, exc_info=error)
