@@ -37,7 +37,9 @@ def chart(steps: Sequence[Entry]) -> bytes:
     return draw_chart(with_chances(history_of(steps, odds=True)))
 
 
-def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Faces | None = None) -> Finale:
+def finale(
+    steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Faces | None = None, brief: bool = False
+) -> Finale:
     """With an `upload_limit` of 0, it has no pictures. A race for places that nobody won has no recap."""
     history = history_of(steps, odds=odds)
     final = history[-1].state
@@ -45,4 +47,4 @@ def finale(steps: Sequence[Entry], *, odds: bool, upload_limit: int, faces: Face
     if not upload_limit:
         return Finale(told, None, None)
     podium = draw_track(final, faces)
-    return Finale(told, podium, draw_replay(history, upload_limit - len(podium.png), faces))
+    return Finale(told, podium, draw_replay(history, upload_limit - len(podium.png), faces, brief=brief))

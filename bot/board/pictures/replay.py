@@ -27,21 +27,30 @@ _PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 350, 7000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
 _ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
 
+_Captioned = tuple[Scene, str, int]  # with its time on screen
 
-def draw_replay(history: History, limit_bytes: int, faces: Faces | None = None) -> bytes:
-    """A GIF within the limit. The least that it can shed to is a tiny last frame, of about 2 KB."""
+
+def draw_replay(
+    history: History, limit_bytes: int, faces: Faces | None = None, *, brief: bool = False
+) -> bytes:
+    """A GIF within the limit. The least that it can shed to is a tiny last frame, of about 2 KB.
+
+    A `brief` one has a frame a round, and takes about half the time.
+    """
     final = scene_of(history[-1].state, whole=True)
     layout = layout_of(final)
     most = min(_MOST_FRAMES, _MOST_PIXELS // (WIDTH * layout.height))
     for share, shrink in _ECONOMIES:
-        frames = _frames(history, final, layout, int(most * share), faces or {})
+        frames = _frames(
+            _scenes(history, final, layout, int(most * share), brief), final, layout, faces or {}
+        )
         shrunk = ((Canvas(c.pixels[::shrink, ::shrink], c.palette), shown) for c, shown in frames)
         if file := gif.encode(shrunk, limit_bytes):
             return file
     raise ValueError(f"No replay fits in {limit_bytes:,} bytes.")
 
 
-def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Faces) -> Iterator[gif.Frame]:
+def _frames(scenes: Iterator[_Captioned], final: Scene, layout: Layout, faces: Faces) -> Iterator[gif.Frame]:
     @lru_cache(maxsize=1)
     def setting(course: Course, holders: tuple[str, ...]) -> Canvas:
         """All that stays the same from one frame to the next."""
@@ -49,7 +58,7 @@ def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Fa
         return draw_setting(replace(final, course=course, lanes=lanes), layout)
 
     ending = [] if final.has_podium else [(final, "The end", _RESULT)]
-    for scene, note, shown in itertools.chain(_scenes(history, final, layout, most), ending):
+    for scene, note, shown in itertools.chain(scenes, ending):
         canvas = setting(scene.course, tuple(lane.holder for lane in scene.lanes)).copy()
         write_note(canvas, layout, note)
         draw_runners(canvas, scene, layout, faces)
@@ -58,14 +67,15 @@ def _frames(history: History, final: Scene, layout: Layout, most: int, faces: Fa
         yield draw_podium(final, faces, layout.height), _RESULT
 
 
-def _scenes(history: History, final: Scene, layout: Layout, most: int) -> Iterator[tuple[Scene, str, int]]:
-    """At most about that many, each with its caption and its time on screen. A long race skips rounds."""
+def _scenes(history: History, final: Scene, layout: Layout, most: int, brief: bool) -> Iterator[_Captioned]:
+    """At most about that many. A long race skips rounds."""
     ends = round_ends(history)
     if not most or not ends:
         return
     kept = min(len(ends), max(1, most // _FEWEST_A_ROUND))
     ends = [ends[(n + 1) * len(ends) // kept - 1] for n in range(kept)]
-    steps = max(_FEWEST_A_ROUND, min(_MOST_A_ROUND, round(min(most, _USUAL_FRAMES) / kept)))
+    usual = round(min(most, _USUAL_FRAMES) / kept)
+    steps = 1 if brief else max(_FEWEST_A_ROUND, min(_MOST_A_ROUND, usual))
     pause = _ALL_PAUSES // kept
     beats = itertools.count()
     before = _scene_at(history, 0, final)

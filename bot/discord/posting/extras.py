@@ -13,7 +13,7 @@ from bot.discord.posting.bare import BareBoards
 from bot.discord.posting.board import Board
 from bot.records.log import Entry
 from bot.records.race import Race
-from bot.runtime.workers import Workers
+from bot.runtime.workers import CALM_WAIT_SECONDS, Workers
 from bot.table.advisor import Advisor
 from engine import queries
 from engine.odds.forecasts import CourseCheck
@@ -73,7 +73,8 @@ class ExtrasMaker:
             return Made(faults=(format_exc(),))
 
     async def finale(self, race: Race, steps: Sequence[Entry], upload_limit: int) -> Finale:
-        faces = self._avatars.faces(race)
+        """While boards are waiting for the workers, its replay is a brief one."""
+        faces, brief = self._avatars.faces(race), not self._workers.within(CALM_WAIT_SECONDS)
         return await self._workers.when_free(
-            race, finale, steps, odds=race.options.odds, upload_limit=upload_limit, faces=faces
+            race, finale, steps, odds=race.options.odds, upload_limit=upload_limit, faces=faces, brief=brief
         )

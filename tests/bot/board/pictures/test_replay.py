@@ -39,6 +39,12 @@ def test_a_replay_moves_and_ends_on_the_podium(history):
     assert ends_on_the_podium(file)
 
 
+def test_a_brief_replay_has_a_frame_for_each_round_between_the_start_and_the_podium():
+    file = draw_replay(SPRINT, PLENTY, brief=True)
+    assert opened(file).n_frames == 1 + SPRINT[-1].state.round + 1
+    assert ends_on_the_podium(file)
+
+
 @pytest.mark.parametrize("limit", [80_000, 50_000, 20_000, 3_000])
 def test_a_replay_sheds_detail_to_fit(limit):
     file = draw_replay(SPRINT, limit)
