@@ -64,8 +64,8 @@ class RaceTimers:
             self._set(wake_at)
 
     async def settled(self, race_id: int) -> None:
-        """Waits for any turn that the race is taking by itself."""
-        if task := self._waking.get(race_id):
+        """Waits for the turns that the race is taking by itself, one straight after another."""
+        while task := self._waking.get(race_id):
             await asyncio.shield(task)
 
     def _now(self) -> float:
