@@ -53,10 +53,10 @@ class Spread:
             return 180_000 + runners * (work + cells * (10 + int(met.stop - met.start) // 4))
         return 100_000 + runners * work
 
-    def take_turn(self, pushes: Bools, *, finishes: bool = True) -> Finishes | None:
+    def take_turn(self, pushes: Bools) -> Finishes | None:
         """`pushes` is by runner, level and spot."""
         gaits = self._choose(pushes)
-        home = self._finish(gaits) if finishes else None
+        home = self._finish(gaits)
         self._run(gaits)
         self._retire_the_spent()
         self._trim()

@@ -1,6 +1,8 @@
 import pickle
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from engine import games, queries
@@ -9,6 +11,7 @@ from engine.characters import Character5e
 from engine.footrace import file
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle
+from engine.footrace.odds import tailwind
 from engine.footrace.state import Hurdle
 from engine.odds import chances, lobby
 from tests.support.footrace import athlete
@@ -40,9 +43,36 @@ def test_the_tailwind_is_the_least_that_gets_every_player_home_and_the_lobby_doe
     assert min(never_pushing(race, race.tailwind - 1).values()) < 0.95
     ((neediest, unaided),) = race.fitted.finish_unaided.items()
     assert never_pushing(race, race.tailwind - 1)[neediest] < 0.95
-    assert unaided == pytest.approx(never_pushing(race, 0)[neediest], abs=3e-3)
+    assert unaided == pytest.approx(never_pushing(race, 0)[neediest], abs=1e-4)
+    assert tailwind.finishing(race, race.players, race.tailwind) == pytest.approx(
+        never_pushing(race, race.tailwind), abs=1e-8
+    )
     assert chances.fit(race) is None
     assert lobby.check_course(race, everyone(race)).warning == ""
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    goal=st.integers(10, 130),
+    numbers=st.tuples(st.integers(-24, 15), st.integers(-15, 12), st.integers(-5, 12)),
+    hurdles=st.sets(st.integers(1, 129), max_size=5),
+    wind=st.integers(0, 30),
+    jog=st.sampled_from([0, 0, 0, 2]),
+)
+def test_the_chance_of_finishing_with_any_tailwind_is_that_of_the_full_odds(
+    goal, numbers, hurdles, wind, jog
+):
+    race = footrace(goal, numbers, hurdles=sorted({min(yard, goal - 1) for yard in hurdles}), jog=jog)
+    assert tailwind.finishing(race, race.runners, wind) == pytest.approx(never_pushing(race, wind), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("goal", "numbers", "jog"), [(600, (-12, 40, 0), 0), (1000, (-5, 0, 0), 3), (20, (-19, 40, 0), 0)]
+)
+def test_the_tailwind_gets_a_plodder_home_before_the_last_round(goal, numbers, jog):
+    race = fitted(footrace(goal, numbers, jog=jog), Adjust(COURSE, "fit_tailwind", "yes"))
+    assert never_pushing(race, race.tailwind)["r1"] > 0.94
+    assert never_pushing(race, race.tailwind - 1)["r1"] < 0.96
 
 
 def test_athletes_get_no_tailwind_and_it_follows_the_players_but_not_an_npc():
