@@ -45,14 +45,17 @@ def ping(content: str, users: Iterable[int], buttons: Sequence[Component] = ()) 
     return Body({"content": content, "components": list(buttons), "allowed_mentions": mentions})
 
 
-def multipart(json: Json, files: Files) -> tuple[list[Json], list[discord.File]]:
-    """The parts of a form, and the same files as discord.py lists them."""
-    opened = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
-    parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(json).decode()}]
-    for index, (name, data) in enumerate(files.items()):
+def multipart(body: Body) -> list[Json]:
+    """The parts of a form, as discord.py lists them."""
+    parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(body.json).decode()}]
+    for index, (name, data) in enumerate(body.files.items()):
         described = {"filename": name, "content_type": "application/octet-stream"}
         parts.append({"name": f"files[{index}]", "value": data} | described)
-    return parts, opened
+    return parts
+
+
+def opened(files: Files) -> list[discord.File]:
+    return [discord.File(io.BytesIO(data), name) for name, data in files.items()]
 
 
 def walk(components: Iterable[Component]) -> list[Component]:

@@ -8,7 +8,7 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.discord.payloads import Body, Files, Json, multipart
+from bot.discord.payloads import Body, Files, Json, opened
 from bot.discord.uploads import Upload
 
 ORIGINAL = "@original"
@@ -68,13 +68,11 @@ class Token:
             raise
 
     async def _request(self, route: Route, json: Json | None, files: Files, params: Json | None) -> Json:
-        parts, opened = multipart(json, files) if json and files else (None, None)
         answer = await async_context.get().request(
             route,
-            cast(Any, Upload(self._session, parts)) if parts else self._session,
-            payload=None if parts else json,
-            multipart=parts,
-            files=opened,
+            cast(Any, Upload(self._session, files)) if files else self._session,
+            payload=json,
+            files=opened(files),
             params=params,
             proxy=self._http.proxy,
             proxy_auth=self._http.proxy_auth,

@@ -170,7 +170,7 @@ class Database:
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
-        async with asyncio.timeout(PATIENCE_SECONDS) if self._writer.locked() else nullcontext():
+        async with asyncio.timeout(PATIENCE_SECONDS):
             await self._writer.acquire()
         try:
             yield

@@ -10,7 +10,7 @@ from discord.http import Route
 
 from bot.board.text import listed
 from bot.discord.chat import Chat
-from bot.discord.payloads import Body, Json, multipart
+from bot.discord.payloads import Body, Json, multipart, opened
 from bot.discord.permissions import missing_permissions
 from bot.discord.posting.allowance import Allowance
 from bot.discord.token import DEAD, ORIGINAL, Token
@@ -129,8 +129,7 @@ class Channel:
     async def _request(self, route: Route, body: Body | None = None) -> Json:
         await self._allowance.take()
         if body and body.files:
-            parts, opened = multipart(body.json, body.files)
-            request = self._http.request(route, form=parts, files=opened)
+            request = self._http.request(route, form=multipart(body), files=opened(body.files))
         else:
             request = self._http.request(route, json=body.json) if body else self._http.request(route)
         return cast(Json, await self._timed(request))

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import aiohttp
 from aiohttp import web
@@ -6,7 +7,7 @@ from aiohttp.test_utils import TestServer
 from discord.http import Route
 from discord.webhook.async_ import AsyncWebhookAdapter
 
-from bot.discord.payloads import multipart
+from bot.discord.payloads import Body, multipart
 from bot.discord.uploads import Upload
 
 MESSAGE = {"content": 'Ærin says "go" 🏁\r\n--'}
@@ -22,13 +23,11 @@ async def test_a_server_reads_the_same_form_as_from_aiohttps_own_writer(monkeypa
 
     app = web.Application()
     app.router.add_post("/form", echo)
-    parts, _ = multipart(MESSAGE, FILES)
     async with TestServer(app) as server, aiohttp.ClientSession() as session:
         monkeypatch.setattr(Route, "BASE", str(server.make_url("")))
-        usual, ours = [
-            await AsyncWebhookAdapter().request(Route("POST", "/form"), each, multipart=parts)
-            for each in (session, Upload(session, parts))
-        ]
+        send = partial(AsyncWebhookAdapter().request, Route("POST", "/form"))
+        usual = await send(session, multipart=multipart(Body(MESSAGE, FILES)))
+        ours = await send(Upload(session, FILES), payload=MESSAGE)
     assert ours == usual
     assert json.loads(bytes.fromhex(ours[0][2])) == MESSAGE
     assert {name: bytes.fromhex(data) for _, name, data in ours[1:]} == FILES
