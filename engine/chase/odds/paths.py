@@ -9,11 +9,10 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.chase.odds.playbook import Plan
 from engine.chase.state import Chase
 from engine.dice import D20
 from engine.footrace.odds.crowd import Crowd
-from engine.footrace.odds.prospect import Prospect
+from engine.footrace.odds.prospect import Plan, Prospect
 from engine.footrace.state import Runner
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Ints
@@ -59,21 +58,21 @@ class _SharedDice(Crowd):
     """A runner has the same dice under every plan, so that plans differ by their merits and not by luck."""
 
     def __init__(self, keys: Sequence[_Key]) -> None:
-        trials = [(k.prospect._replace(push_within=p.push_within), p.opening) for k in keys for p in k.plans]
-        super().__init__(trials, keys[0].samples)
+        super().__init__([(key.prospect, plan) for key in keys for plan in key.plans], keys[0].samples)
         seeds = [crc32(f"{key.lane} {key.prospect.round}".encode()) % _WINDOWS for key in keys]
         self._windows = np.repeat(seeds, [len(key.plans) for key in keys])  # by trial
         self._places = np.add.outer(self._windows, np.arange(self.samples)).ravel()  # by copy
+        self._hurdle_windows = self._hurdle_yards * np.intp(_NEXT_YARD) % _WINDOWS + 1
         self._rolled = 0
 
     def _roll(self) -> Ints:
         self._rolled += 1
-        rolls = _ROLLS[self._rolled * _NEXT_ROLL % _WINDOWS :, : self.samples]
-        return np.asarray(rolls[self._windows].ravel())
+        rolls: Ints = _ROLLS[self._rolled * _NEXT_ROLL % _WINDOWS :, : self.samples][self._windows]
+        return rolls.ravel()
 
     def _roll_for_hurdles(self, copies: Ints, hurdles: Ints) -> Ints:
-        windows = self._hurdle_yards * np.intp(_NEXT_YARD) % _WINDOWS + 1
-        return np.asarray(_DICE.take(self._places.take(copies) + windows.take(hurdles)))
+        rolls: Ints = _DICE[self._places[copies] + self._hurdle_windows[hurdles]]
+        return rolls
 
 
 def paths(chase: Chase, asked: Sequence[Asked], samples: int, rounds: int) -> list[Ints]:

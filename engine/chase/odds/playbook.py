@@ -1,20 +1,15 @@
 """Each runner's plan for pushing, which autopilot follows until the next forecast."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from engine.chase.state import Chase
 from engine.decisions import Decision
 from engine.footrace.arithmetic import plan_pushes
+from engine.footrace.odds.prospect import Plan
 from engine.footrace.turn import PASS, PUSH
 from engine.state import RaceState
-
-
-class Plan(NamedTuple):
-    push_within: int
-    opening: bool | None = None  # whether to push on the next turn, if that is not left to `push_within`
 
 
 class ChasePlaybook(Struct, frozen=True):

@@ -1,18 +1,17 @@
 """Sets the two sides' paths against each other: who is caught and when, and which plan serves each best."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.chase.odds.paths import Asked, paths
-from engine.chase.odds.playbook import Plan
 from engine.chase.state import Chase
 from engine.chase.turn import is_caught
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
-from engine.footrace.odds.prospect import Prospect, prospect_of
+from engine.footrace.odds.prospect import Plan, Prospect, prospect_of
 from engine.footrace.state import GOALS, Runner
 from engine.odds.comparison import Bools, Ints
 from engine.state import LAST_ROUND
@@ -86,10 +85,9 @@ class Pursuit:
         if not (free or (prospect and runner.id in self._planned)):
             return Asked(runner, prospect, (self.plans[runner.id],))
         left, move = self.chase.goal - runner.distance, self._usual_move(runner)
-        yards = (int(move * moves) for moves in (FINE_MOVES_OUT if self._fine else MOVES_OUT))
-        ranges = [each for each in yards if each < left] + [GOALS[1]]
-        openings = (False, True) if prospect and prospect.may_push else (False,)
-        return Asked(runner, prospect, tuple(Plan(each, opening) for opening in openings for each in ranges))
+        yards = [int(move * moves) for moves in (FINE_MOVES_OUT if self._fine else MOVES_OUT)]
+        ranges = *(each for each in yards if each < left), GOALS[1]
+        return Asked(runner, prospect, _plans(ranges, may_push=bool(prospect and prospect.may_push)))
 
     def _choose_plans(self, asked: Sequence[Asked], rounds: int) -> None:
         """The pursuers choose against the usual plan, and then the quarry against the pursuers' choices."""
@@ -144,7 +142,13 @@ class Pursuit:
         return max(self.chase.goal - runner.distance, 0) / self._usual_move(runner)
 
 
-def _nearest_the_usual(plans: Sequence[Plan]) -> int:
+@lru_cache(1024)
+def _plans(ranges: tuple[int, ...], *, may_push: bool) -> tuple[Plan, ...]:
+    return tuple(Plan(each, opening) for opening in (False, True)[: 1 + may_push] for each in ranges)
+
+
+@lru_cache(1024)
+def _nearest_the_usual(plans: tuple[Plan, ...]) -> int:
     return min(range(len(plans)), key=lambda n: abs(plans[n].push_within - USUAL_PUSH_WITHIN))
 
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
-from engine.footrace.odds.prospect import Ahead, Prospect
+from engine.footrace.odds.prospect import Ahead, Plan, Prospect
 from engine.footrace.odds.track import LEVEL, levels_of
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Bools, Ints
 
-Trial = tuple[Prospect, bool | None]  # with the next turn's choice, if it is not left to the plan
+Trial = tuple[Prospect, Plan]
 
 _MOST_LEVELS_BELOW = 32
 _FAR = int(np.iinfo(np.int16).max)
@@ -32,14 +32,15 @@ class Crowd:
 
     def __init__(self, trials: Sequence[Trial], samples: int) -> None:
         self.goal, self.samples, self.rolls = trials[0][0].terms.goal, samples, 0
-        runners = [prospect._replace(push_within=0) for prospect, _ in trials]
-        starts = self._lay_tables(list(dict.fromkeys(runners)))
-        self.states, self._hurdles = np.array([starts[r] for r in runners], self._index).T.repeat(samples, 1)
-        rows = [(p.distance, p.push_within, _OPENING_WITHIN.get(first, p.push_within)) for p, first in trials]
+        starts = self._lay_tables(list(dict.fromkeys(prospect for prospect, _ in trials)))
+        self.states, self._hurdles = np.array([starts[p] for p, _ in trials], self._index).T.repeat(
+            samples, 1
+        )
+        rows = [(p.distance, within, _OPENING_WITHIN.get(first, within)) for p, (within, first) in trials]
         self.distances, self._plans, self._within = (
             np.minimum(rows, _FAR).astype(np.int16).T.repeat(samples, 1)
         )
-        self._next_yards = self._hurdle_yards.take(self._hurdles)
+        self._next_yards = self._hurdle_yards.take(self._hurdles, mode="wrap")
 
     def _lay_tables(self, prospects: list[Prospect]) -> dict[Prospect, tuple[int, int]]:
         """Puts all their tables and hurdles end to end, and returns the state and hurdle that each is at."""
@@ -91,15 +92,16 @@ class Crowd:
 
     def _jump(self, jumping: Ints) -> Ints:
         """Has these copies roll for their next hurdle. Returns those who have passed another."""
-        met, levels = self._hurdles.take(jumping), self.states.take(jumping) >> _LEVEL_BIT
-        dice = self._roll_for_hurdles(jumping, met)
-        total = rule.check_total(dice, self._hurdle_modifiers.take(met), self._penalties.take(levels))
-        fallen = jumping.compress(rule.trips(total, self._dcs.take(met)))
-        self.distances[fallen] = self._next_yards.take(fallen)
+        met, states = self._hurdles[jumping].astype(np.intp), self.states[jumping]
+        penalties = self._penalties.take(states >> _LEVEL_BIT)
+        total = rule.check_total(self._roll_for_hurdles(jumping, met), self._hurdle_modifiers[met], penalties)
+        fallen = jumping[rule.trips(total, self._dcs[met]).nonzero()]
+        self.distances[fallen] = self._next_yards[fallen]
         self.states[fallen] |= _TRIPPED
-        self._hurdles[jumping] = following = met + 1
-        self._next_yards[jumping] = yards = self._hurdle_yards.take(following)
-        return jumping.compress(yards < self.distances.take(jumping))
+        met += 1
+        self._hurdles[jumping], self._next_yards[jumping] = met, (yards := self._hurdle_yards[met])
+        passed: Ints = jumping[yards < self.distances[jumping]]
+        return passed
 
     def _roll(self) -> Ints:
         """A d20 for each copy."""

@@ -43,6 +43,11 @@ class Prospect(NamedTuple):
     push_within: int
 
 
+class Plan(NamedTuple):
+    push_within: int
+    opening: bool | None = None  # whether to push on the next turn, if that is not left to `push_within`
+
+
 def terms_of(race: FootRace, runner: Runner) -> Terms:
     athlete = runner.athlete
     return Terms(race.goal, race.jog, athlete.move_bonus + race.tailwind, athlete.endurance + race.tailwind)

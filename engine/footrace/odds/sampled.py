@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.footrace.odds.crowd import Crowd
 from engine.footrace.odds.crowd import Trial as Trial
-from engine.footrace.odds.prospect import Prospect, finish_rank, spent_rank
+from engine.footrace.odds.prospect import Plan, Prospect, finish_rank, spent_rank
 from engine.odds.comparison import Results, tally
 from engine.state import LAST_ROUND
 
@@ -32,7 +32,7 @@ def sample_plans(
     prospects: Iterable[Prospect], work: float, last_round: int = LAST_ROUND
 ) -> tuple[dict[Prospect, Results], int]:
     distinct = list(dict.fromkeys(prospects))
-    results, samples = sample([(prospect, None) for prospect in distinct], work, last_round)
+    results, samples = sample([(each, Plan(each.push_within)) for each in distinct], work, last_round)
     return dict(zip(distinct, results, strict=True)), samples
 
 

@@ -7,7 +7,8 @@ can be reached from it, and all of a tile meets the same hurdles.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count
 from math import isqrt
 
 import numpy as np
@@ -143,12 +144,16 @@ class Track:
 
 def levels_of(prospect: Prospect) -> int:
     """The levels short of spent. With a jog, those up to the first beyond which no roll gets any worse."""
-    terms, levels = prospect.terms, 0
-    while not rule.is_spent(terms.move_bonus, prospect.penalty + LEVEL * levels, jog=0):
-        levels += 1
+    terms = prospect.terms
+    levels = _levels_until_spent(terms.move_bonus, prospect.penalty)
     if not terms.jog:
         return levels
     for _, modifier, dc in prospect.hurdles:
         while not rule.trips(rule.check_total(D20, modifier, prospect.penalty + LEVEL * levels), dc):
             levels += 1
     return levels + 1
+
+
+@lru_cache(1024)
+def _levels_until_spent(move_bonus: int, penalty: int) -> int:
+    return next(level for level in count() if rule.is_spent(move_bonus, penalty + LEVEL * level, jog=0))

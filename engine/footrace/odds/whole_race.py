@@ -11,7 +11,7 @@ from engine.decisions import Decision
 from engine.footrace import turn
 from engine.footrace.odds import alone, first_place
 from engine.footrace.odds.playbook import ChoiceTable, FootRacePlaybook
-from engine.footrace.odds.prospect import Prospect, finish_rank, prospects_of, spent_rank
+from engine.footrace.odds.prospect import Plan, Prospect, finish_rank, prospects_of, spent_rank
 from engine.footrace.odds.reach import OUT_OF_REACH, reachable
 from engine.footrace.odds.sampled import Trial, sample, sample_plans
 from engine.footrace.odds.track import Track
@@ -131,7 +131,10 @@ class _Odds:
             except OverBudgetError:
                 costly.append(decision)
         trials: list[Trial] = [
-            (self._prospects[d.entrant], option.id == turn.PUSH) for d in costly for option in d.options
+            (prospect, Plan(prospect.push_within, option.id == turn.PUSH))
+            for decision in costly
+            for prospect in [self._prospects[decision.entrant]]
+            for option in decision.options
         ]
         results = iter(sample(trials, self._effort.sampling / 2)[0])
         for decision in costly:
