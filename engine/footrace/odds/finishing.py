@@ -33,6 +33,12 @@ def given_time(prospect: Prospect) -> tuple[float, ...]:
     return tuple(_from_the_start(prospect, boosts)[_STRONGEST::-1].clip(0, 1).tolist())
 
 
+def work(prospect: Prospect) -> int:
+    """What `given_time` costs. There are about as many boosts as yards in the longest move."""
+    boosts = max(prospect.terms.move_bonus + _STRONGEST + D20 - prospect.penalty, _STRONGEST)
+    return (prospect.terms.goal + 10 * len(prospect.hurdles)) * (4000 + 2 * boosts**2)
+
+
 def may_run_out_of_time(prospect: Prospect) -> bool:
     """Whether the last round could find them still running. Without a jog, anyone who tires stops sooner."""
     terms, rounds = prospect.terms, LAST_ROUND - len(prospect.hurdles)

@@ -5,12 +5,13 @@ from operator import le
 
 from msgspec.structs import replace
 
-from engine.footrace.odds.finishing import given_time, may_run_out_of_time
+from engine.footrace.odds.finishing import given_time, may_run_out_of_time, work
 from engine.footrace.odds.prospect import Prospect, prospect_of
 from engine.footrace.odds.sampled import sample_plans
 from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, FootRace, Runner
 from engine.odds.search import first_that
 
+_EXACT_WORK = 4e8  # for a whole field
 _SAMPLING_WORK = 1e7
 
 
@@ -45,21 +46,20 @@ def _least_for(lobby: FootRace, runner: Runner, lowest: int) -> int:
     def enough(tailwind: int) -> bool:
         return finishing(lobby, [runner], tailwind)[runner.id] >= SURE_TO_FINISH
 
-    chances, tailwinds = given_time(_on_the_line(lobby, runner, 0)), range(lowest, TAILWINDS[1] + 1)
-    likely = next((each for each in tailwinds if chances[each] >= SURE_TO_FINISH), TAILWINDS[1])
-    return first_that(tailwinds, likely, enough)
+    return first_that(range(lowest, TAILWINDS[1] + 1), lowest, enough)
 
 
 def finishing(lobby: FootRace, runners: Sequence[Runner], tailwind: int) -> dict[str, float]:
     """By runner, the chance of finishing from the start line, never pushing."""
-    prospects = [_on_the_line(lobby, runner, tailwind) for runner in runners]
-    sampled, _ = sample_plans(filter(may_run_out_of_time, prospects), _SAMPLING_WORK)
-    return {
-        runner.id: sampled[prospect].finish
-        if prospect in sampled
-        else given_time(_on_the_line(lobby, runner, 0))[tailwind]
-        for runner, prospect in zip(runners, prospects, strict=True)
-    }
+    chances, inexact = {}, {}
+    for runner in runners:
+        unaided, aided = (_on_the_line(lobby, runner, each) for each in (0, tailwind))
+        if may_run_out_of_time(aided) or work(unaided) * len(lobby.rollers) > _EXACT_WORK:
+            inexact[runner.id] = aided
+        else:
+            chances[runner.id] = given_time(unaided)[tailwind]
+    sampled, _ = sample_plans(inexact.values(), _SAMPLING_WORK)
+    return chances | {lane: sampled[prospect].finish for lane, prospect in inexact.items()}
 
 
 def _on_the_line(lobby: FootRace, runner: Runner, tailwind: int) -> Prospect:

@@ -14,8 +14,9 @@ from engine.footrace.hurdles import DropHurdle
 from engine.footrace.odds import tailwind
 from engine.footrace.state import Hurdle
 from engine.odds import chances, lobby
+from engine.odds.chances import everyone
 from tests.support.footrace import athlete
-from tests.support.odds_races import after, everyone, footrace
+from tests.support.odds_races import after, footrace
 from tests.support.parties import EVEN_THE_ODDS, fitted, lobby_of, party
 
 WIZARD = Character5e(name="Wizard", abilities={"str": -1, "con": 1})
@@ -73,6 +74,13 @@ def test_the_tailwind_gets_a_plodder_home_before_the_last_round(goal, numbers, j
     race = fitted(footrace(goal, numbers, jog=jog), Adjust(COURSE, "fit_tailwind", "yes"))
     assert never_pushing(race, race.tailwind)["r1"] > 0.94
     assert never_pushing(race, race.tailwind - 1)["r1"] < 0.96
+
+
+def test_a_field_too_large_for_exact_chances_of_finishing_gets_about_the_same_tailwind(monkeypatch):
+    exact = lobby_of(party(3, 3), "hurdles").tailwind
+    monkeypatch.setattr(tailwind, "_EXACT_WORK", 0)
+    monkeypatch.delattr(tailwind, "given_time")
+    assert lobby_of(party(3, 3), "hurdles").tailwind == pytest.approx(exact, abs=1)
 
 
 def test_athletes_get_no_tailwind_and_it_follows_the_players_but_not_an_npc():
