@@ -1,7 +1,6 @@
 """Fits a lobby: the tailwind and the NPCs as in a foot race, then the gap, then any head starts."""
 
 from collections.abc import Callable
-from functools import cache
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -27,7 +26,6 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
     action = replace(action, paces=paces)
     level = apply_fit(level, action)
 
-    @cache
     def pursuit_at(gap: int) -> Pursuit | None:
         """None if the pursuers are spent before they begin."""
         chase, _ = turn.start(lined_up(replace(level, gap=gap)))

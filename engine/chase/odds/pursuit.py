@@ -71,13 +71,17 @@ class Pursuit:
         return self._front((*others, self.path(pursuer, plan)))
 
     def escape(self, path: Ints, front: Ints | None = None) -> float:
-        caught = is_caught(path, self.front if front is None else front).any(axis=0)
-        return 1 - self._share(caught)
+        return self._share(_stays_free(path, self.front if front is None else front))
 
     def rounds_left(self) -> float:
         """The mean number of rounds, the one under way included, until no quarry is at large."""
-        undecided = self._at_large.any(axis=1) & (self.front < self.front[-1])
-        return 1 + self._share(undecided)
+        undecided = np.zeros(self.front.shape, bool)
+        for path in self.paths.values():
+            at_large = ~is_caught(path, self.front) & (path < self.chase.goal)
+            for earlier, later in pairwise(at_large):  # much quicker than accumulate
+                later &= earlier
+            undecided |= at_large
+        return 1 + self._share(undecided & (self.front < self.front[-1]))
 
     def _choices(self, runner: Runner, *, free: bool = False) -> Asked:
         """The plans worth trying. The more cautious come first, and so win a tie."""
@@ -98,7 +102,7 @@ class Pursuit:
             if len(plans) > 1:
                 others = (path[:, None] for n, path in enumerate(taken[:count]) if n != number)
                 front = self._front((*others, tried[number]))  # by round, plan and trial
-                best = int(_catches(fleeing[:, None], front[:, :, None]).argmax())
+                best = int(_escapes(fleeing[:, None], front[:, :, None]).argmin())
                 self.plans[runner.id], taken[number] = plans[best], tried[number][:, best]
         pairings = np.arange(self._trials) - np.arange(PAIRINGS)[:, None]
         self._trial_fronts = self._front(taken[:count]).take(pairings, axis=1)  # by round, pairing and trial
@@ -106,7 +110,7 @@ class Pursuit:
             self.plans[runner.id] = plans[self._safest(own)]
 
     def _safest(self, tried: Ints) -> int:
-        return int(_catches(tried[:, :, None], self._trial_fronts[:, None]).argmin())
+        return int(_escapes(tried[:, :, None], self._trial_fronts[:, None]).argmax())
 
     def _follow(self, asked: Sequence[Asked]) -> float:
         """Returns the greatest share of a quarry's paths that end at large, ahead of pursuers yet to stop."""
@@ -114,14 +118,10 @@ class Pursuit:
         own = {each.runner.id: path[:, 0] for each, path in zip(asked, found, strict=True)}
         self._pursuing = {runner.id: own.pop(runner.id) for runner in self.pursuers}
         self.paths, self.front = own, self._front(self._pursuing.values())
-        fleeing = np.concatenate(found[len(self.pursuers) :], axis=1)  # by round, quarry and sample
-        free = ~is_caught(fleeing, self.front[:, None])
-        for earlier, later in pairwise(free):  # much quicker than accumulate
-            later &= earlier
-        self.escapes = dict(zip(own, map(self._share, free[-1]), strict=True))
-        self._at_large: Bools = free & (fleeing < self.chase.goal)
+        free = {lane: _stays_free(path, self.front) for lane, path in own.items()}
+        self.escapes = {lane: self._share(each) for lane, each in free.items()}
         pursued = self.front[-1] > self.front[max(len(self.front) - 4, 0)]
-        return max(map(self._share, self._at_large[-1] & pursued))
+        return max(self._share(free[lane] & pursued & (own[lane][-1] < self.chase.goal)) for lane in own)
 
     def _share(self, holds: ArrayLike) -> float:
         return int(np.count_nonzero(holds)) / self.samples
@@ -152,7 +152,12 @@ def _nearest_the_usual(plans: tuple[Plan, ...]) -> int:
     return min(range(len(plans)), key=lambda n: abs(plans[n].push_within - USUAL_PUSH_WITHIN))
 
 
-def _catches(fleeing: Ints, front: Ints) -> Ints:
-    """By plan. Together the two are by round, plan, and then any axes."""
-    caught = is_caught(fleeing, front).any(axis=0)
-    return np.array([np.count_nonzero(each) for each in caught])
+def _stays_free(fleeing: Ints, front: Ints) -> Bools:
+    """Both are by round, and then any axes."""
+    free: Bools = ~is_caught(fleeing, front).any(axis=0)
+    return free
+
+
+def _escapes(fleeing: Ints, front: Ints) -> Ints:
+    """By plan, which is the axis after the round."""
+    return np.array([np.count_nonzero(each) for each in _stays_free(fleeing, front)])
