@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from time import perf_counter, time
+from typing import Any
 
 from benchmarks import _click_growth
 from benchmarks.harness import floor, profile, seeding
@@ -54,10 +55,15 @@ def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
     played = games or every_game()
     if quick:
         return asyncio.run(measure(played, races=6, seconds=30))
-    return asyncio.run(measure(played, races=24, seconds=300)) | asyncio.run(_click_growth.measure(played))
+    figures = asyncio.run(measure(played, races=24, seconds=300))
+    # Apart, because sampling has a cost of its own, which the floor does not bear.
+    sampled = asyncio.run(measure(played, races=24, seconds=300, by_part=True))
+    for game, own in figures["games"].items():
+        own["cpu_ms_by_part"] = sampled["games"][game]["cpu_ms_by_part"]
+    return figures | asyncio.run(_click_growth.measure(played))
 
 
-async def measure(games: Sequence[str], races: int, seconds: float) -> dict[str, object]:
+async def measure(games: Sequence[str], races: int, seconds: float, by_part: bool = False) -> dict[str, Any]:
     until = perf_counter() + seconds
     groups = seeding.groups((1 + races) * len(games), games)
     costs = {game: Cost() for game in games}
@@ -65,7 +71,8 @@ async def measure(games: Sequence[str], races: int, seconds: float) -> dict[str,
     async with hosting() as bare, hosting() as host:
         await seeding.save_characters(host, groups)
         host.settings = {"ROUND_SECONDS": "0"}  # no waiting on rounds without a click
-        profile.take(host.folder)
+        if by_part:
+            profile.turn_on(host.folder)
         await asyncio.gather(bare.start(floor.PROGRAM), host.start())
         # Warming up, side by side so that every worker gets its share of it.
         await asyncio.gather(*(_race(group, host, bare, Cost(), []) for group in groups[: len(games)]))

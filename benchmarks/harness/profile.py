@@ -24,10 +24,16 @@ def start(*, worker: bool) -> None:
     signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
 
 
+def turn_on(folder: Path) -> None:
+    """For the next bot to start in this folder."""
+    (folder / FILE).touch()
+
+
 def take(folder: Path) -> Counter[str]:
-    """The samples since the last call, by part. The first call turns sampling on for the next start."""
-    with (folder / FILE).open("a+") as file:
-        file.seek(0)
+    """The samples since the last call, by part."""
+    if not (folder / FILE).exists():
+        return Counter()
+    with (folder / FILE).open("r+") as file:
         samples = Counter(file.read().splitlines())
         file.truncate(0)
     return samples
