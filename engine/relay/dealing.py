@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.characters import Character5e
 from engine.checks import Check
+from engine.memo import by_identity
 from engine.relay import tables
 from engine.relay.arithmetic import best_check
 from engine.relay.legs import lineup
@@ -36,7 +37,10 @@ def dealt(race: Relay) -> Relay:
         taken = {legs[n].track_key for n in block if not legs[n].deal_track}
         free = [key for key in tables.TRACKS if key not in taken]
         waiting = [n for n in block if legs[n].deal_track]
-        scores = tuple(tuple((key, _track_score(players[n], key)) for key in free) for n in waiting)
+        scores = tuple(
+            tuple((key, sum([_track_scores(each)[key] for each in players[n]])) for key in free)
+            for n in waiting
+        )
         for number, key in zip(waiting, _best_deal(scores), strict=True):
             legs[number] = tables.on_track(legs[number], key)
     return replace(race, legs=tuple(map(with_obstacles_dealt, legs, players)))
@@ -53,12 +57,14 @@ def with_obstacles_dealt(leg: Leg, players: Players) -> Leg:
     return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
 
 
-def _track_score(players: Players, key: str) -> int:
-    """By the players' modifiers on it, then their training for it, then for any of its obstacles."""
-    obstacles = sum(
-        any(_is_trained(player, each.checks) for each in tables.suited(key)) for player in players
-    )
-    return _WEIGHT * _suitability(players, tables.TRACKS[key].checks) + obstacles
+@by_identity  # as the tracks are dealt again on every change to a lobby
+def _track_scores(player: Character5e) -> dict[str, int]:
+    """By their modifier on each, then their training for it, then for any of its obstacles."""
+    return {
+        key: _WEIGHT * _suitability([player], track.checks)
+        + any(_is_trained(player, each.checks) for each in tables.suited(key))
+        for key, track in tables.TRACKS.items()
+    }
 
 
 def _suitability(players: Players, checks: Sequence[Check]) -> int:
