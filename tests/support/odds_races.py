@@ -40,10 +40,6 @@ def relay(lengths, *teams, obstacles=("slippery", "high-altitude"), zones=(), **
     return relay_file.read({"legs": legs, "teams": [team(n, **t) for n, t in enumerate(teams, 1)], **keys})
 
 
-def everyone(race):
-    return frozenset(entrant.id for entrant in queries.standings(race))
-
-
 class QuickDice:
     def __init__(self, seed):
         self._random = Random(seed)

@@ -65,10 +65,8 @@ class Canvas(NamedTuple):
 
     def stamp(self, sprite: Sprite, x: int, y: int) -> None:
         over, left, top = sprite.pixels, x + sprite.left, y + sprite.top
-        height, width = over.shape
-        under = self.pixels[top : top + height, left : left + width]
-        if left < 0 or top < 0 or under.shape != over.shape:
-            under = self.area(left, top, left + width, top + height)
+        under = self.area(left, top, left + over.shape[1], top + len(over))
+        if under.shape != over.shape:
             over = over[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
         if sprite.soft:
             under[:] = self.palette.blend.take(over * _ROW + under, mode="wrap")

@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 BUSY_PAUSE_SECONDS = 0.25
 MOST_FINALES = 200  # in memory and waiting for a worker. Of the rest, only the id waits
 RETRY_SECONDS = (1, 10, 30, 60, 300, 900)
+UNREAD_RETRY_SECONDS = 10  # for a race that could not even be read, whose failures go uncounted
 
 
 @dataclass
@@ -242,5 +243,5 @@ class Boards:
             log.error("Race %s: its board could not be posted", race_id, exc_info=error)
         if posting:
             posting.failures += 1
-        delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1) if posting else 1]
+        delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)] if posting else UNREAD_RETRY_SECONDS
         self._clock.call_later(delay, lambda: self.refresh(race_id))

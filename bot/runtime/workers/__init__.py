@@ -83,13 +83,11 @@ class Workers:
 
     async def for_board(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Short work that a race waits for: its odds and picture. A race's jobs keep to one worker."""
-        return (await self._boards.run(partial(work, *args, **kwargs), race.guild_id, race.id))[0]
+        return await self._on_board_pool(race, partial(work, *args, **kwargs), urgent=False)
 
     async def for_answer(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The same, where the answer to a tap may be waiting for it."""
-        return (await self._boards.run(partial(work, *args, **kwargs), race.guild_id, race.id, urgent=True))[
-            0
-        ]
+        return await self._on_board_pool(race, partial(work, *args, **kwargs), urgent=True)
 
     async def for_person(self, actor: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work of any length that a person has asked for. It is refused if they ask for too much."""
@@ -107,3 +105,6 @@ class Workers:
             await asyncio.sleep(PAUSE_SECONDS)
         job = partial(work, *args, **kwargs)
         return (await self._background.run(job, race.guild_id, give_way=GIVE_WAY_SECONDS))[0]
+
+    async def _on_board_pool(self, race: OnServer, job: Callable[[], T], *, urgent: bool) -> T:
+        return (await self._boards.run(job, race.guild_id, race.id, urgent=urgent))[0]

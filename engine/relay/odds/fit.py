@@ -18,7 +18,7 @@ from engine.state import LAST_ROUND
 ROUNDS_PER_LEG = 3.5
 MOST_ROUNDS, UP_TO_LEGS = 15, 6
 _LONGER_A_POINT = 1.1  # about what a point of DC does to the rounds
-_EFFORT = replace(FIRST_ONLY, negligible=1e-5, plans=2e7, sampling=1e7)  # for each course that is tried
+_EFFORT = replace(FIRST_ONLY, plans=2e7, sampling=1e7)  # for each course that is tried
 
 
 def limit_of(legs: int) -> float:

@@ -6,8 +6,9 @@ from engine.actions import COURSE, Adjust, Enter, Start
 from engine.footrace import file as footrace_file
 from engine.names import NPC_NAMES
 from engine.odds import chances, lobby
+from engine.odds.chances import everyone
 from engine.relay import file as relay_file
-from tests.support.odds_races import after, everyone, footrace, relay
+from tests.support.odds_races import after, footrace, relay
 
 ORDINARY = [(0, 0, 0), (1, 2, 0), (2, 1, 1), (2, 2, 2)]
 

@@ -10,8 +10,9 @@ from engine.actions import Start
 from engine.errors import Refusal
 from engine.footrace import file
 from engine.odds import chances
+from engine.odds.chances import everyone
 from tests.support.footrace import gm_actions, lobbies
-from tests.support.odds_races import QuickDice, after, everyone, footrace, played_out
+from tests.support.odds_races import QuickDice, after, footrace, played_out
 from tests.support.parties import EVEN_THE_ODDS, fitted, lobby_of, party
 
 

@@ -16,13 +16,13 @@ from engine.footrace.odds.whole_race import forecast as forecast_with
 from engine.footrace.state import Hurdle
 from engine.odds import chances
 from engine.odds.budget import BOARD
+from engine.odds.chances import everyone
 from engine.odds.forecasts import Chance
 from tests.support.odds_races import (
     after,
     assert_odds_average_out,
     assert_play_agrees,
     every_outcome,
-    everyone,
     footrace,
 )
 

@@ -13,6 +13,7 @@ from engine.checks import ABILITIES
 from engine.errors import Refusal
 from engine.odds import chances, lobby
 from engine.odds.budget import PRECISE
+from engine.odds.chances import everyone
 from engine.relay.course import EditLeg, RollCourse, SetLegs
 from engine.relay.file import read
 from engine.relay.obstacles import ListObstacle
@@ -21,7 +22,7 @@ from engine.relay.odds.start import lined_up
 from engine.relay.tables import OBSTACLES
 from tests.engine.relay.parties import default_lobby, fitted, party
 from tests.engine.relay.strategies import acts, relays
-from tests.support.odds_races import QuickDice, after, everyone, played_out
+from tests.support.odds_races import QuickDice, after, played_out
 
 KINDS = [(1, "weak"), (5, "usual"), (20, "strong")]
 

@@ -11,18 +11,13 @@ from engine.actions import COURSE, Adjust, Start
 from engine.errors import Refusal
 from engine.odds import chances
 from engine.odds.budget import BOARD
+from engine.odds.chances import everyone
 from engine.relay.obstacles import DropObstacle, ListObstacle
 from engine.relay.odds.whole_race import forecast as forecast_with
 from engine.relay.tables import OBSTACLES
 from tests.engine.relay.odds.steps import at_an_exchange, next_steps, until
 from tests.engine.relay.strategies import acts, relays
-from tests.support.odds_races import (
-    after,
-    assert_odds_average_out,
-    assert_play_agrees,
-    everyone,
-    relay,
-)
+from tests.support.odds_races import after, assert_odds_average_out, assert_play_agrees, relay
 
 BOLD, CAREFUL = {"exchange": "running"}, {"exchange": "standing", "edge": 1, "side": "rival"}
 MISSILES = [{"kind": "missile", "attack": 8, "damage": "3d6"}]

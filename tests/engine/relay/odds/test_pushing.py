@@ -4,10 +4,11 @@ from msgspec.structs import astuple, replace
 from engine import queries
 from engine.actions import Adjust, Start
 from engine.odds import chances
+from engine.odds.chances import everyone
 from engine.relay.odds import courses
 from tests.engine.relay.odds.steps import next_steps, until
 from tests.engine.relay.parties import default_lobby, party
-from tests.support.odds_races import after, everyone, relay
+from tests.support.odds_races import after, relay
 
 NEVER = {"push_from": 100, "exchange": "standing"}
 ME = frozenset({"t1"})
