@@ -87,4 +87,4 @@ def _from_the_start(prospect: Prospect, boosts: Ints) -> Reals:
         standing[..., beyond] += trips * (standing[..., yard, None] - standing[..., beyond])
         landing[:, beyond] = enduring @ standing[..., beyond].reshape(-1, reach)
     run_back(end, 0)
-    return np.asarray(standing[0, :, 0])
+    return np.asarray(standing[int(prospect.winded), :, 0])

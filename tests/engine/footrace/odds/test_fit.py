@@ -59,11 +59,13 @@ def test_the_tailwind_is_the_least_that_gets_every_player_home_and_the_lobby_doe
     hurdles=st.sets(st.integers(1, 129), max_size=5),
     wind=st.integers(0, 30),
     jog=st.sampled_from([0, 0, 0, 2]),
+    state=st.fixed_dictionaries({"strain": st.sampled_from([0, 0, 3, 8]), "winded": st.booleans()}),
 )
 def test_the_chance_of_finishing_with_any_tailwind_is_that_of_the_full_odds(
-    goal, numbers, hurdles, wind, jog
+    goal, numbers, hurdles, wind, jog, state
 ):
     race = footrace(goal, numbers, hurdles=sorted({min(yard, goal - 1) for yard in hurdles}), jog=jog)
+    race = race.with_runner(replace(race.runner("r1"), **state))
     assert tailwind.finishing(race, race.runners, wind) == pytest.approx(never_pushing(race, wind), abs=1e-5)
 
 
@@ -81,6 +83,8 @@ def test_a_field_too_large_for_exact_chances_of_finishing_gets_about_the_same_ta
     monkeypatch.setattr(tailwind, "_EXACT_WORK", 0)
     monkeypatch.delattr(tailwind, "given_time")
     assert lobby_of(party(3, 3), "hurdles").tailwind == pytest.approx(exact, abs=1)
+    spent = footrace(100, (-25, 0, 0))
+    assert tailwind.finishing(spent, spent.runners, 0) == {"r1": 0}
 
 
 def test_athletes_get_no_tailwind_and_it_follows_the_players_but_not_an_npc():
