@@ -1,17 +1,22 @@
 """The least tailwind with which everyone is all but sure to finish."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import le
 
 from msgspec.structs import replace
 
+from engine.footrace.odds import alone
 from engine.footrace.odds.finishing import given_time, may_run_out_of_time, work
 from engine.footrace.odds.prospect import Prospect, prospect_of
 from engine.footrace.odds.sampled import sample_plans
+from engine.footrace.odds.track import Track, levels_of
 from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, FootRace, Runner
+from engine.odds.budget import BOARD, Budget, OverBudgetError
 from engine.odds.search import first_that
 
 _EXACT_WORK = 4e8  # for a whole field
+_TRIES = 2  # tailwinds for each runner, on average
 _SAMPLING_WORK = 1e7
 
 
@@ -54,12 +59,28 @@ def finishing(lobby: FootRace, runners: Sequence[Runner], tailwind: int) -> dict
     chances, inexact = {}, {}
     for runner in runners:
         unaided, aided = (_on_the_line(lobby, runner, each) for each in (0, tailwind))
-        if may_run_out_of_time(aided) or work(unaided) * len(lobby.rollers) > _EXACT_WORK:
-            inexact[runner.id] = aided
-        else:
+        allowed = _EXACT_WORK / len(lobby.rollers)
+        if work(unaided) <= allowed and not may_run_out_of_time(aided):
             chances[runner.id] = given_time(unaided)[tailwind]
+        elif (chance := _round_by_round(aided, allowed / _TRIES)) is not None:
+            chances[runner.id] = chance
+        else:
+            inexact[runner.id] = aided
     sampled, _ = sample_plans(inexact.values(), _SAMPLING_WORK)
     return chances | {lane: sampled[prospect].finish for lane, prospect in inexact.items()}
+
+
+@lru_cache(1024)
+def _round_by_round(prospect: Prospect, allowed: float) -> float | None:
+    """None if it is too much work."""
+    if not levels_of(prospect):
+        return 0
+    track, budget = Track([prospect]), Budget(allowed)
+    try:
+        budget.spend(track.setup_work)
+        return alone.results(track, budget, BOARD.negligible).finish
+    except OverBudgetError:
+        return None
 
 
 def _on_the_line(lobby: FootRace, runner: Runner, tailwind: int) -> Prospect:

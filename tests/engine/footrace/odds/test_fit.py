@@ -70,12 +70,13 @@ def test_the_chance_of_finishing_with_any_tailwind_is_that_of_the_full_odds(
 
 
 @pytest.mark.parametrize(
-    ("goal", "numbers", "jog"), [(600, (-12, 40, 0), 0), (1000, (-5, 0, 0), 3), (20, (-19, 40, 0), 0)]
+    ("goal", "numbers", "jog"),
+    [(600, (-12, 40, 0), 0), (1000, (-5, 0, 0), 3), (20, (-19, 40, 0), 0), (400, (4, 2, 0), 1)],
 )
 def test_the_tailwind_gets_a_plodder_home_before_the_last_round(goal, numbers, jog):
     race = fitted(footrace(goal, numbers, jog=jog), Adjust(COURSE, "fit_tailwind", "yes"))
-    assert never_pushing(race, race.tailwind)["r1"] > 0.94
-    assert never_pushing(race, race.tailwind - 1)["r1"] < 0.96
+    assert never_pushing(race, race.tailwind)["r1"] >= 0.95 > never_pushing(race, race.tailwind - 1)["r1"]
+    assert race.fitted.finish_unaided == pytest.approx(never_pushing(race, 0), abs=2e-4)
 
 
 def test_a_field_too_large_for_exact_chances_of_finishing_gets_about_the_same_tailwind(monkeypatch):
