@@ -109,9 +109,6 @@ class Board:
             try:
                 return await self._edit(self.message, race, extras, picture)
             except discord.HTTPException as error:
-                if error.code == INVALID_FORM and self.pictured and not picture:
-                    self.pictured = None
-                    return await self._edit(self.message, race, extras, None)
                 if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
                     raise
         components = self._draw(race, extras, picture)
@@ -128,13 +125,20 @@ class Board:
         keep = not picture and self.pictured == queries.public(race.game)
         components = self._draw(race, extras, picture, keep=keep)
         if picture or components != self._shown:
-            with self._showing(components):
-                self.pictured = self.pictured if keep or picture else None
-                body = payloads.message(components, _track(picture), self._picture if keep else ())
-                edited = await self.channel.edit(message, body)
-                if picture and message == self.message:
-                    self._note_picture(race, picture, edited)
-                    self.pictured = self.pictured if self._sending == 1 else None
+            self.pictured = self.pictured if keep or picture else None
+            body = payloads.message(components, _track(picture), self._picture if keep else ())
+            try:
+                with self._showing(components):
+                    edited = await self.channel.edit(message, body)
+            except discord.HTTPException as error:
+                if not (keep and error.code == INVALID_FORM):
+                    raise
+                self.pictured = None  # the message has lost its picture
+                await self._edit(message, race, extras, None)
+                return
+            if picture and message == self.message:
+                self._note_picture(race, picture, edited)
+                self.pictured = None if self._sending else self.pictured
         self._page = race.page
 
     def _draw(

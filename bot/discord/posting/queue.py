@@ -141,21 +141,23 @@ class Boards:
         return self._postings.get(race.id) or self._postings.put(race.id, made)
 
     async def _work(self, race_id: int) -> None:
+        """A pass that fails takes with it none of the changes that came meanwhile."""
         try:
             while race_id in self._wanted:
                 await self._timekeeper.caught_up(race_id)
-                await self._bring_up_to_date(race_id)
-        except Refusal:  # the race has been deleted
-            self._news.discard(race_id)
-            self._timekeeper.out_of_reach.discard(race_id)
-        except Exception as error:
-            self._failed(race_id, error)
+                self._wanted.discard(race_id)
+                try:
+                    await self._bring_up_to_date(race_id)
+                except Refusal:  # the race has been deleted
+                    self._news.discard(race_id)
+                    self._timekeeper.out_of_reach.discard(race_id)
+                except Exception as error:
+                    self._failed(race_id, error)
         finally:
             self._wanted.discard(race_id)
             del self._working[race_id]
 
     async def _bring_up_to_date(self, race_id: int) -> None:
-        self._wanted.discard(race_id)
         race = await self._table.race(race_id)
         posting = await self._posting(race)
         board = posting.board

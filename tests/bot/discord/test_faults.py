@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
+from types import SimpleNamespace
 
+import discord
 import pytest
 
 from bot.discord import reply
+from bot.discord.posting.channel import Channel
 from bot.store.races import Conflict
 from engine import queries
 from engine.footrace.events import Ran
@@ -193,6 +196,40 @@ async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
     assert not (await room.tap(room.wren, "Push")).ephemeral
     assert "Push: d20" in room.text()
     assert list(room.files(room.board)) == ["track.png"]
+
+
+def refuse_next_edit(monkeypatch, code, meanwhile):
+    edit = Channel.edit
+
+    async def refuse(*_):
+        monkeypatch.setattr(Channel, "edit", edit)
+        meanwhile()
+        raise discord.HTTPException(SimpleNamespace(status=400, reason="Bad Request"), {"code": code})
+
+    monkeypatch.setattr(Channel, "edit", refuse)
+
+
+async def test_an_edit_that_a_click_overtook_and_robbed_of_its_picture_is_no_trouble(
+    room, monkeypatch, caplog
+):
+    await room.open(room.wren, room.moss)
+    race, boards = await room.race(), room.services.boards
+    board = await boards.board(race)
+    refuse_next_edit(monkeypatch, 50035, lambda: setattr(board, "pictured", None))
+    await room.slash(room.gm, "gm pause")
+    assert "paused" in room.text()
+    assert not room.files(room.board)
+    assert not boards.take_trouble(race.id)
+    assert "refused its board" not in caplog.text
+
+
+async def test_a_refused_edit_does_not_take_with_it_the_change_that_was_waiting(room, monkeypatch):
+    await room.open(room.wren, room.moss)
+    race, boards = await room.race(), room.services.boards
+    before = room.files(room.board)
+    refuse_next_edit(monkeypatch, 0, lambda: boards.refresh(race.id))
+    await room.tap(room.wren, "Push")
+    assert room.files(room.board)["track.png"] != before["track.png"]
 
 
 async def test_slow_work_is_deferred_and_answered_after_the_commit(room, monkeypatch):
