@@ -144,7 +144,8 @@ class Pursuit:
 
 @lru_cache(1024)
 def _plans(ranges: tuple[int, ...], *, may_push: bool) -> tuple[Plan, ...]:
-    return tuple(Plan(each, opening) for opening in (False, True)[: 1 + may_push] for each in ranges)
+    openings = (False, True) if may_push else (False,)
+    return tuple(Plan(each, opening) for opening in openings for each in ranges)
 
 
 @lru_cache(1024)

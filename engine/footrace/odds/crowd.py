@@ -40,7 +40,7 @@ class Crowd:
         self.distances, self._plans, self._within = (
             np.minimum(rows, _FAR).astype(np.int16).T.repeat(samples, 1)
         )
-        self._next_yards = self._hurdle_yards.take(self._hurdles, mode="wrap")
+        self._next_yards = self._hurdle_yards.take(self._hurdles)
 
     def _lay_tables(self, prospects: list[Prospect]) -> dict[Prospect, tuple[int, int]]:
         """Puts all their tables and hurdles end to end, and returns the state and hurdle that each is at."""
@@ -98,8 +98,8 @@ class Crowd:
         fallen = jumping[rule.trips(total, self._dcs[met]).nonzero()]
         self.distances[fallen] = self._next_yards[fallen]
         self.states[fallen] |= _TRIPPED
-        met += 1
-        self._hurdles[jumping], self._next_yards[jumping] = met, (yards := self._hurdle_yards[met])
+        self._hurdles[jumping] = following = met + 1
+        self._next_yards[jumping] = yards = self._hurdle_yards[following]
         passed: Ints = jumping[yards < self.distances[jumping]]
         return passed
 

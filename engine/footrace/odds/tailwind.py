@@ -16,7 +16,7 @@ from engine.odds.budget import BOARD, Budget, OverBudgetError
 from engine.odds.search import first_that
 
 _EXACT_WORK = 4e8  # for a whole field
-_TRIES = 2  # tailwinds for each runner, on average
+_TRIES = 2  # a runner's share must pay for this many forward passes
 _SAMPLING_WORK = 1e7
 
 

@@ -130,15 +130,14 @@ class _Odds:
                 yield decision, {option.id: self._weigh(decision, option.id) for option in decision.options}
             except OverBudgetError:
                 costly.append(decision)
-        trials: list[Trial] = [
-            (prospect, Plan(prospect.push_within, option.id == turn.PUSH))
-            for decision in costly
-            for prospect in [self._prospects[decision.entrant]]
-            for option in decision.options
-        ]
+        trials = [self._trial(decision, option.id) for decision in costly for option in decision.options]
         results = iter(sample(trials, self._effort.sampling / 2)[0])
         for decision in costly:
             yield decision, {option.id: next(results) for option in decision.options}
+
+    def _trial(self, decision: Decision, option: str) -> Trial:
+        prospect = self._prospects[decision.entrant]
+        return prospect, Plan(prospect.push_within, option == turn.PUSH)
 
     def _weigh(self, decision: Decision, option: str) -> Results:
         if (table := self.tables[decision.entrant]) is None:
