@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from isal import isal_zlib
 
 from bot.records.per_game import logged_events
 from engine import games
@@ -18,7 +17,7 @@ _EFFORT = 1
 
 
 def pack(value: object) -> bytes:
-    return isal_zlib.compress(msgspec.json.encode(value), _EFFORT)
+    return zlib.compress(msgspec.json.encode(value), _EFFORT)
 
 
 def unpack(kind: type[T], data: bytes) -> T:
