@@ -4,18 +4,19 @@ import dataclasses
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 from pydantic.dataclasses import dataclass
 
 from engine.checks import ABILITY_NAMES, SKILLS, Check, checks_by_key, read_ability
 from engine.errors import BadInput, quoted
-from engine.input.names import Name
+from engine.input.names import Name, clean_name
 from engine.input.numbers import between
 from engine.input.speeds import FEET_PER_SQUARE, feet_from_squares, read_feet, read_squares
 from engine.input.speeds import SPEEDS as SPEEDS
 from engine.input.validation import LAZY, BadKey, Typed
-from engine.input.words import fold, known_keys, one_of
+from engine.input.words import fold, known_keys, known_word, one_of
 
+TRICKS = ("burst", "blink", "second-wind", "shortcut")
 SYSTEMS = {"5e": "5e or Tales of the Valiant", "4e": "D&D 4e"}
 USUAL_FEET = 30
 OTHER_SKILLS_4E = (
@@ -35,6 +36,9 @@ Modifier = Annotated[int, between(*MODIFIERS)]
 AbilityModifier = Annotated[int, between(*ABILITY_MODIFIERS)]
 Skill = Annotated[str, one_of("skill", SKILLS)]
 Ability = Annotated[str, BeforeValidator(read_ability)]
+Trick = Annotated[str, BeforeValidator(lambda word: word and known_word("trick", word, TRICKS))]
+TrickName = Annotated[str, AfterValidator(lambda name: name and clean_name(name))]
+ClassName = Annotated[str, AfterValidator(lambda name: name and clean_name(name).lower())]
 
 
 def _known_skills_4e(given: Any) -> Any:
@@ -57,6 +61,9 @@ class Character4e(Typed):
         default_factory=dict, hash=False
     )
     """Those of `OTHER_SKILLS_4E` that the sheet gave."""
+    class_name: ClassName = ""
+    trick: Trick = ""  # the player's own choice, in place of the one that their class brings
+    trick_name: TrickName = ""
 
 
 def _all_six(given: Any) -> Any:
@@ -95,6 +102,11 @@ class Character5e(Typed):
     bard_level: Annotated[int, between(*BARD_LEVELS)] = 0
     speed_feet: Annotated[int, BeforeValidator(read_feet)] | None = None
     """The walking speed. Without one, the character runs at `USUAL_FEET`."""
+    fly_feet: Annotated[int, BeforeValidator(read_feet)] | None = None
+    flying: bool = False  # they race at the greater of their two speeds
+    class_name: ClassName = ""  # the one with the most levels
+    trick: Trick = ""  # the player's own choice, in place of the one that their class brings
+    trick_name: TrickName = ""
 
     @classmethod
     def _as_fields(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -112,7 +124,7 @@ class Character5e(Typed):
     @property
     def speed(self) -> int:
         """In squares, rounded down."""
-        return (self.speed_feet or USUAL_FEET) // FEET_PER_SQUARE
+        return max(self.speed_feet or USUAL_FEET, (self.fly_feet or 0) * self.flying) // FEET_PER_SQUARE
 
     def modifier(self, check: Check) -> int:
         if self.totals and check.key in self.totals:

@@ -25,6 +25,7 @@ class Key(NamedTuple):
     round: int
     purpose: str
     nth: int = 0
+    at: str = ""  # where on the course, for a player who typed a real die for that place. It picks no roll
 
     def __str__(self) -> str:
         return f"{self.lane}|{self.round}|{self.purpose}|{self.nth}"

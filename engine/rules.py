@@ -26,8 +26,7 @@ class Rules(ABC, Generic[S]):
     name: ClassVar[str]
     systems: ClassVar[tuple[str, ...]]  # of the characters that it takes, the one it was written for first
     scripted_rolls: ClassVar[tuple[str, ...]]  # the purposes that a dice script gives
-    # If a script lists rounds under the first of these options, it is chosen then, and else the second.
-    scripted_choice: ClassVar[tuple[str, str] | None] = None
+    scripted_choices: ClassVar[tuple[str, ...]] = ()  # the options that it lists rounds for, as orders
     orders: ClassVar[tuple[str, ...]] = ()  # the standing orders that it reads
 
     @abstractmethod

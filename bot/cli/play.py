@@ -72,7 +72,7 @@ def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list
         log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state, choices=choices))
         action = Step(
             {
-                decision.runner: (script and script.choice(decision, state.round))
+                decision.runner: (script and script.choice(state, decision))
                 or autopilot.choose(state, decision)
                 for decision in queries.due(state)
             }

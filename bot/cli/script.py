@@ -1,4 +1,4 @@
-"""Dice scripts: the d20s, and the rounds in which to push, given in advance."""
+"""Dice scripts: the d20s, and the rounds in which to make each choice, given in advance."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
@@ -17,7 +17,7 @@ from engine.input.words import known_keys
 from engine.state import RaceState
 
 LARGEST_SCRIPT = 4 * 1024 * 1024
-LATEST_PUSH = 100_000  # like spare rolls, rounds that never come are ignored
+LATEST_ROUND = 100_000  # like spare rolls, rounds that never come are ignored
 
 
 class RanOut(BadInput):
@@ -39,7 +39,7 @@ class Script:
     def __init__(self, data: bytes, state: RaceState, otherwise: Dice) -> None:
         self._names = queries.names(state)
         self._purposes = games.rules_of(state).scripted_rolls
-        self._options: tuple[str, ...] = games.rules_of(state).scripted_choice or ()
+        self._options = games.rules_of(state).scripted_choices
         self._otherwise = otherwise
         self._queues: dict[tuple[str, str], tuple[int, ...]] = {}
         lanes = {member.name: member.id for member in queries.members(state).values()}
@@ -51,9 +51,9 @@ class Script:
     def _add(self, lane: str, queues: Mapping[str, Any]) -> None:
         at = f"runners.{self._names[lane]}"
         try:
-            for purpose, queue in known_keys(queues, (*self._purposes, *self._options[:1])).items():
+            for purpose, queue in known_keys(queues, (*self._purposes, *self._options)).items():
                 at = f"runners.{self._names[lane]}.{purpose}"
-                highest = LATEST_PUSH if purpose in self._options else D20
+                highest = LATEST_ROUND if purpose in self._options else D20
                 self._queues[lane, purpose] = tuple(whole_number(each, 1, highest) for each in queue)
         except BadInput as error:
             raise BadInput(f"{at}: {error}") from None
@@ -65,10 +65,8 @@ class Script:
             raise RanOut(f"{at}: The script runs out of rolls in round {key.round}. Add more.")
         return self._otherwise.roll(key, sides)
 
-    def choice(self, decision: Decision, round_number: int) -> str | None:
-        offered = [option.id for option in decision.options if option.id in self._options]
-        rounds = self._queues.get((decision.runner, self._options[0])) if offered else None
-        if rounds is None:
-            return None
-        listed, otherwise = self._options
-        return listed if round_number in rounds and listed in offered else otherwise
+    def choice(self, state: RaceState, decision: Decision) -> str | None:
+        """None if the script lists no rounds for this runner. What it leaves out follows their plan."""
+        listed = {option: self._queues.get((decision.runner, option)) for option in self._options}
+        orders = {option: state.round in rounds for option, rounds in listed.items() if rounds is not None}
+        return games.rules_of(state).ordered(state, decision, orders) if orders else None

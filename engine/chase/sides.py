@@ -13,6 +13,7 @@ from engine.events import Entered
 from engine.footrace import arithmetic as rule
 from engine.footrace import runners
 from engine.footrace.matching import middle_of
+from engine.footrace.moves import PASS, yards_moved
 from engine.footrace.ready_made import all_rounder
 from engine.footrace.state import MOST_RUNNERS, Runner
 from engine.input.words import fold, known_word
@@ -104,9 +105,9 @@ def is_numberless(character: Character) -> bool:
 def hazard_pace(chase: Chase) -> int:
     """The mean first move of the middle of the players' field."""
     moves = (
-        rule.yards_moved(
+        yards_moved(
             rule.check_total(face, each.move_bonus + chase.tailwind, each.starting_penalty),
-            pushing=False,
+            PASS.stride,
             winded=False,
             jog=chase.jog,
         )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.chase.state import Advanced, Caught, Chase, Outlasted
 from engine.dice import Dice
-from engine.events import Started
+from engine.events import Finished, Started
 from engine.footrace import turn as on_foot
 from engine.footrace.arithmetic import N
 from engine.footrace.state import Runner
@@ -30,9 +30,11 @@ def step(chase: Chase, choices: Mapping[str, str], dice: Dice) -> tuple[Chase, E
         if runner.id in chase.paces:
             chase, own = _advance(chase, runner)
         else:
-            chase, own = on_foot.run(chase, runner, choices[runner.id] == on_foot.PUSH, dice)
-        if runner.id not in chase.quarry:  # the goal is nothing to a pursuer
-            chase, own = chase.with_runner(replace(chase.runner(runner.id), status="running")), own[:1]
+            chase, ran = on_foot.run(chase, runner, on_foot.chosen(runner, choices[runner.id]), dice)
+            own = (ran,)
+            if runner.id in chase.quarry and ran.distance >= chase.goal:
+                chase = chase.with_runner(replace(chase.runner(runner.id), status="finished"))
+                own += (Finished(runner.id),)
         events += own
     chase, following = carry_on(chase)
     return chase, (*events, *following)

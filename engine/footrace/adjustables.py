@@ -8,11 +8,11 @@ from engine.actions import COURSE
 from engine.adjustable import Adjustable
 from engine.characters import LEVELS, MODIFIERS, SPEEDS
 from engine.errors import Refusal
-from engine.footrace.athletes import SKILLS
 from engine.footrace.fitting import on_the_line
 from engine.footrace.hurdles import course_changed
 from engine.footrace.runners import revive, unfinished
 from engine.footrace.state import GOALS, JOGS, TAILWINDS, FootRace, R
+from engine.skills import RUNNING_SKILLS
 
 PENALTIES = (0, 2000)
 
@@ -37,7 +37,7 @@ def adjustables(race: FootRace, target: str) -> tuple[Adjustable, ...]:
         Adjustable("tripped", runner.tripped),
         *(() if athlete.sheet_5e else (Adjustable("level", athlete.level, *LEVELS),)),
         Adjustable("speed", athlete.speed, *SPEEDS, is_speed=True),
-        *(Adjustable(skill, athlete.modifier(skill), *MODIFIERS) for skill in SKILLS),
+        *(Adjustable(skill, athlete.modifier(skill), *MODIFIERS) for skill in RUNNING_SKILLS),
     )
 
 

@@ -10,17 +10,13 @@ TIRING_COST = 2
 ENDURANCE_DC = 10
 WINDED_AT = 5
 HURDLE_DC = 15
+# The rule of thumb of a runner with no plan, in yards from the goal.
 USUAL_PUSH_WITHIN = 30
+USUAL_TRICK_WITHIN = 50
 
 
 def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:
     return roll + modifier - penalty
-
-
-def yards_moved(total: N, *, pushing: bool | N, winded: bool | N, jog: int) -> N:
-    halves: N = 2 + pushing - winded  # never both: a winded runner cannot push
-    yards: N = _at_least(_at_least(total, 0) * halves // 2, jog)
-    return yards
 
 
 def tires(endurance_total: N) -> Any:
@@ -40,9 +36,9 @@ def is_spent(bonus: int | N, penalty: N, jog: int) -> Any:
     return (bonus + 20 - penalty <= 0) & (jog == 0)
 
 
-def plan_pushes(distance: N, goal: int, push_within: int | N) -> Any:
-    return goal - distance <= push_within
+def is_within(distance: N, goal: int, yards: int | N) -> Any:
+    return goal - distance <= yards
 
 
-def _at_least(value: N, floor: int) -> N:
+def at_least(value: N, floor: int | N) -> N:
     return value + (floor - value) * (value < floor)

@@ -5,23 +5,28 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.dice import Die
+from engine.dice import D20, Die
 from engine.events import Event
 from engine.footrace.arithmetic import HURDLE_DC, check_total
+from engine.footrace.moves import MOVES, PASS, PUSH, Stride
 from engine.footrace.state import Hurdle
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, gc=False):
-    die: Die
+    die: Die | None  # None if it was not rolled, and counts as a 20
     modifier: int
     penalty: int
     speed_bonus: int = 0
     tailwind: int = 0
 
     @property
+    def face(self) -> int:
+        return self.die.result if self.die else D20
+
+    @property
     def total(self) -> int:
         bonus = self.modifier + self.speed_bonus + self.tailwind
-        total: int = check_total(self.die.result, bonus, self.penalty)
+        total: int = check_total(self.face, bonus, self.penalty)
         return total
 
 
@@ -30,6 +35,8 @@ class Jump(Struct, frozen=True, omit_defaults=True, gc=False):
     roll: Roll
     tripped: bool
     instead: str = ""  # the key of what they rolled with, if they lack the hurdle's own check
+    skill: str = ""  # which of the hurdle's checks they took, if not the first
+    by_mount: bool = False
 
 
 def veil(hurdle: Hurdle) -> Hurdle:
@@ -46,13 +53,26 @@ class Ran(Event, frozen=True):
     distance: int
     penalty: int
     jumps: tuple[Jump, ...] = ()
-    pushed: bool = False
     was_winded: bool = False
+    choice: str = PASS.key  # a key of MOVES
+    gamble: Die | None = None  # the plain d20 of a move with two strides
+    cleared: tuple[Hurdle, ...] = ()  # passed with no roll
+    friend: str = ""  # whom they helped
+    given: int = 0  # of `yards`, to the friend
+
+    @property
+    def pushed(self) -> bool:
+        return self.choice == PUSH.key
+
+    @property
+    def stride(self) -> Stride:
+        return MOVES[self.choice].stride_on(self.gamble.result if self.gamble else D20)
 
     def veiled(self) -> Self:
-        if not any(jump.hurdle.secret_dc for jump in self.jumps):
+        if not (self.cleared or any(jump.hurdle.secret_dc for jump in self.jumps)):
             return self
-        return replace(self, jumps=tuple(replace(jump, hurdle=veil(jump.hurdle)) for jump in self.jumps))
+        jumps = tuple(replace(jump, hurdle=veil(jump.hurdle)) for jump in self.jumps)
+        return replace(self, jumps=jumps, cleared=tuple(veil(h) for h in self.cleared if not h.hidden))
 
 
 class HurdleChanged(Event, frozen=True):

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator
 from pydantic.dataclasses import dataclass
 
-from engine.characters import CHARACTER_TYPES, Character, system_of
+from engine.characters import CHARACTER_TYPES, Character, Character5e, system_of
 from engine.errors import BadInput, Refusal, quoted
 from engine.footrace import hurdles, runners
-from engine.footrace.arithmetic import HURDLE_DC
-from engine.footrace.athletes import read_skill
+from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN
+from engine.footrace.athletes import Athlete
 from engine.footrace.state import DCS, GOALS, JOGS, TAILWINDS, FootRace, Hurdle, R
 from engine.input.names import Description, Name
 from engine.input.numbers import between, whole_number
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import fold, known_keys
+from engine.skills import read_skills
 
 T = TypeVar("T")
 AUTO = "auto"
@@ -50,11 +52,12 @@ def between_or_auto(low: int, high: int) -> BeforeValidator:
 class HurdleKeys(Typed):
     yard: Annotated[int, between(1, GOALS[1] - 1)]
     name: Name = ""
-    skill: Annotated[str, BeforeValidator(read_skill)] = "acrobatics"
+    skill: Annotated[tuple[str, ...], BeforeValidator(read_skills)] = ("acrobatics",)
     dc: Annotated[int, between(*DCS)] = HURDLE_DC
     hidden: bool = False
     secret_dc: bool = False
     description: Description = ""
+    tailwind: bool = True
 
 
 def _as_table(hurdle: object) -> object:
@@ -67,6 +70,8 @@ class RunnerKeys(Typed):
 
     head_start: Annotated[int, between(0, GOALS[1] - 1)] | None = None
     push_within: Annotated[int, between(0, 100_000)] | None = None
+    trick_within: Annotated[int, between(0, 100_000)] | None = None
+    mount: Character5e | None = None
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -76,6 +81,7 @@ class FileKeys(Typed):
     hurdles: tuple[Annotated[HurdleKeys, BeforeValidator(_as_table)], ...] = ()
     jog: Annotated[int, between(*JOGS)] = 0
     tailwind: Annotated[int | None, between_or_auto(*TAILWINDS)] = 0
+    tricks: bool = False
     runners: tuple[dict[str, Any], ...] = ()
 
 
@@ -92,11 +98,17 @@ def course(kind: type[R], file: FileKeys) -> R:
     """The file's lobby, with nobody in it yet."""
     fitting = file.tailwind is None
     race = kind(
-        title=file.title, goal=file.goal, jog=file.jog, tailwind=file.tailwind or 0, fit_tailwind=fitting
+        title=file.title,
+        goal=file.goal,
+        jog=file.jog,
+        tailwind=file.tailwind or 0,
+        fit_tailwind=fitting,
+        tricks=file.tricks,
     )
     with blaming("hurdles"):
         for hurdle in file.hurdles:
-            race, _ = hurdles.drop(race, Hurdle(**vars(hurdle)))
+            keys = vars(hurdle) | {"skill": hurdle.skill[0], "other_skills": hurdle.skill[1:]}
+            race, _ = hurdles.drop(race, Hurdle(**keys))
     return race
 
 
@@ -120,11 +132,15 @@ def _refuse_the_other_systems_keys(row: Mapping[str, Any], kind: type[Character]
 
 
 def enter(race: R, where: str, character: Character, keys: RunnerKeys) -> R:
+    half_a_plan = keys.push_within is None and keys.trick_within is not None
     with blaming(where):
-        race, _ = runners.enter(race, character, keys.push_within)
+        race, _ = runners.enter(race, character, USUAL_PUSH_WITHIN if half_a_plan else keys.push_within)
     if (yard := keys.head_start or 0) >= race.goal:
         raise BadInput(f"{where}.head_start: Give one short of the goal, from 0 to {race.goal - 1:,} yd.")
-    return race.with_runner(race.runners[-1].starting_at(yard))
+    runner = race.runners[-1].starting_at(yard)
+    athlete = replace(runner.athlete, mount=keys.mount and Athlete.of(keys.mount))
+    runner = replace(runner, athlete=athlete, trick=character.trick, trick_within=keys.trick_within)
+    return race.with_runner(runners.equipped(race, runner))
 
 
 def checked_at(where: str, kind: type[T], keys: dict[str, Any]) -> T:

@@ -50,12 +50,16 @@ def mean_move(race: FootRace, athlete: Athlete) -> float:
     It follows their mean penalty where the odds follow every one, so it is quick enough for a click.
     """
     hurdles = tuple(
-        (each.yard, rule.HURDLE_DC if each.secret_dc else each.dc, athlete.modifier(each.skill))
+        (
+            each.yard,
+            rule.HURDLE_DC if each.secret_dc else each.dc,
+            athlete.best_check(each.skills).modifier - race.tailwind * (not each.tailwind),
+        )
         for each in race.hurdles
         if not each.hidden
     )
     penalty = athlete.starting_penalty - race.tailwind
-    return _mean_move(race.goal, race.jog, hurdles, athlete.move_bonus, athlete.endurance, penalty)
+    return _mean_move(race.goal, race.jog, hurdles, athlete.move_bonus, athlete.mover.endurance, penalty)
 
 
 @lru_cache(1024)

@@ -1,6 +1,7 @@
 """When nothing is left to play for."""
 
 from engine.footrace import arithmetic as rule
+from engine.footrace.moves import yards_moved
 from engine.footrace.state import FootRace, Runner
 
 
@@ -32,14 +33,14 @@ def _surely_next_home(race: FootRace, waiting: list[Runner]) -> bool:
         return False
     if any(not hurdle.hidden for hurdle in race.hurdles_ahead(runner)):
         return False
-    bonus = runner.athlete.move_bonus + race.tailwind
     shortest: int = min(
-        rule.yards_moved(
-            rule.check_total(1, bonus, runner.penalty + rule.PUSH_COST * pushing),
-            pushing=pushing,
+        yards_moved(
+            rule.check_total(min(move.faces()), race.move_bonus(runner), runner.penalty + move.cost),
+            stride,
             winded=runner.winded,
             jog=race.jog,
         )
-        for pushing in (False, not race.why_no_push(runner))
+        for move in race.open_moves(runner)
+        for _, stride in move.strides()
     )
     return runner.distance + shortest >= race.goal

@@ -13,15 +13,13 @@ from engine.dice import Claim, Dice
 from engine.errors import Refusal
 from engine.events import Event
 from engine.footrace import adjustables, courses, file, fitting, hurdles, places, ready_made, runners, turn
-from engine.footrace.arithmetic import USUAL_PUSH_WITHIN, plan_pushes
+from engine.footrace.arithmetic import is_within
 from engine.footrace.events import FootRaceEvent, HurdleChanged, Ran, veil
+from engine.footrace.moves import TRICK
 from engine.footrace.state import FootRace, R, Runner
 from engine.footrace.turn import PASS, PUSH
 from engine.rules import Rules
 from engine.state import Entrant, Events, Member
-
-_STEADY = (Option(PASS, "Pass (steady pace)"),)
-_EITHER = (Option(PUSH, "Push"), *_STEADY)
 
 
 class FootRaceRules(Rules[R]):
@@ -30,11 +28,11 @@ class FootRaceRules(Rules[R]):
     key = "footrace"
     state: ClassVar[type[FootRace]] = FootRace
     events: ClassVar[Any] = FootRaceEvent
-    scripted_choice = (PUSH, PASS)
+    scripted_choices = (PUSH, TRICK, "help")
     name = "foot race"
     systems = ("4e", "5e")
-    scripted_rolls = ("athletics", "endurance", "acrobatics")
-    orders = ("push_within",)
+    scripted_rolls = ("athletics", "endurance", "acrobatics", "shortcut")
+    orders = ("push_within", "trick_within", "help")
 
     def read(self, data: Mapping[str, Any]) -> R:
         return cast(R, file.read(data))
@@ -54,9 +52,7 @@ class FootRaceRules(Rules[R]):
         return tuple(_decision(state, r, due=r.round_start == waiting[0].round_start) for r in waiting)
 
     def ordered(self, state: R, decision: Decision, orders: Orders) -> str | None:
-        if (push_within := orders.get("push_within")) is None:
-            return None
-        return PASS if decision.barred else _planned(state, state.runner(decision.runner), int(push_within))
+        return _planned(state, state.runner(decision.runner), orders) if orders else None
 
     def roster(self, state: R) -> tuple[Member, ...]:
         return tuple(
@@ -79,7 +75,15 @@ class FootRaceRules(Rules[R]):
     def public(self, state: R) -> R:
         if not any(hurdle.hidden or hurdle.secret_dc for hurdle in state.hurdles):
             return state
-        return replace(state, hurdles=tuple(veil(hurdle) for hurdle in state.hurdles if not hurdle.hidden))
+        hidden = {hurdle.yard for hurdle in state.hurdles if hurdle.hidden}
+        return replace(
+            state,
+            hurdles=tuple(veil(hurdle) for hurdle in state.hurdles if not hurdle.hidden),
+            runners=tuple(
+                replace(r, rolled_for=tuple(y for y in r.rolled_for if y not in hidden))
+                for r in state.runners
+            ),
+        )
 
     def adjustables(self, state: R, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
@@ -123,9 +127,13 @@ class FootRaceRules(Rules[R]):
 
     def claims(self, event: Event) -> Iterable[Claim]:
         if isinstance(event, Ran):
-            yield Claim(event.move.die, event.runner, ("athletics",))
-            yield Claim(event.endurance.die, event.runner, ("endurance",))
-            yield from (Claim(jump.roll.die, event.runner, ("acrobatics",)) for jump in event.jumps)
+            dice = [
+                (event.move.die, "athletics"),
+                (event.gamble, event.choice),
+                (event.endurance.die, "endurance"),
+            ]
+            dice += [(jump.roll.die, "acrobatics") for jump in event.jumps]
+            yield from (Claim(die, event.runner, (purpose,)) for die, purpose in dice if die)
 
     def report(self, history: Sequence[tuple[R, Events]]) -> dict[str, Any]:
         turns = [event for _, events in history for event in events if isinstance(event, Ran)]
@@ -165,24 +173,40 @@ def amend(race: R, action: Action) -> tuple[R, Events]:
 
 
 def _decision(race: FootRace, runner: Runner, *, due: bool) -> Decision:
-    no_push = race.why_no_push(runner)
-    plan = USUAL_PUSH_WITHIN if runner.push_within is None else runner.push_within
+    moves = race.open_moves(runner)
+    labels = {PASS: "Pass (steady pace)", TRICK: runner.trick_label}
+    options = {move.option: Option(move.option, labels.get(move.option, move.name)) for move in moves}
+    barred = {}
+    if no_push := race.why_no_push(runner):
+        barred[PUSH] = f"{no_push}." + " You'll run at a steady pace." * (len(moves) == 1)
+    if runner.trick and TRICK not in options:
+        used = f"You have used {runner.trick_label}, and it works once a race."
+        barred[TRICK] = used if runner.trick_used else "Nobody can use a trick in round 1."
     return Decision(
         moment=str(race.round),
         runner=runner.id,
         entrant=runner.id,
         due=due,
-        options=_STEADY if no_push else _EITHER,
-        default=PASS if no_push else _planned(race, runner, plan),
-        advised=not no_push and runner.push_within is None,
-        automatic=bool(no_push),
-        barred={PUSH: f"{no_push}. You'll run at a steady pace."} if no_push else {},
-        rolls=FootRaceRules.scripted_rolls,
+        options=tuple(options[key] for key in (PUSH, PASS, TRICK, "help") if key in options),
+        default=_planned(race, runner, {}),
+        advised=len(moves) > 1 and runner.push_within is None,
+        automatic=len(moves) == 1,
+        barred=barred,
+        rolls=("athletics", "endurance", "acrobatics"),
     )
 
 
-def _planned(race: FootRace, runner: Runner, push_within: int) -> str:
-    return PUSH if plan_pushes(runner.distance, race.goal, push_within) else PASS
+def _planned(race: FootRace, runner: Runner, orders: Orders) -> str:
+    """Orders change the runner's plan, or say yes or no to an option outright."""
+    plan: dict[str, Any] = {key: int(orders[key]) for key in ("push_within", "trick_within") if key in orders}
+    runner = replace(runner, **plan)
+    return next(
+        move.option
+        for move in reversed(race.open_moves(runner))
+        if orders.get(
+            move.option, move.option == PASS or is_within(runner.distance, race.goal, runner.within(move))
+        )
+    )
 
 
 RULES = FootRaceRules[FootRace]()

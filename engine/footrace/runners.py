@@ -8,6 +8,7 @@ from engine.errors import Refusal
 from engine.events import Entered, Substituted, Withdrew
 from engine.footrace.athletes import Athlete
 from engine.footrace.matching import matches
+from engine.footrace.moves import TRICKS
 from engine.footrace.state import GOALS, MOST_RUNNERS, FootRace, R, Runner
 from engine.input.names import name_key
 from engine.state import Events, free_id, require_unique
@@ -26,7 +27,7 @@ def enter(
     # A runner who was removed gets their own lane back, with its position, its dice and what the GM set.
     if returning := next((r for r in race.runners if name_key(r.name) == name_key(character.name)), None):
         if not matched:
-            returning = replace(recast(returning, character), npc=npc, matched=False)
+            returning = equipped(race, replace(recast(returning, character), npc=npc, matched=False))
         plan = returning.push_within if push_within is None else push_within
         return race.with_runner(replace(returning, push_within=plan, status="running")), (
             Entered(returning.id),
@@ -37,7 +38,7 @@ def enter(
     if len(race.runners) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} runners have been through this race, which is the limit.")
     lane = free_id("r", (runner.id for runner in race.runners))
-    runner = Runner(lane, Athlete.of(character), push_within, npc=npc, matched=matched)
+    runner = equipped(race, Runner(lane, Athlete.of(character), push_within, npc=npc, matched=matched))
     race = replace(race, runners=(*race.runners, runner))
     if matched:
         race = race.with_runner(replace(runner, athlete=matches(race, only=lane)[lane]))
@@ -62,13 +63,23 @@ def substitute(race: R, runner_id: str, character: Character, npc: bool | None) 
         matched=False,
         adjusted=runner.adjusted or runner.last_round > 0,
     )
-    return revive(race.with_runner(runner)), (Substituted(runner.id),)
+    return revive(race.with_runner(equipped(race, runner))), (Substituted(runner.id),)
 
 
 def recast(runner: Runner, character: Character) -> Runner:
     """The runner with another character, but for the numbers that the GM set."""
     kept = {number: getattr(runner.athlete, number) for number in runner.set_by_gm}
-    return replace(runner, athlete=replace(Athlete.of(character), **kept))
+    return replace(runner, athlete=replace(Athlete.of(character), mount=runner.athlete.mount, **kept))
+
+
+def equipped(race: FootRace, runner: Runner) -> Runner:
+    """The runner with their trick: the one chosen for them, or else their class's. An NPC's is dealt."""
+    if not (race.tricks or runner.trick):
+        return runner
+    chosen, name = runner.athlete.chosen_trick
+    dealt = list(TRICKS)[int(runner.id.removeprefix("r")) % len(TRICKS)]
+    usual = dealt if runner.npc else runner.athlete.natural_trick
+    return replace(runner, trick=chosen or usual, trick_name=name)
 
 
 def afresh(runner: Runner) -> Runner:
@@ -80,6 +91,9 @@ def afresh(runner: Runner) -> Runner:
         npc=runner.npc,
         matched=runner.matched,
         set_by_gm=runner.set_by_gm,
+        trick=runner.trick,
+        trick_name=runner.trick_name,
+        trick_within=runner.trick_within,
     ).starting_at(runner.head_start)
 
 

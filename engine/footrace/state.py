@@ -7,8 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.errors import Refusal
-from engine.footrace.arithmetic import HURDLE_DC, is_spent
+from engine.footrace import moves
+from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN, USUAL_TRICK_WITHIN, is_spent
 from engine.footrace.athletes import Athlete
+from engine.footrace.moves import PASS, PUSH, TRICKS, Move
 from engine.state import RaceState, Status
 
 GOALS = (10, 2000)
@@ -30,10 +32,21 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
     revealed: bool = False  # it was hidden until someone rolled for it
     dropped: bool = False  # mid-race, so it is no part of the course as set
     description: str = ""  # the GM's words, for the commentary
+    other_skills: tuple[str, ...] = ()  # a runner rolls the best of these and `skill`
+    tailwind: bool = True  # whether the roll gets it
+    card: str = ""  # its key in the deck that it was dealt from
+
+    @property
+    def skills(self) -> tuple[str, ...]:
+        return self.skill, *self.other_skills
 
     @property
     def label(self) -> str:
         return self.name or "Hurdle"
+
+    def found(self) -> Self:
+        """As it is once somebody has met it."""
+        return replace(self, hidden=False, revealed=True) if self.hidden else self
 
 
 class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -45,16 +58,20 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     strain: int = 0  # the penalty gained since the start
     winded: bool = False
     tripped: bool = False
-    rolled_for: tuple[int, ...] = ()  # the yards of hurdles
+    rolled_for: tuple[int, ...] = ()  # the yards of the hurdles that are behind them for good
     round_start: int = 0  # their distance as the round began, or as their finishing round did
     last_round: int = 0  # of their latest turn
     last_move: int = 0  # net of any trip
-    pushed: bool = False  # on their latest turn
+    last_choice: str = PASS.key  # the key of their latest turn's move
     head_start: int = 0
     npc: bool = False
     matched: bool = False  # their numbers follow the players' until the start
     set_by_gm: tuple[str, ...] = ()  # which of the athlete's numbers
     adjusted: bool = False  # the GM changed something else of theirs, or the course as they ran it
+    trick: str = ""  # a key of TRICKS, if they have one in this race
+    trick_name: str = ""
+    trick_used: bool = False
+    trick_within: int | None = None  # the rest of their plan. Without it, that is `push_within`
 
     @property
     def name(self) -> str:
@@ -65,9 +82,38 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.athlete.starting_penalty + self.strain
 
     @property
+    def trick_label(self) -> str:
+        return self.trick_name or (TRICKS[self.trick].name if self.trick else "")
+
+    @property
+    def repertoire(self) -> tuple[Move, ...]:
+        """The moves that they could yet make alone, the most cautious first."""
+        return (PASS, PUSH, TRICKS[self.trick]) if self.trick and not self.trick_used else (PASS, PUSH)
+
+    def within(self, move: Move) -> int:
+        """How near the goal their plan, or else the rule of thumb, makes a move. It takes the last it can."""
+        if move.is_trick and self.trick_within is not None:
+            return self.trick_within
+        if move.is_trick or move == PUSH:
+            usual = USUAL_TRICK_WITHIN if move.is_trick else USUAL_PUSH_WITHIN
+            return usual if self.push_within is None else self.push_within
+        return GOALS[1] if move == PASS else -GOALS[1]
+
+    @property
     def eligible(self) -> bool:
         """Whether they can set a course record."""
         return not (self.head_start or self.set_by_gm or self.adjusted)
+
+    @property
+    def pushed(self) -> bool:
+        return self.last_choice == PUSH.key
+
+    def rested(self) -> Self:
+        return replace(self, strain=min(self.strain, 0), winded=False)
+
+    def past(self, *hurdles: Hurdle) -> Self:
+        """With these behind them for good."""
+        return replace(self, rolled_for=(*self.rolled_for, *(hurdle.yard for hurdle in hurdles)))
 
     def starting_at(self, yard: int) -> Self:
         return replace(self, head_start=yard, distance=yard, round_start=yard)
@@ -94,6 +140,7 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
     fit_tailwind: bool = False  # it follows the field until the start
     even_odds: bool = False  # so do the head starts
     fitted: Fitted | None = None
+    tricks: bool = False  # everyone is given one
 
     @property
     def field(self) -> tuple[Runner, ...]:
@@ -130,6 +177,29 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
     def hurdles_ahead(self, runner: Runner) -> list[Hurdle]:
         return [h for h in self.hurdles if h.yard >= runner.distance and h.yard not in runner.rolled_for]
 
+    def hurdles_before(self, runner: Runner, yard: int) -> tuple[Hurdle, ...]:
+        """Those that they would pass on their way there. One at that very yard is still ahead."""
+        return tuple(hurdle for hurdle in self.hurdles_ahead(runner) if hurdle.yard < yard)
+
+    def open_moves(self, runner: Runner) -> tuple[Move, ...]:
+        """What they may choose in this round, the most cautious first."""
+        short = runner.winded or runner.tripped
+        return tuple(
+            move
+            for move in runner.repertoire
+            if moves.is_open(move, first_round=self.round <= 1, short_of_breath=short, has_trick=True)
+        )
+
+    def move_bonus(self, runner: Runner) -> int:
+        """This and the next two are all that is added to a die before the penalty comes off."""
+        return runner.athlete.move_bonus + self.tailwind
+
+    def endurance_bonus(self, runner: Runner) -> int:
+        return runner.athlete.mover.endurance + self.tailwind
+
+    def hurdle_bonus(self, runner: Runner, hurdle: Hurdle) -> int:
+        return runner.athlete.best_check(hurdle.skills).modifier + self.tailwind * hurdle.tailwind
+
     def why_no_push(self, runner: Runner) -> str | None:
         if self.round <= 1:
             return "Nobody can push in round 1"
@@ -138,7 +208,7 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
         return "You're winded, so you can't push" if runner.winded else None
 
     def cannot_move(self, runner: Runner) -> bool:
-        return bool(is_spent(runner.athlete.move_bonus + self.tailwind, runner.penalty, self.jog))
+        return bool(is_spent(self.move_bonus(runner), runner.penalty, self.jog))
 
 
 R = TypeVar("R", bound=FootRace)  # a game built on the foot race keeps its own state through these modules

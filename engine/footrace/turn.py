@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from engine.dice import Dice, Key
+from engine.dice import Dice, Die, Key
 from engine.events import Finished, RoundBegan, Spent, Started
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Jump, Ran, Roll
-from engine.footrace.state import FootRace, R, Runner
+from engine.footrace.moves import MOVES, TRICK, Move, yards_given, yards_moved
+from engine.footrace.state import FootRace, Hurdle, R, Runner
 from engine.state import LAST_ROUND, Events
 
 PUSH, PASS = "push", "pass"
@@ -27,59 +28,92 @@ def step(race: R, choices: Mapping[str, str], dice: Dice) -> tuple[R, Events]:
     """The turn of the next runner, and of everyone level with them."""
     events: Events = ()
     for runner in race.next_to_run():
-        race, own = run(race, runner, choices[runner.id] == PUSH, dice)
-        events += own
+        race, ran = run(race, runner, chosen(runner, choices[runner.id]), dice)
+        events += (ran,)
+        if ran.distance >= race.goal:
+            race = race.with_runner(replace(race.runner(runner.id), status="finished"))
+            events += (Finished(runner.id),)
     race, following = carry_on(race)
     return race, (*events, *following)
 
 
-def run(race: R, runner: Runner, pushing: bool, dice: Dice) -> tuple[R, Events]:
+def chosen(runner: Runner, option: str) -> Move:
+    return MOVES[runner.trick if option == TRICK else option]
+
+
+def run(race: R, runner: Runner, move: Move, dice: Dice, room: int = 0) -> tuple[R, Ran]:
     """The race after one runner's turn."""
-    runner, ran = take_turn(race, runner, pushing, dice)
-    race = _reveal(race.with_runner(runner), ran.jumps)
-    return race, (ran, Finished(runner.id)) if runner.status == "finished" else (ran,)
+    runner, ran = take_turn(race, runner, move, dice, room)
+    return _reveal(race.with_runner(runner), ran.jumps), ran
 
 
-def take_turn(race: FootRace, runner: Runner, pushing: bool, dice: Dice) -> tuple[Runner, Ran]:
+def take_turn(race: FootRace, runner: Runner, move: Move, dice: Dice, room: int = 0) -> tuple[Runner, Ran]:
+    """`room` is the most that a helper's friend can be given."""
     athlete, tailwind = runner.athlete, race.tailwind
-    penalty = runner.penalty + (rule.PUSH_COST if pushing else 0)
+    if move.rests:
+        runner = runner.rested()
+    penalty = runner.penalty + move.cost
 
-    die = dice.roll(Key(runner.id, race.round, "athletics"))
-    move = Roll(die, athlete.athletics, penalty, athlete.speed_bonus, tailwind)
-    yards = rule.yards_moved(move.total, pushing=pushing, winded=runner.winded, jog=race.jog)
-    distance = runner.distance + yards
+    die = None if move.face else dice.roll(Key(runner.id, race.round, "athletics"))
+    effort = Roll(die, athlete.move_modifier, penalty, athlete.speed_bonus, tailwind)
+    gamble = dice.roll(Key(runner.id, race.round, move.key)) if move.missed else None
+    stride = move.stride_on(gamble.result) if gamble else move.stride
+    yards = yards_moved(effort.total, stride, winded=runner.winded, jog=race.jog)
+    given = yards_given(yards, room) if move.helps else 0
+    distance = runner.distance + yards - given
 
     die = dice.roll(Key(runner.id, race.round, "endurance"))
-    endurance = Roll(die, athlete.endurance, penalty, tailwind=tailwind)
+    endurance = Roll(die, athlete.mover.endurance, penalty, tailwind=tailwind)
     if rule.tires(endurance.total):
         penalty += rule.TIRING_COST
 
+    passed = race.hurdles_before(runner, distance)
+    cleared = passed if stride.clears else ()
     jumps: list[Jump] = []
-    for hurdle in race.hurdles_ahead(runner):
-        if hurdle.yard >= distance:
-            break
-        die = dice.roll(Key(runner.id, race.round, "acrobatics", len(jumps)))
-        roll = Roll(die, athlete.modifier(hurdle.skill), penalty, tailwind=tailwind)
-        met = replace(hurdle, hidden=False, revealed=True) if hurdle.hidden else hurdle
-        used = athlete.rolls_with(hurdle.skill)
-        jumps.append(Jump(met, roll, rule.trips(roll.total, hurdle.dc), "" if used == hurdle.skill else used))
+    for hurdle in () if stride.clears else passed:
+        die = dice.roll(Key(runner.id, race.round, "acrobatics", len(jumps), at=str(hurdle.yard)))
+        jumps.append(_jump(race, runner, hurdle, die, penalty))
         if jumps[-1].tripped:
             distance = hurdle.yard
+            break
 
     after = replace(
-        runner,
-        status="finished" if distance >= race.goal else "running",
+        runner.past(*cleared, *(jump.hurdle for jump in jumps)),
         distance=distance,
         strain=penalty - athlete.starting_penalty,
         winded=rule.is_winded(endurance.total),
         tripped=any(jump.tripped for jump in jumps),
-        rolled_for=(*runner.rolled_for, *(jump.hurdle.yard for jump in jumps)),
+        trick_used=runner.trick_used or move.is_trick,
         last_round=race.round,
         last_move=distance - runner.distance,
-        pushed=pushing,
+        last_choice=move.key,
     )
     return after, Ran(
-        runner.id, move, yards, endurance, distance, penalty, tuple(jumps), pushing, runner.winded
+        runner.id,
+        effort,
+        yards,
+        endurance,
+        distance,
+        penalty,
+        tuple(jumps),
+        was_winded=runner.winded,
+        choice=move.key,
+        gamble=gamble,
+        cleared=cleared,
+        given=given,
+    )
+
+
+def _jump(race: FootRace, runner: Runner, hurdle: Hurdle, die: Die, penalty: int) -> Jump:
+    check = runner.athlete.best_check(hurdle.skills)
+    roll = Roll(die, check.modifier, penalty, tailwind=race.tailwind * hurdle.tailwind)
+    return Jump(
+        hurdle.found(),
+        roll,
+        tripped=rule.trips(roll.total, hurdle.dc),
+        instead="" if check.rolled_with == check.skill else check.rolled_with,
+        skill="" if check.skill == hurdle.skill else check.skill,
+        by_mount=check.by_mount,
     )
 
 

@@ -6,9 +6,10 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character4e
 from engine.dice import Die
-from engine.footrace.athletes import SKILLS, Athlete
+from engine.footrace.athletes import Athlete
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.state import FootRace, Hurdle, Runner
+from engine.skills import RUNNING_SKILLS
 
 NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook")
 
@@ -74,7 +75,7 @@ def gm_actions(race):
     hurdles = st.builds(
         Hurdle,
         yards,
-        skill=st.sampled_from(SKILLS),
+        skill=st.sampled_from(RUNNING_SKILLS),
         dc=st.integers(5, 25),
         hidden=st.booleans(),
         secret_dc=st.booleans(),

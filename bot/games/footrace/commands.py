@@ -22,7 +22,6 @@ from engine.characters import Character, Character4e
 from engine.errors import BadInput
 from engine.footrace import file
 from engine.footrace.arithmetic import HURDLE_DC
-from engine.footrace.athletes import SKILLS, read_skill, skill_name
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.ready_made import champion
@@ -31,6 +30,7 @@ from engine.footrace.turn import PASS, PUSH
 from engine.input.names import clean_description, clean_name, name_key
 from engine.input.numbers import whole_number
 from engine.input.validation import checked
+from engine.skills import RUNNING_SKILLS, read_skill, skill_name
 
 _CHECKS_5E = (*checks.SKILLS, *(f"{ability}_save" for ability in checks.ABILITIES))
 _TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
@@ -51,7 +51,7 @@ class FootRaceCommands(GameCommands[R]):
             )
         ],
     }
-    obstacle_skills = tuple(map(skill_name, dict.fromkeys((*SKILLS, *_CHECKS_5E))))
+    obstacle_skills = tuple(map(skill_name, dict.fromkeys((*RUNNING_SKILLS, *_CHECKS_5E))))
     usual_skill = "Acrobatics, unless you pick another"
     place_noun = "yard"
     ready_made_notes: ClassVar = {
@@ -89,7 +89,7 @@ class FootRaceCommands(GameCommands[R]):
         hurdle = Hurdle(
             _yard(state, own["yard"]),
             clean_name(request.name) if request.name else "",
-            read_skill(request.skill or SKILLS[0]),
+            read_skill(request.skill or RUNNING_SKILLS[0]),
             request.dc or HURDLE_DC,
             request.hidden,
             request.secret_dc,

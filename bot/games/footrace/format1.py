@@ -9,6 +9,7 @@ from engine.actions import COURSE
 from engine.events import Adjusted, Entered, Event, Finished, RoundBegan, Substituted
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Ran
+from engine.footrace.moves import yards_moved
 
 
 class FootRaceLedger(Ledger):
@@ -58,9 +59,7 @@ class FootRaceLedger(Ledger):
     def _follow_turn(self, ran: Ran) -> None:
         runner, move, endurance = ran.runner, ran.move, ran.endurance
         self.take_turn(runner)
-        yards = rule.yards_moved(
-            move.total, pushing=ran.pushed, winded=ran.was_winded, jog=self._course["jog"]
-        )
+        yards = yards_moved(move.total, ran.stride, winded=ran.was_winded, jog=self._course["jog"])
         self.require(ran.yards == yards, runner, f"moves {ran.yards} yd on a roll that gives {yards}")
         reached = next(
             (jump.hurdle.yard for jump in ran.jumps if jump.tripped), self._distance[runner] + yards

@@ -7,6 +7,7 @@ from bot.board.view import Stakes
 from bot.games.footrace import words
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
+from engine.footrace.moves import PASS, PUSH, yards_moved
 from engine.footrace.state import FootRace, Runner
 
 PUSHING = f"Push: half as far again, but {signed(-rule.PUSH_COST)} on every roll from now on."
@@ -27,7 +28,7 @@ def _checks(race: FootRace, runner: Runner, net: int) -> str:
     athlete, bonus = runner.athlete, race.tailwind - runner.penalty
     endurance = f"Endurance {signed(athlete.endurance + bonus)} vs DC {rule.ENDURANCE_DC}"
     text = f"In all, Athletics {signed(net)}, then {endurance} or tire."
-    reach = rule.yards_moved(net + D20, pushing=True, winded=False, jog=race.jog)
+    reach = yards_moved(net + D20, PUSH.stride, winded=False, jog=race.jog)
     ahead = race.hurdles_ahead(runner)
     if ahead and (gap := ahead[0].yard - runner.distance) < reach:
         hurdle = ahead[0]
@@ -42,5 +43,9 @@ def _checks(race: FootRace, runner: Runner, net: int) -> str:
 def _mean_move(net: int, pushing: bool, winded: bool, jog: int) -> int:
     faces = range(1, D20 + 1)
     return round(
-        sum(rule.yards_moved(face + net, pushing=pushing, winded=winded, jog=jog) for face in faces) / D20
+        sum(
+            yards_moved(face + net, (PUSH if pushing else PASS).stride, winded=winded, jog=jog)
+            for face in faces
+        )
+        / D20
     )

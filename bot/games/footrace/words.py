@@ -3,10 +3,12 @@
 from bot.board.text import dotted, number, signed, working
 from engine.characters import speed_text
 from engine.footrace import arithmetic as rule
-from engine.footrace.athletes import UNTRAINED, Athlete, skill_name
+from engine.footrace.athletes import Athlete
 from engine.footrace.events import Jump, Ran, Roll
+from engine.footrace.moves import yards_moved
 from engine.footrace.state import Hurdle, Runner
 from engine.input.speeds import FEET_PER_SQUARE
+from engine.skills import UNTRAINED, skill_name
 
 
 def difficulty(hurdle: Hurdle, *, secrets: bool = False) -> str:
@@ -55,7 +57,7 @@ def arithmetic(ran: Ran, athlete: Athlete, jog: int) -> str:
     """Every roll of a turn."""
     total = ran.move.total
     move = f"{'Push' if ran.pushed else 'Move'}: {_sum(ran.move, 'Athletics', athlete)}"
-    unaided = rule.yards_moved(total, pushing=ran.pushed, winded=ran.was_winded, jog=0)
+    unaided = yards_moved(total, ran.stride, winded=ran.was_winded, jog=0)
     if total < 0:
         move += ", so 0"
     elif ran.pushed or ran.was_winded:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.chase.state import Chase
 from engine.decisions import Decision
-from engine.footrace.arithmetic import plan_pushes
+from engine.footrace.arithmetic import is_within
 from engine.footrace.odds.prospect import Plan
 from engine.footrace.turn import PASS, PUSH
 from engine.state import RaceState
@@ -22,5 +22,5 @@ class ChasePlaybook(Struct, frozen=True):
         if plan.opening is not None and state.round == opens_in:
             pushing = plan.opening
         else:
-            pushing = plan_pushes(state.runner(decision.runner).distance, state.goal, plan.push_within)
+            pushing = is_within(state.runner(decision.runner).distance, state.goal, plan.push_within)
         return PUSH if pushing and PUSH not in decision.barred else PASS

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
+from engine.footrace.moves import PASS, PUSH, yards_moved
 from engine.footrace.odds.prospect import Ahead, Plan, Prospect
 from engine.footrace.odds.track import LEVEL, levels_of
 from engine.odds.budget import SAMPLING_SEED
@@ -72,7 +73,7 @@ class Crowd:
 
     def take_turn(self) -> None:
         """Nobody stops at the goal. `distances` is a new array afterwards."""
-        would_push = rule.plan_pushes(self.distances, self.goal, self._within)
+        would_push = rule.is_within(self.distances, self.goal, self._within)
         chosen = self.states + would_push * self._index(_WOULD_PUSH)
         self._within = self._plans
         self.distances = self.distances + self._moves.take(chosen + self._roll(), mode="wrap")
@@ -119,9 +120,8 @@ def _tables(move_bonus: int, endurance: int, jog: int, last_level: int) -> tuple
     level, winded, tripped, would_push, face = np.ogrid[: last_level + 1, :2, :2, :2, :_WOULD_PUSH]
     pushing = would_push * (1 - winded) * (1 - tripped)
     penalty = level * LEVEL + rule.PUSH_COST * pushing
-    yards = rule.yards_moved(
-        rule.check_total(face, move_bonus, penalty), pushing=pushing, winded=winded, jog=jog
-    )
+    moving = rule.check_total(face, move_bonus, penalty)
+    yards = np.where(pushing, *(yards_moved(moving, m.stride, winded=winded, jog=jog) for m in (PUSH, PASS)))
     total = rule.check_total(face, endurance, penalty)
     level = np.minimum((penalty + rule.TIRING_COST * rule.tires(total)) // LEVEL, last_level)
     following = level * _A_LEVEL + rule.is_winded(total) * _WINDED

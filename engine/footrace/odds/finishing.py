@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
+from engine.footrace.moves import PASS, yards_moved
 from engine.footrace.odds import rolls
 from engine.footrace.odds.prospect import Prospect
 from engine.footrace.odds.rolls import DOUBLE, STEADY, WINDED, Reals
@@ -47,7 +48,7 @@ def may_run_out_of_time(prospect: Prospect) -> bool:
     if rule.tires(rule.check_total(1, terms.endurance, prospect.penalty)):
         return False
     totals = rule.check_total(np.arange(1, D20 + 1), terms.move_bonus, prospect.penalty)
-    pace = float(rule.yards_moved(totals, pushing=False, winded=False, jog=0).mean())
+    pace = float(yards_moved(totals, PASS.stride, winded=False, jog=0).mean())
     return 0 < pace * rounds < terms.goal * _ROUNDS_TO_SPARE
 
 

@@ -22,7 +22,7 @@ class Finishes(NamedTuple):
 def by_plan(track: Track) -> Bools:
     """Whether each runner's plan is to push, by runner, level and spot."""
     within = np.array([prospect.push_within for prospect in track.prospects])[:, None, None]
-    pushes: Bools = rule.plan_pushes(track.yards, track.goal, within).repeat(track.levels, axis=1)
+    pushes: Bools = rule.is_within(track.yards, track.goal, within).repeat(track.levels, axis=1)
     return pushes
 
 

@@ -50,12 +50,13 @@ class Plan(NamedTuple):
 
 def terms_of(race: FootRace, runner: Runner) -> Terms:
     athlete = runner.athlete
-    return Terms(race.goal, race.jog, athlete.move_bonus + race.tailwind, athlete.endurance + race.tailwind)
+    return Terms(
+        race.goal, race.jog, athlete.move_bonus + race.tailwind, athlete.mover.endurance + race.tailwind
+    )
 
 
 def hurdles_of(race: FootRace, runner: Runner) -> tuple[Ahead, ...]:
-    modifier = runner.athlete.modifier
-    return tuple(Ahead(h.yard, modifier(h.skill) + race.tailwind, h.dc) for h in race.hurdles_ahead(runner))
+    return tuple(Ahead(h.yard, race.hurdle_bonus(runner, h), h.dc) for h in race.hurdles_ahead(runner))
 
 
 def prospects_of(race: FootRace) -> dict[str, Prospect]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
+from engine.footrace.moves import PASS, PUSH, yards_moved
 from engine.odds.comparison import Ints
 
 Reals = NDArray[np.floating[Any]]
@@ -42,8 +43,13 @@ def trips(margins: Ints, dtype: Precision) -> Reals:
 
 @lru_cache(4)
 def _moves(jog: int, dtype: Precision) -> tuple[Reals, Ints]:
-    gaits = np.array(GAITS)[:, None]
-    yards = rule.yards_moved(_TOTALS[:, None], pushing=gaits == PUSHING, winded=gaits == WINDED, jog=jog)
+    yards = np.stack(
+        [
+            yards_moved(_TOTALS, m.stride, winded=w, jog=jog)
+            for m, w in ((PASS, False), (PUSH, False), (PASS, True))
+        ],
+        axis=1,
+    )
     size = yards.max() + 1
     rows = np.arange(len(_NETS) * len(GAITS)).reshape(-1, len(GAITS), 1)
     counts = np.bincount((rows * size + yards).ravel(), None, rows.size * size)

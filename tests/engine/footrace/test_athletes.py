@@ -4,7 +4,8 @@ import pytest
 from engine.characters import OTHER_SKILLS_4E, Character5e
 from engine.checks import checks_by_key
 from engine.errors import BadInput
-from engine.footrace.athletes import Athlete, read_skill, skill_name
+from engine.footrace.athletes import Athlete
+from engine.skills import read_skill, skill_name
 from tests.support.footrace import athlete
 
 ROGUE = Character5e(

@@ -1,9 +1,9 @@
 import pytest
 
 from engine.checks import ABILITIES, checks_by_key
-from engine.footrace.athletes import read_skill
 from engine.footrace.decks import DECKS, SHAPES, card
 from engine.looks import SCENERIES
+from engine.skills import read_skill
 
 CARDS = [each for deck in DECKS.values() for each in deck]
 # What fighters, rogues, wizards, clerics, rangers and bards are good at.

@@ -10,7 +10,6 @@ from engine import games, queries
 from engine.actions import COURSE, Adjust, End, Enter, Start, Step, Withdraw
 from engine.errors import Refusal
 from engine.footrace import turn
-from engine.footrace.athletes import SKILLS
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.odds.whole_race import forecast as forecast_with
 from engine.footrace.state import Hurdle
@@ -18,6 +17,7 @@ from engine.odds import chances
 from engine.odds.budget import BOARD
 from engine.odds.chances import everyone
 from engine.odds.forecasts import Chance
+from engine.skills import RUNNING_SKILLS
 from tests.support.odds_races import (
     after,
     assert_odds_average_out,
@@ -40,7 +40,7 @@ def meddled(draw):
     race = after(footrace(goal, *runners, jog=draw(st.sampled_from((0, 0, 4)))), Start())
     race = replace(race, round=draw(st.sampled_from((1, 1, 2, 298))))
     runner = st.sampled_from([each.id for each in race.runners])
-    hurdles = st.builds(Hurdle, yards, skill=st.sampled_from(SKILLS), dc=st.integers(1, 25))
+    hurdles = st.builds(Hurdle, yards, skill=st.sampled_from(RUNNING_SKILLS), dc=st.integers(1, 25))
     actions = st.one_of(
         st.integers(1, 2),
         st.builds(DropHurdle, hurdles),
