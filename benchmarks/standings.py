@@ -13,7 +13,7 @@ from sqlalchemy import insert, select
 from bot.commands.standings import RECORDS_SHOWN
 from bot.runtime.settings import sqlite_url
 from bot.store.database import Database
-from bot.store.migrate import migrate
+from bot.store.operations.migrate import migrate
 from bot.store.schema import results
 from bot.store.standings import records, tallies
 

@@ -21,8 +21,8 @@ from bot.runtime.settings import Settings
 from bot.runtime.stopping import stop_signals
 from bot.runtime.workers import Workers
 from bot.store.database import Database
-from bot.store.migrate import migrate
-from bot.store.shards import on_shards
+from bot.store.operations.migrate import migrate
+from bot.store.operations.shards import on_shards
 from bot.table.restoring import reseed_if_restored
 from bot.table.timers import Clock
 from engine.games import GAMES

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `bot.store.migrate` hands it an open connection."""
+"""Alembic's entry point. `bot.store.operations.migrate` hands it an open connection."""
 
 from alembic import context
 

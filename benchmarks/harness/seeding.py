@@ -26,7 +26,7 @@ from bot.records.race import Actor, Choice, Options, Race
 from bot.store import schema
 from bot.store.characters import CharacterStore
 from bot.store.database import Database
-from bot.store.migrate import migrate
+from bot.store.operations.migrate import migrate
 from bot.store.races import entry_rows, race_row
 from bot.table import pace, playing
 from bot.table.draft import Draft

@@ -23,8 +23,8 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the database to a new file. It is safe while the bot runs."""
-    from bot.store.backup import back_up
-    from bot.store.files import unused_name
+    from bot.store.database.files import unused_name
+    from bot.store.operations.backup import back_up
 
     _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
     target = _named_target(to, file) if to else unused_name(file.parent / "backups" / file.name, "backup")
@@ -37,7 +37,7 @@ def restore(
     backup_file: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file from `homestretch backup`.")],
 ) -> None:
     """Go back to a backup. Stop the bot first. The present database is kept under another name."""
-    from bot.store import backup
+    from bot.store.operations import backup
     from bot.table.restoring import reseed
 
     database, file = _sqlite("Restore into an empty database with: pg_restore --dbname=NAME homestretch.dump")
@@ -62,7 +62,7 @@ def move_to_postgres(
     """Copy a SQLite database, whole, into the empty PostgreSQL database that DATABASE_URL names."""
     from bot.runtime.settings import default_database_url, load_settings, sqlite_url
     from bot.store.database import Database
-    from bot.store.move import move
+    from bot.store.operations.move import move
 
     source = Database(sqlite_url(file) if file else default_database_url())
     target = Database(load_settings().database_url)
@@ -86,7 +86,7 @@ def move_to_postgres(
 
 def _named_target(typed: str, file: Path) -> Path:
     """The file that was named, or a dated one in the folder that was."""
-    from bot.store.files import unused_name
+    from bot.store.database.files import unused_name
 
     target = Path(typed)
     if target.is_dir() or typed.endswith(("/", os.sep)) or not (target.suffix or target.exists()):

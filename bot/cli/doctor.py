@@ -27,8 +27,8 @@ def doctor() -> None:
 
 async def _check_database(settings: "Settings") -> bool:
     from bot.store.database import Database, StoreError
-    from bot.store.files import require_sound
-    from bot.store.migrate import migrate
+    from bot.store.database.files import require_sound
+    from bot.store.operations.migrate import migrate
 
     try:
         database = Database(settings.database_url)

@@ -10,8 +10,8 @@ import aiohttp
 import discord
 
 from bot.discord.services import Services
-from bot.store import removals
 from bot.store.errors import StoreError
+from bot.store.operations import removals
 from bot.store.races import RESULT_PAGE, Posted
 from bot.table import hosting
 from bot.table.timers import Timer

@@ -11,7 +11,7 @@ from bot.discord.services import Services
 from bot.records.race import Race
 from bot.store.database import Database
 from bot.store.errors import Replaced, StoreError, Uncertain
-from bot.store.key_values import write_value
+from bot.store.operations.key_values import write_value
 from bot.store.races import RaceStore
 from bot.table.timers import Timer
 

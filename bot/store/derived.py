@@ -8,8 +8,8 @@ from sqlalchemy import Table, bindparam, delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.race import NOBODY, Race
+from bot.store.database.statements import Row, Statement, execute
 from bot.store.schema import people, results, stakes
-from bot.store.statements import Row, Statement, execute
 from engine import games, queries
 
 Rows = list[Row]

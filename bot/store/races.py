@@ -8,9 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records.log import Entry
 from bot.records.race import Race
-from bot.store.batcher import Batcher
 from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
+from bot.store.database.batcher import Batcher
 from bot.store.derived import derived
 from bot.store.errors import Conflict as Conflict
 from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries

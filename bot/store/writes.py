@@ -8,11 +8,11 @@ from zlib import crc32
 from sqlalchemy import bindparam, case, insert, update
 from sqlalchemy.exc import IntegrityError
 
-from bot.store.batcher import Batcher
 from bot.store.database import Database, StoreError
+from bot.store.database.batcher import Batcher
+from bot.store.database.statements import Row, Statement
 from bot.store.derived import Derived, replacing
 from bot.store.schema import entries, races
-from bot.store.statements import Row, Statement
 
 POSTGRES_WRITERS = 4  # each has its own races, so none waits for another
 _CREATE = insert(races)

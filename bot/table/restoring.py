@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.records.notes import Restored
 from bot.store.database import Database
 from bot.store.errors import Conflict
-from bot.store.origin import is_copy, mark_as_original
+from bot.store.operations.origin import is_copy, mark_as_original
 from bot.store.races import RaceStore
 from bot.table.draft import Draft
 from bot.table.undo import reseeded

@@ -1,4 +1,4 @@
-"""Rewrites every stored value in format 2. `bot.store.migrate` then works out the derived rows afresh."""
+"""Rewrites every stored value in format 2. The derived rows are worked out afresh afterwards."""
 
 import zlib
 from collections.abc import Callable

@@ -7,7 +7,7 @@ from sqlalchemy import event, select
 from bot.records.race import Actor, Options
 from bot.runtime.workers import Workers
 from bot.store.database import Database
-from bot.store.migrate import migrate
+from bot.store.operations.migrate import migrate
 from bot.store.races import RaceStore
 from bot.store.schema import key_values, metadata
 from bot.table.backend import Backend

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from bot.records.race import Actor, Options
 from bot.runtime.workers import Workers
 from bot.store.database import Database
-from bot.store.migrate import migrate
+from bot.store.operations.migrate import migrate
 from bot.store.races import RaceStore
 from bot.table import playing
 from bot.table.backend import Backend

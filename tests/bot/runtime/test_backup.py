@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from bot.runtime.settings import sqlite_url
-from bot.store.backup import back_up, restore
 from bot.store.errors import Unsuitable
+from bot.store.operations.backup import back_up, restore
 from bot.table.restoring import reseed
 from tests.support.hosted import add_rival, answer_to, open_lobby, runners_in
 from tests.support.postgres import new_database

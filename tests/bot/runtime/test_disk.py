@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from bot.runtime.settings import sqlite_url
-from bot.store.backup import back_up
+from bot.store.operations.backup import back_up
 from tests.support.hosted import add_rival, answer_to, exit_status, open_lobby, runners_in, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")

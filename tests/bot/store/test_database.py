@@ -3,13 +3,12 @@ import asyncio
 import pytest
 from sqlalchemy import delete, select, text
 
-from bot.store import postgres
-from bot.store.database import Database, place_of, read_url
+from bot.store.database import Database, place_of, postgres, read_url
 from bot.store.errors import StoreError, Uncertain
-from bot.store.key_values import write_value
+from bot.store.operations.key_values import write_value
+from bot.store.operations.shards import on_shards
 from bot.store.races import RaceStore
 from bot.store.schema import entries, races
-from bot.store.shards import on_shards
 from engine.errors import BadInput
 from tests.support.proxy import proxied
 from tests.support.stored import add_race, contents, opened, read_value

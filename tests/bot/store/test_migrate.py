@@ -12,7 +12,7 @@ from bot.runtime.settings import sqlite_url
 from bot.store.codec import FORMAT
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
-from bot.store.migrate import migrate
+from bot.store.operations.migrate import migrate
 from bot.store.schema import metadata, races
 from tests.support.stored import add_race, contents, opened, race_ids
 

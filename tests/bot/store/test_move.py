@@ -2,11 +2,11 @@ import pytest
 from sqlalchemy import insert, inspect, text
 
 from bot.runtime.settings import sqlite_url
-from bot.store import move as moving
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
-from bot.store.key_values import write_value
-from bot.store.move import move
+from bot.store.operations import move as moving
+from bot.store.operations.key_values import write_value
+from bot.store.operations.move import move
 from bot.store.races import RaceStore
 from bot.store.schema import metadata
 from tests.support.stored import add_race, contents, opened

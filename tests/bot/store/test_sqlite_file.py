@@ -6,10 +6,10 @@ import pytest
 from sqlalchemy import Pool, event, text
 
 from bot.runtime.settings import sqlite_url
-from bot.store.backup import back_up
 from bot.store.database import Database
 from bot.store.errors import Replaced, StoreError, Unsuitable
-from bot.store.key_values import write_value
+from bot.store.operations.backup import back_up
+from bot.store.operations.key_values import write_value
 from tests.support.stored import add_race, race_ids, read_value
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be deleted")

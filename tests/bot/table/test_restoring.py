@@ -10,7 +10,7 @@ from bot.board import export
 from bot.cli.verify import check_export
 from bot.records.log import dice_in
 from bot.runtime.settings import sqlite_url
-from bot.store.backup import back_up, restore
+from bot.store.operations.backup import back_up, restore
 from bot.table import hosting
 from bot.table.restoring import reseed, reseed_if_restored
 from engine.racefile import read_race

@@ -13,11 +13,11 @@ from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, make_
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.store import postgres
+from bot.store.database import postgres
+from bot.store.database.sqlite_file import SqliteFile, make_durable
+from bot.store.database.statements import Statement, execute, execute_in_thread
 from bot.store.errors import StoreError as StoreError
 from bot.store.errors import Uncertain, cause_of
-from bot.store.sqlite_file import SqliteFile, make_durable
-from bot.store.statements import Statement, execute, execute_in_thread
 from engine.errors import BadInput
 
 PATIENCE_SECONDS = 5.0

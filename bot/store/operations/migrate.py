@@ -11,11 +11,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.codec import FORMAT
 from bot.store.database import Database
+from bot.store.database.statements import execute
 from bot.store.derived import derived, replacing
 from bot.store.errors import Unsuitable
 from bot.store.races import stored_races
 from bot.store.schema import entries, metadata
-from bot.store.statements import execute
 
 log = logging.getLogger(__name__)
 

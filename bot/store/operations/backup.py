@@ -7,10 +7,18 @@ from pathlib import Path
 
 from bot.runtime.settings import sqlite_url
 from bot.store.database import Database
+from bot.store.database.files import (
+    LOGS,
+    beside,
+    copy_database,
+    is_sound,
+    put_in_place,
+    set_aside,
+    unused_name,
+)
 from bot.store.errors import StoreError, Unsuitable, cause_of
-from bot.store.files import LOGS, beside, copy_database, is_sound, put_in_place, set_aside, unused_name
-from bot.store.migrate import migrate
-from bot.store.origin import ORIGIN
+from bot.store.operations.migrate import migrate
+from bot.store.operations.origin import ORIGIN
 
 
 def back_up(source: Path, target: Path) -> int:

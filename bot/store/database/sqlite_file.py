@@ -8,8 +8,8 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
+from bot.store.database.files import OWNER_ONLY, beside, put_in_place, set_aside
 from bot.store.errors import Replaced, Unsuitable
-from bot.store.files import OWNER_ONLY, beside, put_in_place, set_aside
 
 CLAIM_SECONDS = 1
 USER_VERSION_OFFSET = 60  # in the file's header

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unsuitable
-from bot.store.migrate import migrate, upgrade
+from bot.store.operations.migrate import migrate, upgrade
 from bot.store.schema import key_values, metadata
 
 ROWS_IN_A_BATCH = 500
