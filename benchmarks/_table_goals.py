@@ -12,7 +12,6 @@ from bot.records.log import Entry
 from engine import games, queries
 from engine.events import Ended, Event, Won
 from engine.odds import chances, lobby
-from engine.odds.chances import everyone
 from engine.odds.forecasts import Chance
 from engine.relay.events import Carried
 from engine.relay.state import NEVER
@@ -45,12 +44,12 @@ class Goal(NamedTuple):
 
 
 def players_chances(sitting: Sitting, state: RaceState) -> list[Chance]:
-    members, odds = queries.members(state), chances.forecast(state, everyone(state), precise=True)
+    members, odds = queries.members(state), chances.forecast(state, precise=True)
     return [odds.chances[members[runner].entrant or ""] for runner in sitting.players]
 
 
 def _warns(sitting: Sitting) -> float:
-    return bool(lobby.check_course(sitting.lobby, everyone(sitting.lobby)).warning)
+    return bool(lobby.check_course(sitting.lobby).warning)
 
 
 def _finishing(entrants: str, **never_pushing: int) -> Callable[[Sitting], float]:
@@ -96,7 +95,7 @@ def _turns_on_a_trained_skill(sitting: Sitting) -> float:
 
 
 def _points_from_an_equal_share(sitting: Sitting) -> float:
-    odds = chances.forecast(sitting.evened, everyone(sitting.evened), precise=True).chances.values()
+    odds = chances.forecast(sitting.evened, precise=True).chances.values()
     return max(100 * abs(each.win - 1 / len(odds)) for each in odds)
 
 

@@ -130,7 +130,7 @@ def _has_odds(turn: Turn) -> bool:
     boards = {shown.percentages for shown in turn.in_time if shown.percentages}
     if not boards:
         return False
-    forecast = chances.forecast(turn.state, chances.everyone(turn.state))
+    forecast = chances.forecast(turn.state)
     off = SAMPLED_POINTS_OFF if forecast.samples else POINTS_OFF
     rules = games.rules_of(turn.state)
     in_play = (each.id for each in queries.standings(turn.state) if each.status in ("running", "spent"))

@@ -21,14 +21,14 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
 
     state = load_race(race_file)
     rules = games.rules_of(state)
-    everyone = frozenset(entrant.id for entrant in rules.entrants(state))
     # Whoever holds the file knows its secrets, so these odds count them.
-    result = oddsmaker_of(state).forecast(state, everyone, (), PRECISE)
+    result = oddsmaker_of(state).forecast(state, (), PRECISE)
     figures = {e.name: rules.odds_figures(state, e.id, result.chances[e.id]) for e in rules.entrants(state)}
     kind = f"{rules.entrant_noun}s"
     if as_json:
         sampled = {"samples": result.samples} if result.samples else {}
-        print(json.dumps({kind: figures, "rounds": result.rounds, **sampled}))
+        together = {} if result.together is None else {"all_escape": result.together}
+        print(json.dumps({kind: figures, **together, "rounds": result.rounds, **sampled}))
         return
     rows = sorted(
         ((name, each) for name, each in figures.items() if each),
@@ -39,8 +39,10 @@ def odds(race_file: RaceFile, as_json: AsJson = False) -> None:
     for name, each in rows:
         table.add_row(Text(name), *(f"{abs(chance):.2%}" for chance in each.values()))
     Console().print(table)
+    if result.together is not None:
+        print(f"All escape: {result.together:.2%}.")
     method = f"Estimated from {result.samples:,} races" if result.samples else "Exact"
     print(f"{method}. Expect about {counted(round(result.rounds), 'round')}.")
-    check = check_course(state, everyone)
+    check = check_course(state)
     if check.warning:
         print(check.warning, *(f"  Try: {fix.label}" for fix in check.fixes), sep="\n")

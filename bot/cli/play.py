@@ -18,13 +18,10 @@ from bot.records.log import Entry
 from bot.records.race import Choice
 from engine import games, queries, reducer
 from engine.actions import Action, Start, Step
-from engine.decisions import Decision
 from engine.dice import Dice, Seed, SeededDice
 from engine.errors import BadInput
-from engine.odds.forecasts import NoPlaybook, Playbook
+from engine.odds import chances
 from engine.state import RaceState
-
-TABLES_IN_A_RACE = 6
 
 
 def play(
@@ -63,38 +60,22 @@ def play(
 
 
 def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list[Entry]:
-    autopilot = _Autopilot()
     log: list[Entry] = []
     action: Action = Start()
     choices: dict[str, Choice] = {}
     while state.phase != "over":
         state, events = reducer.apply(state, action, dice)
         log.append(Entry(number=len(log) + 1, kind="turn", events=events, game=state, choices=choices))
-        action = Step(
-            {
-                decision.runner: (script and script.choice(state, decision))
-                or autopilot.choose(state, decision)
-                for decision in queries.due(state)
-            }
-        )
-        choices = {decision.id: Choice(action.choices[decision.runner]) for decision in queries.due(state)}
+        options = _options(state, script)
+        action = Step({decision.runner: options[decision.id] for decision in queries.due(state)})
+        choices = {decision: Choice(option) for decision, option in options.items()}
     return log
 
 
-class _Autopilot:
-    """Works out a table each round if someone needs one. In a long race, one serves several rounds."""
-
-    def __init__(self) -> None:
-        self._table: Playbook = NoPlaybook()
-        self._stale_from = 0
-
-    def choose(self, state: RaceState, decision: Decision) -> str:
-        if not decision.advised:
-            return decision.default
-        if state.round >= self._stale_from:
-            from engine.odds.chances import forecast  # NumPy is slow to import
-
-            odds = forecast(state, frozenset(entrant.id for entrant in queries.standings(state)))
-            self._table = odds.playbook
-            self._stale_from = state.round + max(1, int(odds.rounds) // TABLES_IN_A_RACE)
-        return self._table.choose(state, decision) or decision.default
+def _options(state: RaceState, script: Script | None) -> dict[str, str]:
+    """The script's option for each decision that is due, or else autopilot's, by the decision's id."""
+    due = queries.due(state)
+    scripted = {d.id: option for d in due if script and (option := script.choice(state.round, d))}
+    if any(decision.advised and decision.id not in scripted for decision in due):
+        return {**chances.choices(state), **scripted}
+    return {decision.id: decision.default for decision in due} | scripted

@@ -41,7 +41,7 @@ def _method(forecast: Forecast) -> Text:
 async def show_odds(call: Call) -> None:
     """See everyone's chances, and how they have moved."""
     race = await _race_with_odds(call)
-    forecast = await call.services.advisor.in_full(race)
+    forecast = (await call.services.advisor.outlook(race)).forecast
     lines = [md.heading(f"{race.game.title} · odds")]
     for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
         if figures := view_of(race.game).all_odds(race.game, entrant.id, forecast):

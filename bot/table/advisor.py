@@ -1,7 +1,7 @@
-"""Odds and autopilot's tables, worked out by the workers and remembered with the state they were made for."""
+"""Odds and autopilot's choices, worked out by the workers and kept with the state that they are for."""
 
-import asyncio
 import logging
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.records.race import Race
@@ -16,102 +16,80 @@ from engine.state import RaceState
 
 log = logging.getLogger(__name__)
 
-# An NPC's turn waits this long for a table before making do without.
-TABLE_SECONDS = 10
-# From this load, an older table serves and a lobby's fit is put off, which leaves the workers to the turns.
+# From this load a lobby's fit is put off, which leaves the workers to the turns.
 BUSY_LOAD = 0.1
+# Autopilot falls back on the rule of thumb after this many faults, so that none can freeze a race.
+ATTEMPTS = 3
 
 
-class _Answer(NamedTuple):
+class _Known(NamedTuple):
     state: RaceState  # the public one
-    check: CourseCheck
-    last_act: int
+    best: Mapping[str, str]  # as in a forecast
+    check: CourseCheck | None = None
 
 
 class Advisor:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._answers: Recent[_Answer] = Recent()
-        self._prepared: Recent[_Answer] = Recent()  # which cover those whom the board's odds leave out
+        self._outlooks: Recent[_Known] = Recent()
+        self._choices: Recent[_Known] = Recent()  # kept apart, so that late odds never displace them
 
     def busy(self, race: Race) -> bool:
         return self._workers.load(race.guild_id) >= BUSY_LOAD
 
     def known(self, race: Race) -> CourseCheck | None:
         """The odds for the race exactly as it stands, if they are at hand."""
-        answer = self._answers.get(race.id)
-        return answer.check if answer and answer.state == queries.public(race.game) else None
+        known = _current(self._outlooks, race)
+        return known.check if known else None
 
     async def outlook(self, race: Race) -> CourseCheck:
         """The odds as players may see them, and in a lobby the course check."""
-        return self.known(race) or await self._work_out(race, frozenset())
-
-    async def in_full(self, race: Race) -> Forecast:
-        """The odds with everyone's chance of finishing, which the board's may lack."""
-        if (known := self.known(race)) and not known.forecast.first_only:
-            return known.forecast
-        return await self._workers.for_board(race, chances.forecast, *_question(race))
+        if not (check := self.known(race)):
+            check = await self._workers.for_board(race, lobby.outlook, queries.public(race.game))
+            self.remember(race, check)
+        return check
 
     async def advice(self, race: Race, entrant: str) -> Forecast:
         """A private forecast with advice for one entrant."""
-        return await self._workers.for_answer(race, chances.forecast, *_question(race), frozenset({entrant}))
+        state = queries.public(race.game)
+        return await self._workers.for_answer(race, chances.forecast, state, frozenset({entrant}))
 
     async def fit(self, race: Race) -> Action | None:
         return await self._workers.for_answer(race, chances.fit, queries.public(race.game))
 
-    async def prepare(self, race: Race) -> None:
-        """Works out a table for the turn that is due, unless the workers are swamped."""
-        made = ((decision, race.standing_choice(decision)) for decision in queries.due(race.game))
-        due = [decision for decision, choice in made if decision.advised and choice and not choice.option]
-        if all(self.best(race, decision) for decision in due):
-            return
-        try:
-            async with asyncio.timeout(TABLE_SECONDS):
-                check = await self._work_out(race, frozenset(decision.entrant for decision in due))
-            self._prepared.put(race.id, _answer(race, check))
-        except Exception:
-            log.exception("Race %s: no table for autopilot, which makes do without", race.id)
-
     def best(self, race: Race, decision: Decision) -> str | None:
-        """Autopilot's choice from a table made this round or the last, since the GM last changed anything.
+        """Autopilot's option for a decision that is due, or None until that has been worked out.
 
-        While the workers are busy, it does not insist on that.
+        Only an answer for this very state will do, so a busy host plays as an idle one does.
         """
-        if self.busy(race):
-            return self.good_enough(race, decision)
-        return self._look_up(race, decision, recent=True)
+        known = _current(self._choices, race) or _current(self._outlooks, race)
+        return known.best.get(decision.id, decision.default) if known else None
 
-    def good_enough(self, race: Race, decision: Decision) -> str:
-        """Autopilot's choice from a table of any age, or by rule of thumb."""
-        return self._look_up(race, decision, recent=False) or decision.default
+    async def prepare(self, race: Race) -> None:
+        """Works out the choices that the turn now due is waiting for, however long the workers take."""
+        made = ((decision, race.standing_choice(decision)) for decision in queries.due(race.game))
+        left = [decision for decision, choice in made if decision.advised and not (choice and choice.option)]
+        if all(self.best(race, decision) for decision in left):
+            return
+        state = queries.public(race.game)
+        best: Mapping[str, str] = {}
+        for _ in range(ATTEMPTS):
+            try:
+                best = await self._workers.for_board(race, chances.choices, state)
+                break
+            except Exception:
+                log.exception("Race %s: autopilot's choice could not be worked out", race.id)
+        self._choices.put(race.id, _Known(state, best))
 
     def remember(self, race: Race, check: CourseCheck) -> None:
-        """`check` is the outlook of the race as it stands."""
-        self._answers.put(race.id, _answer(race, check))
+        """Keeps the outlook of the race as it stands."""
+        self._outlooks.put(race.id, _Known(queries.public(race.game), check.forecast.best, check))
 
     def forget(self, race_id: int) -> None:
-        self._answers.drop(race_id)
-        self._prepared.drop(race_id)
-
-    def _look_up(self, race: Race, decision: Decision, *, recent: bool) -> str | None:
-        for answer in filter(None, (self._answers.get(race.id), self._prepared.get(race.id))):
-            if recent and (answer.last_act != race.last_act or answer.state.round < race.game.round - 1):
-                continue
-            option = answer.check.forecast.playbook.choose(queries.public(race.game), decision)
-            if any(each.id == option for each in decision.options):
-                return option
-        return None
-
-    async def _work_out(self, race: Race, advise: frozenset[str]) -> CourseCheck:
-        check = await self._workers.for_board(race, lobby.outlook, queries.public(race.game), advise)
-        self.remember(race, check)
-        return check
+        self._outlooks.drop(race_id)
+        self._choices.drop(race_id)
 
 
-def _answer(race: Race, check: CourseCheck) -> _Answer:
-    return _Answer(queries.public(race.game), check, race.last_act)
-
-
-def _question(race: Race) -> tuple[RaceState, frozenset[str]]:
-    state = queries.public(race.game)
-    return state, chances.everyone(state)
+def _current(kept: Recent[_Known], race: Race) -> _Known | None:
+    known = kept.get(race.id)
+    return known if known and known.state == queries.public(race.game) else None

@@ -1,5 +1,6 @@
 """What a race does by itself when its time comes: a fit, an NPC's turn, a reminder or a deadline."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.records.race import Race
@@ -9,8 +10,11 @@ from bot.table.advisor import Advisor
 from bot.table.draft import Draft
 from bot.table.service import Overtaken, Table
 from bot.table.timers import RETRY_SECONDS, Clock, RaceTimers
-from engine.decisions import Decision
 from engine.errors import Refusal
+
+
+async def _always(race: Race) -> bool:
+    return True
 
 
 class Timekeeper:
@@ -19,6 +23,8 @@ class Timekeeper:
     ) -> None:
         # The races whose channels cannot be reached for now. Nobody there runs out of time.
         self.out_of_reach: set[int] = set()
+        # Asked before anyone runs out of time: whether they could be told, and can tap.
+        self.can_reach: Callable[[Race], Awaitable[bool]] = _always
         self._table = table
         self._store = store
         self._advisor = advisor
@@ -49,19 +55,19 @@ class Timekeeper:
         if race.wake_at is None or race.wake_at > self._clock.now():
             return
 
-        def autopilot(latest: Race, decision: Decision) -> str | None:
-            prepared = (latest.game, latest.wait) == (race.game, race.wait)
-            return (self._advisor.good_enough if prepared else self._advisor.best)(latest, decision)
+        expiring = race.wait and race.wait.reminded and race.wait.deadline <= self._clock.now()
+        cut_off = race_id in self.out_of_reach or (expiring and not await self.can_reach(race))
 
         def check_clock(draft: Draft) -> None:
-            pace.check_clock(draft, draft.now if race_id in self.out_of_reach else self._up_since)
+            pace.check_clock(draft, draft.now if cut_off else self._up_since)
 
         try:
             if race.unfitted:
                 await self._table.fitted(race)
             else:
-                await self._advisor.prepare(race)
-                self._table.on_change(await self._table.change(race_id, None, check_clock, autopilot))
+                if pace.would_move(race):
+                    await self._advisor.prepare(race)
+                self._table.on_change(await self._table.change(race_id, None, check_clock))
         except Overtaken:  # no fault: that process is moving the race on, and we look again in case it stops
             self._timers.expect(race_id, self._clock.now() + RETRY_SECONDS)
 

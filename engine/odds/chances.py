@@ -1,12 +1,13 @@
 """Hands a race, as its players know it, to its game's odds."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from engine import games, queries
 from engine.actions import Action
-from engine.odds.budget import BOARD, FIRST_ONLY, PRECISE, Effort
+from engine.odds.budget import BOARD, PRECISE
 from engine.odds.forecasts import Forecast
 from engine.odds.oddsmaker import Oddsmaker
 from engine.state import RaceState, S
@@ -15,6 +16,16 @@ from engine.state import RaceState, S
 @cache
 def _oddsmaker(key: str) -> Oddsmaker[Any]:
     oddsmaker: Oddsmaker[Any] = import_module(f"engine.{key}.odds.oddsmaker").ODDSMAKER
+    if (old := oddsmaker.forecast).__code__.co_argcount == 5:  # until every game has the new signature
+
+        def adapted(race: Any, advise: Any, effort: Any) -> Any:
+            from msgspec.structs import replace
+
+            made = old(race, {each.id for each in queries.standings(race)}, advise, effort)
+            best = {d.id: made.playbook.choose(race, d) for d in queries.due(race) if d.advised}
+            return replace(made, best={key: option for key, option in best.items() if option})
+
+        oddsmaker.forecast = adapted
     return oddsmaker
 
 
@@ -22,42 +33,23 @@ def oddsmaker_of(state: S) -> Oddsmaker[S]:
     return _oddsmaker(games.rules_of(state).key)
 
 
-def everyone(state: RaceState) -> frozenset[str]:
-    """Those whom a board's odds take to play their best.
+def forecast(state: RaceState, advise: frozenset[str] = frozenset(), *, precise: bool = False) -> Forecast:
+    """Everyone's chances, if those with a plan follow it and the rest play their best.
 
-    Were players held to a fixed plan, an NPC with the very same numbers would be the clear favourite.
+    `advise` adds advice for those entrants, and leaves the chances as they are.
     """
-    return frozenset(entrant.id for entrant in queries.standings(state))
-
-
-def forecast(
-    state: RaceState,
-    autopilot: frozenset[str] = frozenset(),
-    advise: frozenset[str] = frozenset(),
-    *,
-    precise: bool = False,
-) -> Forecast:
-    """Entrants in `autopilot` with no plan of their own play their best, and all others follow their plan.
-
-    `advise` adds advice and a playbook for those entrants, and leaves the chances as they are.
-    """
-    return _forecast(state, autopilot, advise, PRECISE if precise else BOARD)
-
-
-def first_places(
-    state: RaceState, autopilot: frozenset[str] = frozenset(), advise: frozenset[str] = frozenset()
-) -> Forecast:
-    """`forecast` for the board after a turn. It may be `first_only`, which costs far less."""
-    return _forecast(state, autopilot, advise, FIRST_ONLY)
-
-
-def _forecast(
-    state: RaceState, autopilot: frozenset[str], advise: frozenset[str], effort: Effort
-) -> Forecast:
     state = queries.public(state)
     if state.phase == "over" or not queries.standings(state):
         return oddsmaker_of(state).outcome(state)
-    return oddsmaker_of(state).forecast(state, autopilot, advise, effort)
+    return oddsmaker_of(state).forecast(state, advise, PRECISE if precise else BOARD)
+
+
+def choices(state: RaceState) -> Mapping[str, str]:
+    """Autopilot's option for each decision that is due, by its id. It follows from the public state alone."""
+    state = queries.public(state)
+    due = queries.due(state)
+    best = oddsmaker_of(state).choices(state) if any(decision.advised for decision in due) else {}
+    return {decision.id: best.get(decision.id, decision.default) for decision in due}
 
 
 def fit(lobby: RaceState) -> Action | None:

@@ -41,12 +41,17 @@ class Reachable(Struct, frozen=True):
 class Forecast(Struct, frozen=True, kw_only=True):
     chances: Mapping[str, Chance]  # by entrant, withdrawn ones left out
     rounds: float  # the round in which the whole race can be expected to end
-    playbook: Playbook  # for the entrants on autopilot and those advised
-    # For each open decision of an advised entrant, by its id: the chance of first place after each option.
-    advice: Mapping[str, Mapping[str, float]] = {}
-    reachable: Mapping[str, Reachable] = {}  # likewise, where first place is out of reach
     samples: int | None = None  # set when these are estimates
-    first_only: bool = False  # then each `finish` is NaN, and `rounds` is the winner's
+    together: float | None = None  # in a game with sides: the chance that all of those fleeing get away
+    # The rest is by the id of a decision. Autopilot's option for each that is due, where that is not left to
+    # the decision's default:
+    best: Mapping[str, str] = {}
+    # For each open decision of an advised entrant, the chance of first place after each option:
+    advice: Mapping[str, Mapping[str, float]] = {}
+    advice_together: Mapping[str, Mapping[str, float]] = {}  # likewise, of `together`
+    reachable: Mapping[str, Reachable] = {}  # likewise, where first place is out of reach
+    playbook: object = None
+    first_only: bool = False
 
 
 class Fix(Struct, frozen=True):

@@ -9,7 +9,7 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust
 from engine.errors import Refusal
 from engine.odds.budget import BOARD
-from engine.odds.chances import everyone, first_places, forecast, oddsmaker_of
+from engine.odds.chances import forecast, oddsmaker_of
 from engine.odds.forecasts import CourseCheck, Fix, Forecast
 from engine.state import RaceState
 
@@ -22,35 +22,32 @@ _MOST_NAMED = 4
 _TRYING = replace(BOARD, plans=BOARD.plans / 3, autopilot=BOARD.autopilot / 8, sampling=BOARD.sampling / 6)
 
 
-def outlook(state: RaceState, advise: frozenset[str] = frozenset()) -> CourseCheck:
+def outlook(state: RaceState) -> CourseCheck:
     """The odds that a board shows, and in a lobby the course check."""
-    if state.phase == "lobby":
-        return check_course(state, everyone(state))
-    return CourseCheck(first_places(state, everyone(state), advise))
+    return check_course(state) if state.phase == "lobby" else CourseCheck(forecast(state))
 
 
-def check_course(state: RaceState, autopilot: frozenset[str] = frozenset()) -> CourseCheck:
+def check_course(state: RaceState) -> CourseCheck:
     state = queries.public(state)
+    odds = forecast(state)
     warning = oddsmaker_of(state).warning(state) if state.phase == "lobby" else ""
     if warning is None:
-        odds = forecast(state, autopilot)
         warning = _warning(state, odds) if odds.chances else ""
-    else:
-        odds = first_places(state, autopilot)
     fixes: list[Fix] = []
     if warning:
         for remedy in oddsmaker_of(state).remedies(state):
             allowed = [fix for fix in remedy if _is_allowed(state, fix)] if len(fixes) < MOST_FIXES else []
-            if fix := _mildest(state, autopilot, allowed):
+            if fix := _mildest(state, allowed):
                 fixes.append(fix)
     return CourseCheck(odds, warning, tuple(fixes))
 
 
 def _warning(state: RaceState, odds: Forecast) -> str:
-    stalling = sorted((c.finish, entrant) for entrant, c in odds.chances.items() if c.finish < STALLS_BELOW)
-    if stalling:
-        names = queries.names(state)
-        listed = [f"{names[entrant]} {finish:.0%}" for finish, entrant in stalling[:_MOST_NAMED]]
+    finishing = sorted(
+        (odds.chances[entrant.id].finish, entrant.name) for entrant in queries.standings(state)
+    )
+    if stalling := [(finish, name) for finish, name in finishing if finish < STALLS_BELOW]:
+        listed = [f"{name} {finish:.0%}" for finish, name in stalling[:_MOST_NAMED]]
         if len(stalling) > _MOST_NAMED:
             listed.append(f"and {len(stalling) - _MOST_NAMED} more under {STALLS_BELOW:.0%}")
         return f"This race is likely to stall. The chance of finishing: {', '.join(listed)}."
@@ -59,7 +56,7 @@ def _warning(state: RaceState, odds: Forecast) -> str:
     return ""
 
 
-def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix]) -> Fix | None:
+def _mildest(state: RaceState, remedy: Sequence[Fix]) -> Fix | None:
     """A rough look finds the place in the list. Only a fix that passes the board's own odds is offered."""
     game = oddsmaker_of(state)
 
@@ -73,7 +70,7 @@ def _mildest(state: RaceState, autopilot: frozenset[str], remedy: Sequence[Fix])
     first = bisect_left(remedy, True, key=looks_right)
     for fix in (remedy[index] for step in range(_TRIES) if (index := first + step**2) < len(remedy)):
         fixed = _fixed(state, fix)
-        odds = game.forecast(fixed, autopilot, (), _TRYING)
+        odds = game.forecast(fixed, (), _TRYING)
         if works(fixed, min(chance.finish for chance in odds.chances.values()), odds.rounds):
             return fix
     return None

@@ -1,13 +1,13 @@
 """What the odds need from each game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Generic, NamedTuple
 
 from engine import queries
 from engine.actions import Action
-from engine.odds.budget import Effort
-from engine.odds.forecasts import Chance, Fix, Forecast, NoPlaybook
+from engine.odds.budget import BOARD, Effort
+from engine.odds.forecasts import Chance, Fix, Forecast
 from engine.state import S
 
 
@@ -22,10 +22,12 @@ class Oddsmaker(ABC, Generic[S]):
     """Every race given here is the public one."""
 
     @abstractmethod
-    def forecast(
-        self, race: S, autopilot: Collection[str], advise: Collection[str], effort: Effort
-    ) -> Forecast:
-        """For a race that has entrants and is not over."""
+    def forecast(self, race: S, advise: Collection[str], effort: Effort) -> Forecast:
+        """The odds of a race that has entrants and is not over, with advice for the entrants named."""
+
+    def choices(self, race: S) -> Mapping[str, str]:
+        """A running race's `Forecast.best`, for when the chances are not wanted."""
+        return self.forecast(race, (), BOARD).best
 
     def outcome(self, state: S) -> Forecast:
         """The certainties of a race that is over, or that has nobody in it."""
@@ -38,7 +40,7 @@ class Oddsmaker(ABC, Generic[S]):
             )
             for entrant in queries.standings(state)
         }
-        return Forecast(chances=chances, rounds=state.round, playbook=NoPlaybook())
+        return Forecast(chances=chances, rounds=state.round)
 
     def fit(self, lobby: S) -> Action | None:
         """The action that sets all that follows the field, or None if it would change nothing."""
