@@ -25,6 +25,7 @@ LEAST_PROGRESS = -1000
 MOST_SKIPS = 20
 LARGEST_INSPIRATION = 12
 _CONDITIONS = ("advantage", "disadvantage", "prone")
+_UNTIL_THE_START = ("fit_dc", "everyone_runs")
 _LEG = "leg_"
 _ROLLED = (*tables.OBSTACLES.values(), tables.RIBBON_SEARCH)
 
@@ -38,7 +39,7 @@ def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
             Adjustable("luck", race.luck),
             Adjustable("fill", race.fill),
             Adjustable("push", race.push),
-            *[Adjustable("fit_dc", race.fit_dc)] * (race.phase == "lobby"),
+            *(Adjustable(name, getattr(race, name)) for name in _UNTIL_THE_START if race.phase == "lobby"),
             Adjustable("longest_leg", max(leg.progress for leg in race.legs), *LENGTHS),
             *(Adjustable(f"{_LEG}{n}", leg.progress, *LENGTHS) for n, leg in enumerate(race.legs, 1)),
         )

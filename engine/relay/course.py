@@ -173,6 +173,14 @@ def leg_at(race: Relay, number: int) -> Leg:
     return race.legs[number]
 
 
+def leg_ahead(race: Relay, number: int) -> Leg:
+    """A leg on which something new would still be met."""
+    leg, ahead = leg_at(race, number), race.legs_ahead()
+    if number not in ahead:
+        raise Refusal(f"Every team is past leg {number + 1}. Choose leg {ahead.start + 1} or a later one.")
+    return leg
+
+
 def put_leg(play: Play, number: int, leg: Leg) -> None:
     play.set(legs=(*play.race.legs[:number], leg, *play.race.legs[number + 1 :]))
 
@@ -187,9 +195,8 @@ def set_length(play: Play, number: int, length: int) -> None:
     if any(team.leg == number and race.at_line(team) for team in race.running()):
         raise Refusal(f"A team is at the end of leg {number + 1}. Change it once they have passed the baton.")
     require_range(f"The Progress of leg {number + 1}", length, (shortest_allowed(race, number), LENGTHS[1]))
-    zones = tuple(replace(zone, end=min(zone.end, length)) for zone in leg.zones if zone.start < length)
     summit = leg.summit if leg.summit and leg.summit < length else None
-    set_leg(play, number, progress=length, zones=zones, summit=summit, fit_length=False)
+    set_leg(play, number, progress=length, summit=summit, fit_length=False)
 
 
 def _remeasure(play: Play, scheme: Scheme) -> None:

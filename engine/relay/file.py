@@ -1,4 +1,4 @@
-"""The keys of a relay's file. With none at all, it is the classic course; `fit = true` is the default one."""
+"""The keys of a relay's file. With none at all, it is the classic course; `fit = true` follows the field."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,8 +24,8 @@ from engine.relay.play import Play, require_range
 from engine.relay.state import DCS, LENGTHS, MOST_LEGS, NEVER, SETBACKS, USUAL_DC, Leg, Obstacle, Relay, Zone
 from engine.relay.zones import AddZone
 
-DC = Annotated[int, between(*DCS)]
-Mark = Annotated[int, between(0, LENGTHS[1])]
+DC = Annotated[int, between(*DCS, "DC")]
+Mark = Annotated[int, between(0, LENGTHS[1], "Progress")]
 
 
 def _text_or_number(value: Any) -> Any:
@@ -37,7 +37,7 @@ class ObstacleKeys(Typed):
     name: Name
     check: str | None = None
     dc: DC | None = None
-    setback: Annotated[int, between(*SETBACKS)] = 0
+    setback: Annotated[int, between(*SETBACKS, "Progress")] = 0
     hidden: bool = False
     secret_dc: bool = False
     description: Description = ""
@@ -118,6 +118,7 @@ class _File(Typed):
     fill: bool | None = None
     push: bool | None = None
     fit: bool = False
+    everyone_runs: bool = False
     legs: tuple[_Leg, ...] | None = None
     teams: tuple[_Team, ...] = ()
 

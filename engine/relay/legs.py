@@ -1,11 +1,14 @@
 """The legs that a course is given when it grows, and how their number follows the largest team."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from engine.relay import tables
 from engine.relay.state import LENGTHS, Leg, Relay, Runner, Team
 
 FEWEST_DEFAULT_LEGS = 2
+ANCHOR_FACTOR = 1.5
 
 
 def largest_team(race: Relay) -> int:
@@ -27,6 +30,16 @@ def lineup(race: Relay, team: Team) -> list[Runner | None]:
 def shortest_allowed(race: Relay, number: int) -> int:
     """A leg cannot shrink under the feet of a team."""
     return max([LENGTHS[0], *(team.progress + 1 for team in race.teams if team.leg == number)])
+
+
+def is_anchor_leg(race: Relay, number: int) -> bool:
+    """Whether a leg is fitted half as long again, so that the race is seldom won before its runner starts."""
+    return race.everyone_runs and race.legs[number].fit_length and 0 < number == len(race.legs) - 1
+
+
+def fitted_length(race: Relay, number: int, usual: int) -> int:
+    length = ceil(usual * ANCHOR_FACTOR) if is_anchor_leg(race, number) else usual
+    return max(length, shortest_allowed(race, number))
 
 
 def resized(race: Relay, count: int) -> Relay:

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from engine.relay.dealing import dealt
-from engine.relay.legs import one_for_each_runner, shortest_allowed
+from engine.relay.legs import fitted_length, one_for_each_runner
 from engine.relay.matching import matched
 from engine.relay.play import Play, RelayAction
-from engine.relay.state import Fit, Relay
+from engine.relay.state import ExpectedRounds, Relay
 
 
 def following_field(race: Relay) -> Relay:
@@ -22,14 +22,14 @@ class ApplyFit(RelayAction, frozen=True):
     phases = ("lobby",)
     dc: int
     length: int
-    fit: Fit | None
+    fit: ExpectedRounds | None
 
     def perform(self, play: Play) -> None:
         play.race = self.applied(play.race)
 
     def applied(self, race: Relay) -> Relay:
         legs = tuple(
-            replace(leg, progress=max(self.length, shortest_allowed(race, number))) if leg.fit_length else leg
+            replace(leg, progress=fitted_length(race, number, self.length)) if leg.fit_length else leg
             for number, leg in enumerate(race.legs)
         )
         return replace(race, dc=self.dc if race.fit_dc else race.dc, legs=legs, fit=self.fit)

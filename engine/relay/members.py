@@ -43,6 +43,8 @@ def add_bystander(play: Play, character: Character5e, *, npc: bool) -> Runner:
 def line_up(play: Play) -> None:
     """Settles the teams and the legs for the start. It rolls no dice."""
     play.race = _tidied(play.race, keep=lambda _: False)
+    if teams.needs_rival(play.race):
+        teams.AddRivals().perform(play)
     if play.race.fill:
         teams.fill_empty_places(play)
     play.race = replace(following_field(play.race), phase="running")
@@ -83,7 +85,8 @@ def enter(play: Play, entry: Enter, character: Character5e) -> None:
 
 def _returning(former: Runner, entry: Enter, character: Character5e) -> Runner:
     """They keep the numbers that they left with, unless they bring new ones."""
-    runner = replace(former, npc=entry.npc, withdrawn=False)
+    awaits_turn = not entry.npc and (former.npc or former.awaits_turn)
+    runner = replace(former, npc=entry.npc, withdrawn=False, awaits_turn=awaits_turn)
     if entry.matched or _checksum(character) == former.entered_as:
         return replace(runner, matched=former.matched and entry.npc)
     return replace(runner, character=character, matched=False, entered_as=0)
@@ -158,7 +161,8 @@ def substitute(play: Play, member_id: str, character: Character5e, npc: bool | N
         set_numbers(play, member, character)
     else:
         play.set_member(member_id, character=character, wounds=0, down=False, matched=False, entered_as=0)
-    play.set_member(member_id, npc=member.npc if npc is None else npc)
+    if npc is not None:
+        play.set_member(member_id, npc=npc, awaits_turn=not npc)
     play.tell(Substituted(member_id))
 
 

@@ -6,7 +6,7 @@ from engine.actions import COURSE
 from engine.dice import Die
 from engine.errors import Refusal
 from engine.input.names import clean_description, clean_name
-from engine.relay.course import leg_at, put_leg, set_leg
+from engine.relay.course import leg_ahead, leg_at, put_leg, set_leg
 from engine.relay.events import ObstacleChanged
 from engine.relay.play import Play, RelayAction, require_range, still_running
 from engine.relay.progress import use_skips
@@ -114,7 +114,7 @@ def _taken_in_hand(play: Play, leg: int, index: int) -> tuple[Obstacle, tuple[Ob
 
 
 def _append(play: Play, leg: int, obstacle: Obstacle, die: Die | None = None) -> None:
-    listed = leg_at(play.race, leg).obstacles
+    listed = leg_ahead(play.race, leg).obstacles
     if len(listed) >= MOST_LISTED:
         raise Refusal(f"A leg holds at most {MOST_LISTED} obstacles. Clear one first.")
     set_leg(play, leg, obstacles=(*listed, obstacle))

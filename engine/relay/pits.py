@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from engine.checks import Check
 from engine.errors import Refusal
-from engine.names import free_name
 from engine.relay import arithmetic as rule
 from engine.relay.events import BoutFought, PitClosed, PitEntered, PitOpened
 from engine.relay.members import add_bystander
@@ -13,7 +12,7 @@ from engine.relay.ready_made import ready_made
 from engine.relay.state import Effect, Gladiator, Pit, Relay, Runner
 from engine.relay.support import affect, require_sound
 from engine.relay.tables import PIT_CHECKS
-from engine.relay.teams import present
+from engine.relay.teams import npc_name
 
 WINS_NEEDED = 2
 MOST_PITS = 3
@@ -105,7 +104,7 @@ def _npc_gladiator(play: Play) -> Runner:
     for bystander in play.race.bystanders:
         if bystander.npc and bystander.fit and bystander.id not in busy:
             return bystander
-    return add_bystander(play, ready_made(free_name(present(play.race))), npc=True)
+    return add_bystander(play, ready_made(npc_name(play.race)), npc=True)
 
 
 def _bout(play: Play, pit: Pit) -> Pit:

@@ -12,7 +12,7 @@ from engine.relay.state import Leg, Relay, RelayCourse, Runner, Team
 
 
 def rematch(race: Relay) -> Relay:
-    return _lobby(race, [_rested(team, team.squad) for team in race.field])
+    return _lobby(race, [_rested(team) for team in race.field])
 
 
 def course_name(race: Relay) -> str:
@@ -50,8 +50,11 @@ def _lobby(race: Relay, teams: list[Team]) -> Relay:
     return following_field(replace(_as_set(race), teams=tuple(teams), figures=figures))
 
 
-def _rested(team: Team, squad: tuple[Runner, ...]) -> Team:
-    runners = tuple(Runner(each.id, each.character, each.npc, matched=each.matched) for each in squad)
+def _rested(team: Team) -> Team:
+    runners = tuple(
+        Runner(each.id, each.character, each.npc, matched=each.matched, awaits_turn=not each.npc)
+        for each in team.squad
+    )
     return Team(team.id, team.name, team.side, team.plan, runners, push_from=team.push_from)
 
 

@@ -123,10 +123,7 @@ class RelayRules(Rules[Relay]):
             raise BadInput(f"With {decision.rolls[-1]} you roll two d20s. Type both, or neither.")
 
     def settled(self, state: Relay) -> bool:
-        running = state.running()
-        # A race file's runners are all NPCs, so any team on the players' side may be a player's.
-        played = any(team.side == "pc" or not all(each.npc for each in team.squad) for team in running)
-        return any(team.status == "finished" for team in state.teams) and (len(running) < 2 or not played)
+        return turn.is_settled(state)
 
     def rematch(self, state: Relay) -> Relay:
         return records.rematch(state)

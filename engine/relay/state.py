@@ -96,6 +96,12 @@ class Leg(Struct, frozen=True, omit_defaults=True):
         return replace(self, obstacles=kept, deal_track=False, deal_obstacles=False)
 
     @property
+    def zones_in_reach(self) -> tuple[Zone, ...]:
+        """A leg that is shortened keeps its zones, in case it is made longer again."""
+        within = (zone for zone in self.zones if zone.start < self.progress)
+        return tuple(replace(zone, end=min(zone.end, self.progress)) for zone in within)
+
+    @property
     def open_track(self) -> Obstacle:
         return Obstacle(key=OPEN_TRACK, checks=self.checks)
 
@@ -122,6 +128,7 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     cheers: int = 0  # given so far
     matched: bool = False  # an NPC whose numbers follow the players' until the start
     entered_as: int = 0  # a checksum of their first sheet, once its numbers have been changed in the race
+    awaits_turn: bool = False  # a player who has yet to take a turn with the baton
 
     @property
     def name(self) -> str:
@@ -258,7 +265,7 @@ class Pit(Struct, frozen=True, omit_defaults=True):
     gladiators: tuple[Gladiator, ...] = ()
 
 
-class Fit(Struct, frozen=True):
+class ExpectedRounds(Struct, frozen=True):
     """Why a lobby's DC and lengths are what they are."""
 
     rounds: float  # in which the winner is expected
@@ -284,6 +291,8 @@ class RelayCourse(RaceState, frozen=True, kw_only=True):
     push: bool = False
     tailored: bool = False  # the default course: new legs follow the field, and NPCs who fill places match it
     fit_dc: bool = False  # until the start, the DC follows the field
+    # A fitted last leg is longer, a lone team gets a rival at the start, and a large party makes two teams.
+    everyone_runs: bool = False
 
 
 class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
@@ -300,7 +309,7 @@ class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
     steps: int = 0
     serial: int = 0  # the last number given to a spell, a pit or a dropped obstacle
     rolls: Mapping[str, int] = {}  # how many dice each "lane|purpose" has rolled this round
-    fit: Fit | None = None
+    fit: ExpectedRounds | None = None
 
     @property
     def field(self) -> tuple[Team, ...]:
@@ -353,6 +362,16 @@ class Relay(RelayCourse, frozen=True, kw_only=True, tag="relay"):
 
     def at_line(self, team: Team) -> bool:
         return team.progress >= self.legs[team.leg].progress
+
+    def yet_to_run(self, team: Team) -> list[Runner]:
+        """Those with some of the course ahead of them, as things stand. The next to roll comes first."""
+        legs = range(team.leg + self.at_line(team), len(self.legs))
+        return list({runner.id: runner for runner in map(team.runner_of, legs)}.values())
+
+    def legs_ahead(self) -> range:
+        """The legs that some team has yet to complete."""
+        first = min((team.leg + self.at_line(team) for team in self.running()), default=0)
+        return range(first, len(self.legs))
 
     def dc_of(self, obstacle: Obstacle) -> int:
         return self.dc if obstacle.dc is None else obstacle.dc

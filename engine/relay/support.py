@@ -29,7 +29,10 @@ class Cheer(RelayAction, frozen=True):
             raise Refusal(f"{bard.name} is not a bard. The GM can set a bard_level with /gm adjust.")
         if runner is bard:
             raise Refusal("A bard cannot inspire themselves. Cheer for another runner.")
-        team_in_the_running(play.race, runner.id)
+        team = team_in_the_running(play.race, runner.id)
+        # In a combat zone anyone may have to take over the baton.
+        if runner not in play.race.yet_to_run(team) and not any(leg.zones for leg in play.race.legs):
+            raise Refusal(f"{runner.name} has no leg left to run. Cheer for someone who has.")
         if bard.cheers >= rule.cheers_allowed(bard.character):
             raise Refusal(
                 f"{bard.name} has no cheers left: a bard has as many as their CHA modifier, or one."

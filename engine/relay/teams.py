@@ -23,6 +23,7 @@ PLANS: dict[Temperament, tuple[Exchange | None, int | None]] = {
 }
 TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
 MOST_LANES = 200
+TWO_TEAMS_FROM = 7  # players
 
 
 class AddRivals(RelayAction, frozen=True):
@@ -90,7 +91,13 @@ def new_member(race: Relay, character: Character5e, *, npc: bool = True, matched
     require_unique(character.name, present(race))
     if len(race.everyone) >= MOST_LANES:
         raise Refusal(f"{MOST_LANES} characters have been through this race, which is the limit.")
-    return Runner(free_id("r", (member.id for member in race.everyone)), character, npc, matched=matched)
+    lane = free_id("r", (member.id for member in race.everyone))
+    return Runner(lane, character, npc, matched=matched, awaits_turn=not npc)
+
+
+def npc_name(race: Relay) -> str:
+    """A name that nobody in this race has had, so that a newcomer is not taken for someone who left."""
+    return free_name(member.name for member in race.everyone)
 
 
 def new_team(
@@ -98,9 +105,8 @@ def new_team(
 ) -> Team:
     race = play.race
     require_room_for_a_team(race)
-    taken = [team.name for team in race.field]
-    name = free_name(taken, *TEAM_NAMES) if name is None else clean_name(name)
-    require_unique(name, taken)
+    name = free_name((team.name for team in race.teams), *TEAM_NAMES) if name is None else clean_name(name)
+    require_unique(name, (team.name for team in race.field))
     team = Team(free_id("t", (team.id for team in race.teams)), name, side, plan, push_from=push_from)
     play.set(teams=(*race.teams, team))
     return team
@@ -130,6 +136,8 @@ def join(play: Play, entry: Enter, runner: Runner) -> None:
     else:
         open_teams = [t for t in race.running() if t.side == side and len(t.squad) < MOST_RUNNERS]
         with_room = [t for t in open_teams if has_free_leg(race, t)]
+        if race.everyone_runs and not entry.npc:
+            with_room.sort(key=lambda team: len(_players(team)))
         with_room += [t for t in open_teams if not entry.npc and _npc_to_displace(race, t)]
         team = with_room[0] if with_room else None
     team = team or new_team(play, entry.team or None, side)
@@ -138,8 +146,31 @@ def join(play: Play, entry: Enter, runner: Runner) -> None:
     if entry.temperament != "best":
         plan, push_from = PLANS[entry.temperament]
         team = replace(team, plan=plan, push_from=push_from)
-    _insert(play, team, runner, None)
+    team = _insert(play, team, runner, None)
     play.tell(Entered(runner.id))
+    if not (entry.team or entry.npc) and _is_too_large(play.race, team):
+        _deal_in_two(play, team)
+
+
+def _players(team: Team) -> list[Runner]:
+    return [runner for runner in team.squad if not runner.npc]
+
+
+def _is_too_large(race: Relay, team: Team) -> bool:
+    """Whether a whole party is on one team, and has grown so large that its last runners would wait long."""
+    follows_field = race.everyone_runs and race.leg_each and race.phase == "lobby"
+    alone = not any(_players(other) for other in race.field if other.id != team.id)
+    has_room = len(race.field) < MOST_TEAMS
+    return follows_field and alone and has_room and len(_players(team)) >= TWO_TEAMS_FROM
+
+
+def _deal_in_two(play: Play, team: Team) -> None:
+    """Every other player goes to a new team."""
+    moved = _players(team)[1::2]
+    staying = tuple(runner for runner in team.runners if runner not in moved)
+    play.set_team(team, runners=staying, holding=0)
+    other = play.set_team(new_team(play, None, team.side), runners=tuple(moved))
+    play.tell(LinedUp(other.id, tuple(runner.id for runner in moved)))
 
 
 def add_runner(play: Play, team: Team, character: Character5e, *, matched: bool = False) -> Team:
@@ -147,6 +178,11 @@ def add_runner(play: Play, team: Team, character: Character5e, *, matched: bool 
     runner = new_member(play.race, character, matched=matched)
     play.tell(Entered(runner.id))
     return _insert(play, team, runner, len(team.runners))
+
+
+def needs_rival(race: Relay) -> bool:
+    """Whether a lobby's only team is to be given a rival at the start."""
+    return race.everyone_runs and len(race.field) == 1
 
 
 def fill_empty_places(play: Play) -> None:
@@ -157,7 +193,7 @@ def fill_empty_places(play: Play) -> None:
 
 def _fill(play: Play, team: Team, size: int, *, matched: bool) -> None:
     while len(team.squad) < size:
-        team = add_runner(play, team, ready_made(free_name(present(play.race))), matched=matched)
+        team = add_runner(play, team, ready_made(npc_name(play.race)), matched=matched)
 
 
 def _insert(play: Play, team: Team, runner: Runner, index: int | None) -> Team:

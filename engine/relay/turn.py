@@ -34,7 +34,8 @@ def step(play: Play, choices: Mapping[str, str]) -> None:
 
 
 def _take_turn(play: Play, team: Team, choice: str) -> None:
-    team = play.set_team(team, last_round=play.race.round, last_move=0)
+    play.set_member(team.holder.id, awaits_turn=False)
+    team = play.set_team(play.race.team(team.id), last_round=play.race.round, last_move=0)
     if play.race.order == "popcorn":
         play.set(picker=team.holder.id, picked=None)
     if choice in (ROLL, PUSH, PASS):
@@ -144,3 +145,17 @@ def _cross_line(play: Play, team: Team) -> None:
         play.tell(Finished(team.id))
     elif exchange.receiver_of(team) is team.holder:
         begin_next_leg(play, team, 0)
+
+
+def is_settled(race: Relay) -> bool:
+    """Whether the race is won, every player has had a turn, and none has a place left to play for."""
+    running = race.running()
+    # A race file's runners are all NPCs, so any team on the players' side may be a player's.
+    played = [team for team in running if team.side == "pc" or not all(each.npc for each in team.squad)]
+
+    def plays_on(team: Team) -> bool:
+        to_run = race.yet_to_run(team)
+        may_drop_out = race.bad_exchange == "disqualify" and any(each is not team.holder for each in to_run)
+        return len(running) > 1 or may_drop_out or any(each.awaits_turn for each in to_run)
+
+    return any(team.status == "finished" for team in race.teams) and not any(map(plays_on, played))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.characters import MODIFIERS
 from engine.errors import Refusal
 from engine.relay import arithmetic as rule
-from engine.relay.course import leg_at, set_leg
+from engine.relay.course import leg_ahead, leg_at, set_leg
 from engine.relay.events import Attacked, Damage, Struck, ZoneChanged
 from engine.relay.play import Play, RelayAction, require_range
 from engine.relay.progress import relieve
@@ -19,7 +19,8 @@ class AddZone(RelayAction, frozen=True):
     zone: Zone
 
     def perform(self, play: Play) -> None:
-        leg, zone = leg_at(play.race, self.leg), replace(self.zone, dropped=play.race.phase == "running")
+        leg = leg_ahead(play.race, self.leg)
+        zone = replace(self.zone, dropped=play.race.phase == "running")
         require_range(f"On leg {self.leg + 1}, a zone's start", zone.start, (0, leg.progress - 1))
         require_range("That zone's end", zone.end, (zone.start, leg.progress))
         require_range("An attack bonus", zone.attack, MODIFIERS)

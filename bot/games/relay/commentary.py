@@ -1,6 +1,7 @@
 """One sentence for each check and exchange. This picks what to say, and phrases.toml has the words."""
 
 from pathlib import Path
+from zlib import crc32
 
 from bot.board.phrases import Clause, Cue, PhraseBook
 from bot.board.text import Names, ordinal, with_article
@@ -17,7 +18,7 @@ EXCHANGES = {2: "perfect", 1: "clean", -1: "fumbled", rule.DROPPED: "dropped"}
 def check(event: Carried, entry: StoryEntry, names: Names) -> str:
     before, after = entry.before, entry.after
     assert isinstance(before, Relay) and isinstance(after, Relay)
-    cue = Cue(sum([team.last_round for team in after.teams]), after.dc + len(after.legs))
+    cue = Cue(sum([team.last_round for team in after.teams]), _shuffle(after))
     push = Clause("push") if event.attempt.pushed else None
     outcome = _outcome(event, before, after, names)
     return PHRASES.sentence(names[event.attempt.runner], cue, push, _deed(event, before), outcome)
@@ -26,9 +27,14 @@ def check(event: Carried, entry: StoryEntry, names: Names) -> str:
 def exchange(event: Exchanged, entry: StoryEntry, names: Names) -> str:
     race = entry.before
     assert isinstance(race, Relay)
-    cue = Cue(sum([team.leg + (team.status == "disqualified") for team in race.teams]), race.dc)
+    cue = Cue(sum([team.leg + (team.status == "disqualified") for team in race.teams]), _shuffle(race))
     how = EXCHANGES[event.attempt.outcome] if event.attempt else "standing"
     return f"{names[event.receiver]} {PHRASES.say(f'exchange.{how}', cue, passer=names[event.passer])}."
+
+
+def _shuffle(race: Relay) -> int:
+    """Differs from one course and field to the next, and holds still through a race."""
+    return crc32(f"{race.legs[0].track_key} {race.teams[0].runners[0].name}".encode())
 
 
 def _deed(event: Carried, race: Relay) -> Clause:
@@ -43,7 +49,8 @@ def _deed(event: Carried, race: Relay) -> Clause:
 
 
 def _outcome(event: Carried, before: Relay, after: Relay, names: Names) -> Clause:
-    team = after.team(event.attempt.team)
+    # The GM may have removed the team, which made its roll stand.
+    team = next(each for each in after.teams if each.id == event.attempt.team)
     values: dict[str, object] = {"team": names[team.id], "gain": event.gained, "leg": event.leg + 1}
     if event.gained < 0:
         return Clause("outcome.setback", -1, {"loss": -event.gained})
@@ -53,7 +60,7 @@ def _outcome(event: Carried, before: Relay, after: Relay, names: Names) -> Claus
         return _finish(team, after, names)
     if event.progress >= after.legs[event.leg].progress:
         return Clause("outcome.line", 1, values)
-    was, now = before.total(before.team(team.id)), after.total(team)
+    was, now = before.total(before.team(team.id)), after.line(event.leg - 1) + event.progress
     rivals = {
         each.id: after.total(each)
         for each in after.field

@@ -31,6 +31,7 @@ def course_panel(race: Relay, race_id: int) -> list[Component]:
     legs = (
         Item(str(n), f"Leg {n + 1}", dotted((f"{leg.progress} Progress", leg.track)))
         for n, leg in enumerate(race.legs)
+        if n in race.legs_ahead()
     )
     buttons = [ui.button("Roll the whole course", control_id("relay-roll", race_id))] * lobby
     return [
@@ -55,6 +56,8 @@ def confirmation(race_id: int, question: str, loss: str, label: str, control: st
 
 def rules_panel(race: Relay, race_id: int) -> list[Component]:
     switches = {"push": "Push or Pass", "luck": "Luck", "fill": "NPCs fill empty places"}
+    if race.phase == "lobby":
+        switches["everyone_runs"] = "Long last leg, dealt teams"
     buttons = (
         ui.button(
             f"{label}: {'on' if on else 'off'}", control_id("relay-switch", race_id, setting, int(not on))

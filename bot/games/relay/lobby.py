@@ -3,7 +3,6 @@
 from bot.board.text import Names, counted, dotted, listed
 from engine.relay.legs import lineup
 from engine.relay.state import Relay, Team
-from engine.relay.tables import FITTED_LENGTHS
 
 
 def team(race: Relay, each: Team, names: Names) -> str:
@@ -19,15 +18,15 @@ def team(race: Relay, each: Team, names: Names) -> str:
 
 
 def fitting(race: Relay) -> list[str]:
-    """Empty if nothing follows the field."""
-    lines = []
-    if race.field and any(leg.deal_track for leg in race.legs):
-        lines.append("Each leg's track is picked to suit its runner.")
+    """What has been fitted to the field, in one sentence. Empty if nothing follows it."""
     if not race.fit:
-        return lines
+        return []
     rounds = counted(max(round(race.fit.rounds), 1), "round")
-    lengths = {leg.progress for leg in race.legs if leg.fit_length and leg.progress < FITTED_LENGTHS[0]}
-    fitted = [f"DC {race.dc}"] * race.fit_dc + [f"legs of {length} Progress" for length in lengths]
     if race.fit.rounds > race.fit.limit:
-        return [*lines, f"Even with {listed(fitted) or 'this course'}, expect a winner in about {rounds}."]
-    return [*lines, f"Fitted to the party: {listed(fitted) or 'the course'}, for a winner in about {rounds}."]
+        return [f"Even at its easiest, expect a winner of this course in about {rounds}."]
+    fitted = (
+        ["tracks"] * any(leg.deal_track for leg in race.legs)
+        + ["lengths"] * any(leg.fit_length for leg in race.legs)
+        + [f"DC {race.dc}"] * race.fit_dc
+    )
+    return [f"Fitted to the party: {listed(fitted[::-1])}, for a winner in about {rounds}."]

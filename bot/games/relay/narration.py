@@ -8,7 +8,7 @@ from engine.actions import COURSE
 from engine.events import Adjusted, Event, Finished
 from engine.relay import arithmetic as rule
 from engine.relay import events
-from engine.relay.labels import OBSTACLE_LABELS, OPEN_TRACK, TRACK_LABELS
+from engine.relay.labels import OBSTACLE_LABELS, TRACK_LABELS
 from engine.relay.state import Attempt, Relay
 
 _TABLES = {"legs": "Number of legs", "track": "Track", "obstacle": "Obstacle", "obstacles": "Obstacles"}
@@ -28,7 +28,7 @@ def as_it_stands(attempt: Attempt, gained: int | None) -> str:
     """What a roll comes to if nothing is spent on it."""
     match attempt.purpose:
         case "check" if attempt.outcome:
-            return "a success" if gained is None else f"{gained} Progress"
+            return "a success" if gained is None else f"a success, for {gained} Progress"
         case "check":
             return f"a failure, and {signed(gained)} Progress" if gained else "a failure"
         case "exchange":
@@ -53,10 +53,9 @@ def _running(event: Event, entry: StoryEntry, names: Names) -> Line | None:
         ):
             return Line()  # the check's own sentence has said so
         case events.Hesitated(attempt, gained):
-            name = names[attempt.runner]
-            return Line(
-                f"{name} is looking at {as_it_stands(attempt, gained)}, so far.", words.attempt(attempt), name
-            )
+            name, rolled_for = names[attempt.runner], words.rolled_for(race, attempt, names)
+            sentence = f"{name} rolls for {rolled_for}: {as_it_stands(attempt, gained)}, so far."
+            return Line(sentence, words.attempt(attempt), name)
         case events.Exchanged(team, _, receiver, attempt):
             rolled = attempt and f"Running: {words.attempt(attempt)} {'✓' if attempt.outcome > 0 else '✗'}"
             began = (_start(e) for e in entry.events if isinstance(e, events.LegBegan) and e.team == team)
@@ -90,7 +89,7 @@ def _start(began: events.LegBegan) -> str:
 def _check(event: events.Carried, race: Relay) -> str:
     attempt, obstacle = event.attempt, event.attempt.obstacle
     assert obstacle is not None
-    met = (obstacle.key == OPEN_TRACK and race.legs[event.leg].track) or obstacle.name
+    met = words.met(obstacle, race.legs[event.leg])
     if not attempt.outcome:
         result = "✗" + f" setback {signed(event.gained)} Progress" * bool(event.gained)
     elif steps := ["doubled"] * attempt.pushed + ["halved (prone)"] * event.prone:

@@ -26,7 +26,7 @@ EFFECTS = {
 
 
 def teams_panel(
-    race: Relay, race_id: int, runner: str | None, seated: Collection[str], *, gm: bool
+    race: Relay, race_id: int, runner: str | None, coachable: Collection[str], *, gm: bool
 ) -> list[Component]:
     """For moving `runner`, or with None for joining."""
 
@@ -43,7 +43,7 @@ def teams_panel(
     if runner and own and len(own.squad) > 1:
         places = (Item(str(n), f"Run {ordinal(n + 1)}", f"Now {r.name}") for n, r in enumerate(own.squad))
         panel.append(ui.menu(control("relay-place"), f"{names[runner]}'s place in the running order", places))
-    panel += _menu(control_id("relay-coach", race_id), "Coach an NPC", _runners(race, but=seated))
+    panel += _coach_menu(race, race_id, coachable)
     buttons = [ui.button("New team", control("relay-found"))]
     if gm:
         panel += _menu(control_id("relay-teams", race_id), "Move another runner (GM)", _runners(race))
@@ -69,12 +69,12 @@ def team_form(race_id: int, team: Team) -> Form:
     return Form("Team", control_id("relay-rename-typed", race_id, team.id), fields)
 
 
-def support_panel(race: Relay, race_id: int, seated: Collection[str], *, bard: bool) -> list[Component]:
-    """For someone who is a `bard` with a cheer left, or not."""
-    panel = _menu(control_id("relay-coach", race_id), "Coach an NPC", _runners(race, but=seated))
+def support_panel(race: Relay, race_id: int, coachable: Collection[str], bard: str | None) -> list[Component]:
+    """`bard` is who would cheer: None for someone who cannot, and "" for one who is not in the race yet."""
+    panel = _coach_menu(race, race_id, coachable)
     advice = ["Coach an NPC to make all their choices."] * bool(panel)
     inspired = [runner.id for runner in race.everyone if runner.inspiration]
-    if bard and (uninspired := _runners(race, but=inspired)):
+    if bard is not None and (uninspired := _runners(race, but=[bard, *inspired])):
         advice.append("As a bard, you can cheer a runner on with an inspiration die.")
         panel += _menu(control_id("relay-cheer", race_id), "Cheer a runner", uninspired)
     if race.spells != "banned":
@@ -144,11 +144,22 @@ def _teams(teams: Iterable[Team]) -> list[Item]:
     return [Item(team.id, team.name, ", ".join(runner.name for runner in team.squad)) for team in teams]
 
 
+def _coach_menu(race: Relay, race_id: int, coachable: Collection[str]) -> list[Component]:
+    npcs = [item for item in _runners(race) if item.value in coachable]
+    return _menu(control_id("relay-coach", race_id), "Coach an NPC", npcs)
+
+
 def _runners(race: Relay, but: Collection[str] = ()) -> list[Item]:
-    """Those who run soonest come first, as a menu has room for only so many."""
-    turns = [(n, team, runner) for team in race.running() for n, runner in enumerate(team.rotation())]
+    """Those with a leg to run, or all in a lobby. The soonest come first, as a menu has only so much room."""
+    lobby = race.phase == "lobby"
+    turns = [
+        (n, team, runner)
+        for team in race.running()
+        for n, runner in enumerate(team.squad if lobby else race.yet_to_run(team))
+    ]
+    holders = [] if lobby else [team.holder.id for team in race.running()]
     return [
-        Item(runner.id, runner.name, team.name + ", holding the baton" * (n == 0 and race.phase == "running"))
-        for n, team, runner in sorted(turns, key=lambda turn: turn[0])
+        Item(runner.id, runner.name, team.name + ", holding the baton" * (runner.id in holders))
+        for _, team, runner in sorted(turns, key=lambda turn: turn[0])
         if runner.id not in but
     ]

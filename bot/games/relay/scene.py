@@ -47,7 +47,7 @@ def scene(race: Relay, *, whole: bool) -> Scene:
         zones=tuple(
             Zone(n + max(0, z.start - 0.5) / leg.progress, n + min(1, (z.end + 0.5) / leg.progress), z.kind)
             for n, leg in legs
-            for z in leg.zones
+            for z in leg.zones_in_reach
         ),
         summits=tuple(n + leg.summit / leg.progress for n, leg in legs if leg.summit),
     )

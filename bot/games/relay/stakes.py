@@ -7,7 +7,6 @@ from engine.decisions import Decision
 from engine.relay import arithmetic as rule
 from engine.relay import turn
 from engine.relay.decisions import EXCHANGING, PICKING
-from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Relay, Runner, Team
 from engine.relay.tables import EXCHANGE_CHECK
 
@@ -24,8 +23,10 @@ def stakes(race: Relay, decision: Decision, names: Names) -> Stakes:
         return _exchange(race, race.team(decision.entrant), race.member(decision.runner), names)
     if decision.moment.startswith(PICKING) or not race.pending:
         return Stakes("who goes next?")
+    rolled_for = words.rolled_for(race, race.pending, names)
     so_far = narration.as_it_stands(race.pending, turn.pending_gain(race))
-    return Stakes(f"keep {so_far}, or spend something on the roll?", (), (words.attempt(race.pending),))
+    question = f"your roll for {rolled_for} is {so_far}. Keep it, or spend something on it?"
+    return Stakes(question, (), (words.attempt(race.pending),))
 
 
 def _check(race: Relay, team: Team, *, strikes: bool) -> Stakes:
@@ -36,7 +37,7 @@ def _check(race: Relay, team: Team, *, strikes: bool) -> Stakes:
         against = "a secret DC"
     else:
         against = f"DC {dc}" + f", or DC {rule.check_dc(dc, pushed=True)} with Push" * race.push
-    met = (obstacle.key == OPEN_TRACK and race.legs[team.leg].track) or obstacle.name
+    met = words.met(obstacle, race.legs[team.leg])
     numbers = (
         f"{met}: {check} {signed(modifier)}{_edges(holder)} vs {against}."
         + f" A failure costs {obstacle.setback} Progress." * bool(obstacle.setback)

@@ -15,6 +15,7 @@ from engine.odds.forecasts import Forecast
 from engine.relay import arithmetic as rule
 from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Relay, Runner, Team
+from engine.relay.teams import needs_rival
 from engine.state import Entrant
 
 RULES_PAGE = md.authored("""\
@@ -79,9 +80,10 @@ class RelayView(GameView[Relay]):
 
     def fitting(self, state: Relay, forecast: Forecast | None, names: Names) -> list[str]:
         lines = lobby.fitting(state) + ([] if state.fit else super().fitting(state, forecast, names))
-        return lines + ["There is only one team. Add rival gives it another to race."] * (
-            len(state.field) == 1
-        )
+        if needs_rival(state):
+            return [*lines, "A rival team that matches this one will line up at the start."]
+        alone = len(state.field) == 1
+        return lines + ["There is only one team. Add rival gives it another to race."] * alone
 
     def position(self, state: Relay, entrant: Entrant, names: Names) -> list[str]:
         team = state.team(entrant.id)
@@ -109,9 +111,7 @@ class RelayView(GameView[Relay]):
             first = home[0]
             why.append(f"{names[first.holder.id]} brought the baton home in round {first.finish[0]}.")
             if home[1:] and home[1].finish[0] == first.finish[0]:
-                why.append(
-                    f"Photo finish: {names[home[1].id]} finished in the same round, but on a later turn."
-                )
+                why.append(f"The baton of {names[home[1].id]} came in later in the same round.")
         return [*super().result(state, standings, names), *why]
 
     def stakes(self, state: Relay, decision: Decision, names: Names) -> Stakes:

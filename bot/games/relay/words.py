@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from bot.board.text import Names, counted, dotted, number, possessive, signed, working
+from bot.board.text import Names, counted, dotted, number, possessive, signed, with_article, working
 from engine.checks import ABILITIES, Check, checks_by_key
 from engine.relay.course import LEG_EACH
-from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Roll, Spell, Zone
+from engine.relay.labels import OPEN_TRACK
+from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Relay, Roll, Spell, Zone
 
 # For each setting: its name, then each value's name and what it means.
 SETTINGS: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
@@ -67,6 +68,7 @@ LABELS = {
     "fill": "NPCs in empty places",
     "push": "pushing",
     "fit_dc": "the fitted DC",
+    "everyone_runs": "the long last leg and the dealt teams",
     "longest_leg": "length of the longest leg",
     "legs": "number of legs",
     "order": "turn order",
@@ -131,6 +133,21 @@ def short_obstacle(each: Obstacle) -> str:
     return f"{each.name} ({', '.join(terms(each))})" if terms(each) else each.name
 
 
+def met(each: Obstacle, on: Leg) -> str:
+    """What a holder rolls against: an obstacle, or the leg's own track."""
+    return (each.key == OPEN_TRACK and on.track) or each.name
+
+
+def rolled_for(race: Relay, each: Attempt, names: Names) -> str:
+    """What a roll is for, to stand in the middle of a sentence."""
+    if each.obstacle:
+        leg = next(team.leg for team in race.teams if team.id == each.team)
+        return with_article(met(each.obstacle, race.legs[leg]))
+    if each.target:
+        return f"the strike at {names[each.target]}"
+    return "the running exchange" if each.purpose == "exchange" else "the save against the tube"
+
+
 def zone(each: Zone) -> str:
     return f"{ZONES[each.kind]} from {each.start} to {each.end} ({signed(each.attack)} to hit, {each.damage})"
 
@@ -142,7 +159,7 @@ def leg(index: int, each: Leg) -> str:
         each.summit and f"summit at {each.summit}",
         each.distance,
         ", ".join(map(short_obstacle, each.obstacles)),
-        *map(zone, each.zones),
+        *map(zone, each.zones_in_reach),
     )
     return f"Leg {index + 1}: {dotted(parts)}"
 

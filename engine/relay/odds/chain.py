@@ -10,7 +10,7 @@ from engine.odds.comparison import TOO_CLOSE, Floats, Ints, tally
 from engine.relay.odds import ranks
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, RUNNING, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined
-from engine.relay.odds.outcomes import EveryOutcome, Rows
+from engine.relay.odds.rollers import EveryResult, Rows
 
 _WORK_PER_TURN = 1_000_000
 _NOTES = ("origin", "facing", "passer", "blasted", "bold")
@@ -29,7 +29,7 @@ class Chain:
 
     def __init__(self, model: Model, seeds: Rows, turns: int, budget: Budget, work_per_link: float) -> None:
         """Explores as far as `turns` from the `seeds`."""
-        self.model, moves = model, Moves(model, EveryOutcome(budget, work_per_link))
+        self.model, moves = model, Moves(model, EveryResult(budget, work_per_link))
         self._found_as: dict[bytes, int] = {}
         states, origins, bold, targets, chances = self._explore(moves, seeds, turns, budget)
 

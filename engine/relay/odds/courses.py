@@ -11,7 +11,7 @@ from engine.relay import arithmetic as rule
 from engine.relay.odds.chain import Chain
 from engine.relay.odds.model import RUNNING, Model
 from engine.relay.odds.moves import joined
-from engine.relay.odds.outcomes import Rows
+from engine.relay.odds.rollers import Rows
 from engine.relay.odds.sampled import rough_turns
 from engine.relay.state import Relay, Runner, Team
 from engine.state import LAST_ROUND

@@ -11,7 +11,7 @@ from engine.odds.search import first_that
 from engine.relay.lobby import ApplyFit
 from engine.relay.odds.field_odds import FieldOdds, plain
 from engine.relay.odds.start import lined_up
-from engine.relay.state import Fit, Relay
+from engine.relay.state import ExpectedRounds, Relay
 from engine.relay.tables import FITTED_DCS, FITTED_LENGTHS
 from engine.state import LAST_ROUND
 
@@ -29,7 +29,7 @@ def limit_of(legs: int) -> float:
 def fit(lobby: Relay) -> ApplyFit | None:
     """The longest legs that any DC brings within the limit, and then the highest DC that does."""
     fitted = [leg.progress for leg in lobby.legs if leg.fit_length]
-    length = min(fitted, default=FITTED_LENGTHS[0])
+    length = min([FITTED_LENGTHS[0], *fitted])
     action = ApplyFit(lobby.dc, length, None)
     if lobby.field and (fitted or lobby.fit_dc):
         dcs = FITTED_DCS if lobby.fit_dc else [lobby.dc]
@@ -57,4 +57,4 @@ def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyF
     length = first_that(lengths, now.length, will_do)
     dc = first_that(dcs, likely_dc(length), lambda dc: rounds(dc, length) <= limit)
     expected = rounds(dc, length) if rounds(dc, length) <= limit else rounds(dc, length, LAST_ROUND)
-    return ApplyFit(dc, length, Fit(round(expected, 1), limit))
+    return ApplyFit(dc, length, ExpectedRounds(round(expected, 1), limit))

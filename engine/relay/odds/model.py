@@ -11,7 +11,7 @@ from engine.dice import D20, Expression
 from engine.odds.comparison import Bools, Floats, Ints
 from engine.relay import arithmetic as rule
 from engine.relay.odds import ranks, rolls
-from engine.relay.odds.outcomes import Outcomes, Rows
+from engine.relay.odds.rollers import ResultTable, Rows
 from engine.relay.state import LENGTHS, Obstacle, Relay, Team
 from engine.relay.tables import EXCHANGE_CHECK, RIBBON_SEARCH, TUBE_SAVE
 
@@ -51,7 +51,7 @@ class Model:
         self._list_zones()
         self.exchange_margins = self._margins([Obstacle("", (EXCHANGE_CHECK,), race.exchange_dc)])[..., 0]
         self.tube_margins = self._margins([Obstacle("", (TUBE_SAVE,), rule.TUBE_DC)])[..., 0]
-        self.d20s, self.attacks = Outcomes(rolls.spread_of), Outcomes(self._hit_points_left)
+        self.d20s, self.attacks = ResultTable(rolls.spread_of), ResultTable(self._hit_points_left)
 
     def _list_obstacles(self) -> None:
         race = self.race

@@ -25,8 +25,8 @@ from engine.relay.odds.model import (
     SPENT,
     Model,
 )
-from engine.relay.odds.outcomes import Roller, Rows
 from engine.relay.odds.playbook import position_key
+from engine.relay.odds.rollers import Roller, Rows
 from engine.relay.odds.rolls import CONDITIONS, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM
 
 Move = Callable[[Rows], Rows]

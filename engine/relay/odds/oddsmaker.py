@@ -6,7 +6,7 @@ from engine.actions import Action
 from engine.odds.budget import Effort
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
-from engine.relay.odds import fit, ranks, whole_race
+from engine.relay.odds import fit, forecast, ranks
 from engine.relay.odds.model import Model
 from engine.relay.odds.policy import following_plans
 from engine.relay.odds.sampled import rough_turns, sample
@@ -24,7 +24,7 @@ class RelayOdds(Oddsmaker[Relay]):
     def forecast(
         self, race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort
     ) -> Forecast:
-        return whole_race.forecast(race, autopilot, advise, effort)
+        return forecast.forecast(race, autopilot, advise, effort)
 
     def fit(self, lobby: Relay) -> Action | None:
         return fit.fit(lobby)

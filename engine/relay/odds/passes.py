@@ -12,8 +12,8 @@ from engine.relay import arithmetic as rule
 from engine.relay.odds import ranks
 from engine.relay.odds.chain import Chain, Links
 from engine.relay.odds.model import RUNNING
-from engine.relay.odds.outcomes import Rows
 from engine.relay.odds.policy import Policy
+from engine.relay.odds.rollers import Rows
 from engine.relay.odds.start import Starts
 from engine.relay.state import Relay
 from engine.state import LAST_ROUND

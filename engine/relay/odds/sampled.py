@@ -12,8 +12,8 @@ from engine.relay import order
 from engine.relay.odds import ranks
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, FIRST_OPEN, RUNNING, SEARCH, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined, some
-from engine.relay.odds.outcomes import OneOutcome, Rows
 from engine.relay.odds.policy import Policy
+from engine.relay.odds.rollers import OneResult, Rows
 from engine.relay.odds.start import Starts
 from engine.relay.state import Relay
 
@@ -88,7 +88,7 @@ class _Races:
         self._blasting = model.race.baton == "tube" and not apart
         self._model, self._policy, self._slots = model, policy, ranks.Slots(race, model.slots)
         self._race = race
-        self._roller = OneOutcome()
+        self._roller = OneResult()
         self._moves, self._round = Moves(model, self._roller), race.round
         self._shape = count, len(model.teams)
         self._picks = picks = self._roller.dice.choice(len(starts), count, p=[chance for chance, _ in starts])

@@ -47,4 +47,6 @@ def fitted(lobby):
 
 def default_lobby(players, rivals=1, **keys):
     entries = (Enter(each, npc=False) for each in players)
-    return fitted(after(read({"fit": True, **keys}), *entries, *[AddRivals()] * rivals))
+    return fitted(
+        after(read({"fit": True, "everyone_runs": True, **keys}), *entries, *[AddRivals()] * rivals)
+    )

@@ -1,13 +1,16 @@
 """Hypothesis strategies for relays, and for anything that a GM or a player might try in one."""
 
+from contextlib import suppress
+
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine import games, queries
-from engine.actions import COURSE, Adjust, Enter, Step, Substitute, Withdraw
+from engine import games, queries, reducer
+from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character5e
 from engine.checks import ABILITIES
-from engine.dice import Expression
+from engine.dice import Expression, Seed, SeededDice
 from engine.errors import Refusal
 from engine.relay import course, obstacles, pits, support, tables, teams, zones
 from engine.relay.file import read
@@ -63,7 +66,9 @@ def relays(draw, fit=False):
         name: draw(st.sampled_from(rows)) for name, rows in course.SETTINGS.items() if name != "scheme"
     }
     if fit:
-        return read({**settings, "fit": True, "fill": draw(st.booleans()), "teams": field})
+        return read(
+            {**settings, "fit": True, "everyone_runs": True, "fill": draw(st.booleans()), "teams": field}
+        )
     legs = draw(st.lists(_LEGS, min_size=1, max_size=4))
     return read(
         {
@@ -132,3 +137,22 @@ def acts(draw, race):
     )
     make, *arguments = kinds[draw(st.integers(0, len(kinds) - 1))]
     return make(*map(draw, arguments))
+
+
+often = settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+
+
+def meddled(data):
+    """The state and events after each action of a race that is meddled with, and then left to end."""
+    race, dice = data.draw(relays()), SeededDice(Seed(str(data.draw(st.integers(0, 999)))))
+    for turn in range(50):
+        if race.phase == "over":
+            return
+        stepping = race.phase == "running" and data.draw(st.integers(0, 2)) == 0
+        action = Start() if turn == 2 else data.draw(steps(race) if stepping else acts(race))
+        with suppress(() if stepping else Refusal):
+            race, events = reducer.apply(race, action, dice)
+            yield race, events
+    while race.phase == "running":
+        race, events = reducer.apply(race, Step({d.runner: d.default for d in queries.due(race)}), dice)
+        yield race, events

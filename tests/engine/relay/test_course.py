@@ -12,6 +12,7 @@ from engine.relay.state import Zone
 from engine.relay.tables import OBSTACLES, TRACKS
 from engine.relay.zones import AddZone
 from tests.engine.relay.track import Track, legs, team
+from tests.support.odds_races import after
 
 AMBUSH = replace(OBSTACLES["slippery"], hidden=True, secret_dc=True, dc=17)
 
@@ -133,3 +134,20 @@ def test_a_bad_file_names_the_key_and_the_cause(keys, message):
 def test_keys_and_fixed_words_are_read_in_any_case():
     loud = {"ORDER": "PCs First", "Legs": [{"Progress": 8, "OBSTACLES": ["Broken Ground"]}]}
     assert read(loud) == read({"order": "pcs-first", "legs": legs(8, obstacles=["broken-ground"])})
+
+
+@pytest.mark.parametrize(
+    "action", [ListObstacle(0, AMBUSH), MoveObstacle(1, 0, to=0), AddZone(0, Zone("brawl", 0, 3))]
+)
+def test_nothing_can_be_put_on_a_leg_that_every_team_has_left(action):
+    track = Track(legs=legs(8, 8, obstacles=["slippery"])).adjust("t1", leg=2)
+    after(track.race, action)
+    with pytest.raises(Refusal, match="Every team is past leg 1"):
+        track.adjust("t2", leg=2).do(action)
+
+
+def test_a_leg_that_is_shortened_and_lengthened_again_has_its_zones_back():
+    track = Track(start=False, legs=legs(8, zones=[{"kind": "brawl", "start": 5}]))
+    lobby = track.race
+    assert track.do(EditLeg(0, progress=4)).race.legs[0].zones_in_reach == ()
+    assert track.do(EditLeg(0, progress=8)).race == lobby

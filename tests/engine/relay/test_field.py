@@ -99,3 +99,9 @@ def test_a_roll_in_hand_stands_when_its_runner_is_removed():
 def test_a_finished_team_cannot_be_removed():
     with pytest.raises(Refusal, match="that result stands"):
         Track(legs=legs(1)).step(check=20).do(Withdraw("t1"))
+
+
+def test_newcomers_never_take_the_automatic_names_of_those_who_were_removed():
+    race = Track().do(AddRivals()).do(Withdraw("t3")).do(AddRivals()).race
+    gone, new = ([each.name for each in (team, *team.runners)] for team in race.teams[2:])
+    assert not set(gone) & set(new)

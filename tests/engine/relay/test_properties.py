@@ -1,36 +1,14 @@
 from collections import Counter
-from contextlib import suppress
 
 import msgspec
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.records.log import dice_in
-from engine import queries, reducer
-from engine.actions import Start, Step
-from engine.dice import Seed, SeededDice
-from engine.errors import Refusal
+from engine import queries
 from engine.events import RoundBegan, SharedEvent
 from engine.relay.events import Carried, Hesitated, RelayEvent, Struck
-from tests.engine.relay.strategies import acts, relays, steps
-
-often = settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-
-
-def meddled(data):
-    """The state and events after each action of a race that is meddled with, and then left to end."""
-    race, dice = data.draw(relays()), SeededDice(Seed(str(data.draw(st.integers(0, 999)))))
-    for turn in range(50):
-        if race.phase == "over":
-            return
-        stepping = race.phase == "running" and data.draw(st.integers(0, 2)) == 0
-        action = Start() if turn == 2 else data.draw(steps(race) if stepping else acts(race))
-        with suppress(() if stepping else Refusal):
-            race, events = reducer.apply(race, action, dice)
-            yield race, events
-    while race.phase == "running":
-        race, events = reducer.apply(race, Step({d.runner: d.default for d in queries.due(race)}), dice)
-        yield race, events
+from tests.engine.relay.strategies import meddled, often
 
 
 @often

@@ -220,3 +220,8 @@ def test_a_pit_takes_two_gladiators_for_different_teams_and_only_they_start_a_bo
             track.do(action)
     with pytest.raises(Refusal, match="Only the two"):
         track.do(EnterPit(1, "t2")).do(Fight(1, "r1"))
+
+
+def test_a_cheer_is_not_wasted_on_a_runner_who_has_run_their_leg():
+    with pytest.raises(Refusal, match="Wren has no leg left to run"):
+        Track().do(Watch(PIPER)).reach_line().do(Cheer("r5", "r1"))

@@ -8,7 +8,7 @@ from bot.discord.routing import group
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
-from engine import games
+from engine import games, queries
 from engine.actions import Action
 from engine.errors import Refusal
 from engine.relay.state import Relay
@@ -22,6 +22,20 @@ def relay_of(race: Race) -> Relay:
         raise Refusal(f"That belongs to a relay, and this is a {game}. /relay new opens a relay.")
     access.require_live(race)
     return race.game
+
+
+def coachable(race: Race, user: int) -> list[str]:
+    """The NPCs to offer someone: none if they are racing, and only their own team's if they coach already."""
+    members = queries.members(race.game)
+    own = [members[each] for each in race.runners_of(user) if members[each].entrant]
+    if not all(member.npc for member in own):
+        return []
+    return [
+        member.id
+        for member in members.values()
+        if member.id not in race.seats and member.id not in race.coaching_asked
+        if all(member.entrant == each.entrant for each in own)
+    ]
 
 
 async def as_gm(call: Call) -> tuple[Relay, int]:

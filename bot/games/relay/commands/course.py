@@ -7,9 +7,10 @@ from bot.discord.routing import control
 from bot.games.relay import editor, forms
 from bot.games.relay.commands.common import act_and_show, as_gm
 from bot.games.relay.commands.gm import picked_obstacle
+from engine import queries
 from engine.actions import COURSE, Action, Adjust
 from engine.checks import read_checks
-from engine.input.numbers import whole_number
+from engine.input.numbers import changed_number
 from engine.input.validation import checked
 from engine.relay.course import TABLES, EditLeg, PickTrack, RollCourse, SetLegs, SetRule, leg_at
 from engine.relay.file import ObstacleKeys, ZoneKeys, obstacle_of, zone_of
@@ -114,10 +115,12 @@ async def ask_dcs(call: Call) -> None:
 async def set_dcs(call: Call) -> None:
     relay, _ = await as_gm(call)
     typed, fitted = _filled_in(call), relay.phase == "lobby" and relay.fit_dc
+    offered = queries.adjustables(relay, COURSE)
+    meant = {key: offered[key][1].meant(str(text)) for key, text in typed.items()}
     changes = [
-        Adjust(COURSE, key, str(text))
-        for key, text in typed.items()
-        if text != str(getattr(relay, key)) or (key == "dc" and fitted)
+        Adjust(COURSE, key, value)
+        for key, value in meant.items()
+        if value != str(getattr(relay, key)) or (key == "dc" and fitted)
     ]
     if "dc" not in typed and not fitted:
         changes.append(Adjust(COURSE, "fit_dc", "yes"))
@@ -143,8 +146,10 @@ async def ask_length(call: Call, leg: str) -> None:
 
 @control("relay-length-typed")
 async def set_length(call: Call, leg: str) -> None:
-    typed = call.typed
-    progress = whole_number(text, *LENGTHS) if (text := typed.get("progress", "").strip()) else None
+    relay, _, number = await _leg_as_gm(call, leg)
+    typed, progress = call.typed, None
+    if text := typed.get("progress", "").strip():
+        progress = changed_number(text, relay.legs[number].progress, *LENGTHS, "Progress")
     checks = read_checks(typed["check"]) if "check" in typed else None
     track, distance = typed.get("track", ""), typed.get("distance", "")
     await _edit_leg(
@@ -174,6 +179,8 @@ async def set_obstacle(call: Call, leg: str, index: str | None = None) -> None:
     if index is not None:
         relay, _, number = await _leg_as_gm(call, leg)
         typed["description"] = listed_at(relay, number, int(index)).description
+    if "setback" in typed:  # it is a loss, with or without its sign
+        typed["setback"] = str(typed["setback"]).lstrip("-−–")
     secrecy = str(typed.pop("secrecy"))
     keys = checked(ObstacleKeys, typed | {"hidden": "hidden" in secrecy, "secret_dc": "secret" in secrecy})
     await _edit_leg(

@@ -9,7 +9,7 @@ from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.games.relay import panels, words
 from bot.games.relay.commands.common import act_and_show, as_gm
-from bot.games.relay.commands.obstacles import RelayCommands
+from bot.games.relay.commands.game_commands import RelayCommands
 from bot.games.relay.editor import ROLL
 from engine import queries
 from engine.actions import Action, Adjust

@@ -66,7 +66,7 @@ async def new(
 
 def built(dc: int | None = None, steps: Sequence[Action] = (), *, fit: bool = True) -> Relay:
     """The lobby that the options describe. With none, it is the default one."""
-    race = read({"fit": fit, "dc": dc})
+    race = read({"fit": fit, "everyone_runs": fit, "dc": dc})
     # The race's own seed does not exist until its lobby does.
     dice = SeededDice(new_seed())
     for step in steps:

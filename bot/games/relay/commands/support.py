@@ -9,7 +9,7 @@ from bot.commands.entering import character_for, entry
 from bot.discord.call import Call
 from bot.discord.routing import control, slash
 from bot.games.relay import panels
-from bot.games.relay.commands.common import relay_group, relay_of
+from bot.games.relay.commands.common import coachable, relay_group, relay_of
 from bot.table import coaching, playing
 from bot.table.draft import Draft
 from bot.table.service import Change
@@ -38,12 +38,20 @@ async def _found(call: Call, name: str) -> str:
 
 
 async def _runners(call: Call) -> list[str]:
-    return [runner.name for team in relay_of(await call.race()).running() for runner in team.rotation()]
+    relay = relay_of(await call.race())
+    return [runner.name for team in relay.running() for runner in relay.yet_to_run(team)]
+
+
+async def _others(call: Call) -> list[str]:
+    relay = relay_of(await call.race())
+    bard = await _bard(call, relay)
+    return [name for name in await _runners(call) if not bard or name != relay.member(bard).name]
 
 
 async def _npcs(call: Call) -> list[str]:
     race = await call.race()
-    return [r.name for team in relay_of(race).running() for r in team.rotation() if r.id not in race.seats]
+    offered = {queries.names(race.game)[each] for each in coachable(race, call.actor.id)}
+    return [name for name in await _runners(call) if name in offered]
 
 
 async def _take_part(
@@ -82,15 +90,18 @@ def _stand_in(name: str) -> Character5e:
     return changed(ready_made(name), bard_level=1)
 
 
-async def _can_cheer(call: Call, relay: Relay) -> bool:
-    """Whether to offer a cheer. A spectator's stand-in is no bard of their own making."""
+async def _bard(call: Call, relay: Relay) -> str | None:
+    """The caller's bard who has a cheer left, or "" for one who has yet to join the stands.
+
+    A spectator's stand-in is no bard of their own making, so they are offered no cheer.
+    """
     own = [relay.member(each) for each in (await call.race()).runners_of(call.actor.id)]
     if not own:
         character = await character_for(call, await call.race(), call.interaction.user)
-        return isinstance(character, Character5e) and character.bard_level > 0
-    members = queries.members(relay)
-    real = (each for each in own if members[each.id].entrant or each.character != _stand_in(each.name))
-    return any(each.character.bard_level and each.cheers < cheers_allowed(each.character) for each in real)
+        return "" if isinstance(character, Character5e) and character.bard_level else None
+    real = (each for each in own if relay.team_of(each.id) or each.character != _stand_in(each.name))
+    bards = (each for each in real if each.character.bard_level and each.fit)
+    return next((each.id for each in bards if each.cheers < cheers_allowed(each.character)), None)
 
 
 def _holds_baton(relay: Relay, member: Runner) -> bool:
@@ -100,8 +111,8 @@ def _holds_baton(relay: Relay, member: Runner) -> bool:
 @control("relay-support")
 async def show_support(call: Call) -> None:
     relay, race_id = await _running(call)
-    seats = (await call.race()).seats
-    await call.reply.show(panels.support_panel(relay, race_id, seats, bard=await _can_cheer(call, relay)))
+    npcs = coachable(await call.race(), call.actor.id)
+    await call.reply.show(panels.support_panel(relay, race_id, npcs, await _bard(call, relay)))
 
 
 @slash(relay_group, "coach", runner=_npcs)
@@ -129,7 +140,7 @@ async def _coach(call: Call, found: str) -> None:
     await call.change(lambda draft: coaching.coach(draft, found), done)
 
 
-@slash(relay_group, "cheer", runner=_runners, bard=lookup.runners)
+@slash(relay_group, "cheer", runner=_others, bard=lookup.runners)
 async def cheer(call: Call, runner: str, bard: str | None = None) -> None:
     """As a bard, give a runner an inspiration die.
 
@@ -184,7 +195,9 @@ async def ask_spell(call: Call) -> None:
 
 @control("relay-cast-typed")
 async def cast_typed(call: Call, target: str) -> None:
-    await _declare(call, call.typed["spell"], whole_number(call.typed["circle"], *CIRCLES), target)
+    typed = call.typed["circle"].strip().casefold()
+    circle = 0 if typed == "cantrip" else whole_number(typed, *CIRCLES, "circle", "level")
+    await _declare(call, call.typed["spell"], circle, target)
 
 
 @control("relay-pit")

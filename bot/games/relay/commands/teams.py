@@ -5,7 +5,7 @@ from bot.commands.entering import character_for, entry
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.games.relay import panels
-from bot.games.relay.commands.common import as_gm, change_and_show, relay_of
+from bot.games.relay.commands.common import as_gm, change_and_show, coachable, relay_of
 from bot.records.race import Race
 from bot.table import playing
 from bot.table.draft import Draft
@@ -20,7 +20,8 @@ def _own(race: Race, user: int) -> list[str]:
 
 def _panel(call: Call, race: Race, runner: str | None = None) -> list[Component]:
     runner = runner or next(iter(_own(race, call.actor.id)), None)
-    return panels.teams_panel(relay_of(race), race.id, runner, race.seats, gm=race.is_gm(call.actor.id))
+    npcs = coachable(race, call.actor.id)
+    return panels.teams_panel(relay_of(race), race.id, runner, npcs, gm=race.is_gm(call.actor.id))
 
 
 @control("relay-teams")

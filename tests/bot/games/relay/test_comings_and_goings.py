@@ -5,7 +5,7 @@ import pytest
 from engine import queries
 from engine.errors import BadInput
 from engine.relay.file import read
-from tests.bot.games.relay.meet import let_them_coach, open_relay, panel, pick, relay
+from tests.bot.games.relay.meet import let_them_coach, open_relay, panel, pick, relay, whole_log
 
 
 async def adjust(room, target, what, value):
@@ -127,3 +127,15 @@ async def test_an_obstacle_that_was_revealed_is_hidden_again_in_a_rematch(room, 
     await room.tap(room.gm, "Rematch")
     assert "Tripwire" not in room.text()
     assert "Tripwire" in room.said(await room.slash(room.gm, "gm secrets"))
+
+
+async def test_removing_every_team_with_a_roll_in_hand_still_gives_a_result_a_log_and_an_export(room, dice):
+    await open_relay(room)
+    await adjust(room, "Wren", "inspiration", 6)
+    dice(check=[9])
+    await room.tap(room.wren, "Roll")
+    assert (await relay(room)).pending
+    for name in ("Foxes", "Millers"):
+        await room.slash(room.gm, "gm remove", runner=name)
+    assert "Rematch" in room.labels()
+    assert "✓ 2 Progress" in await whole_log(room)

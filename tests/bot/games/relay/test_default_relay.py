@@ -15,11 +15,16 @@ async def test_a_default_relay_is_fitted_as_people_join_and_is_played_by_push_an
 
 
 async def test_a_standing_order_pushes_until_little_of_the_leg_is_left(room, dice):
-    await room.open(room.wren, room.moss, command="relay new", pace="manual", dc=5, progress="ceremonial")
-    dice(check=[20, 1, 20])
+    course = {"dc": 5, "progress": "ceremonial", "order": "pcs-first"}
+    await room.open(room.wren, room.moss, command="relay new", pace="manual", **course)
+    dice(check=[20, 1, 1, 1, 20])
     await room.slash(room.wren, "race autopilot", push_from=3)
     await room.wait(60)
     race = await room.race()
     log = await room.services.store.log(race.id)
     turns = [event for entry in log for event in entry.events if isinstance(event, Carried)]
-    assert [(each.attempt.pushed, each.progress) for each in turns] == [(True, 10), (False, 10), (False, 12)]
+    assert [(each.attempt.pushed, each.progress) for each in turns[:5:2]] == [
+        (True, 10),
+        (False, 10),
+        (False, 12),
+    ]

@@ -12,7 +12,7 @@ async def editor(room, **options):
 
 async def test_a_new_relay_is_the_fitted_course_unless_the_gm_asks_for_the_classic_one(room):
     await room.slash(room.gm, "relay new")
-    assert await relay(room) == read({"fit": True})
+    assert await relay(room) == read({"fit": True, "everyone_runs": True})
     await room.slash(room.gm, "gm end")
     await room.slash(room.gm, "relay new", fit=False)
     assert await relay(room) == read({})
@@ -88,3 +88,14 @@ async def test_an_empty_field_leaves_the_dc_and_a_length_to_the_fit(room):
         await room.submit(gm, await room.tap(gm, "Length, name and check", course), progress=typed)
         leg = (await relay(room)).legs[0]
         assert (leg.fit_length, leg.deal_track) == (fitted, True)
+
+
+async def test_the_editors_forms_read_units_and_take_a_signed_number_as_a_change(room):
+    gm, course = room.gm, await editor(room)
+    await room.submit(gm, await room.tap(gm, "DCs", course), dc="DC 15", exchange_dc="-2")
+    await pick(room, gm, "relay-leg", "0", course)
+    await room.submit(gm, await room.tap(gm, "Length, name and check", course), progress="+2 Progress")
+    await room.submit(gm, await pick(room, gm, "relay-obstacle", "0", course, 0), dc="dc 9", setback="-2")
+    game = await relay(room)
+    assert (game.dc, game.exchange_dc, game.legs[0].progress) == (15, 11, 10)
+    assert (game.legs[0].obstacles[0].dc, game.legs[0].obstacles[0].setback) == (9, 2)

@@ -54,3 +54,11 @@ async def test_the_gm_clears_a_dropped_obstacle_and_moves_a_listed_one(room):
     await room.slash(room.gm, "gm move", obstacle="0 1", to=2)
     game = await relay(room)
     assert (game.team("t1").dropped, game.legs[1].obstacles[-1].name) == ((), "Archery practice")
+
+
+async def test_a_typed_die_is_the_turns_one_roll_and_the_obstacle_that_was_shown_is_still_ahead(room):
+    await open_relay(room, real_dice=True)
+    await room.slash(room.gm, "gm obstacle", **TRAP, team="Foxes")
+    await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="12")
+    assert "Tripwire: d20 12 (manual)" in room.everything_public
+    assert (await relay(room)).team("t1").met == 0

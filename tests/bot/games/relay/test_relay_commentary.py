@@ -5,15 +5,21 @@ import random
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.board.story import tell
 from bot.games.relay.commentary import PHRASES
+from bot.games.relay.scene import scene
+from bot.games.relay.view import VIEW
+from bot.records.story import StoryEntry
 from engine import queries
 from engine.events import RoundBegan
 from engine.games import rules_for
 from engine.names import NPC_NAMES
 from engine.relay import events, tables
+from tests.engine.relay.strategies import meddled, often
 from tests.support.commentary import Reader, played, sums
 
 RACES = 200
@@ -144,15 +150,16 @@ def is_true(turn, key, blanks):
     )
 
 
-def test_every_sentence_is_true_and_no_phrase_comes_twice_running(logs):
+def test_every_sentence_is_true_and_new_and_no_phrase_comes_twice_running(logs):
     heard = set()
     for log in logs:
-        previous = set()
+        previous, said = set(), set()
         for sentence, turn in turns(log):
             clauses = READER.clauses(sentence, turn.name)
             assert all(is_true(turn, key, blanks) for key, _, blanks in clauses), (sentence, turn)
             phrases = {phrase for _, phrase, _ in clauses}
-            assert not phrases & previous, sentence
+            assert not phrases & previous and sentence not in said, sentence
+            said.add(sentence)
             previous, heard = phrases, heard | {key for key, _, _ in clauses}
     assert heard == PHRASES.lists.keys()
 
@@ -172,3 +179,15 @@ def test_no_secret_is_told_and_every_sum_adds_up(logs):
             assert met or "Pit trap" not in text
             found = list(sums(text))
             assert all(added == claimed for added, claimed in found) and len(found) >= len(checks), text
+
+
+@often
+@given(st.data())
+def test_every_step_can_be_told_whoever_is_removed_and_whatever_the_gm_does(data):
+    for (before, _), (race, happened) in itertools.pairwise(itertools.islice(meddled(data), 60)):
+        known, names = queries.public(race), queries.names(race)
+        for event in happened:
+            VIEW.narrate(event, StoryEntry(happened, before, race), names)
+        assert all(VIEW.position(known, each, names) for each in queries.standings(known))
+        assert all(VIEW.stakes(known, each, names).situation for each in queries.decisions(known))
+        assert len(scene(known, whole=False).lanes) == len(race.field)

@@ -27,7 +27,11 @@ async def test_a_spectators_cheer_turns_a_failure_into_progress(room, dice):
     await room.slash(room.spectator, "relay cheer", runner="Wren")
     dice(check=[5], inspiration=[4])
     await room.tap(room.wren, "Roll")
-    assert "Wren is looking at a failure, so far.\nd20 5 + 5 STR (Athletics) = 10 vs DC 13" in room.text()
+    assert (
+        "Wren rolls for the Passing opponents: a failure, so far.\nd20 5 + 5 STR (Athletics) = 10 vs DC 13"
+        in room.text()
+    )
+    assert "your roll for the Passing opponents is a failure. Keep it" in room.text()
     await room.tap(room.wren, "Add inspiration (d6)")
     assert (await progress(room))[0] == 2
     assert "d20 5 + 5 STR (Athletics) + 4 inspiration = 14 vs DC 13 ✓ 2 Progress" in room.everything_public
@@ -157,3 +161,22 @@ async def test_the_gms_tools_give_disadvantage_drop_obstacles_and_open_and_close
     dice(check=[19], disadvantage=[2])
     await room.tap(room.wren, "Roll")
     assert "High altitude: d20 2 (disadvantage, not 19) + 4 CON save = 6 vs DC 13 ✗" in room.everything_public
+
+
+async def offered(room, member, control):
+    menus = room.controls(await panel(room, member, "Take part"))
+    return [
+        row["label"] for menu in menus if menu["custom_id"].startswith(control) for row in menu["options"]
+    ]
+
+
+async def test_menus_offer_nothing_that_would_be_refused_or_wasted(room):
+    await open_relay(room)
+    await room.slash(room.gm, "gm adjust", target="Moss", what="bard_level", value="1")
+    await room.slash(room.gm, "gm adjust", target="Millers", what="leg", value="2")
+    assert await offered(room, room.moss, "relay-coach") == []
+    assert await offered(room, room.spectator, "relay-coach") == ["Rye"]
+    assert await offered(room, room.moss, "relay-cheer") == ["Wren", "Rye"]
+    await room.slash(room.gm, "gm adjust", target="Foxes", what="leg", value="2")
+    assert "Leg 1" not in repr(await room.suggest(room.gm, "gm move", "obstacle"))
+    assert "Leg 2" in repr(await room.suggest(room.gm, "gm move", "obstacle"))

@@ -37,11 +37,11 @@ async def test_a_relay_reaches_its_end_under_every_order_and_baton(room, dice, o
 async def test_the_first_minute_needs_no_options_and_one_tap_for_a_rival_team(room):
     await room.open(room.wren, command="relay new", start=False)
     await room.tap(room.gm, "Add rival")
-    assert "Fitted to the party: DC 12" in room.text()
+    assert "Fitted to the party: DC 10" in room.text()
     await room.tap(room.gm, "Start")
     assert [len(team.runners) for team in (await relay(room)).teams] == [2, 2]
     assert {"Push", "Pass"} <= set(room.labels())
-    assert "Passing opponents: STR (Athletics) +5 vs DC 12, or DC 17 with Push" in room.text()
+    assert "Passing opponents: STR (Athletics) +5 vs DC 10, or DC 15 with Push" in room.text()
     assert queries.winners((await room.finish()).game)
 
 

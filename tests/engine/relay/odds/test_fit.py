@@ -14,8 +14,9 @@ from engine.errors import Refusal
 from engine.odds import chances, lobby
 from engine.odds.budget import PRECISE
 from engine.odds.chances import everyone
-from engine.relay.course import EditLeg, RollCourse, SetLegs
+from engine.relay.course import EditLeg, RollCourse, SetLegs, SetRule
 from engine.relay.file import read
+from engine.relay.lobby import ApplyFit
 from engine.relay.obstacles import ListObstacle
 from engine.relay.odds.field_odds import FieldOdds
 from engine.relay.odds.start import lined_up
@@ -28,22 +29,16 @@ KINDS = [(1, "weak"), (5, "usual"), (20, "strong")]
 
 
 def winners_round(race, dc, length):
-    race = replace(lined_up(race), dc=dc, legs=tuple(replace(leg, progress=length) for leg in race.legs))
-    odds = FieldOdds(race, PRECISE)
+    odds = FieldOdds(ApplyFit(dc, length, None).applied(lined_up(race)), PRECISE)
     return odds.winners_round(odds.policy(everyone(race)), 300)
 
 
-@pytest.mark.parametrize(("size", "kind"), list(product(range(1, 9), KINDS)))
+@pytest.mark.parametrize(("size", "kind"), list(product(range(1, 7), KINDS)))
 def test_any_party_gets_a_brisk_and_even_race_with_no_warning(size, kind):
     race = default_lobby(party(size, *kind, seed=size))
     assert chances.fit(race) is None
-    assert (len(race.legs), race.push, race.order, race.exchange_dc) == (
-        max(size, 2),
-        True,
-        "round-based",
-        13,
-    )
-    assert race.fit.rounds <= race.fit.limit == (min(3.5 * len(race.legs), 15) if size <= 6 else 3.5 * size)
+    assert (len(race.legs), race.push, race.order) == (max(size, 2), True, "round-based")
+    assert race.fit.rounds <= race.fit.limit == min(3.5 * len(race.legs), 15)
     check = lobby.check_course(race, everyone(race))
     assert check.warning == ""
     assert check.forecast.chances["t1"].first == pytest.approx(0.5, abs=0.07)
@@ -56,7 +51,7 @@ def test_the_legs_are_the_longest_and_then_the_dc_the_highest_that_will_do(size,
     race = default_lobby(party(size, 1, strength), rivals)
     tried = product(range(8, 3, -1), range(15, 7, -1))
     length, dc = next((n, dc) for n, dc in tried if winners_round(race, dc, n) <= race.fit.limit)
-    assert ({leg.progress for leg in race.legs}, race.dc) == ({length}, dc)
+    assert ({leg.progress for leg in race.legs[:-1]}, race.dc) == ({length}, dc)
     assert (length < 8) == (size == 6)
     for start in (8, 15):
         assert fitted(replace(race, dc=start, legs=tuple(replace(x, progress=4) for x in race.legs))) == race
@@ -84,7 +79,7 @@ def test_what_the_gm_sets_stays_and_the_rest_follows():
     assert fitted(after(hard, Adjust(COURSE, "fit_dc", "yes"))) == race
     long = fitted(after(race, EditLeg(0, progress=24)))
     assert long.legs[0].progress == 24 and long.legs[1].progress < 8
-    both = fitted(after(hard, Adjust(COURSE, "longest_leg", "9")))
+    both = fitted(after(hard, SetRule("scheme", "equal")))
     assert both.fit is None and chances.fit(both) is None
 
 

@@ -13,10 +13,11 @@ from engine.odds import chances
 from engine.odds.budget import BOARD
 from engine.odds.chances import everyone
 from engine.relay.obstacles import DropObstacle, ListObstacle
-from engine.relay.odds.whole_race import forecast as forecast_with
+from engine.relay.odds.forecast import forecast as forecast_with
 from engine.relay.tables import OBSTACLES
 from tests.engine.relay.odds.steps import at_an_exchange, next_steps, until
 from tests.engine.relay.strategies import acts, relays
+from tests.engine.relay.track import Track, legs
 from tests.support.odds_races import after, assert_odds_average_out, assert_play_agrees, relay
 
 BOLD, CAREFUL = {"exchange": "running"}, {"exchange": "standing", "edge": 1, "side": "rival"}
@@ -206,3 +207,12 @@ def test_a_hidden_obstacle_and_a_secret_dc_change_nothing_that_players_see(baton
 def test_a_disqualified_team_is_never_first_even_alone():
     race = relay([1, 1], BOLD, bad_exchange="disqualify", exchange_dc=60)
     assert astuple(chances.forecast(race).chances["t1"]) == pytest.approx((0.05, 0, 0.05), abs=1e-4)
+
+
+def test_a_failure_against_a_secret_dc_lowers_the_odds_while_it_waits_on_inspiration():
+    wall = {"name": "Wall", "check": "Athletics", "dc": 30, "secret_dc": True}
+    track = Track(legs=legs(6, obstacles=[wall])).adjust("r1", inspiration=6)
+    before = chances.forecast(track.race).chances["t1"].first
+    waiting = chances.forecast(track.step(check=17).race).chances["t1"].first
+    assert track.race.pending
+    assert chances.forecast(track.step("inspiration").race).chances["t1"].first < waiting < before

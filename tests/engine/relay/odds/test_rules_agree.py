@@ -11,7 +11,7 @@ from engine.relay import order
 from engine.relay.obstacles import DropObstacle
 from engine.relay.odds.model import Model
 from engine.relay.odds.moves import Moves
-from engine.relay.odds.outcomes import OneOutcome
+from engine.relay.odds.rollers import OneResult
 from engine.relay.tables import OBSTACLES
 from tests.engine.relay.odds.steps import next_steps
 from tests.engine.relay.track import Track, legs, team
@@ -138,7 +138,7 @@ def test_the_rule_of_thumb_for_pushing_is_the_one_that_npcs_use():
         started(("t1", "progress", n), ("r1", "con", m), push=True) for n in range(-3, 6) for m in (0, 9)
     ]
     defaults = [queries.due(race)[0].default == "push" for race in races]
-    plans = [Moves(model := Model(race), OneOutcome()).plans(model.rows(race))[0] for race in races]
+    plans = [Moves(model := Model(race), OneResult()).plans(model.rows(race))[0] for race in races]
     assert plans == defaults and set(defaults) == {False, True}
 
 

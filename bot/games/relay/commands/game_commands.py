@@ -1,4 +1,4 @@
-"""The relay's side of the commands that both games share."""
+"""The relay's side of the commands that all games share."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.board.components import Component, Item, button, control_id, labelled, optional, select
 from bot.board.text import listed
 from bot.commands import lookup
-from bot.commands.game_commands import GameCommands, ObstacleRequest
+from bot.commands.game_commands import GameCommands, ObstacleRequest, ReadyMade
 from bot.discord.routing import CommandOption
 from bot.games.relay import words
 from bot.games.relay.commands.new import built
@@ -18,14 +18,23 @@ from engine.checks import ABILITIES, SKILLS, Check
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_description, name_key
+from engine.input.numbers import changed_number
 from engine.input.validation import checked
 from engine.relay.file import ObstacleKeys, obstacle_of
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
+from engine.relay.ready_made import ready_made
 from engine.relay.state import Obstacle, Relay
 from engine.relay.tables import OBSTACLES
 from engine.relay.teams import AddRivals
 
 _DROP = "drop"
+_READY_MADE_NOTES = {
+    "all-rounder": "No weak spot",
+    "brawler": "Strong and tough: swims, heat and thin air",
+    "acrobat": "Nimble: vines, brooms and lava",
+    "scout": "Sharp-eyed: woodland, and a safe pair of hands",
+    "scholar": "Learned: ley lines and the stone wheel",
+}
 
 
 class RelayCommands(GameCommands[Relay]):
@@ -53,25 +62,25 @@ class RelayCommands(GameCommands[Relay]):
 
     usual_skill = "With no name or check, I roll on the table"
     place_noun = "leg"
-    ready_made_notes: ClassVar = {
-        "all-rounder": "No weak spot",
-        "brawler": "Strong and tough: swims, heat and thin air",
-        "acrobat": "Nimble: vines, brooms and lava",
-        "scout": "Sharp-eyed: woodland, and a safe pair of hands",
-        "scholar": "Learned: ley lines and the stone wheel",
-    }
 
-    def teams(self, state: Relay) -> list[Item]:
-        return [Item(team.name, team.name) for team in state.field]
+    def presets(self) -> dict[str, Relay]:
+        return {"Relay": built()}
+
+    def ready_mades(self, state: Relay, name: str) -> dict[str, ReadyMade]:
+        return {kind: ReadyMade(ready_made(name, kind), note) for kind, note in _READY_MADE_NOTES.items()}
+
+    def teams(self, state: Relay, runner: str = "") -> list[Item]:
+        return [Item(team.name, team.name, chosen=team is state.team_of(runner)) for team in state.field]
 
     def rival(self, state: Relay) -> Action:
         return AddRivals()
 
-    def panel_buttons(self, state: Relay, race_id: int) -> list[Component]:
-        buttons = [button("Legs and rules", control_id("relay-course", race_id))]
-        return buttons + [button("Pits and advantage", control_id("relay-tools", race_id))] * (
-            state.phase == "running"
-        )
+    def panel_buttons(self, state: Relay, race_id: int, runner: str = "") -> list[Component]:
+        if runner:
+            return []
+        course = button("Legs and rules", control_id("relay-course", race_id))
+        pits = button("Pits and advantage", control_id("relay-tools", race_id))
+        return [course, pits] if state.phase == "running" else [course]
 
     def obstacle_place(self, state: Relay) -> Component:
         if state.phase == "lobby":
@@ -108,12 +117,15 @@ class RelayCommands(GameCommands[Relay]):
         return DropObstacle(obstacle, team)
 
     def obstacles(self, state: Relay) -> list[Item]:
-        return [Item(key, f"{where}: {words.short_obstacle(each)}") for key, where, each in _obstacles(state)]
+        return [
+            Item(key, f"{where}: {words.short_obstacle(each)}", "Type its new leg" * (_DROP not in key))
+            for key, where, each in _obstacles(state)
+        ]
 
     def is_movable(self, obstacle: str) -> bool:
         return not obstacle.startswith(_DROP)
 
-    def move(self, state: Relay, obstacle: str, to: int | None) -> Action:
+    def move(self, state: Relay, obstacle: str, to: int | str | None) -> Action:
         named = [
             key for key, _, each in _obstacles(state) if name_key(obstacle) in (key, name_key(each.name))
         ]
@@ -121,21 +133,25 @@ class RelayCommands(GameCommands[Relay]):
             raise BadInput("Pick the obstacle from the list that appears as you type.")
         place, number = named[0].split()
         if place != _DROP:
-            return MoveObstacle(int(place), int(number), None if to is None else to - 1)
+            leg = None if to is None else changed_number(to, int(place) + 1, 1, len(state.legs), "leg") - 1
+            return MoveObstacle(int(place), int(number), leg)
         if to is not None:
             raise Refusal("A dropped obstacle belongs to no leg. Leave out the leg to clear it.")
         return ClearDrop(int(number))
 
 
 def _obstacles(race: Relay) -> list[tuple[str, str, Obstacle]]:
-    """Each one's key, where it is, and itself."""
+    """Those that some team has yet to meet: each one's key, where it is, and itself."""
     dropped = {each.drop: each for team in race.running() for each in team.dropped}
     found = [
         (f"{_DROP} {drop}", listed(team.name for team in race.running() if each in team.dropped), each)
         for drop, each in dropped.items()
     ]
-    for number, leg in enumerate(race.legs):
+    behind_all = min(((team.leg, team.met) for team in race.running()), default=(0, 0))
+    for number in race.legs_ahead():
         found += [
-            (f"{number} {index}", f"Leg {number + 1}", each) for index, each in enumerate(leg.obstacles)
+            (f"{number} {index}", f"Leg {number + 1}", each)
+            for index, each in enumerate(race.legs[number].obstacles)
+            if (number, index) >= behind_all
         ]
     return found

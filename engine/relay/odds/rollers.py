@@ -1,4 +1,4 @@
-"""Two ways to meet a roll for many teams at once: follow every outcome, or draw one."""
+"""Two ways to meet a roll for many teams at once: follow every result, or draw one."""
 
 from collections.abc import Callable
 from itertools import accumulate
@@ -14,14 +14,14 @@ from engine.relay.odds.rolls import Spread
 Rows = NDArray[Any]  # one record for each team in each imagined race: see `Model.record`
 
 
-class Outcomes:
-    """A table of each key's outcomes, filled in as keys are met."""
+class ResultTable:
+    """A table of each key's results, filled in as keys are met."""
 
     def __init__(self, spread_of: Callable[[int], Spread]) -> None:
         self._spread_of = spread_of
         self._keys = np.array([-1])  # sorted
         self._numbers = np.zeros(1, int)  # of each key, in the order met
-        self.firsts = np.zeros(1, int)  # where each number's outcomes begin
+        self.firsts = np.zeros(1, int)  # where each number's results begin
         self.results, self.chances, self.bounds = np.zeros(0, int), np.zeros(0), np.zeros(0)
 
     def numbers(self, keys: Ints) -> Ints:
@@ -34,7 +34,7 @@ class Outcomes:
     def _learn(self, keys: list[int]) -> None:
         spreads = [self._spread_of(key) for key in keys]
         numbers = np.arange(len(keys)) + len(self.firsts) - 1
-        # A number plus a draw from [0, 1) falls short of the bound of the outcome that it picks.
+        # A number plus a draw from [0, 1) falls short of the bound of the result that it picks.
         bounds = [
             number + bound
             for number, spread in zip(numbers.tolist(), spreads, strict=True)
@@ -50,30 +50,30 @@ class Outcomes:
 
 
 class Roller(Protocol):
-    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
+    def roll(self, rows: Rows, table: ResultTable, keys: Ints) -> tuple[Rows, Ints]:
         """The rows that follow, and the result for each."""
 
 
-class EveryOutcome:
-    def __init__(self, budget: Budget, work_per_outcome: float) -> None:
-        self._budget, self._work_per_outcome = budget, work_per_outcome
+class EveryResult:
+    def __init__(self, budget: Budget, work_per_result: float) -> None:
+        self._budget, self._work_per_result = budget, work_per_result
 
-    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
-        numbers = outcomes.numbers(keys)
-        ends = outcomes.firsts[numbers + 1]
-        counts = ends - outcomes.firsts[numbers]
+    def roll(self, rows: Rows, table: ResultTable, keys: Ints) -> tuple[Rows, Ints]:
+        numbers = table.numbers(keys)
+        ends = table.firsts[numbers + 1]
+        counts = ends - table.firsts[numbers]
         total = int(counts.sum())
-        self._budget.spend(self._work_per_outcome * total)
+        self._budget.spend(self._work_per_result * total)
         picks = np.arange(total) + (ends - counts.cumsum()).repeat(counts)
         rows = rows.repeat(counts)
-        rows["chance"] *= outcomes.chances[picks]
-        return rows, outcomes.results[picks]
+        rows["chance"] *= table.chances[picks]
+        return rows, table.results[picks]
 
 
-class OneOutcome:
+class OneResult:
     def __init__(self) -> None:
         self.dice = np.random.default_rng(SAMPLING_SEED)
 
-    def roll(self, rows: Rows, outcomes: Outcomes, keys: Ints) -> tuple[Rows, Ints]:
-        draws = outcomes.numbers(keys) + self.dice.random(len(keys), np.float32)
-        return rows, outcomes.results.take(outcomes.bounds.searchsorted(draws, "right"))
+    def roll(self, rows: Rows, table: ResultTable, keys: Ints) -> tuple[Rows, Ints]:
+        draws = table.numbers(keys) + self.dice.random(len(keys), np.float32)
+        return rows, table.results.take(table.bounds.searchsorted(draws, "right"))
