@@ -85,8 +85,13 @@ class SeededDice:
         return Die(sides, self._seeds[index].draw(text, sides), text, seed=index)
 
 
+def queue_name(purpose: str, at: str = "") -> str:
+    """Names the queue of results that serves a purpose anywhere, or only `at` one place."""
+    return f"{purpose}@{at}" if at else purpose
+
+
 class QueuedDice:
-    """d20 results given in advance for each (lane, purpose). Every other roll falls to `otherwise`."""
+    """d20 results given in advance, by lane and `queue_name`. Every other roll falls to `otherwise`."""
 
     def __init__(
         self,
@@ -99,7 +104,8 @@ class QueuedDice:
         self._otherwise = otherwise
 
     def roll(self, key: Key, sides: int = D20) -> Die:
-        queue = self._queues.get((key.lane, key.purpose))
+        here = self._queues.get((key.lane, queue_name(key.purpose, key.at)))
+        queue = here or self._queues.get((key.lane, key.purpose))
         if queue and sides == D20:
             return Die(sides, queue.popleft(), str(key), self._source)
         return self._otherwise.roll(key, sides)

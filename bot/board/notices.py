@@ -8,7 +8,7 @@ from bot.records.race import Ping, Race
 from engine import queries
 
 _TROUBLE = {
-    50001: "I lack the View Channel permission here",
+    50001: "I lack the View Channel permission here (in a voice channel's chat, Connect)",
     50013: "I lack the Send Messages permission here (in a thread, Send Messages in Threads)",
     50083: "this thread was archived",
     160005: "this thread is locked",
@@ -27,9 +27,9 @@ def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
             text = title + " is waiting for your choice." + deadline
         case "course":
             text = (
-                "The course of "
+                "The GM has changed something in "
                 + title
-                + " has changed since you chose. You can choose again until your turn."
+                + ". If you chose early, you can choose again until your turn."
             )
         case "ruling":
             text = "Something in " + title + " awaits your ruling as GM."
@@ -39,6 +39,9 @@ def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
             text = md.mention(race.coaching_asked[runner]) + asks + title + "."
         case "takeover":
             text = md.mention(race.gm) + " has taken over " + title + " as its GM, as a moderator."
+        case "cup":
+            starts = md.relative_time(float(ping.about[0]))
+            text = "You are running in " + title + ". It starts " + starts + ", or when the GM taps Start."
     link = md.message_link("Go to the board", race.guild_id, race.channel_id, board) if board else ""
     lasting = ping.reason == "takeover"  # it outlives the board
     return md.join(" ", filter(None, (*map(md.mention, ping.users), text, "" if lasting else link)))

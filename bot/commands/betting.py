@@ -1,6 +1,5 @@
 """/race bet: a private menu of prices, then a stake."""
 
-import re
 from collections.abc import Callable
 from zlib import crc32
 
@@ -23,7 +22,6 @@ from engine.input.numbers import whole_number
 
 TERMS = "Play points only. A payout includes the stake, and a dead heat divides it."
 LOBBY_TERMS = "If the field or the course changes before the start, it is refunded."
-_THOUSANDS = re.compile(r",(?=\d{3}\b)")
 
 
 @slash(race_group, "bet", on=lookup.entrants)
@@ -52,8 +50,10 @@ async def _show_prices(call: Call) -> None:
         names = queries.names(race.game)
         lines += [describe(each, names) for each in reversed(race.bets) if each.user == call.actor.id]
         call.services.workers.require_time(call.actor)
-        quotes = await call.services.bookmaker.quotes(race, call.actor.id)
-        footer = TERMS
+        priced = await call.services.bookmaker.quotes(race, call.actor.id)
+        quotes = [quote for quote in priced if quote.can_gain]
+        sure = (f"{quote.name} is all but sure to win, and takes no bets." for quote in priced)
+        footer = TERMS if quotes == priced else f"{next(sure)} {TERMS}"
     except Refusal as refusal:
         footer = str(refusal)
     parts = [ui.text(md.fit(lines, 3000), md.small(call.reply.linked(footer)))]
@@ -79,7 +79,7 @@ async def ask_stake(call: Call) -> None:
 @control("stake")
 async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake: str | None = None) -> None:
     """Takes the bet at the price that was shown or a better one, and otherwise asks again."""
-    points = whole_number(stake or _THOUSANDS.sub("", call.typed["stake"]), 1, LARGEST_STAKE)
+    points = whole_number(stake or call.typed["stake"], 1, LARGEST_STAKE, "point", "pt")
     try:
         await _take(call, entrant, points, lambda now: _mark(now) == name_mark and now.price >= int(price))
     except PriceMoved as moved:

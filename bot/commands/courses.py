@@ -14,7 +14,7 @@ from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.store.courses import SavedCourse
-from bot.table.prepared import Namesake, without_players
+from bot.table.prepared import GONE, Namesake, require_may_delete, without_players
 from engine import games, queries
 from engine.errors import BadInput, Refusal, quoted
 from engine.input.names import clean_name, name_key
@@ -124,7 +124,19 @@ async def delete(call: Call, name: str) -> None:
     Args:
         name: Which
     """
-    await delete_and_say(call, await named(call, name))
+    course = await named(call, name)
+    require_may_delete(course, call.actor)
+    confirm = ui.button("Delete", control_id("course-gone", course.id), Style.DANGER)
+    question = f"Delete {course.name} for good?"
+    await call.reply.show([ui.text(question), *ui.rows(confirm, ui.button("Keep it", control_id("keep")))])
+
+
+@control("course-gone", race=False)
+async def delete_confirmed(call: Call, course_id: str) -> None:
+    course = next((each for each in await _courses(call) if each.id == int(course_id)), None)
+    if course is None:
+        raise Refusal(GONE)
+    await delete_and_say(call, course)
 
 
 async def delete_and_say(call: Call, course: SavedCourse) -> None:

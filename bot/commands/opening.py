@@ -1,4 +1,4 @@
-"""Opening a race of either game: from options, a file, a saved course or the last race."""
+"""Opening a race of any game: from options, a file, a saved course or the last race."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,10 @@ from msgspec.structs import replace
 from bot.commands import courses
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
+from bot.records.race import NOBODY
+from bot.table import access
+from bot.table.draft import Draft
+from bot.table.hosting import MOST_COHOSTS
 from engine import games, queries
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
@@ -64,8 +68,14 @@ async def rematch(call: Call) -> None:
     race = await call.race()
     if not race.over:
         raise Refusal("This race is still going. A rematch can start once it is over.")
+    access.require_host_or_runner(race, call.actor)
     lobby = games.rules_of(race.game).rematch(race.game)
     if not race.is_gm(call.actor.id):  # they become the GM, and must not learn another's secrets that way
         lobby = queries.public(lobby)
     seats = {runner: user for runner, user in race.seats.items() if runner in queries.members(lobby)}
-    await call.open_race(lobby, race.options, seats)
+    hosts = [host for host in (race.gm, *race.cohosts) if host not in (call.actor.id, NOBODY)]
+
+    def carry_over(draft: Draft) -> None:
+        draft.set(cohosts=tuple(hosts[:MOST_COHOSTS]), from_file=race.from_file)
+
+    await call.open_race(lobby, race.options, seats, carry_over)

@@ -1,5 +1,6 @@
 """A runner's choices: by button, with real dice, or left to autopilot."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 from bot.board import components as ui
@@ -9,7 +10,8 @@ from bot.commands.game_commands import commands_of, options_of_all_games, own_op
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
 from bot.records.race import Choice, Race, Rolls
-from bot.table import coaching, playing
+from bot.table import coaching, pace, playing
+from bot.table.draft import Draft
 from engine import games
 from engine.decisions import Decision
 from engine.dice import D20
@@ -17,8 +19,9 @@ from engine.errors import BadInput, Refusal
 from engine.input.numbers import whole_number
 
 NOTED = "noted. Only you can see this, and you can change it until your turn comes."
+NEXT = "noted. Your turn follows on the board in a moment."
 AUTOPILOT = {
-    True: "Autopilot is on, and makes your best play each turn. Tap Autopilot again to take over.",
+    True: "Autopilot is on, and makes your best play each turn.",
     False: "Autopilot is off. Your turns are yours again.",
 }
 
@@ -30,6 +33,7 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
     try:
         decision = playing.open_decision(race, call.actor, moment) if race.options.real_dice else None
         if decision and decision.rolls and decision.option(option).rolls:
+            playing.choice_to_change(race, decision, option, typing=True)
             await call.reply.ask(_dice_form(race, decision, option))
         else:
             await _choose(call, moment, option)
@@ -51,7 +55,8 @@ async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | No
 
     async def answer_privately() -> None:
         if decision.id in change.race.choices:
-            await call.reply.confirm(f"{chosen.label}: {NOTED}")
+            follows = decision.due and not change.race.paused and pace.would_move(change.race)
+            await call.reply.confirm(f"{chosen.label}: {NEXT if follows else NOTED}")
         else:
             result = own_news(await call.table.story(change.race))
             await call.reply.replace([ui.text(f"{chosen.label}: your turn is taken.", result)])
@@ -81,10 +86,18 @@ def _d20s(name: str, text: str) -> tuple[int, ...]:
 
 
 @control("autopilot")
-async def toggle_autopilot(call: Call) -> None:
-    # Read before this tap counts as being back, so that an absent player's tap turns it off.
-    on = not (await call.race()).attendance_of(call.actor.id).away
-    await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
+async def switch_autopilot(call: Call, mode: str = "on") -> None:
+    """Everyone shares the board's buttons, so each one switches one way only."""
+    on = mode == "on"
+    await _hand_over(call, lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on], on=on)
+
+
+async def _hand_over(call: Call, edit: Callable[[Draft], None], done: str, *, on: bool) -> None:
+    """Saves who takes a player's turns, and answers with the button that switches the other way."""
+    change = await call.save(edit)
+    label, mode = ("Autopilot off", "off") if on else ("Autopilot on", "on")
+    switch = ui.button(label, control_id("autopilot", change.race.id, mode))
+    await call.announce(change, lambda: call.reply.replace([ui.text(done), *ui.rows(switch)]))
 
 
 @slash(race_group, "autopilot", more_options=options_of_all_games("race autopilot"))
@@ -97,14 +110,13 @@ async def autopilot(call: Call, mode: Literal["on", "off"] | None = None, **give
     game = (await call.race()).game
     orders = commands_of(game).orders(own_options(game, "race autopilot", given))
     if not orders:
-        on = mode != "off"
-        await call.change(lambda draft: playing.set_autopilot(draft, on), AUTOPILOT[on])
+        await switch_autopilot(call, mode or "on")
         return
     if mode == "off":
         raise Refusal("Give a standing order, or mode:off to cancel one, but not both.")
 
-    done = "Your standing order is set, and is private. /race autopilot mode:off cancels it."
-    await call.change(lambda draft: playing.set_orders(draft, orders), done)
+    done = "Your standing order is set, and is private."
+    await _hand_over(call, lambda draft: playing.set_orders(draft, orders), done, on=True)
 
 
 @control("coaching")

@@ -142,10 +142,16 @@ class Call:
             await self.reply.tell(trouble)
 
     async def open_race(
-        self, game: RaceState, options: Options, seats: Mapping[str, int] | None = None
+        self,
+        game: RaceState,
+        options: Options,
+        seats: Mapping[str, int] | None = None,
+        prepare: Callable[[Draft], None] | None = None,
     ) -> None:
         await require_posting(self.interaction)
-        race = await self.table.create(self.actor, self.interaction.channel_id or 0, game, options, seats)
+        race = await self.table.create(
+            self.actor, self.interaction.channel_id or 0, game, options, seats, prepare
+        )
         self.race_id, self.changed_race = race.id, True
         self.services.boards.opened(race)
         await self.post_board(race)

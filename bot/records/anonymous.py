@@ -55,6 +55,7 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
         former_seats=_unseated(race.former_seats, user),
         coaching_asked=_unseated(race.coaching_asked, user),
         pings=tuple(ping for ping in race.pings if user not in ping.users),
+        removed=tuple(each for each in race.removed if each != user),
         insiders=tuple(each for each in race.insiders if each != user),
         people=tuple(each for each in race.people if each != user),
         attendance={each: own for each, own in race.attendance.items() if each != user},

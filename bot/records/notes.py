@@ -40,6 +40,12 @@ class Prompted(Event, frozen=True):
     by_autopilot: bool = False
 
 
+class PlayedOut(Event, frozen=True):
+    """No choice is left that is worth asking for, so autopilot makes the rest for these players' runners."""
+
+    runners: tuple[str, ...]
+
+
 class Seated(Event, frozen=True):
     """A player took control of a runner, or gave it up."""
 
@@ -75,6 +81,7 @@ Note = (
     | Undone
     | TimedOut
     | Prompted
+    | PlayedOut
     | Seated
     | Cohosted
     | TookOver

@@ -16,8 +16,8 @@ from engine.dice import Seed
 from engine.state import Member
 
 Pace = Literal["live", "post", "manual"]
-PingReason = Literal["turn", "reminder", "course", "ruling", "coaching", "takeover"]
-Rolls = Mapping[str, tuple[int, ...]]  # typed d20s, by purpose
+PingReason = Literal["turn", "reminder", "course", "ruling", "coaching", "takeover", "cup"]
+Rolls = Mapping[str, tuple[int, ...]]  # typed d20s, by the name of their queue
 USUAL_SECONDS = {"live": 2 * 60, "post": 24 * 60 * 60}
 NOBODY = 0  # the user id of an NPC, a timer, or a person who has been forgotten
 MISSES_TO_AUTOPILOT = 2
@@ -112,19 +112,26 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
     options: Options = Options()
     version: int = 0  # moves with every save
     logged: int = 0  # the number of the log's last entry
-    last_act: int = 0  # the number of the last entry in which players saw the game change but by a turn
     requests: tuple[int, ...] = ()  # the latest ones applied
     unfitted: bool = False  # the lobby has changed since it was last fitted to its field
+    cup: int = 0  # the cup that it is part of
+    abandoned: bool = False  # it was ended because its channel went, or because nobody played it
 
     gm: int
     cohosts: tuple[int, ...] = ()
     seats: Mapping[str, int] = {}  # who controls each runner; the rest are NPCs
     former_seats: Mapping[str, int] = {}  # who controlled each runner who was removed
+    removed: tuple[int, ...] = ()  # those whom the GM took out, and who alone can let them back in
     coaching_asked: Mapping[str, int] = {}  # who has asked the GM to let them coach each rival
     insiders: tuple[int, ...] = ()  # everyone who has ever held a seat or the GM's powers
     people: tuple[int, ...] = ()  # everyone whose id is anywhere in this race or its log
     attendance: Mapping[int, Attendance] = {}
     choices: Mapping[str, Choice] = {}  # secret until used, by decision id
+    played_out: tuple[str, ...] = ()  # the players' runners whose last choices autopilot made unasked
+
+    # These tell the runners who belong to the course, and are saved with it, from the rest.
+    from_file: tuple[str, ...] = ()  # those who came with it, though the game does not count them as NPCs
+    latecomers: tuple[str, ...] = ()  # those who were added after the start
 
     paused: PauseReason | None = None
     wait: Wait | None = None
@@ -150,6 +157,15 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
     def prepared(self) -> bool:
         """Whether it is a saved course that its GM is working on, which is in no channel."""
         return self.id < 0
+
+    @property
+    def takes_bets(self) -> bool:
+        return self.options.bets and not self.betting_closed
+
+    @property
+    def playing_out(self) -> bool:
+        """Whether no turn is left that is worth asking for. Those who roll real dice still roll their own."""
+        return not self.options.real_dice and games.rules_of(self.game).settled(queries.public(self.game))
 
     def is_gm(self, user: int) -> bool:
         return user == self.gm or user in self.cohosts
@@ -183,7 +199,7 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
         if ordered := games.rules_of(self.game).ordered(self.game, decision, own.orders):
             return Choice(ordered)
         out_of_time = own.missed_round == self.game.round
-        if own.away or out_of_time or (decision.automatic and not self.options.real_dice):
+        if own.away or out_of_time or (decision.automatic and not self.options.real_dice) or self.playing_out:
             return AUTOPILOT
         return None
 

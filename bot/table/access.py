@@ -39,6 +39,11 @@ def require_performer(race: Race, actor: Actor, action: Action) -> None:
         require_gm(race, actor)
 
 
+def require_host_or_runner(race: Race, actor: Actor) -> None:
+    if not (race.is_gm(actor.id) or race.own_runners(actor.id)):
+        raise Refusal("Only this race's hosts and runners can do that. /race new opens a race of your own.")
+
+
 def require_live(race: Race) -> None:
     reducer.require_phase(race.game, Action)
 

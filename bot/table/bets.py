@@ -1,5 +1,6 @@
 """Spectators' bets, in play points, against the bank. A balance is the allowance plus every bet's net."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ class Quote(NamedTuple):
     name: str
     price: int  # what a stake of 100 returns on an outright win
 
+    @property
+    def can_gain(self) -> bool:
+        return self.price > PRICED_STAKE
+
     def pays(self, stake: int) -> int:
         return stake * self.price // PRICED_STAKE
 
@@ -48,7 +53,7 @@ def require_open(race: Race, user: int) -> None:
         raise Refusal("Betting has closed: the race is over.")
     if race.betting_closed:
         raise Refusal(
-            "Betting has closed for this race, as the GM undid a step or someone in it deleted their data."
+            "Betting has closed for this race, as the GM undid a roll or someone in it deleted their data."
         )
     if user in race.insiders:
         raise Refusal(
@@ -58,16 +63,24 @@ def require_open(race: Race, user: int) -> None:
         raise Refusal("Nobody is in the race yet, so there is nobody to back.")
 
 
-def price(chance: Chance) -> int:
-    """Fair, counting a shared first as half a win, and rounded down."""
-    return int(PRICED_STAKE / max(chance.win + chance.tie / 2, 1 / LONGEST_ODDS) + _ROUNDING)
+def price(chance: Chance, of_a_winner: float = 1) -> int:
+    """Fair, and rounded down. With no winner a bet is refunded, so only races that have one count."""
+    return int(PRICED_STAKE / max(_share(chance) / of_a_winner, 1 / LONGEST_ODDS) + _ROUNDING)
+
+
+def _share(chance: Chance) -> float:
+    """A shared first counts as half a win."""
+    return chance.win + chance.tie / 2
 
 
 def quotes(race: Race, forecast: Forecast) -> list[Quote]:
     """For everyone who can still win, the favourite first."""
     chances = ((entrant, forecast.chances[entrant.id]) for entrant in queries.standings(race.game))
+    of_a_winner = min(sum(map(_share, forecast.chances.values())), 1)
     offered = (
-        Quote(entrant.id, entrant.name, price(chance)) for entrant, chance in chances if chance.first > 0
+        Quote(entrant.id, entrant.name, price(chance, of_a_winner))
+        for entrant, chance in chances
+        if chance.first > 0
     )
     return sorted(offered, key=lambda quote: quote.price)
 
@@ -75,9 +88,14 @@ def quotes(race: Race, forecast: Forecast) -> list[Quote]:
 def place(draft: Draft, quote: Quote, stake: int, balance: int) -> Bet:
     race, user = draft.race, draft.actor.id
     require_open(race, user)
+    if not quote.can_gain:
+        raise Refusal(f"{quote.name} is all but sure to win, so a bet would gain nothing. Back someone else.")
     if not 1 <= stake <= (most := min(balance, LARGEST_STAKE)):
         way_out = f"Stake from 1 to {most:,}." if balance > 0 else "You have nothing to stake."
         raise Refusal(f"You have {balance:,} point{'s' * (balance != 1)} on this server. {way_out}")
+    if quote.pays(stake) == stake:
+        least = math.ceil(PRICED_STAKE / (quote.price - PRICED_STAKE))
+        raise Refusal(f"At that price a win would only return your stake. Stake {least} or more.")
     standing = [bet for bet in race.bets if bet.outcome != "refunded"]
     if len(standing) >= MOST_BETS or sum(bet.user == user for bet in standing) >= MOST_BETS_EACH:
         raise Refusal(f"A race takes at most {MOST_BETS} bets, and {MOST_BETS_EACH} from one person.")
@@ -104,8 +122,9 @@ def refund_open(draft: Draft) -> None:
     _refund(draft, lambda bet: bet.outcome == "open")
 
 
-def rewind(draft: Draft, first_undone: int) -> None:
-    draft.set(betting_closed=True)
+def rewind(draft: Draft, first_undone: int, *, dice_seen: bool) -> None:
+    if dice_seen:
+        draft.set(betting_closed=True)
     if not queries.winners(draft.race.game):
         reopened = (
             b if b.outcome == "refunded" else replace(b, outcome="open", returned=0) for b in draft.race.bets

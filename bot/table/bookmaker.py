@@ -62,7 +62,7 @@ class Bookmaker:
             quote = next((q for q in bets.quotes(draft.race, known.forecast) if q.entrant == entrant), None)
             if quote is None:
                 raise Refusal("They can no longer win. Back someone else.")
-            if agreed and not agreed(quote):
+            if agreed and quote.can_gain and not agreed(quote):
                 raise PriceMoved(quote)
             return bets.place(draft, quote, stake, await self.balance(actor.guild_id, actor.id))
 

@@ -14,6 +14,8 @@ from engine.dice import Dice, QueuedDice, SeededDice
 from engine.events import Event
 from engine.state import Events
 
+TypedDice = Mapping[tuple[str, str], Sequence[int]]  # real d20s, by runner and purpose
+
 
 class Draft:
     """`race` is the race as changed so far. The functions that take a Draft check who may call them."""
@@ -61,10 +63,10 @@ class Draft:
         if insider and user not in race.insiders:
             self.set(insiders=(*race.insiders, user))
 
-    def apply(self, action: Action) -> Events:
+    def apply(self, action: Action, typed: TypedDice | None = None) -> Events:
         """Applies an action other than a turn. Runners who leave lose their seats."""
         race = self.race
-        game, events = reducer.apply(race.game, action, SeededDice(*race.seeds))
+        game, events = reducer.apply(race.game, action, self._dice(typed))
         present = queries.members(game)
         kept = {runner: user for runner, user in race.seats.items() if runner in present}
         left = {
@@ -73,26 +75,25 @@ class Draft:
             if runner not in present
         }
         self.set(game=game, seats=kept, former_seats=left, page=race.page + isinstance(action, Start))
-        if not events or any(event.veiled() for event in events):
-            self.set(last_act=race.logged + 1)
+        if race.game.phase == "lobby":
+            self.set(latecomers=())
+        elif newcomers := present.keys() - queries.names(race.game):
+            self.set(latecomers=(*race.latecomers, *sorted(newcomers)))
         self._log("act", events)
         return events
 
     def apply_unlogged(self, action: Action) -> None:
         """Applies an action that is no step to undo, and has no line in the log."""
-        game, _ = reducer.apply(self.race.game, action, SeededDice(*self.race.seeds))
-        self.set(game=game, last_act=self.race.logged + 1)
+        game, _ = reducer.apply(self.race.game, action, self._dice())
+        self.set(game=game)
         self._log("note", ())
 
     def take_turn(self, settled: Sequence[tuple[Decision, Choice]]) -> None:
         """Applies one step, given a choice for each due decision."""
         race = self.race
-        dice: Dice = SeededDice(*race.seeds)
-        if typed := {(d.runner, use): rolls for d, made in settled for use, rolls in made.rolls.items()}:
-            dice = QueuedDice(typed, "manual", dice)
-        game, events = reducer.apply(
-            race.game, Step({d.runner: str(made.option) for d, made in settled}), dice
-        )
+        typed = {(d.runner, use): rolls for d, made in settled for use, rolls in made.rolls.items()}
+        step = Step({d.runner: str(made.option) for d, made in settled})
+        game, events = reducer.apply(race.game, step, self._dice(typed))
         used = {decision.id for decision, _ in settled}
         self.set(game=game, choices={key: made for key, made in race.choices.items() if key not in used})
         asked = race.options.real_dice
@@ -104,6 +105,7 @@ class Draft:
         if user is not None:
             seats[runner] = user
             self.admit(user, insider=True)
+            self.set(from_file=tuple(each for each in self.race.from_file if each != runner))
         if user != self.race.seats.get(runner):  # nobody inherits another player's secret choices
             choices = self.race.choices.items()
             self.set(choices={key: made for key, made in choices if made.fixed or runner_of(key) != runner})
@@ -112,6 +114,10 @@ class Draft:
 
     def note(self, event: Event, *, undoable: bool = False) -> None:
         self._log("act" if undoable else "note", (event,))
+
+    def _dice(self, typed: TypedDice | None = None) -> Dice:
+        seeded = SeededDice(*self.race.seeds)
+        return QueuedDice(typed, "manual", seeded) if typed else seeded
 
     def _log(
         self,

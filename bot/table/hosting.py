@@ -82,6 +82,7 @@ def end(draft: Draft) -> None:
 
 def abandon(draft: Draft) -> None:
     access.require_live(draft.race)
+    draft.set(abandoned=True)
     draft.note(Abandoned())
     draft.apply(End())
 

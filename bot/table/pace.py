@@ -9,7 +9,7 @@ from bot.records.race import AUTOPILOT, USUAL_SECONDS, Choice, Race, Wait
 from bot.table import pings
 from bot.table.access import takes_part
 from bot.table.draft import Draft
-from engine import games, queries
+from engine import queries
 from engine.decisions import Decision
 
 SILENT_ROUNDS_TO_PAUSE = 2
@@ -43,13 +43,20 @@ def forgive_absences(draft: Draft) -> None:
     )
 
 
+def nobody_would_be_asked(race: Race) -> bool:
+    """Whether every player who is still running is on autopilot."""
+    running = {entrant.id for entrant in queries.standings(race.game) if entrant.status == "running"}
+    members = queries.members(race.game).values()
+    return not any(race.player(member.id) for member in members if member.entrant in running)
+
+
 def advance(draft: Draft, autopilot: Autopilot, round_seconds: float) -> None:
     """Takes turns until one needs a person or a wait, and sets when to look at the race again."""
     wake_at: float | None = None
     wait: Wait | None = None
     round_seen, turns = draft.before.game.round, 0
     while draft.race.game.phase == "running" and not draft.race.paused:
-        decisions, playing_out = queries.decisions(draft.race.game), _is_played_out(draft.race)
+        decisions, playing_out = queries.decisions(draft.race.game), draft.race.playing_out
         if draft.race.game.round != round_seen:
             round_seen = draft.race.game.round
             if not playing_out:
@@ -57,24 +64,20 @@ def advance(draft: Draft, autopilot: Autopilot, round_seconds: float) -> None:
             if draft.race.paused:
                 break
         race = draft.race
-        due = [
-            (d, race.standing_choice(d) or (AUTOPILOT if playing_out else None)) for d in decisions if d.due
-        ]
+        due = [(decision, race.standing_choice(decision)) for decision in decisions if decision.due]
         if not all(made for _, made in due):
             wait = _wait_for_people(draft, race.awaited())
             wake_at = wait.next_check if wait else None
             break
-        # The answer to a tap shows its turn, so that turn does not wait for a table.
-        urgent = playing_out or any(
-            race.seats.get(d.runner) == draft.actor.id and m != AUTOPILOT for d, m in due
-        )
-        settled = [(d, _settle(race, d, made, autopilot, urgent=urgent)) for d, made in due if made]
+        settled = [(d, _settle(race, d, made, autopilot)) for d, made in due if made]
         held = race.hold_until > draft.now and not playing_out
         if held or turns == MOST_TURNS_AT_ONCE or any(made.option is None for _, made in settled):
             wake_at = race.hold_until if held else draft.now
             # In play by post, the clock runs on for those further down the round.
-            wait = None if playing_out else _wait_for_people(draft, race.awaited())
+            wait = _wait_for_people(draft, race.awaited())
             break
+        if playing_out:
+            _note_played_out(draft, (decision for decision, made in due if made == AUTOPILOT))
         draft.take_turn(settled)
         turns += 1
     if draft.race.game.phase != "running" or draft.race.paused:
@@ -83,9 +86,7 @@ def advance(draft: Draft, autopilot: Autopilot, round_seconds: float) -> None:
 
 
 def would_move(race: Race) -> bool:
-    if race.game.phase != "running":
-        return False
-    return _is_played_out(race) or all(map(race.standing_choice, queries.due(race.game)))
+    return race.game.phase == "running" and all(map(race.standing_choice, queries.due(race.game)))
 
 
 def check_clock(draft: Draft, reachable_since: float) -> None:
@@ -112,16 +113,29 @@ def check_clock(draft: Draft, reachable_since: float) -> None:
         draft.note(TimedOut(tuple(decision.runner for decision in awaited)))
 
 
-def _is_played_out(race: Race) -> bool:
-    """Whether no turn is left that is worth asking for. Those who roll real dice still roll their own."""
-    return not race.options.real_dice and games.rules_of(race.game).settled(queries.public(race.game))
-
-
-def _settle(race: Race, decision: Decision, made: Choice, autopilot: Autopilot, *, urgent: bool) -> Choice:
+def _settle(race: Race, decision: Decision, made: Choice, autopilot: Autopilot) -> Choice:
     if made.option is not None:
         return made
-    advised = autopilot(race, decision) if decision.advised else decision.default
-    return Choice(advised or (decision.default if urgent else None))
+    return Choice(autopilot(race, decision) if decision.advised else decision.default)
+
+
+def _note_played_out(draft: Draft, decisions: Iterable[Decision]) -> None:
+    """Says, once for each, that autopilot is choosing for a player who would have been asked."""
+    race = draft.race
+    unasked = tuple(
+        decision.runner
+        for decision in decisions
+        if race.player(decision.runner) and not decision.automatic and decision.runner not in race.played_out
+    )
+    if unasked:
+        draft.set(played_out=(*race.played_out, *unasked))
+
+
+def _most_are_absent(race: Race) -> bool:
+    """Silence says nothing of those who had no turn to answer with, such as a relay holder's teammates."""
+    members = queries.members(race.game)
+    players = {user for runner, user in race.seats.items() if members[runner].entrant}
+    return 2 * sum(bool(race.attendance_of(user).missed) for user in players) > len(players)
 
 
 def _open_round(draft: Draft, decisions: Sequence[Decision], round_seconds: float) -> None:
@@ -129,7 +143,7 @@ def _open_round(draft: Draft, decisions: Sequence[Decision], round_seconds: floa
     race = draft.race
     silent = 0 if race.used_this_round else race.silent_rounds + race.missed_this_round
     draft.set(silent_rounds=silent, used_this_round=False, missed_this_round=False, hold_until=0)
-    if silent >= SILENT_ROUNDS_TO_PAUSE:
+    if silent >= SILENT_ROUNDS_TO_PAUSE and _most_are_absent(race):
         draft.set(paused="idle")
         draft.note(Paused("idle"))
     elif race.game.round > 1 and all(map(race.standing_choice, decisions)):
@@ -142,7 +156,7 @@ def _wait_for_people(draft: Draft, awaited: Sequence[Decision]) -> Wait | None:
     if not (seconds and awaited):
         return None
     asked = race.wait.asked if race.wait else ()
-    if not (new := [decision for decision in awaited if decision.id not in asked]):
+    if not (new := [each for each in awaited if each.id not in asked or _has_just_lapsed(draft, each)]):
         return race.wait
     if not race.wait:
         pings.withdraw(draft, "turn", "reminder")
@@ -150,3 +164,8 @@ def _wait_for_people(draft: Draft, awaited: Sequence[Decision]) -> Wait | None:
         pings.add(draft, "turn", (race.seats[d.runner] for d in new), (d.id for d in new))
     still_open = (d.id for d in queries.decisions(race.game) if d.id in asked or d in new)
     return Wait(tuple(still_open), draft.now, draft.now + seconds)
+
+
+def _has_just_lapsed(draft: Draft, awaited: Decision) -> bool:
+    """Whether this change has ruled out what was chosen early, as a stunt that winds a runner does a push."""
+    return awaited.id in draft.race.choices and all(each.id != awaited.id for each in draft.before.awaited())

@@ -19,6 +19,26 @@ def withdraw(draft: Draft, *reasons: PingReason) -> None:
         draft.set(pings=tuple(ping for ping in draft.race.pings if ping.reason not in reasons))
 
 
+def warn_of_change(draft: Draft) -> None:
+    """Tells all who could have chosen early that the race has changed, as who did is their secret."""
+    race = draft.race
+    not_chosen = {decision.id for decision in draft.before.awaited()}
+    by_gm = {key for key, made in race.choices.items() if made.fixed}
+    could_have = [
+        decision
+        for decision in queries.decisions(race.game)
+        if race.player(decision.runner) and not decision.automatic and decision.id not in not_chosen | by_gm
+    ]
+    if could_have:
+        withdraw(draft, "course")
+        add(
+            draft,
+            "course",
+            (race.seats[each.runner] for each in could_have),
+            (each.id for each in could_have),
+        )
+
+
 def update(draft: Draft) -> None:
     """Drops the pings that are stale, and calls the GM to what waits for them. It ends every change."""
     race = draft.race

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.records.notes import Resumed, Seated
 from bot.records.race import Actor, Choice, Race, Rolls
 from bot.table import access, bets, fitting, pace, pings
-from bot.table.draft import Draft
+from bot.table.draft import Draft, TypedDice
 from engine import games, queries, reducer
-from engine.actions import Action, Start, Step, Substitute, Withdraw
+from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character
 from engine.decisions import Decision, Option, Orders
 from engine.errors import Refusal
@@ -24,29 +26,28 @@ class Chosen(NamedTuple):
     option: Option
 
 
-def act(draft: Draft, action: Action) -> Events:
+def act(draft: Draft, action: Action, rolls: TypedDice | None = None) -> Events:
     """Any action but a turn: the GM's, or one that names the actor's own runner as its performer."""
     access.require_performer(draft.race, draft.actor, action)
-    return carry_out(draft, action)
+    if rolls and not draft.race.options.real_dice:
+        raise Refusal("This race does not use real dice any more. Leave the die out, and I roll it.")
+    return carry_out(draft, action, rolls)
 
 
-def carry_out(draft: Draft, action: Action) -> Events:
+def carry_out(draft: Draft, action: Action, rolls: TypedDice | None = None) -> Events:
     """Applies an action that has been allowed, with what it means for bets and early choices."""
     if isinstance(action, Start):
         fitting.require_fit(draft)
-    before = draft.race
-    events = draft.apply(action)
+    in_lobby = draft.race.game.phase == "lobby"
+    events = draft.apply(action, rolls)
     if not any(event.veiled() for event in events):
-        return events  # a refund or a warning would give it away
-    if action.adjusts or (before.game.phase == "lobby" and not isinstance(action, Start)):
+        if events:  # a fit that came later would be undone with it, and that would give it away
+            fitting.require_fit(draft)
+        return events  # so would a refund or a warning
+    if action.adjusts or (in_lobby and not isinstance(action, Start)):
         bets.refund_open(draft)
     if action.warns:
-        changeable = {key for key, made in before.choices.items() if not made.fixed}
-        if early := [
-            d for d in queries.decisions(before.game) if d.id in changeable and d.runner in before.seats
-        ]:
-            pings.withdraw(draft, "course")
-            pings.add(draft, "course", (before.seats[d.runner] for d in early), (d.id for d in early))
+        pings.warn_of_change(draft)
     return events
 
 
@@ -55,6 +56,8 @@ def join(draft: Draft, action: Action, user: int | None = None) -> str:
     race = draft.race
     if user is not None:
         access.require_gm(race, draft.actor)
+    elif race.cup and isinstance(action, Enter):
+        raise Refusal("This race is part of a cup, which enters its runners. Tap Enter on the cup's message.")
     elif action.adjusts and race.game.phase == "running":
         raise Refusal("The race has started. The GM can add you with /gm add or /gm substitute.")
     runner = next(event.runner for event in carry_out(draft, action) if isinstance(event, Entered))
@@ -88,6 +91,11 @@ def leave(draft: Draft) -> None:
     # Places and records go to whoever holds the seat at the end.
     if not (leaving := [member for member in leaving if not has_run(race, member.entrant)]):
         raise Refusal("Your race is run and your result stands, so there is nothing to leave.")
+    if race.cup and race.game.phase == "lobby" and not all(member.npc for member in leaving):
+        raise Refusal(
+            "You are in this race through its cup. Tap Withdraw on the cup's message to leave that, "
+            "or do nothing and autopilot runs for you."
+        )
     for member in leaving:
         if race.game.phase == "lobby" and not member.npc:
             draft.set(seats={each: user for each, user in draft.race.seats.items() if each != member.id})
@@ -139,20 +147,31 @@ def choose(draft: Draft, moment: str | None, option: str, rolls: Rolls | None = 
         raise Refusal("This race does not use real dice any more. Tap your choice again.")
     if rolls:
         games.rules_of(draft.race.game).check_typed_dice(queries.public(draft.race.game), decision, rolls)
-    earlier = draft.race.choices.get(decision.id)
-    if earlier and earlier.kept and earlier.fits(decision):
-        raise Refusal(
-            "The undo kept the choice that was made for this turn. The GM can change it with /gm act."
-        )
-    if earlier and earlier.by_gm and earlier.fits(decision):
-        raise Refusal("The GM has made this turn's choice for you. Ask them if you want it changed.")
+    made = choice_to_change(draft.race, decision, option, typing=rolls is not None)
     chosen = Chosen(decision, decision.option(option))
-    if rolls is None:
-        rolls = earlier.rolls if earlier else {}
-    draft.set(choices={**draft.race.choices, decision.id: Choice(option, rolls)})
+    made = replace(made, option=option, rolls=made.rolls if rolls is None else rolls)
+    draft.set(choices={**draft.race.choices, decision.id: made})
     if draft.race.paused == "idle":
         resume(draft)
     return chosen
+
+
+def choice_to_change(race: Race, decision: Decision, option: str, *, typing: bool) -> Choice:
+    """What stands for a decision so far. Of a fixed choice, its player can only correct the real dice."""
+    made = race.choices.get(decision.id, Choice())
+    if not (made.fixed and made.fits(decision)):
+        return Choice(rolls=made.rolls)
+    # A kept turn's other dice came from the seed, and have been seen.
+    can_type = race.options.real_dice and made.option is not None and bool(made.rolls or not made.kept)
+    if can_type and typing and option == made.option:
+        return made
+    why = (
+        "The undo kept the choice that was made for this turn. The GM can change it with /gm act."
+        if made.kept
+        else "The GM has made this turn's choice for you. Ask them if you want it changed."
+    )
+    dice = f" To change your dice, tap {decision.option(str(made.option)).label}." if can_type else ""
+    raise Refusal(why + dice)
 
 
 def set_autopilot(draft: Draft, on: bool) -> None:
@@ -177,7 +196,7 @@ def resume(draft: Draft) -> None:
     access.require_live(race)
     if not race.paused:
         raise Refusal("The race is not paused.")
-    if race.paused == "idle":  # or the rest of the race would run at once, with nobody there
-        pace.forgive_absences(draft)
+    if race.paused == "idle" and pace.nobody_would_be_asked(race):
+        pace.forgive_absences(draft)  # or the rest of the race would run at once, with nobody there
     draft.set(paused=None, silent_rounds=0)
     draft.note(Resumed())

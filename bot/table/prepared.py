@@ -33,13 +33,19 @@ class Namesake(Refusal):
 
 
 def without_players(race: Race) -> RaceState:
-    """A lobby for a race's course, with its NPCs."""
+    """A lobby for a race's course, with the NPCs that it had at the start and nobody's own character."""
     rules = games.rules_of(race.game)
     lobby = rules.rematch(race.game)
     for member in queries.members(lobby).values():
-        if member.id in race.seats and not member.npc:
+        belongs = (member.npc or member.id in race.from_file) and member.id not in race.latecomers
+        if not belongs and member.id in queries.members(lobby):  # stand-ins can leave with those before
             lobby, _ = reducer.apply(lobby, Withdraw(member.id), SeededDice(*race.seeds))
     return rules.rematch(lobby)
+
+
+def require_may_delete(course: SavedCourse, actor: Actor) -> None:
+    if not (actor.moderator or course.saver == actor.id):
+        raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
 
 
 class PreparedRaces:
@@ -95,8 +101,7 @@ class PreparedRaces:
             await save_course(self._database, actor.guild_id, course)
 
     async def delete(self, course: SavedCourse, actor: Actor) -> None:
-        if not (actor.moderator or course.saver == actor.id):
-            raise Refusal("Only whoever saved a course, and members with Manage Server, can delete it.")
+        require_may_delete(course, actor)
         async with self._locks.server(actor.guild_id):
             await delete_course(self._database, actor.guild_id, course)
 

@@ -12,7 +12,7 @@ from bot.records.story import Story
 from bot.runtime.recent import Recent
 from bot.runtime.settings import Settings
 from bot.store.races import Conflict, RaceStore
-from bot.table import bets, coaching, fitting, hosting, pace, pings
+from bot.table import bets, coaching, fitting, hosting, log_limit, pace, pings, removals
 from bot.table.advisor import Advisor
 from bot.table.draft import Draft
 from bot.table.locks import Locks
@@ -59,6 +59,7 @@ class Table:
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
         self.on_change: Callable[[Change[None]], None] = lambda change: None
         self.on_wake_time: Callable[[int, float], None] = lambda race_id, wake_at: None
+        self.on_over: Callable[[Race], None] = lambda race: None  # a race has ended, or is reopened
         self._store = store
         self._advisor = advisor
         self._locks = locks
@@ -103,9 +104,12 @@ class Table:
         game: RaceState,
         options: Options,
         seats: Mapping[str, int] | None = None,
+        prepare: Callable[[Draft], None] | None = None,
     ) -> Race:
-        """Opens a lobby, with the actor as its GM. The request's id becomes the race's."""
+        """Opens a lobby, with the actor as its GM and the request's id. `prepare` adds to it first."""
         bets.require_possible(game, options)
+        seats = seats or {}
+        unclaimed = (key for key, each in queries.members(game).items() if not (each.npc or key in seats))
         now = self._clock.now()
         race = Race(
             id=actor.request,
@@ -115,12 +119,15 @@ class Table:
             seeds=(new_seed(),),
             options=options,
             gm=actor.id,
-            seats=seats or {},
+            seats=seats,
+            from_file=tuple(unclaimed),
             active_at=now,
             unfitted=bool(queries.standings(game)),
         )
         draft = Draft(race, actor, now)
-        for user in (actor.id, *race.seats.values()):
+        if prepare:
+            prepare(draft)
+        for user in (actor.id, *draft.race.cohosts, *seats.values()):
             draft.admit(user, insider=True)
         draft.note(Opened(), undoable=True)
         fitting.note_change(draft)
@@ -139,14 +146,13 @@ class Table:
         race_id: int,
         actor: Actor | None,
         edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-        autopilot: pace.Autopilot | None = None,
     ) -> Change[T]:
         """Runs `edit` on a draft and saves the outcome. If it raises, nothing has changed."""
         conflicts = 0
         while True:
             try:
                 async with self._locks.race(race_id):
-                    return await self._change(race_id, actor, edit, autopilot or self._advisor.best)
+                    return await self._change(race_id, actor, edit)
             except fitting.FitNeeded:
                 await self.fitted(await self.race(race_id))
             except Conflict:  # another process has had the race, so ours was out of date
@@ -173,7 +179,6 @@ class Table:
         race_id: int,
         actor: Actor | None,
         edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-        autopilot: pace.Autopilot,
     ) -> Change[T]:
         race = await self._load(race_id)
         draft = Draft(race, actor, self._clock.now(), self._chances(race))
@@ -188,7 +193,9 @@ class Table:
         result = edit(draft)
         if inspect.isawaitable(result):
             result = await result
-        pace.advance(draft, autopilot, self._settings.round_seconds)
+        removals.update(draft)
+        pace.advance(draft, self._advisor.best, self._settings.round_seconds)
+        log_limit.require_room(draft)
         fitting.note_change(draft, busy=self._advisor.busy(race))
         coaching.drop_stale_requests(draft)
         pings.update(draft)
@@ -217,6 +224,8 @@ class Table:
             self._present.drop(race.id)
             self._advisor.forget(race.id)
         self._races.put(race.id, race)  # one that is over is evicted once its result has been posted
+        if race.over != draft.before.over:
+            self.on_over(race)
 
     async def _load(self, race_id: int) -> Race:
         race = self._races.get(race_id) or await self._store.load(race_id)

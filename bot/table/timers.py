@@ -5,8 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
-from bot.store.races import RaceStore
-
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
@@ -24,10 +22,18 @@ class Clock(NamedTuple):
     call_later: Callable[[float, Callable[[], object]], Timer]
 
 
+class Schedule(Protocol):
+    """The stored times at which races, or cups, are to be woken."""
+
+    async def last_played(self) -> float: ...
+    async def due(self, now: float, /) -> list[int]: ...
+    async def next_wake(self, after: float, /) -> float | None: ...
+
+
 class RaceTimers:
     def __init__(
         self,
-        store: RaceStore,
+        store: Schedule,
         clock: Clock,
         wake: Callable[[int], Awaitable[None]],
         on_set_back: Callable[[], Awaitable[None]],

@@ -32,15 +32,17 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: b
     """Takes back the steps numbered `first` to `last`. `reopen` lets their choices be made afresh."""
     race = draft.race
     access.require_gm(race, draft.actor)
-    taken_back, restored = _back_to(log, first)
-    if not (restored and taken_back and taken_back[0].number == first):
+    taken_back = _steps_from(log, first)
+    if first <= 1 or not taken_back or taken_back[0].number != first:
         raise Refusal("That step has already been undone. Use /gm undo again to go further back.")
     if taken_back[-1].number > last:
         raise MovedOn(taken_back)
 
+    restored = log[first - 2]  # the entry before, which may be a note, such as a lobby's fit
     draft.undo_from = first
     draft.set(game=restored.game)
-    if not any(event.veiled() for entry in taken_back for event in entry.events):
+    known = [entry for entry in taken_back if any(event.veiled() for event in entry.events)]
+    if not known:
         draft.note(Undone(restored.game.round, unseen=True))  # players never knew, and need not now
         return
 
@@ -53,27 +55,24 @@ def undo(draft: Draft, log: Sequence[Entry], first: int, last: int, *, reopen: b
         paused=race.paused if restored.game.phase == "running" else None,
         wait=None,
         hold_until=0,
-        last_act=race.logged + 1,
+        played_out=(),
+        abandoned=False,
     )
-    pace.forgive_absences(draft)
+    if reopen:
+        pace.forgive_absences(draft)
     seen = reopen and any(entry.choices for entry in taken_back)
     draft.note(Undone(restored.game.round, reopened=seen, reseeded=race.over))
-    bets.rewind(draft, first)
+    rolled = dice_in(entry.events for entry in known if entry.game.phase != "lobby")
+    bets.rewind(draft, known[0].number, dice_seen=any(rolled))
     # Left alone, the kept choices would replay at once, before the GM could mend anything.
     if not draft.race.paused and pace.would_move(draft.race):
         draft.set(paused="undo")
         draft.note(Paused("undo"))
 
 
-def _back_to(log: Sequence[Entry], first: int) -> tuple[list[Entry], Entry | None]:
-    """The steps that stand from `first` on, and the one before them. It reads no further back than that."""
-    since: list[Entry] = []
-    for entry in reversed(log):
-        if entry.kind != "note" and not entry.undone:
-            if entry.number < first:
-                return since[::-1], entry
-            since.append(entry)
-    return since[::-1], None
+def _steps_from(log: Sequence[Entry], first: int) -> list[Entry]:
+    """The steps that stand, from the entry numbered `first` on."""
+    return [entry for entry in log[first - 1 :] if entry.kind != "note" and not entry.undone]
 
 
 def _seats(restored: Entry, log: Sequence[Entry]) -> dict[str, int]:

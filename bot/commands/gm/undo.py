@@ -54,6 +54,8 @@ async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: boo
     if await asyncio.to_thread(any, (entry.choices for entry in steps)):
         buttons.append(button("Undo and reopen choices", "reopen"))
         notes += " The choices that were made are kept, unless you reopen them."
+    if any(made.rolls for entry in steps[:STEPS_LISTED] for made in entry.choices.values()):
+        notes += " So are typed dice: to correct one, its player taps the same choice before you resume."
     if further:
         buttons.append(ui.button("One more step", ui.control_id("undoing", race.id, len(steps) + 1)))
     latest = await call.services.store.steps(race.id, min(len(steps), STEPS_LISTED) + 1)

@@ -60,8 +60,10 @@ async def test_only_the_gm_saves_and_only_the_saver_or_a_moderator_deletes(room)
         await room.slash(room.gm, "course save", name=name)
     assert await suggested(room, room.wren, "course delete", "name") == []
     assert "Only whoever saved" in room.said(await room.slash(room.wren, "course delete", name="First"))
-    await room.slash(room.gm, "course delete", name="First")
-    await room.slash(room.moderator, "course delete", name="Second")
+    for member, name in ((room.gm, "First"), (room.moderator, "Second")):
+        asked = await room.slash(member, "course delete", name=name)
+        assert name in room.said(await room.slash(room.wren, "course list"))
+        await room.tap(member, "Delete", asked.response)
     assert "no saved course" in room.said(await room.slash(room.wren, "course list"))
 
 

@@ -183,10 +183,13 @@ async def test_autopilot_follows_the_advice(room):
         assert [entry.choices[own[0].id].option for entry in log if own[0].id in entry.choices] == [best]
 
 
-async def test_the_autopilot_button_turns_it_on_and_off(room):
+async def test_each_autopilot_button_switches_one_way_however_often_it_is_tapped(room):
     await room.open(room.wren, room.moss)
-    assert "Autopilot is on" in room.said(await room.tap(room.moss, "Autopilot"))
-    assert "Autopilot is off" in room.said(await room.tap(room.moss, "Autopilot"))
+    for _ in range(2):
+        told = await room.tap(room.moss, "Autopilot")
+        assert "Autopilot is on" in room.said(told)
+    assert "Autopilot is off" in room.said(await room.tap(room.moss, "Autopilot off", told.response))
+    assert not (await room.race()).attendance_of(room.moss.id).away
 
 
 async def test_resuming_after_silence_waits_for_the_players_again(room):

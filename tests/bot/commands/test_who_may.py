@@ -9,6 +9,7 @@ from simcord.actors import _dispatch_actor_interaction
 from bot.commands.tree import all_commands
 from bot.discord import routing
 from bot.games.relay import panels
+from bot.records.race import Actor
 from tests.bot.commands.files import PARTY_FILE
 
 GMS = {"gm", "cohost"}
@@ -141,6 +142,11 @@ WHO_MAY = {
     "a course's saver and moderators": (
         {"gm"} | MODERATOR,
         Use("/course delete", {"name": "Lane"}, stage="saved"),
+        Use("course-gone:{course}", stage="saved"),
+    ),
+    "the hosts and runners": (
+        GMS | RUNNER,
+        *(Use(what, stage="over") for what in ("/race rematch", "rematch:{race}")),
     ),
     "a runner": (
         RUNNER,
@@ -165,10 +171,7 @@ WHO_MAY = {
         ANYONE,
         *(Use(f"/race {name}") for name in ("board", "odds", "log", "export", "rules", "help", "standings")),
         *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules")),
-        *(
-            Use(what, stage="over")
-            for what in ("/race new", "/relay new", "/chase new", "/race rematch", "rematch:{race}")
-        ),
+        *(Use(what, stage="over") for what in ("/race new", "/relay new", "/chase new")),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
         Use("numbered:{race}:5e", NUMBERS, stage="lobby"),
         Use("run-as:{race}", ["nobody"], stage="lobby"),
@@ -241,7 +244,8 @@ async def attempt(room, member, use, race):
         options = {key: room.tarn if value == "tarn" else value for key, value in (use.given or {}).items()}
         result = await room.slash(member, use.what[1:], **options)
     else:
-        data = {"custom_id": use.what.format(race=race.id)}
+        saved = await room.services.prepared.known_to(Actor(room.gm.id, room.guild.id))
+        data = {"custom_id": use.what.format(race=race.id, course=saved and saved[0].id)}
         if isinstance(use.given, dict):
             fields = (
                 {"type": 3, "custom_id": key, "values": value}

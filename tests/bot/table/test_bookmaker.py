@@ -60,7 +60,8 @@ async def test_a_race_that_moves_while_it_is_being_priced_is_priced_again(bookie
         return stale
 
     monkeypatch.setattr(bookies.services.advisor, "outlook", overtaken)
-    assert (await bookies.bet(race, FAN, "r1", 100)).pays == 100  # it was 200 before r1 went clear
+    with pytest.raises(Refusal, match="sure to win"):  # it was ×2.00 before r1 went clear
+        await bookies.bet(race, FAN, "r1", 100)
 
 
 async def test_nobody_can_back_an_entrant_who_cannot_win(bookies):
