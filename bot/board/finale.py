@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.board.faults import unless_faulty
 from bot.board.history import Moment, with_chances, with_outcome
 from bot.board.pictures import Picture, draw_chart, draw_replay, draw_track
 from bot.board.pictures.scene import Faces
@@ -43,8 +44,10 @@ def finale(
     """With an `upload_limit` of 0, it has no pictures. A race for places that nobody won has no recap."""
     history = history_of(steps, odds=odds)
     final = history[-1].state
-    told = recap(history) if queries.winners(final) or not games.rules_of(final).has_places else []
+    has_story = queries.winners(final) or not games.rules_of(final).has_places
+    told = unless_faulty(lambda: recap(history), []) if has_story else []
     if not upload_limit:
         return Finale(told, None, None)
-    podium = draw_track(final, faces)
-    return Finale(told, podium, draw_replay(history, upload_limit - len(podium.png), faces, brief=brief))
+    podium = unless_faulty(lambda: draw_track(final, faces), None)
+    room = upload_limit - len(podium.png) if podium else upload_limit
+    return Finale(told, podium, unless_faulty(lambda: draw_replay(history, room, faces, brief=brief), None))

@@ -10,28 +10,33 @@ from bot.board import components as ui
 from bot.board import controls
 from bot.board import markdown as md
 from bot.board.bets import outcome_lines
+from bot.board.choices import Choices, own_controls
 from bot.board.components import Component
-from bot.board.markdown import Markdown, Text
+from bot.board.export import seed_lines
+from bot.board.faults import unless_faulty
+from bot.board.markdown import Text
 from bot.board.news import news, rows_of
 from bot.board.standings import field
 from bot.board.story import short_names
-from bot.board.text import Names, clip, duration
+from bot.board.text import clip, duration
 from bot.board.view import view_of
-from bot.board.waiting import waiting
+from bot.board.waiting import own_stakes, waiting
 from bot.records.race import Race
 from bot.records.story import StoryEntry
 from engine import queries
-from engine.memo import by_identity
-from engine.odds.forecasts import CourseCheck
+from engine.decisions import Decision
+from engine.odds.forecasts import CourseCheck, Forecast
 from engine.state import RaceState
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
 COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
 # In characters. The story has what these leave.
-COURSE_TEXT, FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 700, 2100, 1300, 200
-# In rows of a phone: what the story and the foot share, and the least and the most that the story gets.
-SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 21, 7, 12
+FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 2100, 1300, 200
+# In rows of a phone: what the standings, the story and the foot share, and the story's least and most.
+SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 21, 5, 12
+COURSE_ROWS = 6
+MOST_NOTES, MOST_SEEDS = 5, 10
 
 
 class Extras(NamedTuple):
@@ -45,27 +50,29 @@ class Extras(NamedTuple):
     story: Sequence[StoryEntry] = ()
 
 
-class _Frame(NamedTuple):
-    """What stands above and below the standings and the story."""
-
-    top: Text
-    status: Text
-    buttons: list[Component]
-
-
 def board(race: Race, extras: Extras) -> list[Component]:
     state = queries.public(race.game)
     standings, names = queries.standings(state), short_names(state)
-    top, status, buttons = _lobby_frame(race, extras.outlook) if state.phase == "lobby" else _frame(race)
-    heading = md.lines(top, extras.notice and md.small(extras.notice))
+    forecast = extras.outlook.forecast if extras.outlook and extras.outlook.forecast.chances else None
+    if state.phase == "lobby":
+        foot = _lobby_foot(race, state, extras.outlook, forecast)
+        buttons = controls.lobby_controls(race, state, extras.outlook)
+        notes: Text = ""
+    else:
+        foot, buttons = _foot(race, state)
+        notes = md.lines(*_notes(state, forecast if race.options.odds else None))
+    title = md.heading(f"{state.title} · {_stage(state)}")
+    heading = md.lines(title, _course(state), extras.notice and md.small(extras.notice))
+    status = md.fit([line for line in foot if line], FOOT_TEXT)
     room = ui.MESSAGE_TEXT - md.size(heading) - md.size(status)
-    forecast = extras.outlook.forecast if extras.outlook else None
     entrants = field(race, state, standings, names, forecast, min(room, FIELD_TEXT))
+    if md.size(entrants) + md.size(notes) < room:
+        entrants = md.lines(entrants, notes)
     room -= md.size(entrants)
     recap = md.fit([md.small(line) for line in extras.recap], room // 2, "")
     # On a result, the replay is worth more of the screen than the stragglers' last turns.
     most = FEWEST_STORY_ROWS if race.over else MOST_STORY_ROWS
-    rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(status)), most)
+    rows = min(max(FEWEST_STORY_ROWS, SCREEN_ROWS - rows_of(entrants) - rows_of(status)), most)
     story = news(extras.story, rows, room - md.size(recap)) if state.phase != "lobby" else ""
 
     parts = [ui.text(heading)]
@@ -80,38 +87,9 @@ def board(race: Race, extras: Extras) -> list[Component]:
     return [ui.card(parts, COLOURS[state.phase]), *buttons]
 
 
-@by_identity  # as a board is drawn again once it has its odds
-def _frame(race: Race) -> _Frame:
-    state = queries.public(race.game)
-    standings, names, view = queries.standings(state), short_names(state), view_of(state)
-    foot = [*_outcome(view.result(state, standings, names)), *outcome_lines(race)]
-    if race.over:
-        buttons = controls.result_controls(race)
-    else:
-        offered = controls.offered(race, state)
-        foot += [md.small(clip(line, LONGEST_LINE)) for line in view.pending(state, names)[:3]]
-        foot += waiting(race, state, offered, names)
-        buttons = controls.live_controls(race, state, standings, offered)
-    summary = view.summary(state)
-    return _framed(race, summary and md.small(clip(summary, LONGEST_LINE)), foot, buttons)
-
-
-def _lobby_frame(race: Race, outlook: CourseCheck | None) -> _Frame:
-    state = queries.public(race.game)
-    foot = _lobby_foot(race, state, short_names(state), outlook)
-    return _framed(race, _course(state), foot, controls.lobby_controls(race, state, outlook))
-
-
-def _framed(race: Race, course: Text, foot: Sequence[Text], buttons: list[Component]) -> _Frame:
-    state = queries.public(race.game)
-    top = md.lines(md.heading(f"{state.title} · {view_of(state).headline(state)}"), course, _dice(race))
-    return _Frame(top, md.fit([line for line in foot if line], FOOT_TEXT), buttons)
-
-
 def record(race: Race) -> list[Component]:
-    """What the lobby becomes at the start. It keeps the course and the commitment in the channel."""
-    state = queries.public(race.game)
-    return [ui.card([ui.text(md.bold(state.title), _course(state), _commitment(race))])]
+    """What the lobby becomes at the start, when the board moves to a message of its own."""
+    return [ui.card([ui.text(md.bold(race.game.title), md.small("The race has started."))])]
 
 
 def moved(race: Race, story: Sequence[StoryEntry] = ()) -> list[Component]:
@@ -124,43 +102,68 @@ def own_news(story: Sequence[StoryEntry]) -> Text:
     return news([entry for entry in story if entry.own], MOST_STORY_ROWS, FOOT_TEXT)
 
 
+def own_choice(race: Race, decision: Decision) -> list[Component]:
+    """A private page with one runner's stakes and buttons."""
+    state = queries.public(race.game)
+    return [ui.text(*own_stakes(state, decision, short_names(state))), *own_controls(race.id, decision)]
+
+
+def details(race: Race) -> list[Component]:
+    """A private page with what a board leaves out: the whole course, and the means to check the dice."""
+    state = queries.public(race.game)
+    why = (
+        "Every roll came from the seed, which was fixed when the commitment was first shown."
+        if race.over
+        else "The dice are already fixed. Keep this commitment, and you can check them once the race is over."
+    )
+    dice = md.lines(why, *map(md.small, seed_lines(state, race.seeds[-MOST_SEEDS:])))
+    room = ui.MESSAGE_TEXT - md.size(dice)
+    course = md.fit([md.shortened(line, room // 2) for line in view_of(state).course(state)], room)
+    return [ui.text(course), ui.divider(), ui.text(dice)]
+
+
 def course_fits(state: RaceState) -> bool:
-    """Whether the board shows the whole course, as only a lobby does."""
+    """Whether the board shows the whole course. Only a lobby has room for more than its first line."""
     lines = view_of(state).course(state)
-    if state.phase != "lobby":
-        return lines == [view_of(state).summary(state)]
-    return sum(md.size(md.small(line)) + 1 for line in lines) <= COURSE_TEXT
+    if state.phase != "lobby" and len(lines) > 1:
+        return False
+    return len(lines[0]) <= LONGEST_LINE and rows_of(md.lines(*map(md.small, lines))) <= COURSE_ROWS
+
+
+def _stage(state: RaceState) -> str:
+    return {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
 
 
 def _course(state: RaceState) -> Text:
-    first, *others = view_of(state).course(state)
-    more = md.small("…" + md.join(" ", [md.command("race board"), "shows the whole course"]))
-    lines = (md.shortened(first, COURSE_TEXT - md.size(more) - 4), *others)
-    return md.fit([md.small(line) for line in lines], COURSE_TEXT, more)
+    lines = view_of(state).course(state)
+    shown = lines if state.phase == "lobby" and course_fits(state) else lines[:1]
+    return md.lines(*(md.small(clip(line, LONGEST_LINE)) for line in shown))
 
 
-def _dice(race: Race) -> Text:
-    """The first commitment stays in the lobby's record, so a live board shows only a later one."""
+def _notes(state: RaceState, forecast: Forecast | None) -> list[Text]:
+    notes = unless_faulty(lambda: view_of(state).notes(state, forecast, short_names(state)), [])
+    return [md.small(clip(line, LONGEST_LINE)) for line in notes if line][:MOST_NOTES]
+
+
+def _foot(race: Race, state: RaceState) -> tuple[list[Text], list[Component]]:
+    """The text and the buttons at the foot of a race that has started."""
+    standings, names = queries.standings(state), short_names(state)
+    result = unless_faulty(lambda: view_of(state).result(state, standings, names), [])
+    clipped = [clip(line, LONGEST_LINE) for line in result]
+    foot = [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:]), *outcome_lines(race)]
     if race.over:
-        return md.small(f"Dice seed {race.seeds[-1].secret}")
-    return _commitment(race) if race.game.phase == "lobby" or len(race.seeds) > 1 else ""
+        return foot, controls.result_controls(race)
+    choices = Choices(race, state)
+    foot += waiting(race, state, choices, names)
+    return foot, controls.live_controls(race, state, standings, choices)
 
 
-def _commitment(race: Race) -> Markdown:
-    return md.small(f"Dice commitment {race.seeds[-1].commitment}")
-
-
-def _outcome(lines: Sequence[str]) -> list[Text]:
-    clipped = [clip(line, LONGEST_LINE) for line in lines]
-    return [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:])]
-
-
-def _lobby_foot(race: Race, state: RaceState, names: Names, outlook: CourseCheck | None) -> list[Text]:
-    options = race.options
-    forecast = outlook.forecast if outlook and outlook.forecast.chances else None
-    lines: list[Text] = [clip(line, LONGEST_LINE) for line in view_of(state).fitting(state, forecast, names)]
+def _lobby_foot(
+    race: Race, state: RaceState, outlook: CourseCheck | None, forecast: Forecast | None
+) -> list[Text]:
+    options, lines = race.options, _notes(state, forecast)
     if outlook and outlook.warning:
-        lines.append("⚠️ " + md.bold(clip(outlook.warning, 300)))
+        lines.insert(0, "⚠️ " + md.bold(clip(outlook.warning, 300)))
     each = "a round" if options.pace == "post" else "a turn"
     clock = f"{duration(options.seconds)} {each}" if options.seconds else "no deadlines"
     terms = ["GM " + md.mention(race.gm), clock]

@@ -85,6 +85,10 @@ def mention(user: int) -> Text:
     return Markdown(f"<@{user:d}>") if user else "a former member"
 
 
+def channel(channel_id: int) -> Markdown:
+    return Markdown(f"<#{channel_id:d}>")
+
+
 def relative_time(unix_seconds: float) -> Markdown:
     """Discord shows it as "in 2 minutes", and keeps it counting."""
     return Markdown(f"<t:{int(unix_seconds)}:R>")

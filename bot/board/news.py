@@ -1,4 +1,4 @@
-"""The part of the story that a board shows: the latest tap's result, and as much else as a phone holds."""
+"""The part of the story that a board shows: the latest tap's result, then whatever matters most."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,61 +8,35 @@ from bot.board import markdown as md
 from bot.board.markdown import Text
 from bot.board.story import narrate, short_names
 from bot.board.text import clip
-from bot.board.view import Line
-from bot.records.story import Story, StoryEntry
-from engine.memo import by_identity
+from bot.board.view import Line, Weight
+from bot.records.story import StoryEntry
 
 # The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
 ROW, SMALL_ROW, SMALL_HEIGHT = 33, 38, 0.87
-STANDINGS_ROWS = 4  # turns that came before the tap give way to these
-ALWAYS_SHOWN = 3  # of the tap's own sentences
-LONGEST_LINE, LONGEST_DESCRIPTION = 300, 160
+ALWAYS_SHOWN = 3  # of the tapper's lines, and again of the vital ones
+ENTRIES_WITHOUT_A_TAP, ENTRIES_BEFORE_A_TAP = 6, 2
+LONGEST_LINE, LONGEST_DESCRIPTION = 400, 160
 SKIPPED = md.small("… more in the Log")
 
 
 @dataclass(slots=True)
 class _Item:
     line: Line
-    own: bool
     round: int
+    own: bool  # it is part of the latest tap's result
+    old: bool  # it came before that tap, so an earlier board has shown it
     shown: bool = False
     in_full: bool = False
 
 
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
-    """Within about `rows` rows of a phone, and strictly within `room` characters."""
-    by_rows = _told_already(tuple(story))
-    if rows not in by_rows:
-        by_rows[rows] = _styled(_fitted(story, rows))
-    return md.fit(by_rows[rows], room, SKIPPED) if room > md.size(SKIPPED) else ""
-
-
-@by_identity
-def _told_already(story: Story) -> dict[float, list[Text]]:
-    """A board is drawn again once it has its odds."""
-    return {}
-
-
-def _fitted(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
-    items = _recent(story, rows)
-    told = [item for item in items if item]
+    """Tells the story within about `rows` rows of a phone, and strictly within `room` characters."""
+    items = _without_stale(_recent(story))
     # Level runners share an entry, and the one who tapped looks for their own turn.
     tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
-    own = sorted((item for item in told if item.own), key=lambda item: item.line.who not in tappers)
-    last_own = max((n for n, item in enumerate(told) if item.own), default=-1)
-    later = told[last_own + 1 :][::-1]
-    earlier = [item for item in told[: last_own + 1] if not item.own][::-1]
-    first_roll = next((item for item in (*own, *later) if item.line.working), None)
-    for group in (own, later, earlier):
-        rows -= STANDINGS_ROWS * (group is earlier)
-        for n, item in enumerate(group):
-            if _sentence_rows(item.line) > rows and not (n < ALWAYS_SHOWN and group is own):
-                break
-            item.shown, rows = True, rows - _sentence_rows(item.line)
-        for item in group:
-            if item.shown and (_small_rows(item.line) <= rows or item is first_roll):
-                item.in_full, rows = True, rows - _small_rows(item.line)
-    return items
+    rows -= _show_essentials([item for item in items if not item.old], tappers)
+    _fill(items, rows)
+    return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
 
 
 def rows_of(text: Text) -> float:
@@ -71,26 +45,62 @@ def rows_of(text: Text) -> float:
     return sum([_rows_in_small(line) if line.startswith("-#") else ceil(len(line) / ROW) for line in lines])
 
 
-def _recent(story: Sequence[StoryEntry], rows: float) -> list[_Item | None]:
-    """The lines that might be shown, oldest first. None stands for entries that there is no room for."""
-    items: list[_Item | None] = []
-    for entry in reversed(story):
-        if entry.own or rows > 0:
-            lines = _lines(entry)
-            items[:0] = [_Item(line, entry.own, entry.before.round) for line in lines]
-            rows -= sum([_sentence_rows(line) + _small_rows(line) * entry.own for line in lines])
-            rows -= STANDINGS_ROWS * entry.own
-        else:
-            items.insert(0, None)
-    return items
+def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
+    """The lines that might be shown, oldest first."""
+    tap = next((n for n, entry in enumerate(story) if entry.own), None)
+    first = len(story) - ENTRIES_WITHOUT_A_TAP if tap is None else tap - ENTRIES_BEFORE_A_TAP
+    return [
+        _Item(line, entry.before.round, entry.own, old=n < (tap or 0))
+        for n, entry in enumerate(story)
+        if n >= first
+        for line in narrate(entry, short_names(entry.after))
+        if not line.log_only
+    ]
 
 
-def _lines(entry: StoryEntry) -> list[Line]:
-    """Worked out once, as an entry is on several boards, and each is drawn again with its odds."""
-    kept: dict[str, list[Line]] = vars(entry)
-    if "lines" not in kept:
-        kept["lines"] = [line for line in narrate(entry, short_names(entry.after)) if not line.log_only]
-    return kept["lines"]
+def _without_stale(items: Sequence[_Item]) -> list[_Item]:
+    """Drops a turn once its runner has had another, as it no longer says where they stand."""
+    latest = {item.line.who: item.round for item in items if item.line.who and item.line.working}
+    return [
+        item
+        for item in items
+        if item.own or not item.line.working or item.round >= latest.get(item.line.who, 0)
+    ]
+
+
+def _show_essentials(fresh: Sequence[_Item], tappers: set[str | None]) -> float:
+    """Shows the tap's result and the latest vital lines, whatever their height, and returns that height."""
+    own = [item for item in fresh if item.line.who in tappers] or [item for item in fresh if item.own]
+    vital = [item for item in reversed(fresh) if item.line.weight == Weight.VITAL and item not in own]
+    for item in (*own[:ALWAYS_SHOWN], *vital[:ALWAYS_SHOWN]):
+        item.shown = True
+    if first_roll := next((item for item in own[:ALWAYS_SHOWN] if item.line.working), None):
+        first_roll.in_full = True
+    return sum([_sentence_rows(i.line) * i.shown + _small_rows(i.line) * i.in_full for i in fresh])
+
+
+def _fill(items: Sequence[_Item], rows: float) -> None:
+    """Spends the rows that are left: on weightier lines first, and among equals on later ones."""
+    latest_first = items[::-1]
+    ranked = sorted(latest_first, key=lambda item: (item.old, -max(item.line.weight, item.own * Weight.NEWS)))
+    for item in ranked:
+        if not item.shown:
+            # Skipping one for a shorter would leave an earlier line without the later one that undid it.
+            if _sentence_rows(item.line) > rows:
+                break
+            item.shown, rows = True, rows - _sentence_rows(item.line)
+        if item.line.weight == Weight.NEWS and not item.old:
+            rows -= _show_small_print(item, rows)
+    for item in ranked:
+        rows -= _show_small_print(item, rows)
+
+
+def _show_small_print(item: _Item, rows: float) -> float:
+    """Adds a shown line's small print if it fits in `rows`, and returns the rows that this took."""
+    if item.in_full or not item.shown or _small_rows(item.line) > rows:
+        return 0
+    item.in_full = True
+    return _small_rows(item.line)
 
 
 def _sentence_rows(line: Line) -> float:
@@ -106,23 +116,25 @@ def _rows_in_small(text: str) -> float:
     return SMALL_HEIGHT * ceil(len(text) / SMALL_ROW)
 
 
-def _styled(items: Sequence[_Item | None]) -> list[Text]:
+def _styled(items: Sequence[_Item]) -> list[Text]:
     lines: list[Text] = []
     last_round = 0
-    for item in items:
-        if not (item and item.shown):
-            lines += [SKIPPED] * bool(lines and lines[-1] is not SKIPPED)
-            continue
+    for item in (item for item in items if item.shown):
         if last_round and item.round != last_round:
             lines.append(md.small(f"Round {item.round}"))
-        last_round = item.round
-        sentence, working, who, description, _ = item.line
-        sentence = clip(sentence, LONGEST_LINE)
-        if sentence:
-            opens = who and sentence.startswith(who)
-            lines.append(md.bold(who) + sentence[len(who) :] if opens else sentence)
-        if description and item.in_full:
-            lines.append(md.small(md.italic(clip(description, LONGEST_DESCRIPTION))))
-        if working and (item.in_full or not sentence):
-            lines.append(md.small(clip(working, LONGEST_LINE)))
-    return lines
+        last_round, line = item.round, item.line
+        if sentence := clip(line.sentence, LONGEST_LINE):
+            opens = line.who and sentence.startswith(line.who)
+            lines.append(md.bold(line.who) + sentence[len(line.who) :] if opens else sentence)
+        if line.description and item.in_full:
+            lines.append(md.small(md.italic(clip(line.description, LONGEST_DESCRIPTION))))
+        if line.working and (item.in_full or not sentence):
+            lines.append(md.small(_with_its_end(line.working)))
+    skipped = any(not (item.shown or item.old) for item in items)
+    return [*lines, SKIPPED] if skipped else lines
+
+
+def _with_its_end(working: str) -> str:
+    """Cuts long arithmetic in the middle, as its last roll is the one that settled the turn."""
+    half = LONGEST_LINE // 2
+    return working if len(working) <= LONGEST_LINE else f"{clip(working, half)} {working[-half:]}"

@@ -18,6 +18,7 @@ LIKELY_TO_FINISH = 0.945  # anything from here on reads as 95%
 class Odds(NamedTuple):
     by_entrant: Mapping[str, str] = {}
     note: str = ""
+    aims: Mapping[str, str] = {}  # what follows a chance in an entrant's advice, unless that is "to win"
 
 
 def marks(standings: Sequence[Entrant]) -> list[str]:
@@ -43,6 +44,15 @@ def odds(standings: Sequence[Entrant], forecast: Forecast, *, finishing: bool) -
         if finishing and chance.finish < LIKELY_TO_FINISH:
             parts.append(f"finish {percent(chance.finish, estimated=estimated)}")
         shown[entrant.id] = " · ".join(parts)
+    return Odds(shown, dead_heat_note(forecast))
+
+
+def odds_in_full(standings: Sequence[Entrant], forecast: Forecast) -> Odds:
+    estimated, shown = bool(forecast.samples), {}
+    for entrant in standings:
+        chance = forecast.chances[entrant.id]
+        win, finish = (percent(each, estimated=estimated) for each in (chance.first, chance.finish))
+        shown[entrant.id] = f"win {win} · finish {finish}"
     return Odds(shown, dead_heat_note(forecast))
 
 

@@ -7,7 +7,8 @@ from bot.board.text import Names, ordinal, percent, possessive
 from bot.board.view import view_of
 from engine import games, queries
 
-_SMALLEST_SWING = 0.05
+# Less than these is no story: in a chance of winning, and in places.
+_SMALLEST_SWING, _SMALLEST_COMEBACK = 0.2, 2
 Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
 
 
@@ -20,26 +21,27 @@ def recap(history: History) -> list[str]:
     if not games.rules_of(final).has_places:
         return view_of(final).recap([history[end].state for end in round_ends(history)], names)
     rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
-    winners = queries.winners(final)
-    lines = (_lead(rounds, names, winners), _comeback(rounds, names), _swing(contested(history), names))
+    open_race = contested(history)
+    lines = (_lead(open_race, names), _comeback(rounds, names), _swing(open_race, names))
     return [line for line in lines if line]
 
 
-def _lead(rounds: Rounds, names: Names, winners: tuple[str, ...]) -> str:
-    """The lead is judged at the end of each round, and drawing level does not take it."""
+def _lead(history: History, names: Names) -> str:
+    """The lead is judged after every step, as the commentary judges it. Drawing level does not take it."""
     takers: list[tuple[int, str]] = []
-    for number, ranked in rounds:
+    for index, moment in enumerate(history):
+        ranked = ranks(moment.state)
         ahead = [entrant for entrant, rank in ranked.items() if rank == 1]
         if len(ahead) == 1 and len(ranked) > 1 and not (takers and takers[-1][1] == ahead[0]):
-            takers.append((number, ahead[0]))
+            takers.append((index, ahead[0]))
     if not takers:
         return ""
-    number, leader = takers[-1]
-    kept = winners == (leader,)
+    index, leader = takers[-1]
+    number, kept = round_of(history, index), queries.winners(history[-1].state) == (leader,)
     if len(takers) == 1:
-        if kept:
-            return f"{names[leader]} took the lead in round {number} and never gave it up."
-        return f"{names[leader]} took the lead in round {number}, and nobody got past."
+        took = f"took the lead in round {number}" if index else "started in front"
+        held = " and never gave it up" if kept and index else ", and nobody got past"
+        return f"{names[leader]} {took}{held}."
     times = {2: "once", 3: "twice"}.get(len(takers), f"{len(takers) - 1} times")
     took = "took it for good" if kept else "was the last to take it,"
     return f"The lead changed hands {times}. {names[leader]} {took} in round {number}."
@@ -51,15 +53,14 @@ def _comeback(rounds: Rounds, names: Names) -> str:
         (ranked[entrant] - final, -final, number, entrant)
         for entrant, final in rounds[-1][1].items()
         for number, ranked in rounds[:-1]
-        if ranked.get(entrant, 0) > final
+        if ranked.get(entrant, 0) - final >= _SMALLEST_COMEBACK
     ]
     if not climbs:
         return ""
     gained, _, number, entrant = max(climbs)
     final = rounds[-1][1][entrant]
     return (
-        f"Best comeback: {names[entrant]}, from {ordinal(final + gained)} after round {number} "
-        f"to {ordinal(final)}."
+        f"{names[entrant]} climbed from {ordinal(final + gained)} after round {number} to {ordinal(final)}."
     )
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.board import markdown as md
 from bot.board.markdown import Text
-from bot.board.placings import Odds
+from bot.board.placings import Odds, marks
 from bot.board.story import LONGEST_NAME_SHOWN
 from bot.board.text import Names, distinct_names, dotted
-from bot.board.view import view_of
+from bot.board.view import Position, view_of
 from bot.records.race import Race
 from engine import queries
 from engine.odds.forecasts import Forecast
@@ -63,10 +63,10 @@ def _in_race(
 ) -> list[list[Text]]:
     view = view_of(state)
     entries: list[list[Text]] = []
-    for mark, entrant in zip(view.marks(state, standings), standings, strict=True):
-        position, *details = view.position(state, entrant, names)
-        line = md.bold(names[entrant.id]) + f" · {dotted([position, odds.by_entrant.get(entrant.id)])}"
-        if mark:
-            line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
-        entries.append([line, *(md.small(detail) for detail in details if detail)])
+    for rank, entrant in zip(marks(standings), standings, strict=True):
+        where, detail, mark = Position(*view.position(state, entrant, names))
+        line = md.bold(names[entrant.id]) + f" · {dotted([where, odds.by_entrant.get(entrant.id)])}"
+        mark = mark or rank
+        line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
+        entries.append([line, md.small(detail)] if detail else [line])
     return entries

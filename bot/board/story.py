@@ -1,17 +1,19 @@
 """Events as plain sentences, for the board, the log, the export and the terminal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from bot.board import placings
-from bot.board.text import Names, distinct_names, duration, listed, number
-from bot.board.view import Line, view_of
+from bot.board.faults import unless_faulty
+from bot.board.text import Names, called_name, distinct_names, duration, listed, number
+from bot.board.view import Line, Weight, view_of
 from bot.records import notes
 from bot.records.log import Entry
 from bot.records.story import StoryEntry
 from engine import events, queries
 from engine.actions import COURSE
 from engine.events import Event
-from engine.memo import by_identity
 from engine.state import RaceState
 
 LONGEST_NAME_SHOWN = 32
@@ -20,21 +22,30 @@ PAUSED = {
     "idle": "The race is paused, as nobody has answered for two rounds.",
     "undo": "The race is paused, so that the GM can make changes before it replays.",
 }
+UNTOLD = Line("(One step could not be put into words. It still counts.)", log_only=True)
 _OPTIONS = {"pace": "the pace", "deadline": "the deadline", "bets": "betting"}
 
 
-@by_identity
 def short_names(state: RaceState) -> Names:
-    return distinct_names(queries.names(state), LONGEST_NAME_SHOWN)
+    """What the board calls everyone: the name that people would use, unless two would then be alike."""
+    names, members = queries.names(state), queries.members(state)
+    called = {
+        key: called_name(name, person=key in members and not members[key].npc) for key, name in names.items()
+    }
+    uses = Counter(name.casefold() for name in called.values())
+    unique = {key: name if uses[name.casefold()] == 1 else names[key] for key, name in called.items()}
+    return distinct_names(unique, LONGEST_NAME_SHOWN)
 
 
 def narrate(entry: StoryEntry, names: Names) -> list[Line]:
-    view = view_of(entry.after)
-    lines = (
-        view.narrate(event, entry, names) or _shared(event, entry, names) or _note(event, names)
-        for event in entry.events
-    )
+    """An entry's lines. An event that cannot be put into words costs only its own."""
+    lines = (unless_faulty(partial(_line, event, entry, names), UNTOLD) for event in entry.events)
     return [line for line in lines if line.sentence or line.working]
+
+
+def _line(event: Event, entry: StoryEntry, names: Names) -> Line:
+    own_words = view_of(entry.after).narrate(event, entry, names)
+    return own_words or _shared(event, entry, names) or _note(event, names)
 
 
 def public_events(entry: Entry) -> list[Event]:
@@ -57,7 +68,7 @@ def _told(
     for line in narrate(StoryEntry(happened, before, after), names):
         lines += [line.sentence] * bool(line.sentence)
         if not brief:
-            lines += [f"↳ {part}" for part in (line.description, line.working) if part]
+            lines += [f"↳ {part}" for part in (line.description, line.full_working or line.working) if part]
     return lines
 
 
@@ -105,9 +116,9 @@ def _shared(event: Event, entry: StoryEntry, names: Names) -> Line | None:
         case events.Adjusted():
             return Line(_adjustment(event, entry.after, names))
         case events.Finished(entrant):
-            return Line(f"🏁 The finish line, for {names[entrant]}.")
+            return Line(f"🏁 The finish line, for {names[entrant]}.", weight=Weight.NEWS)
         case events.Spent(entrant):
-            return Line(f"The race is over for {names[entrant]}, who can go no farther.")
+            return Line(f"The race is over for {names[entrant]}, who can go no farther.", weight=Weight.NEWS)
         case events.Won(winners):
             first = [each for each in queries.standings(entry.after) if each.id in winners]
             return Line(placings.victory(first, names), log_only=True)

@@ -7,6 +7,13 @@ Names = Mapping[str, str]  # by id
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _RIGHT_TO_LEFT_WORDS = re.compile(f"[{_RIGHT_TO_LEFT}](?:[ '’\u200c\u200d-]*[{_RIGHT_TO_LEFT}])*")
+LONG_NAME = 14
+_AFTER_A_NAME = re.compile(r"(?<=\S)(?: [(\[]|, | [-–—|] )")
+_TITLES = (
+    r"sir|ser|dame|lord|lady|king|queen|prince|princess|captain|master|madam|brother|sister|father|mother"
+    r"|doctor|dr\.?|mrs?\.?|old|young|big|little"
+)
+_FIRST_NAME = re.compile(rf"(?!(?:the|an?) )(?:(?:{_TITLES}) )*\S+", re.IGNORECASE)
 
 
 def isolated(text: str) -> str:
@@ -23,6 +30,13 @@ def clip(text: str, most: int) -> str:
     if length(text) <= most:
         return text
     return text.encode("utf-16-le", "replace")[: 2 * (most - 1)].decode("utf-16-le", "ignore").rstrip() + "…"
+
+
+def called_name(name: str, *, person: bool) -> str:
+    """Drops what follows a name, as in "Randal (Human Fighter)". A `person`'s long name loses its surname."""
+    name = _AFTER_A_NAME.split(name, maxsplit=1)[0] if person or len(name) > LONG_NAME else name
+    first = _FIRST_NAME.match(name) if person and len(name) > LONG_NAME else None
+    return first[0] if first else name
 
 
 def distinct_names(names: Names, most: int) -> Names:

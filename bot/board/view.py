@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from typing import Any, ClassVar, Generic, NamedTuple
@@ -9,13 +10,22 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from bot.board import placings
 from bot.board.components import Component
 from bot.board.markdown import Markdown
-from bot.board.text import Names, counted, percent
+from bot.board.text import Names, counted
 from bot.records.story import StoryEntry
-from engine import games
+from engine import games, queries
 from engine.decisions import Decision
 from engine.events import Event
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant, S
+
+
+class Weight(IntEnum):
+    """How much a line matters, when a board has no room for them all."""
+
+    MINOR = 0
+    USUAL = 1
+    NEWS = 2  # its arithmetic comes before the sentences of lesser lines
+    VITAL = 3  # the standings make no sense without it
 
 
 class Line(NamedTuple):
@@ -26,6 +36,8 @@ class Line(NamedTuple):
     who: str = ""  # a name that opens the sentence
     description: str = ""  # the GM's own words for the place
     log_only: bool = False
+    weight: Weight = Weight.USUAL
+    full_working: str = ""  # for the log, where `working` leaves out some sums
 
 
 class Stakes(NamedTuple):
@@ -33,7 +45,16 @@ class Stakes(NamedTuple):
 
     situation: str = ""
     terms: Sequence[str] = ()  # what the options cost and gain, the same for anyone who has them
-    numbers: Sequence[str] = ()  # this runner's checks. Where several are awaited, only the first is shown
+    numbers: Sequence[str] = ()  # this runner's own
+    brief: str = ""  # stands for `numbers` where several are awaited. Without it, the first of them does
+
+
+class Position(NamedTuple):
+    """An entrant's line in the standings: all that the picture shows of them."""
+
+    where: str
+    detail: str = ""  # small print
+    mark: str = ""  # opens the line, in place of their rank
 
 
 class GameView(ABC, Generic[S]):
@@ -43,7 +64,7 @@ class GameView(ABC, Generic[S]):
 
     @abstractmethod
     def course(self, state: S, *, secrets: bool = False) -> list[str]:
-        """The course, most important line first. With `secrets` it is for the GM, and shows secret DCs."""
+        """The course. A live board shows only the first line. With `secrets` it is for the GM."""
 
     @abstractmethod
     def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
@@ -53,44 +74,39 @@ class GameView(ABC, Generic[S]):
         """An adjustable's key in words, as they would stand in the middle of a sentence."""
         return adjustable.replace("_", " ")
 
-    def headline(self, state: S) -> str:
-        """What follows the title."""
-        return {"lobby": "lobby", "running": f"round {state.round}", "over": "result"}[state.phase]
-
-    def summary(self, state: S) -> str:
-        """The one short line about the course that a live board has room for."""
-        return ""
-
     def numbers(self, state: S, entrant: str, names: Names) -> str:
         """An entrant's numbers, for the lobby."""
         return ""
 
+    def position(self, state: S, entrant: Entrant, names: Names) -> Position:
+        """Where an entrant stands, once the race has started."""
+        return Position(str(entrant.progress))
+
+    def notes(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
+        """Small print: what a lobby has fitted to its field and why, or what is under way in the race."""
+        if hasattr(self, "pending") and hasattr(self, "fitting"):
+            lobby = state.phase == "lobby"
+            return list(self.fitting(state, forecast, names) if lobby else self.pending(state, names))
+        return GameView.fitting(self, state, forecast, names)
+
     def fitting(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
-        """What the lobby has fitted to the field and why, and what kind of race to expect."""
-        if not forecast:
+        if not (forecast and state.phase == "lobby"):
             return []
         rounds = counted(max(round(forecast.rounds), 1), "round")
-        return [f"Expect {'a winner' if forecast.first_only else 'all places settled'} in about {rounds}."]
+        return [f"Expect about {rounds}."]
 
-    def marks(self, state: S, standings: Sequence[Entrant]) -> list[str]:
-        """What opens each line of the standings."""
-        return placings.marks(standings)
-
-    def position(self, state: S, entrant: Entrant, names: Names) -> list[str]:
-        """Where an entrant stands, and then any details: all that the picture shows of them."""
-        return [str(entrant.progress)]
-
-    def odds(self, state: S, standings: Sequence[Entrant], forecast: Forecast) -> placings.Odds:
+    def odds(
+        self, state: S, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False
+    ) -> placings.Odds:
+        """The chances that the board has room for, or `in_full` for whoever asks."""
+        if in_full:
+            return placings.odds_in_full(standings, forecast)
         return placings.odds(standings, forecast, finishing=state.phase == "lobby")
 
     def all_odds(self, state: S, entrant: str, forecast: Forecast) -> str:
-        """An entrant's chances in full, or nothing to leave them off the list."""
-        chance, estimated = forecast.chances[entrant], bool(forecast.samples)
-        win, finish = (percent(each, estimated=estimated) for each in (chance.first, chance.finish))
-        return f"win {win} · finish {finish}"
+        return self.odds(state, queries.standings(state), forecast, in_full=True).by_entrant.get(entrant, "")
 
     def aim(self, state: S, entrant: str) -> str:
-        """What follows a chance in an entrant's advice."""
         return "to win"
 
     def result(self, state: S, standings: Sequence[Entrant], names: Names) -> list[str]:
@@ -102,11 +118,8 @@ class GameView(ABC, Generic[S]):
         return []
 
     def stakes(self, state: S, decision: Decision, names: Names) -> Stakes:
+        """What a runner should know before they choose."""
         return Stakes(decision.prompt)
-
-    def pending(self, state: S, names: Names) -> list[str]:
-        """What is under way besides the turn."""
-        return []
 
     def buttons(self, state: S, race_id: int) -> list[Component]:
         """This game's own buttons for the lobby or the board: at most ten."""

@@ -3,26 +3,23 @@
 from collections.abc import Sequence
 
 from bot.board import markdown as md
+from bot.board.choices import Choices
+from bot.board.faults import unless_faulty
 from bot.board.markdown import Text
 from bot.board.story import PAUSED
 from bot.board.text import Names, clip, few
-from bot.board.view import view_of
+from bot.board.view import Stakes, view_of
 from bot.records.race import Race
 from engine.decisions import Decision
 from engine.state import RaceState
 
-MOST_NAMED = 4
+MOST_NAMED = 5
 LONGEST_LINE = 200
 
 
-def waiting(race: Race, state: RaceState, offered: Sequence[Sequence[Decision]], names: Names) -> list[Text]:
-    """`offered` holds the decisions behind each row of choices."""
-    view = view_of(state)
-    awaited = [] if race.paused else race.awaited()
-    named = awaited[:MOST_NAMED]
-    covered = {decision.moment for decision in named}
-    others = [row[0] for row in offered if row[0].moment not in covered]
-    stakes = [view.stakes(state, decision, names) for decision in (*named, *others)]
+def waiting(race: Race, state: RaceState, choices: Choices, names: Names) -> list[Text]:
+    awaited = [] if race.paused else choices.awaited
+    stakes = [_stakes(state, each, names) for each in (choices.awaited or choices.sharing)[:MOST_NAMED]]
     small = list(dict.fromkeys(term for each in stakes for term in each.terms))
     if race.paused:
         opening: Text = f"⏸️ {PAUSED[race.paused]}"
@@ -33,14 +30,30 @@ def waiting(race: Race, state: RaceState, offered: Sequence[Sequence[Decision]],
         people = _people([race.seats[decision.runner] for decision in awaited])
         opening = "Waiting for " + md.bold(who) + " (" + people + ")"
         if len(awaited) > 1:
-            own = zip(named, stakes, strict=False)
             small += [
-                f"{names[decision.runner]}: {each.numbers[0]}" for decision, each in own if each.numbers
+                f"{names[decision.runner]}: {each.brief or each.numbers[0]}"
+                for decision, each in zip(awaited, stakes, strict=False)
+                if each.numbers
             ]
         else:
             opening += f": {clip(stakes[0].situation, LONGEST_LINE)}" if stakes[0].situation else ""
             small += stakes[0].numbers
-    return [opening, *(md.small(clip(line, LONGEST_LINE)) for line in small), _autopilot(race, bool(awaited))]
+    return [opening, *map(_small_print, small), _autopilot(race, bool(awaited))]
+
+
+def own_stakes(state: RaceState, decision: Decision, names: Names) -> list[Text]:
+    """One runner's stakes in full, for a page that only they see."""
+    stakes = _stakes(state, decision, names)
+    opening = md.bold(names[decision.runner]) + f": {stakes.situation}" * bool(stakes.situation)
+    return [opening, *map(_small_print, (*stakes.terms, *stakes.numbers))]
+
+
+def _stakes(state: RaceState, decision: Decision, names: Names) -> Stakes:
+    return unless_faulty(lambda: view_of(state).stakes(state, decision, names), Stakes())
+
+
+def _small_print(line: str) -> Text:
+    return md.small(clip(line, LONGEST_LINE))
 
 
 def _autopilot(race: Race, awaited: bool) -> Text:

@@ -77,7 +77,9 @@ class ChaseView(FootRaceView[Chase]):
         numbers = "matched to the party" if runner.matched else words.numbers(runner.starting_at(0))
         return dotted([role + start, numbers])
 
-    def fitting(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
+    def notes(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
+        if state.phase != "lobby":
+            return []
         if not state.players and state.fills_with:
             return [
                 f"Join to {'flee' if state.players_side == 'quarry' else 'pursue'}. The gap will fit you."
@@ -109,7 +111,9 @@ class ChaseView(FootRaceView[Chase]):
         lead = runner.distance - front.distance if front else runner.distance
         return [dotted([where, f"{lead} yd clear" if lead > 0 else "about to be caught"])]
 
-    def odds(self, state: Chase, standings: Sequence[Entrant], forecast: Forecast) -> Odds:
+    def odds(
+        self, state: Chase, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False
+    ) -> Odds:
         at_large = state.at_large() if state.on_side("pursuer") else ()
         return Odds({runner.id: self.all_odds(state, runner.id, forecast) for runner in at_large})
 

@@ -112,13 +112,15 @@ class FootRaceView(GameView[R]):
     def numbers(self, state: R, entrant: str, names: Names) -> str:
         return words.numbers(state.runner(entrant))
 
-    def fitting(self, state: R, forecast: Forecast | None, names: Names) -> list[str]:
+    def notes(self, state: R, forecast: Forecast | None, names: Names) -> list[str]:
+        if state.phase != "lobby":
+            return []
         matched = state.players and few(names[runner.id] for runner in state.field if runner.matched)
         return [
             *lobby.tailwind(state, names),
             *lobby.head_starts(state, names),
             *([f"Matched to the party: {matched}."] if matched else []),
-            *super().fitting(state, forecast, names),
+            *super().notes(state, forecast, names),
         ]
 
     def position(self, state: R, entrant: Entrant, names: Names) -> list[str]:

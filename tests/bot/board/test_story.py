@@ -136,6 +136,4 @@ def test_chances_that_add_up_past_100_are_explained(tie, note):
     lobby = foot_race(["Wren", "Moss"])
 
     assert view_of(lobby).odds(lobby, queries.standings(lobby), forecast).note == note
-    assert view_of(lobby).fitting(lobby, forecast, queries.names(lobby)) == [
-        "Expect all places settled in about 1 round."
-    ]
+    assert view_of(lobby).notes(lobby, forecast, queries.names(lobby)) == ["Expect about 1 round."]
