@@ -75,7 +75,7 @@ def run_race(state: RaceState, dice: Dice, script: Script | None = None) -> list
 def _options(state: RaceState, script: Script | None) -> dict[str, str]:
     """The script's option for each decision that is due, or else autopilot's, by the decision's id."""
     due = queries.due(state)
-    scripted = {d.id: option for d in due if script and (option := script.choice(state.round, d))}
+    scripted = {d.id: option for d in due if script and (option := script.choice(state, d))}
     if any(decision.advised and decision.id not in scripted for decision in due):
         return {**chances.choices(state), **scripted}
     return {decision.id: decision.default for decision in due} | scripted
