@@ -2,18 +2,28 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
 from pydantic.dataclasses import dataclass
 
 from engine.checks import ABILITY_NAMES, SKILLS, Check, checks_by_key, read_ability
 from engine.errors import BadInput, quoted
+from engine.input.classes import read_classes
 from engine.input.names import Name, clean_name
 from engine.input.numbers import between
-from engine.input.speeds import FEET_PER_SQUARE, feet_from_squares, read_feet, read_squares
+from engine.input.speeds import (
+    FEET_PER_SQUARE,
+    SPEEDS_IN_FEET,
+    feet_from_squares,
+    read_feet,
+    read_flying_feet,
+    read_squares,
+    stated_feet,
+    walking_and_flying,
+)
 from engine.input.speeds import SPEEDS as SPEEDS
-from engine.input.validation import LAZY, BadKey, Typed
+from engine.input.validation import LAZY, BadKey, Typed, changed
 from engine.input.words import fold, known_keys, known_word, one_of
 
 TRICKS = ("burst", "blink", "second-wind", "shortcut")
@@ -38,7 +48,17 @@ Skill = Annotated[str, one_of("skill", SKILLS)]
 Ability = Annotated[str, BeforeValidator(read_ability)]
 Trick = Annotated[str, BeforeValidator(lambda word: word and known_word("trick", word, TRICKS))]
 TrickName = Annotated[str, AfterValidator(lambda name: name and clean_name(name))]
-ClassName = Annotated[str, AfterValidator(lambda name: name and clean_name(name).lower())]
+ClassName = Annotated[str, AfterValidator(lambda text: text and read_classes(text).main)]
+
+
+def _known_fields(kind: Any, data: dict[str, Any], *more: str) -> dict[str, Any]:
+    """Matches typed keys to a character's fields. `class` is a word that Python keeps for itself."""
+    keys = known_keys(data, [*(field.name for field in dataclasses.fields(kind)), "class", *more])
+    if "class" in keys:
+        if "class_name" in keys:
+            raise BadInput("The class is given twice, as class and as class_name. Keep one.")
+        keys["class_name"] = keys.pop("class")
+    return keys
 
 
 def _known_skills_4e(given: Any) -> Any:
@@ -64,6 +84,10 @@ class Character4e(Typed):
     class_name: ClassName = ""
     trick: Trick = ""  # the player's own choice, in place of the one that their class brings
     trick_name: TrickName = ""
+
+    @classmethod
+    def _as_fields(cls, data: dict[str, Any]) -> dict[str, Any]:
+        return _known_fields(cls, data)
 
 
 def _all_six(given: Any) -> Any:
@@ -102,7 +126,7 @@ class Character5e(Typed):
     bard_level: Annotated[int, between(*BARD_LEVELS)] = 0
     speed_feet: Annotated[int, BeforeValidator(read_feet)] | None = None
     """The walking speed. Without one, the character runs at `USUAL_FEET`."""
-    fly_feet: Annotated[int, BeforeValidator(read_feet)] | None = None
+    fly_feet: Annotated[int, BeforeValidator(read_flying_feet)] | None = None
     flying: bool = False  # they race at the greater of their two speeds
     class_name: ClassName = ""  # the one with the most levels
     trick: Trick = ""  # the player's own choice, in place of the one that their class brings
@@ -110,21 +134,36 @@ class Character5e(Typed):
 
     @classmethod
     def _as_fields(cls, data: dict[str, Any]) -> dict[str, Any]:
-        keys = known_keys(data, [*(field.name for field in dataclasses.fields(cls)), "speed"])
+        keys = _known_fields(cls, data, "speed")
         if "speed" not in keys:
             return keys
         if "speed_feet" in keys:
             raise BadInput("The speed is given twice, as speed and as speed_feet. Keep one.")
         try:
-            feet = feet_from_squares(keys.pop("speed"))
+            walking, flying = walking_and_flying(str(keys.pop("speed")))
+            speeds = {"fly_feet": stated_feet(flying, FEET_PER_SQUARE) or flying} if flying else {}
+            if walking or not flying:
+                speeds["speed_feet"] = feet_from_squares(walking)
         except BadInput as error:
             raise BadKey("speed", error) from None
-        return keys | {"speed_feet": feet}
+        return speeds | keys
+
+    @property
+    def walking_feet(self) -> int:
+        return self.speed_feet or USUAL_FEET
+
+    @property
+    def is_faster_flying(self) -> bool:
+        return (self.fly_feet or 0) > self.walking_feet
+
+    @property
+    def racing_feet(self) -> int:
+        return min(max(self.walking_feet, (self.fly_feet or 0) * self.flying), SPEEDS_IN_FEET[1])
 
     @property
     def speed(self) -> int:
         """In squares, rounded down."""
-        return max(self.speed_feet or USUAL_FEET, (self.fly_feet or 0) * self.flying) // FEET_PER_SQUARE
+        return self.racing_feet // FEET_PER_SQUARE
 
     def modifier(self, check: Check) -> int:
         if self.totals and check.key in self.totals:
@@ -143,6 +182,21 @@ class Character5e(Typed):
 
 Character = Character4e | Character5e
 CHARACTER_TYPES: dict[str, type[Character]] = {kind.system: kind for kind in (Character5e, Character4e)}
+C = TypeVar("C", bound=Character)
+
+
+def at_best_speed(character: C) -> C:
+    """The character as an NPC or a mount, which races at the greater of its walking and flying speeds."""
+    flies = isinstance(character, Character5e) and character.is_faster_flying
+    return changed(character, flying=True) if flies else character
+
+
+def with_choices_of(old: Character, new: C) -> C:
+    """New numbers with what a player chose for the old ones, which no sheet or form holds."""
+    choices: dict[str, object] = {} if new.trick else {"trick": old.trick, "trick_name": old.trick_name}
+    if isinstance(old, Character5e) and isinstance(new, Character5e) and old.fly_feet and new.fly_feet:
+        choices["flying"] = old.flying
+    return changed(new, **choices)
 
 
 def system_of(keys: Iterable[str]) -> str:
@@ -154,4 +208,8 @@ def speed_text(character: Character) -> str:
     """The speed for people to read, which says when it is assumed."""
     if isinstance(character, Character4e):
         return f"speed {character.speed} ({character.speed * FEET_PER_SQUARE} ft)"
-    return f"speed {character.speed_feet} ft" if character.speed_feet else f"speed {USUAL_FEET} ft (assumed)"
+    walking = f"{character.walking_feet} ft" + " (assumed)" * (not character.speed_feet)
+    if character.flying and character.is_faster_flying:
+        limit = "the most that a race allows; " * (character.racing_feet != character.fly_feet)
+        return f"flying speed {character.racing_feet} ft ({limit}walks {walking})"
+    return f"speed {walking}" + f" (can fly {character.fly_feet} ft)" * bool(character.fly_feet)

@@ -7,11 +7,11 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from engine.characters import Character5e
-from engine.checks import ABILITIES
+from engine.characters import Character5e, at_best_speed
+from engine.checks import ABILITIES, checks_by_key
 from engine.errors import unknown
 from engine.input.names import LONGEST_NAME
-from engine.input.validation import checked
+from engine.input.validation import changed, checked
 from engine.input.words import fold
 
 MOUNT_GROUPS = ("horses", "dinosaurs", "flyers", "odd beasts")
@@ -107,16 +107,21 @@ def _entries() -> list[_Entry]:
 def _character(row: dict[str, str]) -> Character5e:
     skills, saves = (dict(map(str.split, _list(row[column]))) for column in ("skills", "saves"))
     numbers = {
-        **{column: row[column] for column in ("name", "proficiency", "initiative", "ac", "hp")},
+        **{column: row[column] for column in ("name", "proficiency", "ac", "hp")},
         "abilities": {ability: row[ability] for ability in ABILITIES},
         "skills": list(skills),
         "saves": list(saves),
-        "totals": skills | {f"{ability}_save": total for ability, total in saves.items()},
         "speed_feet": row["walk"],
         "fly_feet": row["fly"] or None,
-        "flying": int(row["fly"] or 0) > int(row["walk"]),
     }
-    return checked(Character5e, numbers)
+    derived = checked(Character5e, numbers)
+    # Totals are kept only where training does not give them, so that a GM's later edits take effect.
+    listed = skills | {f"{ability}_save": total for ability, total in saves.items()}
+    totals = {
+        key: total for key, total in listed.items() if int(total) != derived.modifier(checks_by_key()[key])
+    }
+    initiative = None if row["initiative"] == row["dex"] else row["initiative"]
+    return at_best_speed(changed(derived, totals=totals, initiative=initiative))
 
 
 def _list(cell: str) -> list[str]:

@@ -49,6 +49,7 @@ def test_a_misspelt_creature_is_refused_with_the_nearest():
         ("Ankylosaurus", 6, {"STR save": 6, "STR": 4}),
         ("Griffon", 16, {"Perception": 5}),
         ("Gargoyle", 12, {"Stealth": 4}),
+        ("Roc", 20, {"DEX save": 4}),
     ],
 )
 def test_a_creature_has_the_documents_totals_and_races_at_its_greater_speed(name, squares, totals):
