@@ -22,6 +22,11 @@ class Adjustable(Struct, frozen=True):
     idle: bool = False  # it does nothing under this race's rules, so no menu offers it
     in_yards: bool = False  # it may be typed in feet or metres too
 
+    @property
+    def another_value(self) -> int:
+        """The nearest value in range that is not the present one, if there is any."""
+        return min(max(self.value + (1 if self.value < self.high else -1), self.low), self.high)
+
     def read(self, text: str) -> int:
         """Reads the value of an `Adjust`, which is always the new value, whatever its sign."""
         if isinstance(self.value, bool):

@@ -16,7 +16,7 @@ from engine import games, queries
 from engine.actions import Enter, Temperament
 from engine.characters import Character
 from engine.errors import Refusal
-from engine.input.names import clean_name
+from engine.input.names import clean_name, name_key
 from engine.input.validation import changed
 from engine.names import free_name
 from engine.state import RaceState
@@ -44,8 +44,11 @@ async def character_for(call: Call, race: Race, person: Person) -> Character:
 def named_apart(game: RaceState, character: Character, lane: str | None = None) -> Character:
     """The character, numbered if a runner outside that lane has their name."""
     others = (name for name, key in lookup.runner_ids(game).items() if key != lane)
-    name = free_name(others, character.name)
-    return character if name == character.name else changed(character, name=name)
+    if name_key(character.name) not in map(name_key, others):
+        return character
+    # A removed runner's name would bring them back, so no number of theirs is given out again.
+    ever = (name for key, name in queries.names(game).items() if key != lane)
+    return changed(character, name=free_name(ever, character.name))
 
 
 def entry(race: Race, character: Character, team: str | None) -> Enter:
@@ -78,7 +81,11 @@ def npcs(
         before = draft.race.game
         model, added = numbers or games.rules_of(draft.race.game).ready_made("NPC"), []
         for name in (each for each in wanted for _ in range(count)):
-            added.append(free_name(lookup.runner_ids(draft.race.game), *name))
+            game = draft.race.game
+            # Only one name, given once, brings back a runner who was removed.
+            once = count == 1 and wanted.count(name) == 1
+            returning = name and once and name_key(name[0]) not in map(name_key, lookup.runner_ids(game))
+            added.append(name[0] if returning else free_name(queries.names(game).values(), *name))
             playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team, matched=not numbers))
             await asyncio.sleep(0)  # in a lobby each has all the others matched afresh, which adds up
         return _added(before, draft.race.game, added)

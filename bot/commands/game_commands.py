@@ -1,6 +1,5 @@
 """What the shared commands need from each game."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -39,28 +38,25 @@ class ReadyMade(NamedTuple):
     note: str  # how they differ from the others
 
 
-class GameCommands(ABC, Generic[S]):
+class GameCommands(Generic[S]):
     """`own` holds those of this game's `options` that were given."""
 
     opens_with: str  # the command that opens a lobby
     options: ClassVar[Mapping[str, Sequence[CommandOption]]] = {}  # what it adds to shared commands, by name
     obstacle_names: Sequence[str] = ()
     obstacle_skills: Sequence[str] = ()  # at most 25, for a menu
-    usual_skill = ""  # says what an obstacle tests if the GM picks nothing
-    place_noun = "place"  # what an obstacle is moved to
-    ready_made_notes: ClassVar[Mapping[str, str]] = {}
 
-    @abstractmethod
-    def default_lobby(self) -> S:
-        """What `opens_with` opens when it is given no options."""
+    def presets(self) -> dict[str, S]:
+        """The lobbies that need nothing typed, by what a menu calls them. `opens_with` opens the first."""
+        rules = next(each for each in games.all_rules() if commands_for(each.key) is self)
+        return {rules.name.capitalize(): rules.read({})}
 
     def ready_mades(self, state: S, name: str) -> dict[str, ReadyMade]:
         """What a player with no character picks from, by key. Join gives them the first."""
-        offered = games.rules_of(state).ready_mades(name)
-        return {key: ReadyMade(each, self.ready_made_notes.get(key, "")) for key, each in offered.items()}
+        return {key: ReadyMade(each, "") for key, each in games.rules_of(state).ready_mades(name).items()}
 
-    def teams(self, state: S) -> list[Item]:
-        """The teams or sides that a runner can be entered for, in a game that has those."""
+    def teams(self, state: S, runner: str = "") -> list[Item]:
+        """The teams or sides that a runner can be entered for. That of `runner` is chosen."""
         return []
 
     def rival(self, state: S) -> Action:
@@ -68,8 +64,8 @@ class GameCommands(ABC, Generic[S]):
         name = free_name(queries.names(state).values())
         return Enter(games.rules_of(state).ready_made(name), matched=True)
 
-    def panel_buttons(self, state: S, race_id: int) -> list[Component]:
-        """Its own buttons on the GM's panel."""
+    def panel_buttons(self, state: S, race_id: int, runner: str = "") -> list[Component]:
+        """Its own buttons on the GM's panel, or on that runner's page of it."""
         return []
 
     def npc(self, own: Mapping[str, Any]) -> Character:
@@ -88,15 +84,11 @@ class GameCommands(ABC, Generic[S]):
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
     def obstacles(self, state: S) -> list[Item]:
-        """Those that the GM can move or clear, hidden ones included."""
+        """Those that the GM can clear, hidden ones included. One that can move has a description."""
         return []
 
-    def is_movable(self, obstacle: str) -> bool:
-        """Whether one of `obstacles`, by its value, can be moved as well as cleared."""
-        return True
-
-    def move(self, state: S, obstacle: str, to: int | None) -> Action:
-        """Moves one of `obstacles`, by its value, along the course. With None it clears it."""
+    def move(self, state: S, obstacle: str, to: int | str | None) -> Action:
+        """Moves one of `obstacles`, by its value, to a place as it was typed. With None it clears it."""
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 
 

@@ -2,7 +2,7 @@
 
 from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import MENU_OPTIONS, Item, control_id
+from bot.board.components import Item, control_id
 from bot.board.text import clip, listed
 from bot.commands import entering
 from bot.commands.characters import choosing
@@ -29,15 +29,21 @@ async def join(call: Call, character: str | None = None, team: str | None = None
         character: One of your saved characters. The default is the one that you used last
         team: The team or side to join, in a game that has those
     """
-    game = (await call.race()).game
+    race = await call.race()
+    game = race.game
     usable, passed_over = await entering.saved_for(call, game, call.actor.id)
     named = await choosing.named(call, character, games.rules_of(game).systems) if character else None
+    if game.phase == "lobby" and race.own_runners(call.actor.id) and not (team or call.picked):
+        await (
+            run_as(call, str(named.id)) if named else call.reply.show(_offer(call, race, usable, passed_over))
+        )
+        return
     saved = named or next(iter(usable), None)
     chosen = saved.character if saved else entering.ready_made_for(game, call.interaction.user)
 
     def enter(draft: Draft) -> str:
         if own := draft.race.own_runners(call.actor.id):
-            raise Refusal(f"You are already in this race as {own[0].name}. Tap My numbers to edit them.")
+            raise Refusal(f"You are already in this race as {own[0].name}.")
         return playing.join(draft, entering.entry(draft.race, chosen, next(iter(call.picked), team)))
 
     await call.change(
@@ -46,13 +52,13 @@ async def join(call: Call, character: str | None = None, team: str | None = None
     if named:
         await choosing.mark_used(call, named)
     elif passed_over or len(usable) != 1:
-        picked = str(saved.id) if saved else None
-        await call.reply.show(_offer(call, await call.race(), usable, passed_over, picked))
+        await call.reply.show(_offer(call, await call.race(), usable, passed_over))
 
 
 @control("run-as")
-async def run_as(call: Call) -> None:
-    game, picked = (await call.race()).game, call.picked[0]
+async def run_as(call: Call, picked: str = "") -> None:
+    """Puts a saved character, by its id, or a ready-made one in the caller's lane."""
+    game, picked = (await call.race()).game, picked or call.picked[0]
     usable, _ = await entering.saved_for(call, game, call.actor.id)
     saved = next((each for each in usable if str(each.id) == picked), None)
     found = saved or commands_of(game).ready_mades(game, choosing.runner_name(call.interaction.user)).get(
@@ -68,19 +74,23 @@ async def run_as(call: Call) -> None:
         playing.change_character(draft, own[0].id, character)
 
     change = await call.save(swap)
-    await call.announce(change, lambda: call.reply.replace(_offer(call, change.race, usable, [], picked)))
+    await call.announce(change, lambda: call.reply.replace(_offer(call, change.race, usable, [])))
     if saved:
         await choosing.mark_used(call, saved)
 
 
-def _offer(
-    call: Call, race: Race, usable: list[Saved], passed_over: list[Saved], picked: str | None
-) -> list[ui.Component]:
+def _offer(call: Call, race: Race, usable: list[Saved], passed_over: list[Saved]) -> list[ui.Component]:
+    if not (own := race.own_runners(call.actor.id)):
+        return [ui.text("You are no longer in this race.")]
+    running = own[0].character
     ready = commands_of(race.game).ready_mades(race.game, choosing.runner_name(call.interaction.user))
-    picked = picked or next(iter(ready))
-    items = [Item(str(each.id), each.character.name, SYSTEMS[each.character.system]) for each in usable]
-    items += [Item(key, f"Ready-made {key}", each.note) for key, each in ready.items()]
-    name = next(item.label for item in items if item.value == picked)
+    choices = [
+        (str(each.id), each.character.name, SYSTEMS[each.character.system], each.character) for each in usable
+    ]
+    choices += [(key, f"Ready-made {key}", each.note, each.character) for key, each in ready.items()]
+    picked = next((key for key, _, _, character in choices if character == running), None)
+    items = [Item(key, label, note, key == picked) for key, label, note, _ in choices]
+    name = next((item.label for item in items if item.chosen), running.name)
     lines = ["You are running as " + md.bold(name) + ". Pick another here if you like."]
     if passed_over:
         rules = games.rules_of(race.game)
@@ -93,15 +103,13 @@ def _offer(
                 "To run as your own character, type them in or use " + md.command("character import") + "."
             )
         )
-    running = {each.character.system for each in race.own_runners(call.actor.id)}
     others = (
         ui.button(f"Type in a {system} character", control_id("numbers", race.id, system))
         for system in games.rules_of(race.game).systems
-        if system not in running
+        if system != running.system
     )
-    shown = [item._replace(chosen=item.value == picked) for item in items[:MENU_OPTIONS]]
     return [
         ui.text(*lines),
-        ui.menu(control_id("run-as", race.id), "Run as…", shown),
+        ui.menu(control_id("run-as", race.id), "Run as…", items),
         *ui.rows(ui.button("My numbers", control_id("numbers", race.id)), *others),
     ]

@@ -1,5 +1,7 @@
 """Building a race in private, with the GM's panel, and opening it another day."""
 
+from typing import Literal
+
 import discord
 from discord.app_commands import Range
 from msgspec.structs import replace
@@ -7,11 +9,11 @@ from msgspec.structs import replace
 from bot.board import components as ui
 from bot.board.components import Form, Style, control_id
 from bot.commands import courses, opening
-from bot.commands.game_commands import commands_for, game_option
+from bot.commands.game_commands import commands_for
 from bot.commands.panel import pages
 from bot.commands.panel.showing import show
 from bot.discord.call import Call
-from bot.discord.routing import control, slash
+from bot.discord.routing import CommandOption, control, slash
 from bot.records.race import Options
 from bot.store.courses import SavedCourse
 from bot.table.prepared import without_players
@@ -21,7 +23,20 @@ from engine.names import free_name
 from engine.state import RaceState
 
 
-@slash(courses.course_group, "prepare", more_options=game_option("Which game. Leave it out, and I ask"))
+def _presets() -> dict[str, tuple[str, RaceState]]:
+    """Every game's lobbies, each with its label. A game's first is under the game's own key."""
+    return {
+        label if n else game: (label, lobby)
+        for game in games.GAMES
+        for n, (label, lobby) in enumerate(commands_for(game).presets().items())
+    }
+
+
+def _game_option() -> list[CommandOption]:
+    return [CommandOption("game", Literal[tuple(_presets())], "Which race. Leave it out, and I ask")]
+
+
+@slash(courses.course_group, "prepare", more_options=_game_option)
 async def prepare(
     call: Call,
     title: Range[str, 1, 80] | None = None,
@@ -34,15 +49,15 @@ async def prepare(
         title: The race's name
         file: A race file (.toml) to start from
     """
-    if file or game:
-        lobby = await opening.read_file(call, file) if file else commands_for(str(game)).default_lobby()
-        await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
+    if file:
+        await _begin_titled(call, await opening.read_file(call, file), title)
         return
-    kinds = (
-        ui.Item(rules.key, rules.name.capitalize(), chosen=not n) for n, rules in enumerate(games.all_rules())
-    )
+    if game:
+        await _begin_titled(call, _presets()[game][1], title)
+        return
+    kinds = (ui.Item(key, label, chosen=not n) for n, (key, (label, _)) in enumerate(_presets().items()))
     fields = [
-        ui.labelled("Which game?", ui.radio("game", kinds)),
+        ui.labelled("Which race?", ui.radio("game", kinds)),
         ui.field("title", "Its name", title or "", required=False, longest=LONGEST_NAME),
     ]
     await call.reply.ask(Form("Prepare a race", control_id("course-prepare"), fields))
@@ -50,7 +65,10 @@ async def prepare(
 
 @control("course-prepare", race=False)
 async def prepare_typed(call: Call) -> None:
-    lobby, title = commands_for(call.typed["game"]).default_lobby(), call.typed.get("title", "").strip()
+    await _begin_titled(call, _presets()[call.typed["game"]][1], call.typed.get("title", "").strip())
+
+
+async def _begin_titled(call: Call, lobby: RaceState, title: str | None) -> None:
     await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
 
 

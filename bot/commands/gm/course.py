@@ -11,12 +11,9 @@ from bot.board.components import Item
 from bot.board.view import view_of
 from bot.commands import lookup
 from bot.commands.game_commands import ObstacleRequest, commands_of, options_of_all_games, own_options
-from bot.commands.panel.adjusting import what_was_adjusted
+from bot.commands.panel import adjusting, pages
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
-from bot.table import playing
-from engine import queries
-from engine.actions import Adjust
 
 
 async def _obstacle_names(call: Call) -> Sequence[str]:
@@ -86,23 +83,23 @@ async def secrets(call: Call) -> None:
     await call.reply.show([ui.text(md.fit(view_of(game).course(game, secrets=True), ui.MESSAGE_TEXT))])
 
 
-async def _dials(call: Call) -> list[Item]:
+async def _adjustables(call: Call) -> list[Item]:
     game = (await call.race_as_gm()).game
     target = lookup.find("runner", call.interaction.namespace.target or "", lookup.target_ids(game))
-    adjustables = (each for _, each in queries.adjustables(game, target).values())
+    adjustables = pages.open_to_change(game, target)
     label = view_of(game).label
     return [Item(each.name, f"{label(each.name)} (now {each.show(each.value)})") for each in adjustables]
 
 
-@slash(gm_group, "adjust", target=lookup.targets, what=_dials)
+@slash(gm_group, "adjust", target=lookup.targets, what=_adjustables)
 async def adjust(call: Call, target: str, what: str, value: str) -> None:
     """Set any number or condition. It shows in the log.
 
     Args:
         target: A runner, a team or the course
         what: The number or condition
-        value: Its new value: a number, or yes or no
+        value: A new value such as 40, a change such as +10 or -10, or yes or no
     """
     targets = lookup.target_ids((await call.race_as_gm()).game)
     found = lookup.find("runner", target, {"course": targets["(the course)"], **targets})
-    await call.change(lambda draft: playing.act(draft, Adjust(found, what, value)), what_was_adjusted)
+    await adjusting.adjust(call, found, what, value)

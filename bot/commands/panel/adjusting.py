@@ -1,34 +1,91 @@
-"""Setting a number, a condition or a look from the panel."""
+"""Setting a number, a condition or a look, from the panel or with /gm adjust."""
 
 from functools import partial
 
 from bot.board import components as ui
-from bot.board.components import Form, control_id
+from bot.board.components import Form, Style, control_id
 from bot.board.story import adjusted
+from bot.board.text import clip, few, signed
+from bot.commands.game_commands import commands_of
 from bot.commands.panel import pages
-from bot.commands.panel.showing import Page, act_and_show, change_and_show
+from bot.commands.panel.showing import Page, act_and_show, show
 from bot.discord.call import Call
 from bot.discord.routing import control
+from bot.records.race import Race
 from bot.table import playing
-from bot.table.service import Change
+from bot.table.draft import Draft
 from engine import queries
 from engine.actions import COURSE, Adjust
+from engine.adjustable import Adjustable
 from engine.errors import Refusal
+from engine.input.numbers import is_signed
+from engine.input.words import known_word
 from engine.looks import SetLook
 from engine.state import Events
+
+
+class _WouldClear(Refusal):
+    """A change to a prepared race would take obstacles with it, and there is no undo to bring them back."""
+
+    def __init__(self, action: Adjust, obstacles: list[str]) -> None:
+        super().__init__(f"That would clear {few(obstacles)} for good. Go back to move them first.")
+        self.action = action
 
 
 def _page_of(target: str) -> Page:
     return pages.course if target == COURSE else partial(pages.runner, member_id=target)
 
 
-def what_was_adjusted(change: Change[Events]) -> str:
-    return adjusted(change.race.game, change.result, queries.names(change.race.game))
+async def adjust(call: Call, target: str, setting: str, typed: str, *, sure: bool = False) -> None:
+    """Sets a number or a condition to what the GM typed. A signed number is a change."""
+    await call.race_as_gm()
+
+    def edit(draft: Draft) -> tuple[Adjustable, Events]:
+        before = draft.race.game
+        offered = queries.adjustables(before, target)
+        _, adjustable = offered[known_word("number or condition", setting, offered)]
+        action = Adjust(target, adjustable.name, adjustable.meant(typed))
+        events = playing.act(draft, action)
+        if draft.race.prepared and not sure:
+            had, has = (commands_of(game).obstacles(game) for game in (before, draft.race.game))
+            if len(has) < len(had):
+                raise _WouldClear(action, [each.label for each in had if each not in has])
+        return adjustable, events
+
+    try:
+        change = await call.save(edit)
+    except _WouldClear as loss:
+        race, value = await call.race(), f"={loss.action.value}"
+        clear = pages.tap(race, "Clear them", "panel-set", target, setting, value, style=Style.DANGER)
+        await call.reply.replace(
+            [ui.text(str(loss)), *ui.rows(clear, pages.tap(race, "Back", "panel-course"))]
+        )
+        return
+    race, (adjustable, events) = change.race, change.result
+    news = adjusted(race.game, events, queries.names(race.game))
+    instead = _other_meaning(race, target, adjustable, typed)
+
+    async def answer() -> None:
+        if call.reply.on_private_message:
+            await show(call, race, lambda race: [*instead, *_page_of(target)(race)], news)
+        else:
+            await call.reply.show([ui.text(call.reply.linked(news)), *instead])
+
+    await call.announce(change, answer)
 
 
-async def _adjust(call: Call, action: Adjust) -> None:
-    page = _page_of(action.target)
-    await change_and_show(call, lambda draft: playing.act(draft, action), what_was_adjusted, page)
+def _other_meaning(race: Race, target: str, old: Adjustable, typed: str) -> list[ui.Component]:
+    """A sheet writes a modifier with its sign, so the GM may have meant "+3" as the modifier itself."""
+    if not (is_signed(typed) and old.low < 0 and old.value):
+        return []
+    value = int(old.meant(typed)) - old.value
+    label = f"I meant: set it to {signed(value)}"
+    return ui.rows(pages.tap(race, label, "panel-set", target, old.name, f"={value}"))
+
+
+@control("panel-set")
+async def set_as_offered(call: Call, target: str, name: str, value: str) -> None:
+    await adjust(call, target, name, value, sure=True)
 
 
 @control("panel-adjust")
@@ -37,19 +94,21 @@ async def pick(call: Call, target: str, _menu: str) -> None:
     race, name = await call.race_as_gm(), call.picked[0]
     if not (found := queries.adjustables(race.game, target).get(name)):
         raise Refusal("That can no longer be changed. Tap Back to see what can.")
-    adjustable, label = found[1], pages.label(race, name)
+    _, adjustable = found
     if isinstance(adjustable.value, bool):
-        await _adjust(call, Adjust(target, name, str(int(not adjustable.value))))
+        await adjust(call, target, name, str(not adjustable.value))
         return
-    field = ui.field("value", label, adjustable.value, f"From {adjustable.low:,} to {adjustable.high:,}")
+    label = f"{clip(pages.label(race, name), 26)} (now {adjustable.show(adjustable.value)})"
+    hint = f"From {adjustable.low:,} to {adjustable.high:,}. Or a change, such as +2 or -2"
+    hint += ". To set it below 0, type =-2" * (adjustable.low < 0)
     title = "The course" if target == COURSE else queries.names(race.game)[target]
-    await call.reply.ask(Form(title, control_id("panel-adjusted", race.id, target, name), [field]))
+    submit = control_id("panel-adjusted", race.id, target, name)
+    await call.reply.ask(Form(title, submit, [ui.field("value", label, "", hint)]))
 
 
 @control("panel-adjusted")
 async def set_number(call: Call, target: str, name: str) -> None:
-    await call.race_as_gm()
-    await _adjust(call, Adjust(target, name, call.typed["value"].strip()))
+    await adjust(call, target, name, call.typed["value"])
 
 
 @control("panel-look")

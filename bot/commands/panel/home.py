@@ -5,15 +5,16 @@ from collections.abc import Callable
 from bot.board import components as ui
 from bot.board.components import Style
 from bot.commands.panel import pages
-from bot.commands.panel.showing import change_and_show, show
+from bot.commands.panel.showing import change_and_show, require_turn, show
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.table import access, hosting, playing
 from bot.table.draft import Draft
 from engine import queries
+from engine.actions import Start
 
-CHANGES: dict[str, tuple[Callable[[Draft], None], str]] = {
-    "next": (hosting.hurry, "Autopilot takes the turn."),
+CHANGES: dict[str, tuple[Callable[[Draft], object], str]] = {
+    "start": (lambda draft: playing.act(draft, Start()), "They're off!"),
     "pause": (hosting.pause, "The race is paused."),
     "resume": (playing.resume, "The race carries on."),
     "takeover": (hosting.take_over, "You are now this race's GM."),
@@ -31,7 +32,18 @@ async def open_panel(call: Call) -> None:
 
 @control("panel-do")
 async def change(call: Call, name: str) -> None:
-    await change_and_show(call, *CHANGES[name])
+    # A panel from an earlier version has Next turn here, and names no turn.
+    await (change_and_show(call, *CHANGES[name]) if name in CHANGES else next_turn(call, ""))
+
+
+@control("panel-next")
+async def next_turn(call: Call, turn: str) -> None:
+    def hurry(draft: Draft) -> None:
+        access.require_gm(draft.race, draft.actor)
+        require_turn(draft.race, turn, pages.turn_mark(draft.race.game))
+        hosting.hurry(draft)
+
+    await change_and_show(call, hurry, "Autopilot takes the turn.")
 
 
 @control("panel-end")

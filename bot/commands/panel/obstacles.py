@@ -14,7 +14,6 @@ from engine.input.names import LONGEST_DESCRIPTION, LONGEST_NAME
 from engine.input.numbers import whole_number
 
 DCS = (1, 60)
-FARTHEST = 100_000
 SECRECY = (
     Item("hidden", "Hidden", "Players learn of it at its first roll"),
     Item("secret_dc", "Secret DC", "Players see the roll and the outcome, but not the DC"),
@@ -32,7 +31,7 @@ async def ask_obstacle(call: Call) -> None:
     access.require_live(race)
     commands = commands_of(race.game)
     hint = "A name. On a second line, what the runners see, for the commentary"
-    checks = ui.select("skill", commands.usual_skill, (Item(each, each) for each in commands.obstacle_skills))
+    checks = ui.select("skill", "Any that suits it", (Item(each, each) for each in commands.obstacle_skills))
     fields = [
         ui.field("name", "What is it?", "", hint, required=False, longest=LONGEST_NAME + LONGEST_DESCRIPTION),
         commands.obstacle_place(race.game),
@@ -51,7 +50,7 @@ async def drop_obstacle(call: Call) -> None:
     given = {key: text for key, value in typed.items() if (text := "".join(value).strip())}
     name, _, description = given.pop("name", "").partition("\n")
     try:
-        dc = whole_number(given.pop("dc"), *DCS) if "dc" in given else None
+        dc = whole_number(given.pop("dc"), *DCS, "DC") if "dc" in given else None
     except BadInput as error:
         raise BadInput(f"DC: {error}") from None
     request = ObstacleRequest(
@@ -77,16 +76,15 @@ async def show_obstacle(call: Call, _menu: str) -> None:
 @control("panel-move")
 async def ask_place(call: Call, value: str) -> None:
     race = await call.race_as_gm()
-    field = ui.field("to", f"To which {commands_of(race.game).place_noun}?")
-    await call.reply.ask(
-        Form(_obstacle(race, value).label, control_id("panel-moved", race.id, value), [field])
-    )
+    obstacle = _obstacle(race, value)
+    field = ui.field("to", "Where to?", "", obstacle.description)
+    await call.reply.ask(Form(obstacle.label, control_id("panel-moved", race.id, value), [field]))
 
 
 @control("panel-moved")
 async def move_obstacle(call: Call, value: str) -> None:
     game = (await call.race_as_gm()).game
-    action = commands_of(game).move(game, value, whole_number(call.typed["to"], 1, FARTHEST))
+    action = commands_of(game).move(game, value, call.typed["to"])
     await act_and_show(call, action, "It is moved.", pages.course)
 
 

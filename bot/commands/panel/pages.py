@@ -1,18 +1,22 @@
 """What each page of the panel shows. Only the GM sees these, so they hold the course's secrets."""
 
+import zlib
+
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import MENU_OPTIONS, Component, Item, Style, control_id
-from bot.board.text import capitalised, clip
+from bot.board.text import capitalised, clip, dotted, few
 from bot.board.view import view_of
 from bot.commands.game_commands import commands_of
 from bot.records.race import Race
 from bot.table.playing import has_run
 from engine import games, queries, reducer
-from engine.actions import COURSE, Substitute, Withdraw
+from engine.actions import COURSE, Adjust, Enter, Start, Substitute, Withdraw
+from engine.adjustable import Adjustable
 from engine.errors import Refusal
 from engine.looks import FIGURES, SCENERIES
-from engine.state import Member
+from engine.names import free_name
+from engine.state import Member, RaceState
 
 COURSE_TEXT = 700
 WHOLE_COURSE_TEXT = 3200
@@ -34,7 +38,7 @@ def home(race: Race) -> list[Component]:
     commands = commands_of(race.game)
     building = [
         tap(race, "Obstacle", "panel-obstacle"),
-        tap(race, "Add NPCs", "panel-npcs"),
+        *_add_npcs(race),
         tap(race, "Runners", "panel-runners", 0),
         tap(race, "Course", "panel-course"),
     ]
@@ -51,10 +55,12 @@ def home(race: Race) -> list[Component]:
     if race.paused:
         running = [tap(race, "Resume", "panel-do", "resume", style=Style.GO)]
     elif race.game.phase == "running":
-        running = [tap(race, "Next turn", "panel-do", "next"), tap(race, "Pause", "panel-do", "pause")]
+        running = [_next_turn(race), tap(race, "Pause", "panel-do", "pause")]
+    elif reducer.allows(race.game, Start()):
+        running = [tap(race, "Start", "panel-do", "start", style=Style.GO)]
     return [
         ui.text(_heading(race, "GM"), _course(race, COURSE_TEXT)),
-        *ui.rows(*running, tap(race, "Undo", "undoing", 1)),
+        *ui.rows(*running, *[tap(race, "Undo", "undoing", 1)] * (race.logged > 1)),
         *ui.rows(*building),
         *own,
         *ui.rows(
@@ -63,6 +69,27 @@ def home(race: Race) -> list[Component]:
             tap(race, "End", "panel-end", style=Style.DANGER),
         ),
     ]
+
+
+def turn_mark(game: RaceState) -> str:
+    """Tells this turn from every other, in few enough characters for a control's id."""
+    return f"{game.round}.{zlib.crc32(' '.join(each.id for each in queries.due(game)).encode()):x}"
+
+
+def _next_turn(race: Race) -> Component:
+    names = queries.names(race.game)
+    awaited = [names[each.runner] for each in queries.due(race.game) if not race.standing_choice(each)]
+    label = f"Next turn: {clip(few(awaited, 2), 24)}" if awaited else "Next turn"
+    return tap(race, label, "panel-next", turn_mark(race.game))
+
+
+def _add_npcs(race: Race) -> list[Component]:
+    """The button, while there is room for one."""
+    game = race.game
+    newcomer = games.rules_of(game).ready_made(free_name(queries.names(game).values()))
+    teams = (None, *(each.value for each in commands_of(game).teams(game)))
+    room = any(reducer.allows(game, Enter(newcomer, team=team)) for team in teams)
+    return [tap(race, "Add NPCs", "panel-npcs")] * room
 
 
 def moderator(race: Race) -> list[Component]:
@@ -93,7 +120,7 @@ def course(race: Race) -> list[Component]:
 
 def obstacle(race: Race, chosen: Item) -> list[Component]:
     buttons = (
-        *[tap(race, "Move", "panel-move", chosen.value)] * commands_of(race.game).is_movable(chosen.value),
+        *[tap(race, "Move", "panel-move", chosen.value)] * bool(chosen.description),
         tap(race, "Clear", "panel-clear", chosen.value, style=Style.DANGER),
         tap(race, "Back", "panel-course"),
     )
@@ -108,7 +135,7 @@ def runners(race: Race, first: int = 0) -> list[Component]:
         ui.text(_heading(race, "Runners"), _field(race)),
         *_menus(race, "panel-runner", "Change a runner", items),
         *[ui.people_menu(control_id("panel-add", race.id), "Add a player")] * (not race.prepared),
-        *ui.rows(tap(race, "Add NPCs", "panel-npcs"), *later, tap(race, "Back", "panel")),
+        *ui.rows(*_add_npcs(race), *later, tap(race, "Back", "panel")),
     ]
 
 
@@ -137,10 +164,13 @@ def runner(race: Race, member_id: str) -> list[Component]:
     remove = tap(race, "Remove", "panel-remove", member_id, style=Style.DANGER)
     return [
         ui.text(md.heading(member.name), md.small(_role(race, member))),
-        *_menus(race, "panel-act", "Make their next choice", options, member_id),
+        *_menus(
+            race, "panel-act", "Make their next choice", options, member_id, decision and decision.moment
+        ),
         *_adjustables(race, member_id),
         ui.menu(control_id("panel-look", race.id, member_id), "Figure in the picture", figures),
         *[substitute] * can_hand_over,
+        *ui.rows(*commands_of(game).panel_buttons(game, race.id, member_id)),
         *ui.rows(
             *[edit] * reducer.allows(game, Substitute(member_id, member.character)),
             *[remove] * reducer.allows(game, Withdraw(member_id)),
@@ -163,27 +193,44 @@ def _course(race: Race, budget: int) -> md.Markdown:
     return md.fit([md.small(md.shortened(line, budget // 2)) for line in lines], budget, md.small("…"))
 
 
-def _field(race: Race) -> str:
-    names = ", ".join(member.name for member in queries.members(race.game).values())
-    return md.shortened(names, COURSE_TEXT) or "Nobody is in it yet."
+def _field(race: Race) -> md.Text:
+    """Everyone's name, with a line for each team or side."""
+    teams: dict[str, list[str]] = {}
+    for member in queries.members(race.game).values():
+        teams.setdefault(_team(race, member), []).append(member.name)
+    lines = [f"{team}: " * bool(team) + ", ".join(names) for team, names in teams.items()]
+    fitted = md.fit(
+        [md.shortened(line, COURSE_TEXT // min(len(lines), 4)) for line in lines], 2 * COURSE_TEXT
+    )
+    return fitted or "Nobody is in it yet."
+
+
+def _team(race: Race, member: Member) -> str:
+    teams = commands_of(race.game).teams(race.game, member.id)
+    return next((each.label for each in teams if each.chosen), "" if member.entrant else "Watching")
 
 
 def _role(race: Race, member: Member) -> str:
-    who = "Player" if member.id in race.seats else "NPC"
-    if member.entrant == member.id:
-        return who
-    return f"{who} · {queries.names(race.game)[member.entrant] if member.entrant else 'watching'}"
+    return dotted(("Player" if member.id in race.seats else "NPC", _team(race, member)))
+
+
+def open_to_change(game: RaceState, target: str) -> list[Adjustable]:
+    """The numbers and conditions that do something, and that the rules would let the GM set now."""
+    try:
+        offered = queries.adjustables(game, target)
+    except Refusal:  # a result stands
+        return []
+    return [
+        each
+        for _, each in offered.values()
+        if not each.idle and reducer.allows(game, Adjust(target, each.name, str(each.another_value)))
+    ]
 
 
 def _adjustables(race: Race, target: str) -> list[Component]:
-    try:
-        offered = queries.adjustables(race.game, target)
-    except Refusal:  # a result stands
-        return []
     items = [
-        Item(name, label(race, name), f"Now {each.show(each.value)}")
-        for name, (_, each) in offered.items()
-        if not each.idle
+        Item(each.name, label(race, each.name), f"Now {each.show(each.value)}")
+        for each in open_to_change(race.game, target)
     ]
     return _menus(race, "panel-adjust", "Change a number or condition", items, target)
 

@@ -7,10 +7,11 @@ from bot.board.components import Form, Item, control_id
 from bot.commands import entering
 from bot.commands.game_commands import commands_of
 from bot.commands.panel import pages
-from bot.commands.panel.showing import act_and_show, change_and_show, show
+from bot.commands.panel.showing import act_and_show, change_and_show, require_turn, show
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.table import access, hosting
+from bot.table.draft import Draft
 from engine import queries
 from engine.actions import Withdraw
 from engine.input.numbers import whole_number
@@ -57,7 +58,10 @@ async def ask_npcs(call: Call) -> None:
 async def add_npcs(call: Call) -> None:
     await call.race_as_gm()
     typed = call.typed
-    count, team = whole_number(typed["count"], 1, entering.MOST_NPCS), "".join(typed.get("team", ())) or None
+    count, team = (
+        whole_number(typed["count"], 1, entering.MOST_NPCS, "x", "each"),
+        "".join(typed.get("team", ())) or None,
+    )
     edit = entering.npcs(typed.get("names", ""), count, typed["temperament"], team)
     await change_and_show(call, edit, lambda change: change.result)
 
@@ -77,12 +81,15 @@ async def substitute(call: Call, runner: str) -> None:
 
 
 @control("panel-act")
-async def choose_for(call: Call, runner: str, _menu: str) -> None:
-    await change_and_show(
-        call,
-        lambda draft: hosting.choose_for(draft, runner, call.picked[0]),
-        lambda change: f"{queries.names(change.race.game)[runner]}: {change.result.label}.",
-    )
+async def choose_for(call: Call, runner: str, moment: str, _menu: str = "") -> None:
+    def choose(draft: Draft) -> str:
+        access.require_gm(draft.race, draft.actor)
+        game = draft.race.game
+        now = next((each.moment for each in queries.decisions(game) if each.runner == runner), "")
+        require_turn(draft.race, moment, now)
+        return f"{queries.names(game)[runner]}: {hosting.choose_for(draft, runner, call.picked[0]).label}."
+
+    await change_and_show(call, choose, lambda change: change.result)
 
 
 @control("panel-remove")

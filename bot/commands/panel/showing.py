@@ -9,10 +9,11 @@ from bot.board.text import clip
 from bot.commands.panel import pages
 from bot.discord.call import Call
 from bot.records.race import Race
-from bot.table import playing
+from bot.table import access, playing
 from bot.table.draft import Draft
 from bot.table.service import Change
 from engine.actions import Action
+from engine.errors import Refusal
 
 T = TypeVar("T")
 Page = Callable[[Race], list[Component]]
@@ -28,13 +29,29 @@ async def show(call: Call, race: Race, page: Page = pages.home, news: str = "") 
     await call.reply.replace([ui.text(f"✅ {clip(news, NEWS_TEXT)}")] * bool(news) + drawn)
 
 
+class TurnTaken(Refusal):
+    """The turn that a control was drawn for is over."""
+
+
+def require_turn(race: Race, shown: str, now: str) -> None:
+    """Keeps a second tap, or one on an old panel, from taking a turn that the GM has not seen."""
+    access.require_live(race)
+    if shown != now:
+        raise TurnTaken("That turn has been taken, so this tap changed nothing.")
+
+
 async def change_and_show(
     call: Call,
     edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
     news: str | Callable[[Change[T]], str],
     page: Page = pages.home,
 ) -> None:
-    change = await call.save(edit)
+    try:
+        change = await call.save(edit)
+    except TurnTaken as taken:
+        note = ui.text(str(taken))
+        await show(call, await call.race(), lambda race: [note, *page(race)])
+        return
     await call.announce(
         change, lambda: show(call, change.race, page, news if isinstance(news, str) else news(change))
     )

@@ -1,24 +1,33 @@
 """The commands that belong to the chase alone. Obstacles, NPCs and standing orders are the foot race's."""
 
+from functools import partial
 from typing import Any, Literal
 
 import discord
 from discord.app_commands import Range
 
-from bot.board.components import Item
+from bot.board.components import Component, Item, button, control_id
 from bot.commands import courses, opening
+from bot.commands.panel import pages
+from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.games.footrace.commands import FootRaceCommands, yards_in
 from bot.records.race import Options, Pace
-from bot.table import playing
+from bot.table import access, playing
 from bot.table.draft import Draft
+from engine import reducer
 from engine.actions import Action
 from engine.chase import file as chase_file
 from engine.chase.sides import HAZARD, AddRival, ChangeSide
 from engine.chase.state import Chase
 from engine.errors import Refusal
 
+PRESETS = {
+    "flee": "Chase: the players flee",
+    "pursue": "Chase: the players pursue",
+    "boulder": "Chase: outrun a boulder",
+}
 SIDES = (
     Item("quarry", "Quarry", "They flee"),
     Item("pursuer", "Pursuers", "They give chase"),
@@ -29,11 +38,20 @@ SIDES = (
 class ChaseCommands(FootRaceCommands[Chase]):
     opens_with = "chase new"
 
-    def default_lobby(self) -> Chase:
-        return chase_file.preset("flee", {})
+    def presets(self) -> dict[str, Chase]:
+        return {label: chase_file.preset(name, {}) for name, label in PRESETS.items()}
 
-    def teams(self, state: Chase) -> list[Item]:
-        return list(SIDES)
+    def teams(self, state: Chase, runner: str = "") -> list[Item]:
+        own = runner and state.side_of(state.runner(runner))
+        return [each._replace(chosen=each.value == own) for each in SIDES]
+
+    def panel_buttons(self, state: Chase, race_id: int, runner: str = "") -> list[Component]:
+        buttons = super().panel_buttons(state, race_id, runner)
+        if not (runner and reducer.allows(state, ChangeSide(runner))):
+            return buttons
+        other = "pursuer" if state.side_of(state.runner(runner)) == "quarry" else "quarry"
+        label = "Change side: " + ("pursue" if other == "pursuer" else "flee")
+        return [button(label, control_id("panel-side", race_id, runner, other)), *buttons]
 
     def rival(self, state: Chase) -> Action:
         return AddRival()
@@ -91,6 +109,19 @@ async def change_side(call: Call) -> None:
         playing.act(draft, ChangeSide(own[0].id))
 
     await call.change(change, "You have changed sides.")
+
+
+@control("panel-side")
+async def put_on_side(call: Call, runner: str, side: str) -> None:
+    def change(draft: Draft) -> str:
+        access.require_gm(draft.race, draft.actor)
+        chase = draft.race.game
+        assert isinstance(chase, Chase)
+        if chase.side_of(moved := chase.runner(runner)) != side:  # a second tap does not change it back
+            playing.act(draft, ChangeSide(runner))
+        return f"{moved.name} now {'flees' if side == 'quarry' else 'pursues'}."
+
+    await change_and_show(call, change, lambda done: done.result, partial(pages.runner, member_id=runner))
 
 
 COMMANDS = ChaseCommands()

@@ -24,16 +24,22 @@ from engine.footrace import file
 from engine.footrace.arithmetic import HURDLE_DC
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
-from engine.footrace.ready_made import champion
+from engine.footrace.ready_made import champion, ready_mades
 from engine.footrace.state import GOALS, FootRace, Hurdle, R
 from engine.footrace.turn import PASS, PUSH
 from engine.input.names import clean_description, clean_name, name_key
-from engine.input.numbers import whole_number
+from engine.input.numbers import IN_YARDS, changed_number, whole_number
 from engine.input.validation import checked
 from engine.skills import RUNNING_SKILLS, read_skill, skill_name
 
 _CHECKS_5E = (*checks.SKILLS, *(f"{ability}_save" for ability in checks.ABILITIES))
 _TOTALS = {"athletics": 10, "endurance": 9, "acrobatics": 8}
+_READY_MADE_NOTES = {
+    "all-rounder": "No weak spot",
+    "sprinter": "Quick away, and soon tired",
+    "stayer": "Slow, but can afford to push",
+    "acrobat": "At home among hurdles",
+}
 
 
 class FootRaceCommands(GameCommands[R]):
@@ -52,22 +58,14 @@ class FootRaceCommands(GameCommands[R]):
         ],
     }
     obstacle_skills = tuple(map(skill_name, dict.fromkeys((*RUNNING_SKILLS, *_CHECKS_5E))))
-    usual_skill = "Acrobatics, unless you pick another"
-    place_noun = "yard"
-    ready_made_notes: ClassVar = {
-        "all-rounder": "No weak spot",
-        "sprinter": "Quick away, and soon tired",
-        "stayer": "Slow, but can afford to push",
-        "acrobat": "At home among hurdles",
-    }
+
+    def presets(self) -> dict[str, R]:
+        return {"Foot race": cast(R, _course(None, {}))}
 
     def ready_mades(self, state: R, name: str) -> dict[str, ReadyMade]:
-        ordinary = super().ready_mades(state, name)
+        ordinary = {key: ReadyMade(each, _READY_MADE_NOTES[key]) for key, each in ready_mades(name).items()}
         athlete = {"champion": ReadyMade(champion(name), "A trained 4e athlete, who needs no tailwind")}
         return ordinary | athlete if state.fit_tailwind or state.tailwind else athlete | ordinary
-
-    def default_lobby(self) -> R:
-        return cast(R, _course(None, {}))
 
     def npc(self, own: Mapping[str, Any]) -> Character:
         # A trained athlete stays one at any level, as a sheet's totals hold half the level.
@@ -98,25 +96,41 @@ class FootRaceCommands(GameCommands[R]):
         return DropHurdle(hurdle)
 
     def obstacles(self, state: R) -> list[Item]:
-        return [Item(str(h.yard), f"{h.yard} yd: {h.label}{' (hidden)' * h.hidden}") for h in state.hurdles]
+        """Once the race is on, only those that someone has still to meet."""
+        ahead = {h.yard for r in state.runners if r.status == "running" for h in state.hurdles_ahead(r)}
+        return [
+            Item(
+                str(h.yard),
+                f"{h.yard} yd: {h.label}{' (hidden)' * h.hidden}",
+                "Moves to a yard, or by +10 or -10",
+            )
+            for h in state.hurdles
+            if h.yard in ahead or state.phase == "lobby"
+        ]
 
-    def move(self, state: R, obstacle: str, to: int | None) -> Action:
+    def move(self, state: R, obstacle: str, to: int | str | None) -> Action:
         named = [str(hurdle.yard) for hurdle in state.hurdles if name_key(hurdle.label) == name_key(obstacle)]
         yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
         if not yard.isdecimal():
             raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
-        return MoveHurdle(whole_number(yard, 1, GOALS[1]), to)
+        now = whole_number(yard, 1, GOALS[1])
+        return MoveHurdle(now, None if to is None else changed_number(to, now, 1, state.goal - 1, IN_YARDS))
 
 
 def _yard(race: FootRace, typed: object) -> int:
     try:
-        return whole_number(str(typed).removesuffix("yd"), 1, race.goal - 1)
+        return whole_number(typed, 1, race.goal - 1, IN_YARDS, "at")
     except BadInput as error:
         raise BadInput(f"A hurdle goes between the start and the goal. {error}") from None
 
 
-def yards_in(text: str) -> list[str]:
-    return re.findall(r"[^\s,;/]+", text)
+def yards_in(text: str) -> list[int]:
+    """Reads a list such as "30, 60", "30 60" or "30 yards and 60 yards"."""
+    separated = re.sub(r"\band\b|[,;/&]|\s(?=\d)", ",", text)
+    with file.blaming("hurdles"):
+        return [
+            whole_number(each, 1, GOALS[1] - 1, IN_YARDS) for each in separated.split(",") if each.strip()
+        ]
 
 
 @slash(race_group, "new", for_gm=True, course=courses.names_for("footrace"))
@@ -163,17 +177,20 @@ def _course(preset: str | None, chosen: dict[str, Any]) -> FootRace:
 
 
 @control("even")
-async def even_the_odds(call: Call) -> None:
-    """Gives head starts, or takes them away."""
-    await _switch(call, lambda race: Adjust(COURSE, "even_odds", str(not race.even_odds)))
+async def even_the_odds(call: Call, wanted: str = "") -> None:
+    """Gives head starts, or takes them away. The button says which, so a second tap does not switch back."""
+    await _switch(call, lambda race: Adjust(COURSE, "even_odds", wanted or str(not race.even_odds)))
 
 
 @control("as-written")
-async def run_as_written(call: Call) -> None:
-    """Takes away all that was fitted, or fits the tailwind again."""
-    await _switch(
-        call, lambda race: AsWritten() if race.fit_tailwind else Adjust(COURSE, "fit_tailwind", "yes")
-    )
+async def run_as_written(call: Call, wanted: str = "") -> None:
+    """Takes away all that was added to the rules, or fits the tailwind again."""
+
+    def action(race: FootRace) -> Action:
+        as_written = wanted == "yes" if wanted else race.fit_tailwind
+        return AsWritten() if as_written else Adjust(COURSE, "fit_tailwind", "yes")
+
+    await _switch(call, action)
 
 
 async def _switch(call: Call, action: Callable[[FootRace], Action]) -> None:
