@@ -1,9 +1,7 @@
-"""Putting people and NPCs in a race, for the commands and the GM's panel alike."""
+"""Putting people in a race, for the commands and the GM's panel alike."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
-from bot.board.text import few, listed
 from bot.commands import lookup
 from bot.commands.characters.choosing import runner_name
 from bot.commands.game_commands import commands_of
@@ -13,15 +11,13 @@ from bot.store.characters import CharacterStore, Saved
 from bot.table import hosting, playing
 from bot.table.draft import Draft
 from engine import games, queries
-from engine.actions import Enter, Temperament
+from engine.actions import Enter
 from engine.characters import Character
 from engine.errors import Refusal
-from engine.input.names import clean_name, name_key
+from engine.input.names import name_key
 from engine.input.validation import changed
 from engine.names import free_name
 from engine.state import RaceState
-
-MOST_NPCS = 24
 
 
 async def saved_for(call: Call, game: RaceState, user: int) -> tuple[list[Saved], list[Saved]]:
@@ -66,42 +62,6 @@ def entered_as(game: RaceState, runner: str) -> str:
 def require_person(person: Person) -> None:
     if person.bot:
         raise Refusal(f"{person.display_name} is a bot. Choose a person.")
-
-
-def npcs(
-    names: str, count: int, temperament: Temperament, team: str | None, numbers: Character | None = None
-) -> Callable[[Draft], Awaitable[str]]:
-    """The change that adds `count` NPCs of each name, and returns what was done.
-
-    They match the players unless given `numbers`.
-    """
-    wanted: list[tuple[str, ...]] = [(clean_name(name),) for name in names.split(",") if name.strip()] or [()]
-
-    async def enter(draft: Draft) -> str:
-        before = draft.race.game
-        model, added = numbers or games.rules_of(draft.race.game).ready_made("NPC"), []
-        for name in (each for each in wanted for _ in range(count)):
-            game = draft.race.game
-            # Only one name, given once, brings back a runner who was removed.
-            once = count == 1 and wanted.count(name) == 1
-            returning = name and once and name_key(name[0]) not in map(name_key, lookup.runner_ids(game))
-            added.append(name[0] if returning else free_name(queries.names(game).values(), *name))
-            playing.act(draft, Enter(changed(model, name=added[-1]), temperament, team, matched=not numbers))
-            await asyncio.sleep(0)  # in a lobby each has all the others matched afresh, which adds up
-        return _added(before, draft.race.game, added)
-
-    return enter
-
-
-def _added(before: RaceState, after: RaceState, added: list[str]) -> str:
-    """Who was added, to which team, and who gave way to them."""
-    names, members = queries.names(after), queries.members(after).values()
-    teams = [each.entrant for each in members if each.name in added and each.entrant != each.id]
-    staying = {each.name for each in members}
-    gone = [each.name for each in queries.members(before).values() if each.name not in staying]
-    said = f"Added {few(added, 6)}"
-    said += f", for {listed(dict.fromkeys(names[team] for team in teams if team))}" * bool(teams)
-    return said + f", in place of {few(gone)}" * bool(gone) + "."
 
 
 async def player(call: Call, person: Person, team: str | None = None) -> Callable[[Draft], str]:

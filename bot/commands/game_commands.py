@@ -68,9 +68,9 @@ class GameCommands(Generic[S]):
         """Its own buttons on the GM's panel, or on that runner's page of it."""
         return []
 
-    def npc(self, own: Mapping[str, Any]) -> Character:
-        """An NPC with the numbers given to /gm npc."""
-        raise NotImplementedError
+    def npc(self, like: Character, own: Mapping[str, Any]) -> Character:
+        """An NPC with the numbers given to /gm npc, and the rest of `like`."""
+        return like
 
     def orders(self, own: Mapping[str, Any]) -> Orders:
         """The standing orders given to /race autopilot."""

@@ -45,7 +45,7 @@ async def obstacle(
 
     Args:
         name: What it is called: one of the suggestions, or your own
-        skill: What it tests
+        skill: What it tests, or a choice such as Athletics or Stealth
         dc: How hard it is. The default is the game's usual DC
         hidden: Players learn of it only at its first roll
         secret_dc: Players see their roll and the outcome, but not the DC

@@ -9,9 +9,9 @@ import discord
 from discord.app_commands import Range
 
 from bot.board.components import Form, control_id, field
-from bot.commands import entering, lookup
+from bot.commands import entering, lookup, npcs
 from bot.commands.characters.forms import form_for, read_form
-from bot.commands.game_commands import commands_of, options_of_all_games, own_options, teams_or_sides
+from bot.commands.game_commands import options_of_all_games, own_options, teams_or_sides
 from bot.commands.panel import pages
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
@@ -26,7 +26,9 @@ from engine.input.names import LONGEST_NAME, clean_name
 from engine.input.validation import changed
 
 
-@slash(gm_group, "npc", team=teams_or_sides, more_options=options_of_all_games("gm npc"))
+@slash(
+    gm_group, "npc", names=npcs.suggestions, team=teams_or_sides, more_options=options_of_all_games("gm npc")
+)
 async def npc(
     call: Call,
     names: Range[str, 1, 2000] | None = None,
@@ -35,19 +37,16 @@ async def npc(
     team: str | None = None,
     **given: Any,
 ) -> None:
-    """Add one NPC or several. They run themselves, and match the players unless given numbers.
+    """Add NPCs. A listed creature brings its own numbers, and anyone else matches the players.
 
     Args:
-        names: Their names, with commas between
+        names: Creatures or any names, with commas between, such as 3 wolves, Old Nan
         count: How many to add, or how many of each name
         temperament: best: plays the odds (the default). cautious or reckless: a fixed habit
         team: The team or side that they join, in a game that has those
     """
     game = (await call.race_as_gm()).game
-    numbers = own_options(game, "gm npc", given)
-    edit = entering.npcs(
-        names or "", count, temperament, team, commands_of(game).npc(numbers) if numbers else None
-    )
+    edit = npcs.add(names or "", count, temperament, team, own_options(game, "gm npc", given))
     await call.change(edit, lambda change: change.result)
 
 

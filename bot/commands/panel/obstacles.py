@@ -14,6 +14,7 @@ from engine.input.names import LONGEST_DESCRIPTION, LONGEST_NAME
 from engine.input.numbers import whole_number
 
 DCS = (1, 60)
+MOST_CHECKS = 3
 SECRECY = (
     Item("hidden", "Hidden", "Players learn of it at its first roll"),
     Item("secret_dc", "Secret DC", "Players see the roll and the outcome, but not the DC"),
@@ -31,11 +32,12 @@ async def ask_obstacle(call: Call) -> None:
     access.require_live(race)
     commands = commands_of(race.game)
     hint = "A name. On a second line, what the runners see, for the commentary"
-    checks = ui.select("skill", "Any that suits it", (Item(each, each) for each in commands.obstacle_skills))
+    skills = (Item(each, each) for each in commands.obstacle_skills)
+    checks = ui.optional(ui.select("skill", "The usual check", skills, most=MOST_CHECKS))
     fields = [
         ui.field("name", "What is it?", "", hint, required=False, longest=LONGEST_NAME + LONGEST_DESCRIPTION),
         commands.obstacle_place(race.game),
-        ui.labelled("What does it test?", ui.optional(checks)),
+        ui.labelled("What does it test?", checks, "Pick two, and each runner rolls their better one"),
         ui.field("dc", "DC", "", "Leave it empty for the usual one", required=False),
         ui.labelled("Secrecy", ui.checkboxes("secrecy", SECRECY)),
     ]
@@ -46,16 +48,14 @@ async def ask_obstacle(call: Call) -> None:
 async def drop_obstacle(call: Call) -> None:
     game = (await call.race_as_gm()).game
     typed = call.typed
-    secrecy = typed.pop("secrecy", ())
+    secrecy, skill = typed.pop("secrecy", ()), " or ".join(typed.pop("skill", ())) or None
     given = {key: text for key, value in typed.items() if (text := "".join(value).strip())}
     name, _, description = given.pop("name", "").partition("\n")
     try:
         dc = whole_number(given.pop("dc"), *DCS, "DC") if "dc" in given else None
     except BadInput as error:
         raise BadInput(f"DC: {error}") from None
-    request = ObstacleRequest(
-        name, given.pop("skill", None), dc, "hidden" in secrecy, "secret_dc" in secrecy, description
-    )
+    request = ObstacleRequest(name, skill, dc, "hidden" in secrecy, "secret_dc" in secrecy, description)
     await act_and_show(call, commands_of(game).drop(game, request, given), request.confirmation)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.board import components as ui
 from bot.board.components import Form, Item, control_id
-from bot.commands import entering
+from bot.commands import entering, npcs
 from bot.commands.game_commands import commands_of
 from bot.commands.panel import pages
 from bot.commands.panel.showing import act_and_show, change_and_show, require_turn, show
@@ -14,8 +14,16 @@ from bot.table import access, hosting
 from bot.table.draft import Draft
 from engine import queries
 from engine.actions import Withdraw
+from engine.characters import speed_text
+from engine.creatures import known_creature
 from engine.input.numbers import whole_number
 
+# A form cannot suggest as one types, so it lists those that are asked for most.
+USUAL_CREATURES = (
+    "Guard", "Bandit", "Goblin", "Kobold", "Wolf", "Dire Wolf", "Worg", "Mastiff", "Boar", "Brown Bear",
+    "Owlbear", "Ogre", "Troll", "Skeleton", "Zombie", "Giant Spider", "Cultist", "Scout", "Spy", "Knight",
+    "Riding Horse", "Griffon", "Allosaurus", "Tyrannosaurus Rex", "Young Red Dragon",
+)  # fmt: skip
 TEMPERAMENTS = (
     Item("best", "Plays the odds", chosen=True),
     Item("cautious", "Cautious"),
@@ -37,16 +45,18 @@ async def show_runner(call: Call, _menu: str) -> None:
 async def ask_npcs(call: Call) -> None:
     race = await call.race_as_gm()
     access.require_live(race)
+    usual = (Item(name, name, speed_text(known_creature(name))) for name in USUAL_CREATURES)
     fields = [
+        ui.labelled("A creature", ui.optional(ui.select("creature", "Pick one, or type below", usual))),
         ui.field(
             "names",
-            "Names",
+            "Or any names",
             "",
-            "With commas between. Leave it empty and I name them",
+            "With commas between, such as: 2 owlbears, Old Nan. Leave both empty and I name them",
             required=False,
             longest=2000,
         ),
-        ui.field("count", "How many of each?", 1, "They are an even match for the players"),
+        ui.field("count", "How many of each?", 1),
         ui.labelled("Temperament", ui.radio("temperament", TEMPERAMENTS)),
     ]
     if teams := commands_of(race.game).teams(race.game):
@@ -58,11 +68,9 @@ async def ask_npcs(call: Call) -> None:
 async def add_npcs(call: Call) -> None:
     await call.race_as_gm()
     typed = call.typed
-    count, team = (
-        whole_number(typed["count"], 1, entering.MOST_NPCS, "x", "each"),
-        "".join(typed.get("team", ())) or None,
-    )
-    edit = entering.npcs(typed.get("names", ""), count, typed["temperament"], team)
+    count = whole_number(typed["count"], 1, npcs.MOST_OF_EACH, "x", "each")
+    names = ",".join([*typed.get("creature", ()), typed.get("names", "")])
+    edit = npcs.add(names, count, typed["temperament"], "".join(typed.get("team", ())) or None, {})
     await change_and_show(call, edit, lambda change: change.result)
 
 

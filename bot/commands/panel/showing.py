@@ -18,7 +18,7 @@ from engine.errors import Refusal
 T = TypeVar("T")
 Page = Callable[[Race], list[Component]]
 
-NEWS_TEXT = 250
+NEWS_TEXT = 500
 
 
 async def show(call: Call, race: Race, page: Page = pages.home, news: str = "") -> None:

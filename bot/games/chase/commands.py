@@ -1,7 +1,7 @@
 """The commands that belong to the chase alone. Obstacles, NPCs and standing orders are the foot race's."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import discord
 from discord.app_commands import Range
@@ -11,8 +11,9 @@ from bot.commands import courses, opening
 from bot.commands.panel import pages
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
-from bot.discord.routing import control, group, slash
-from bot.games.footrace.commands import FootRaceCommands, yards_in
+from bot.discord.routing import CommandOption, control, group, slash
+from bot.games.footrace.commands.game_commands import FootRaceCommands
+from bot.games.footrace.commands.new import yards_in
 from bot.records.race import Options, Pace
 from bot.table import access, playing
 from bot.table.draft import Draft
@@ -37,6 +38,13 @@ SIDES = (
 
 class ChaseCommands(FootRaceCommands[Chase]):
     opens_with = "chase new"
+    options: ClassVar = {
+        **FootRaceCommands.options,
+        "race autopilot": [
+            *FootRaceCommands.options["race autopilot"],
+            CommandOption("help", bool, "Chase: help a friend who is behind, whenever you can"),
+        ],
+    }
 
     def presets(self) -> dict[str, Chase]:
         return {label: chase_file.preset(name, {}) for name, label in PRESETS.items()}

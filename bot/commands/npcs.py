@@ -1,0 +1,141 @@
+"""Adding NPCs by name: a listed creature brings its own numbers, and anyone else matches the field."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, NamedTuple
+
+from bot.board.text import few, listed
+from bot.board.view import view_of
+from bot.commands import lookup
+from bot.commands.game_commands import commands_of
+from bot.discord.call import Call
+from bot.table import playing
+from bot.table.draft import Draft
+from engine import creatures, games, queries, reducer
+from engine.actions import Enter, Temperament
+from engine.characters import Character
+from engine.dice import Seed, SeededDice
+from engine.input.names import clean_name, name_key
+from engine.input.numbers import whole_number
+from engine.input.validation import changed
+from engine.names import free_name
+from engine.state import RaceState
+
+MOST_OF_EACH = 24
+MOST_DESCRIBED = 3
+LONGEST_SUGGESTION = 100
+_COUNTED = (
+    re.compile(r"(?P<count>\d{1,2}) ?[x×]? (?P<name>.+)"),
+    re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d{1,2})"),
+)
+
+
+class _Added(NamedTuple):
+    name: str  # in the race
+    asked_as: str
+    source: str  # where their numbers came from, as a sentence goes on after their name
+
+
+async def suggestions(call: Call) -> list[str]:
+    """Completes the last name in a list of `names`. What is typed comes first, as any name will do."""
+    typed = call.interaction.namespace.names or ""
+    last = re.split(r", *|(?<=\d) ", typed)[-1]
+    completed = (typed.removesuffix(last) + name for name in creatures.suggestions(last))
+    distinct = {name_key(each): each for each in (typed.strip(), *completed)}
+    return [each for each in distinct.values() if 0 < len(each) <= LONGEST_SUGGESTION] * (
+        len(typed) <= LONGEST_SUGGESTION
+    )
+
+
+def add(
+    names: str, count: int, temperament: Temperament, team: str | None, numbers: Mapping[str, Any]
+) -> Callable[[Draft], Awaitable[str]]:
+    """The change that adds `count` NPCs of each name, with any typed `numbers`, and returns what was done."""
+    wanted = [name for each in names.split(",") if each.strip() for name in _names_in(each)] or [""]
+
+    async def enter(draft: Draft) -> str:
+        before, added = draft.race.game, []
+        for asked in (each for each in wanted for _ in range(count)):
+            game = draft.race.game
+            name = _name(game, asked, alone=count * wanted.count(asked) == 1)
+            matched = Enter(games.rules_of(game).ready_made(name), temperament, team, matched=True)
+            entry, source = _entry(game, matched, creatures.creature(asked), numbers)
+            playing.act(draft, entry)
+            added.append(_Added(name, asked, source))
+            await asyncio.sleep(0)  # in a lobby each has all the others matched afresh, which adds up
+        return "\n".join([_who(before, draft.race.game, added), *_whose_numbers(draft.race.game, added)])
+
+    return enter
+
+
+def _names_in(typed: str) -> list[str]:
+    """Reads "Bramble", "3 wolves" or "Wolf x3"."""
+    name, count = clean_name(typed), 1
+    for match in filter(None, (pattern.fullmatch(name) for pattern in _COUNTED)):
+        if creatures.creature(match["name"]):
+            name, count = match["name"], whole_number(match["count"], 1, MOST_OF_EACH)
+    creature = creatures.creature(name)
+    if creature and (name_key(name) == name_key(creature.name) or name.endswith(("s", "men"))):
+        name = creature.name
+    return [name] * count
+
+
+def _name(game: RaceState, asked: str, *, alone: bool) -> str:
+    """A removed runner's name brings them back, so it is never given out unless asked for by itself."""
+    if asked and alone and name_key(asked) not in map(name_key, lookup.participant_ids(game)):
+        return asked
+    return free_name(queries.names(game).values(), *[asked] * bool(asked))
+
+
+def _entry(
+    game: RaceState, matched: Enter, creature: Character | None, numbers: Mapping[str, Any]
+) -> tuple[Enter, str]:
+    name = matched.character.name
+
+    def as_given(character: Character) -> Enter:
+        return Enter(changed(character, name=name), matched.temperament, matched.team)
+
+    if numbers:
+        like = creature or _even_match(game, matched)
+        rest = f"the listed {creature.name}'s" if creature else "an even match for the field"
+        return as_given(commands_of(game).npc(like, numbers)), f"has your numbers, and the rest are {rest}"
+    if any(name_key(each.name) == name_key(name) for each in games.rules_of(game).roster(game)):
+        return matched, "is back, and carries on from where they were"
+    if creature and reducer.allows(game, as_given(creature)):  # a hazard takes no numbers
+        return as_given(creature), f"has the numbers of the listed {creature.name}"
+    return (
+        matched,
+        "is matched to the field" if creature else "is not a listed creature, so is matched to the field",
+    )
+
+
+def _even_match(game: RaceState, matched: Enter) -> Character:
+    after, _ = reducer.apply(game, matched, SeededDice(Seed("rehearsal")))
+    found = (
+        each.character for each in queries.members(after).values() if each.name == matched.character.name
+    )
+    return next(found, matched.character)
+
+
+def _who(before: RaceState, after: RaceState, added: list[_Added]) -> str:
+    """Who was added, to which team, and who gave way to them."""
+    names, members = queries.names(after), queries.members(after).values()
+    new = [each.name for each in added]
+    teams = [each.entrant for each in members if each.name in new and each.entrant != each.id]
+    staying = lookup.participant_ids(after)
+    gone = [name for name in lookup.participant_ids(before) if name not in staying]
+    said = f"Added {few(new, 6)}"
+    said += f", for {listed(dict.fromkeys(names[team] for team in teams if team))}" * bool(teams)
+    return said + f", in place of {few(gone)}" * bool(gone) + "."
+
+
+def _whose_numbers(game: RaceState, added: list[_Added]) -> list[str]:
+    """A line for the first of those who got their numbers in each way. Nobody asked about the unnamed."""
+    kinds = {each.source: each for each in reversed(added) if each.asked_as or "your" in each.source}
+    entrants, lines = lookup.entrant_ids(game), []
+    for each in list(reversed(kinds.values()))[:MOST_DESCRIBED]:
+        entrant = entrants.get(each.name)
+        numbers = entrant and view_of(game).numbers(game, entrant, queries.names(game))
+        lines.append(f"{each.name} {each.source}{f': {numbers}' * bool(numbers)}.")
+    return lines
