@@ -23,7 +23,7 @@ async def test_a_command_named_in_an_answer_is_tappable_but_not_one_in_a_name(ro
     refusal = await room.slash(room.gm, "race new")
     assert re.search(r"</race board:\d+> shows it", room.markdown(refusal.response))
     added = await room.slash(room.gm, "gm npc", names="Old /gm end")
-    assert room.markdown(added.response) == "Added Old /gm end."
+    assert room.markdown(added.response).startswith("Added Old /gm end.\nOld /gm end is not")
 
 
 def test_every_command_that_a_message_names_exists():
