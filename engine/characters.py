@@ -168,11 +168,13 @@ class Character5e(Typed):
     def modifier(self, check: Check) -> int:
         if self.totals and check.key in self.totals:
             return self.totals[check.key]
+        return self.abilities[check.ability] + self.training(check) * self.proficiency
+
+    def training(self, check: Check) -> int:
+        """How many times proficiency counts in this skill or save."""
         if check.save:
-            training = int(check.ability in self.saves)
-        else:
-            training = 2 if check.skill in self.expertise else int(check.skill in self.skills)
-        return self.abilities[check.ability] + training * self.proficiency
+            return int(check.ability in self.saves)
+        return 2 if check.skill in self.expertise else int(check.skill in self.skills)
 
     @property
     def initiative_modifier(self) -> int:

@@ -20,6 +20,7 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0{0,3}1?[\da-fA-F]|0{0,3}[12]?\d|3[01]);")
 DETAILS = ["d20character", "charactersheet", "details"]
 STAT = ["d20character", "charactersheet", "statblock", "stat"]
+RULE = ["d20character", "charactersheet", "ruleselementtally", "ruleselement"]
 
 
 class _AllRead(Exception):
@@ -32,6 +33,7 @@ class _Save:
     def __init__(self) -> None:
         self.details: dict[str, list[str]] = {"name": [], "level": []}
         self.stats: dict[str, str] = {}
+        self.classes: dict[str, str] = {}  # the first of each type of rule: "class" or "hybrid class"
         self.conditional: list[tuple[str, str]] = []
         self._path: list[str] = []
         self._closed: set[str] = set()
@@ -45,6 +47,11 @@ class _Save:
         if len(self._path) >= DEEPEST:
             raise not_a_character("XML that is nested too deeply to be a character")
         self._path.append(tag)
+        if self._path == RULE and (kind := attributes.get("type", "").casefold()) in (
+            "class",
+            "hybrid class",
+        ):
+            self.classes.setdefault(kind, attributes.get("name", ""))
         if self._path == STAT:
             self._value, self._stat = attributes.get("value", ""), ""
         elif self._path[:-1] != STAT:
@@ -56,11 +63,15 @@ class _Save:
         elif self._stat in STATS and attributes.get("conditional"):
             self.conditional.append((self._stat, attributes["conditional"]))
 
+    @property
+    def has_totals(self) -> bool:
+        return {DETAILS[-1], STAT[-2]} <= self._closed
+
     def end(self, tag: str) -> None:
-        if self._path in (DETAILS, STAT[:-1]):
+        if self._path in (DETAILS, STAT[:-1], RULE[:-1]):
             self._closed.add(self._path[-1])
         self._path.pop()
-        if len(self._closed) == 2:
+        if self.has_totals and RULE[-2] in self._closed:
             raise _AllRead
 
     def data(self, text: str) -> None:
@@ -76,7 +87,8 @@ def read_builder(text: str) -> Sheet:
     for stat, condition in save.conditional:
         notes.leave_out(f"A bonus to {stat} has a condition: {named(condition)}.")
     name = "".join(save.details["name"])
-    character = athlete(name, numbers.pop("level"), numbers.pop("speed"), numbers, notes)
+    class_text = save.classes.get("hybrid class") or save.classes.get("class", "")
+    character = athlete(name, class_text, numbers.pop("level"), numbers.pop("speed"), numbers, notes)
     return Sheet("4e Character Builder", (notes.on(character),))
 
 
@@ -99,8 +111,9 @@ def _parse(text: str) -> _Save:
     except DefusedXmlException:
         raise not_a_character("XML that declares entities, which no character file does") from None
     except ParseError as error:
-        where = f"at line {error.position[0]}"
-        raise not_a_character(f"XML that is cut short or damaged {where}. Save it again") from None
+        if not save.has_totals:  # damage after them costs only the class
+            where = f"at line {error.position[0]}"
+            raise not_a_character(f"XML that is cut short or damaged {where}. Save it again") from None
     return save
 
 

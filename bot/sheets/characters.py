@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from bot.sheets.sheet import Notes
+from bot.sheets.sheet import Notes, named
 from engine.characters import (
     ARMOUR_CLASSES,
     BARD_LEVELS,
@@ -16,8 +16,9 @@ from engine.characters import (
     Character5e,
 )
 from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
+from engine.input.classes import Classes
 from engine.input.names import LONGEST_NAME, is_blank
-from engine.input.speeds import SPEEDS, SPEEDS_IN_FEET
+from engine.input.speeds import FLYING_FEET, SPEEDS, SPEEDS_IN_FEET
 from engine.input.validation import checked
 
 ATHLETE_SKILLS = ("athletics", "endurance", "acrobatics")
@@ -43,14 +44,21 @@ class FifthEdition(Protocol):
     def initiative(self) -> float: ...
 
 
+class Speeds(NamedTuple):
+    """In feet. A walking speed of 0 is a speed, and None is one that the file does not give."""
+
+    walking: float | None = None
+    flying: float | None = None
+
+
 @dataclass(frozen=True)
 class OtherNumbers:
     """What a sheet gives besides its checks. None stands for a number that the file does not give."""
 
     ac: float | None
     hp: float | None
-    bard_level: int
-    speed_feet: float | None
+    classes: Classes
+    speeds: Speeds
 
 
 def score_modifier(score: float) -> int:
@@ -73,8 +81,25 @@ def armour_slowing(needed: float, strength: float, notes: Notes) -> int:
     return ARMOUR_SLOWING
 
 
-def athlete(name: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes) -> Character4e:
-    keys = {"name": _name(name, notes), "level": level, "speed": _within("Speed", speed, SPEEDS, notes)}
+def allowed_squares(speed: float, notes: Notes) -> int:
+    return _within("Speed", speed, SPEEDS, notes)
+
+
+def leave_out_flying_4e(squares: float, notes: Notes) -> None:
+    notes.leave_out(
+        f"The flying speed of {squares:g} squares is not used. To race flying, correct the speed."
+    )
+
+
+def athlete(
+    name: str, class_text: str, level: int, speed: float, skills: Mapping[str, float], notes: Notes
+) -> Character4e:
+    keys = {
+        "name": _name(name, notes),
+        "class": class_text,
+        "level": level,
+        "speed": allowed_squares(speed, notes),
+    }
     totals = {skill: math.floor(total) for skill, total in skills.items()}
     racing = {skill: totals.pop(skill) for skill in ATHLETE_SKILLS}
     others = {skill: _within(skill.title(), total, MODIFIERS, notes) for skill, total in totals.items()}
@@ -104,8 +129,16 @@ def adventurer(name: str, sheet: FifthEdition, extras: OtherNumbers, notes: Note
     return checked(Character5e, keys | {"totals": kept})
 
 
-def extra_keys(extras: OtherNumbers, notes: Notes) -> dict[str, int]:
-    keys = {"bard_level": _within("Bard level", extras.bard_level, BARD_LEVELS, notes)}
+def extra_keys(extras: OtherNumbers, notes: Notes) -> dict[str, object]:
+    classes, (walking, flying) = extras.classes, extras.speeds
+    keys: dict[str, object] = {
+        "class": classes.main,
+        "bard_level": _within("Bard level", classes.bard_level, BARD_LEVELS, notes),
+    }
+    if classes.is_guess:
+        notes.doubt(
+            f"Class: each one's level is not plain, so {named(classes.main)} is taken as the main one."
+        )
     for key, label, number, limits in (
         ("ac", "AC", extras.ac, ARMOUR_CLASSES),
         ("hp", "Hit points", extras.hp, HIT_POINTS),
@@ -114,10 +147,12 @@ def extra_keys(extras: OtherNumbers, notes: Notes) -> dict[str, int]:
             keys[key] = _within(label, number, limits, notes)
         else:
             notes.doubt(f"{label}: not in the file, so {getattr(Character5e, key)} is used in combat zones.")
-    if extras.speed_feet is None:
+    if walking is None:
         notes.doubt(f"Speed: not in the file, so {USUAL_FEET} feet is used.")
     else:
-        keys["speed_feet"] = _within("Speed", extras.speed_feet, SPEEDS_IN_FEET, notes)
+        keys["speed_feet"] = _within("Speed", walking, SPEEDS_IN_FEET, notes)
+    if flying and flying > 0:
+        keys["fly_feet"] = _within("Flying speed", flying, FLYING_FEET, notes)
     return keys
 
 

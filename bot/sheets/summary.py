@@ -1,16 +1,18 @@
 """A character's numbers, for people and for scripts."""
 
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
-from engine.characters import USUAL_FEET, Character, Character4e, speed_text
+from engine.characters import Character, Character4e, speed_text
 from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
 
 ALWAYS_SHOWN = ("athletics", "acrobatics", "insight", "perception")
+ONLY_IF_GIVEN = ("class", "fly_feet", "flying", "trick", "trick_name")
 
 
 def describe(character: Character) -> list[str]:
     """A few plain lines, without the name. A 5e skill that they leave out is its plain ability modifier."""
     if isinstance(character, Character4e):
         return [
+            *_class_and_trick(character),
             f"Level {character.level}, {speed_text(character)}",
             ", ".join(f"{skill.title()} {getattr(character, skill):+}" for skill in ATHLETE_SKILLS),
             *[", ".join(f"{skill.title()} {total:+}" for skill, total in character.totals.items())]
@@ -21,6 +23,7 @@ def describe(character: Character) -> list[str]:
     saves = [Check(ability, save=True) for ability in ABILITIES]
     bard = f", bard level {character.bard_level}" if character.bard_level else ""
     return [
+        *_class_and_trick(character),
         ", ".join(f"{ability.upper()} {modifier:+}" for ability, modifier in character.abilities.items()),
         ", ".join(f"{_label(check)} {character.modifier(check):+}" for check in skills),
         "Saves: " + ", ".join(f"{save.ability.upper()} {character.modifier(save):+}" for save in saves),
@@ -29,15 +32,26 @@ def describe(character: Character) -> list[str]:
     ]
 
 
+def _class_and_trick(character: Character) -> list[str]:
+    """One line, or none. Only a trick that the player chose is known here: the usual one is a game's rule."""
+    trick = character.trick_name or character.trick.replace("-", " ")
+    parts = [
+        f"{label}: {text}" for label, text in (("Class", character.class_name), ("Trick", trick)) if text
+    ]
+    return [". ".join(parts)] * bool(parts)
+
+
 def _label(check: Check) -> str:
     return str(check).partition("(")[2].rstrip(")") if check.key == check.skill else str(check)
 
 
 def runner_keys(character: Character) -> dict[str, object]:
     """The character as a race file's runner, with every total spelled out."""
+    fields = {"class" if key == "class_name" else key: value for key, value in vars(character).items()}
+    keys = {key: value for key, value in fields.items() if value or key not in ONLY_IF_GIVEN}
     if isinstance(character, Character4e):
-        return dict(vars(character))
+        return keys
     initiative = {"initiative": character.initiative_modifier}
     totals = {check.key: character.modifier(check) for check in KEPT_CHECKS}
-    speed = {"speed_feet": character.speed_feet or USUAL_FEET}
-    return vars(character) | speed | initiative | {"totals": totals | character.totals | initiative}
+    speed = {"speed_feet": character.walking_feet}
+    return keys | speed | initiative | {"totals": totals | character.totals | initiative}

@@ -12,9 +12,10 @@ def name_field(name: str) -> Component:
     return field("name", "Name", name, longest=LONGEST_NAME)
 
 
-def speed_field(feet: int | None) -> Component:
-    shown = "" if feet is None else f"{feet} ft" if feet <= MOST_LIKELY_SQUARES else feet
-    return field("speed", "Walking speed in feet", shown, "Left empty, it is 30", required=False)
+def speed_field(feet: int | None, hint: str, flying_feet: int | None = None) -> Component:
+    walking = "" if feet is None else f"{feet} ft" if feet <= MOST_LIKELY_SQUARES else str(feet)
+    shown = ", ".join(filter(None, (walking, flying_feet and f"fly {flying_feet} ft")))
+    return field("speed", "Speed in feet", shown, hint, required=False)
 
 
 def read_speed(text: str) -> int | None:

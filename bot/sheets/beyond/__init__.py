@@ -4,11 +4,12 @@ import re
 
 from bot.sheets.beyond.defences import armour_class, hit_points
 from bot.sheets.beyond.modifiers import Modifiers
-from bot.sheets.beyond.speed import walking_speed
+from bot.sheets.beyond.speed import speeds
 from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.sheet import Notes, Sheet
 from bot.sheets.tree import Node
 from engine.checks import ABILITY_NAMES, Check
+from engine.input.classes import Classes
 
 STAT_IDS = dict(enumerate(ABILITY_NAMES, start=1))
 SKILL_IDS = (
@@ -33,15 +34,20 @@ def is_beyond(document: Node) -> bool:
 def read_beyond(document: Node) -> Sheet:
     notes = Notes()
     sheet = _Sheet(document, notes)
-    classes = document["classes"].each()
-    bard = sum(entry["level"].whole() for entry in classes if entry["definition.name"].value == "Bard")
-    speed = walking_speed(document, sheet.granted, sheet.scores["str"])
     extras = OtherNumbers(
-        armour_class(document, sheet.granted), hit_points(document, sheet.granted), bard, speed
+        armour_class(document, sheet.granted),
+        hit_points(document, sheet.granted),
+        _classes(document),
+        speeds(document, sheet.granted, sheet.scores["str"]),
     )
     if document["conditions"]:
         notes.leave_out("Conditions, such as exhaustion, are not applied.")
     return Sheet("D&D Beyond", (notes.on(adventurer(document["name"].text(), sheet, extras, notes)),))
+
+
+def _classes(document: Node) -> Classes:
+    starting_first = sorted(document["classes"].each(), key=lambda entry: not entry["isStartingClass"])
+    return Classes({entry["definition.name"].text(): entry["level"].whole() for entry in starting_first})
 
 
 class _Sheet:

@@ -10,7 +10,7 @@ from bot.sheets.foundry.dnd4e import read_dnd4e
 from bot.sheets.foundry.dnd5e import read_dnd5e
 from bot.sheets.sheet import Notes, Sheet, named, not_a_character
 from bot.sheets.tree import Node
-from engine.characters import Character
+from engine.characters import Character, at_best_speed
 
 
 class GameSystem(NamedTuple):
@@ -48,7 +48,10 @@ def read_foundry(document: Node) -> Sheet:
     version = _stamp(document, "systemVersion", "systemVersion")
     if tuple(map(int, re.findall(r"\d{1,6}", version)[: len(system.newest)])) > system.newest:
         notes.doubt(f"Version {named(version)} of {identifier} is newer than we know. Check every number.")
-    return Sheet(f"Foundry VTT ({system.title})", (notes.on(system.read(document, notes)),))
+    character = system.read(document, notes)
+    if kind.casefold() == "npc":
+        character = at_best_speed(character)
+    return Sheet(f"Foundry VTT ({system.title})", (notes.on(character),))
 
 
 def _stamp(document: Node, key: str, old_key: str) -> str:

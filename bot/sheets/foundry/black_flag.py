@@ -5,7 +5,7 @@ from collections import Counter
 from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
-from bot.sheets.foundry.black_flag_items import armour_class, hit_points, suppression, walking_speed
+from bot.sheets.foundry.black_flag_items import armour_class, hit_points, speeds, suppression
 from bot.sheets.foundry.black_flag_progression import advancement_changes, class_levels
 from bot.sheets.foundry.distances import name_scales
 from bot.sheets.foundry.effects import effect_changes
@@ -13,6 +13,7 @@ from bot.sheets.sheet import Notes
 from bot.sheets.tree import Node
 from engine.characters import Character5e
 from engine.checks import ABILITY_NAMES, Check
+from engine.input.classes import Classes
 
 TOTALS = r"abilities\.\w+\.(?!max|dc|proficient)|attributes\.(proficiency|initiative|ac\.(?!cover|custom))"
 
@@ -23,8 +24,8 @@ def read_black_flag(document: Node, notes: Notes) -> Character5e:
     effects = effect_changes(document, (lambda item, effect: "") if is_npc else suppression)
     actor = Actor(document, [*advancement_changes(document, classes, notes), *effects], notes)
     sheet = _Sheet(actor, classes)
-    speed = walking_speed(actor, sheet.bonuses)
-    extras = OtherNumbers(armour_class(actor, sheet.bonuses), hit_points(actor), classes["bard"], speed)
+    feet = speeds(actor, sheet.bonuses)
+    extras = OtherNumbers(armour_class(actor, sheet.bonuses), hit_points(actor), Classes(classes), feet)
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS)
     if actor.system["attributes.exhaustion"].number():

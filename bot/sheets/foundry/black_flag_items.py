@@ -3,7 +3,7 @@
 import math
 import re
 
-from bot.sheets.characters import armour_slowing
+from bot.sheets.characters import Speeds, armour_slowing
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
 from bot.sheets.foundry.black_flag_progression import choices
@@ -50,17 +50,22 @@ def armour_class(actor: Actor, bonuses: Bonuses) -> float | None:
     return base + (_armour_value(actor, shield, 2) if shield else 0) + bonus
 
 
-def walking_speed(actor: Actor, bonuses: Bonuses) -> float:
+def speeds(actor: Actor, bonuses: Bonuses) -> Speeds:
     key, (armour, shield) = "traits.movement", _worn(actor)
     base = actor.variables["base"] = actor.number(f"{key}.base", USUAL_FEET)
     facts = {"armored": bool(armour), "shielded": bool(shield), "armor.type.category": _category(armour)}
-    if speed := actor.number(f"{key}.types.walk", base):
-        speed += bonuses.total({"type": "movement", "movementType": "walk", **facts})
-    feet = in_feet(speed * actor.number(f"{key}.multiplier", 1), actor.text(f"{key}.units"))
-    if actor.is_npc:
-        return feet
-    needed = armour["system.armor.requiredStrength"].number()
-    return feet - armour_slowing(needed, actor.variables["abilities.strength.value"], actor.notes)
+    slowing = 0
+    if not actor.is_npc:
+        needed = armour["system.armor.requiredStrength"].number()
+        slowing = armour_slowing(needed, actor.variables["abilities.strength.value"], actor.notes)
+
+    def feet(mode: str, usual: float) -> float:
+        if not (speed := actor.number(f"{key}.types.{mode}", usual)):
+            return 0
+        speed += bonuses.total({"type": "movement", "movementType": mode, **facts})
+        return in_feet(speed * actor.number(f"{key}.multiplier", 1), actor.text(f"{key}.units")) - slowing
+
+    return Speeds(feet("walk", base), feet("fly", 0))
 
 
 def _worn(actor: Actor) -> tuple[Node, Node]:

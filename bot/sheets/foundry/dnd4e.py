@@ -1,6 +1,6 @@
 """Foundry's dnd4e system, for players and NPCs."""
 
-from bot.sheets.characters import athlete, score_modifier
+from bot.sheets.characters import athlete, leave_out_flying_4e, score_modifier
 from bot.sheets.foundry.actor import Actor, system_of
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes
@@ -18,7 +18,7 @@ OTHER_SKILLS = {
 }  # fmt: skip
 TRAINING = {0: "untrained", 5: "trained", 8: "expertise"}
 BONUS_TYPES = ("feat", "item", "power", "race")
-TOTALS = r"skills\.(ath|end|acr)\.|movement\.(base|walk)\.|abilities\.(str|con|dex)\.mod|details\.level"
+TOTALS = r"skills\.(ath|end|acr)\.|movement\.(base|walk|fly)\.|abilities\.(str|con|dex)\.mod|details\.level"
 
 
 def read_dnd4e(document: Node, notes: Notes) -> Character4e:
@@ -35,9 +35,9 @@ def read_dnd4e(document: Node, notes: Notes) -> Character4e:
     }
     # An NPC's sheet shows 0 for a skill that its stat block does not list.
     skills |= {name: total for name, total in others.items() if total or not actor.is_npc}
-    speed = _speed(actor)
+    speed = _racing_speed(actor)
     actor.note_other_changes(TOTALS)
-    return athlete(actor.name, level, speed, skills, notes)
+    return athlete(actor.name, actor.system["details.class"].text(), level, speed, skills, notes)
 
 
 def _suppression(item: Node, effect: Node) -> str:
@@ -90,25 +90,42 @@ def _training(actor: Actor, key: str, rank: int) -> float:
     return actor.number(f"{key}.value", usual) + actor.number(f"{key}.untyped")
 
 
-def _speed(actor: Actor) -> float:
-    def bonuses(key: str) -> float:
-        kinds = (*BONUS_TYPES, "untyped", "bonusValue")
-        return _listed_bonuses(actor, key) + sum(actor.number(f"{key}.{kind}") for kind in kinds)
+def _racing_speed(actor: Actor) -> float:
+    """A 4e character has one speed. A creature's is the greater of walking and flying."""
+    walking = _walking_speed(actor)
+    flying = _speed(actor, "movement.fly", "")
+    if flying <= max(walking, 0):
+        return walking
+    if not actor.is_npc:
+        leave_out_flying_4e(flying, actor.notes)
+        return walking
+    actor.notes.doubt(f"Speed {flying:g} is its flying speed. It walks at {walking:g}.")
+    return flying
 
+
+def _walking_speed(actor: Actor) -> float:
     if not actor.system["movement.base.base"].given:
         actor.notes.doubt("Speed: not in the file, so 6 squares is used.")
     if actor.number("movement.base.temp") or actor.number("movement.walk.temp"):
         actor.notes.leave_out("A temporary change of speed is not applied.")
-    base = actor.number("movement.base.base", 6) + bonuses("movement.base")
+    base = actor.number("movement.base.base", 6) + _speed_bonuses(actor, "movement.base")
     actor.variables["base"] = _limited(actor, "movement.base", base)
     # Stored `armour` and `value` are left over from earlier sums, so only effects on them count.
     actor.variables["armour"] = actor.changed("movement.base.armour", 0) - _armour_penalty(actor, "movePen")
-    walk = actor.formula(Node(actor.text("movement.walk.formula", "@base + @armour")), "Speed")
-    walk += actor.changed("movement.walk.value", 0) + bonuses("movement.walk")
-    speed = _limited(actor, "movement.walk", walk)
+    speed = _speed(actor, "movement.walk", "@base + @armour")
     if (stored := actor.system["movement.walk.value"].number()) not in (0, speed):
         actor.notes.doubt(f"Speed adds up to {speed:g}, but the file also holds {stored:g}.")
     return speed
+
+
+def _speed(actor: Actor, key: str, usual_formula: str) -> float:
+    speed = actor.formula(Node(actor.text(f"{key}.formula", usual_formula)), "Speed")
+    return _limited(actor, key, speed + actor.changed(f"{key}.value", 0) + _speed_bonuses(actor, key))
+
+
+def _speed_bonuses(actor: Actor, key: str) -> float:
+    kinds = (*BONUS_TYPES, "untyped", "bonusValue")
+    return _listed_bonuses(actor, key) + sum(actor.number(f"{key}.{kind}") for kind in kinds)
 
 
 def _listed_bonuses(actor: Actor, key: str) -> float:

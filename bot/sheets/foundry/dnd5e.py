@@ -4,12 +4,13 @@ from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, scor
 from bot.sheets.foundry.actor import Actor, system_of
 from bot.sheets.foundry.distances import name_scales
 from bot.sheets.foundry.dnd5e_items import armour_class, class_levels, hit_points, suppression
-from bot.sheets.foundry.dnd5e_speed import hindrance, walking_speed
+from bot.sheets.foundry.dnd5e_speed import hindrance, speeds, with_one_speed_key
 from bot.sheets.foundry.effects import effect_changes
 from bot.sheets.sheet import Notes, named
 from bot.sheets.tree import Node
 from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, Check
+from engine.input.classes import Classes
 
 CODES = {skill: skill[:3] for skill in SKILLS} | {
     "intimidation": "itm",
@@ -27,7 +28,7 @@ DIE_FLAGS = {"reliableTalent": "Reliable Talent", "halflingLucky": "Halfling luc
 BONUS_ITEMS = ("aura of protection", "cloak of protection", "ring of protection", "stone of good luck")
 TOTALS = (
     r"abilities\.\w+\.(?!max|dc)|skills\.\w+\.(?!.*passive)|bonuses\.abilities|rolls\.ability"
-    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max|movement\.(all|mult|speeds\.walk))|(check|save|d20)$"
+    r"|attributes\.(prof|init|ac\.(?!cover)|hp\.max|movement\.all)|(check|save|d20)$"
 )
 ROLLS = (
     r"(abilities|skills|attributes\.init)\.(\w+\.){0,2}roll\.(mode|min|max)"
@@ -39,11 +40,9 @@ def read_dnd5e(document: Node, notes: Notes) -> Character5e:
     changes = effect_changes(
         document, lambda item, effect: suppression(item, effect) or hindrance(document, item)
     )
-    actor = Actor(document, changes, notes)
+    actor = Actor(document, map(with_one_speed_key, changes), notes)
     sheet = _Sheet(actor)
-    extras = OtherNumbers(
-        armour_class(actor), hit_points(actor), sheet.classes.get("bard", 0), walking_speed(actor)
-    )
+    extras = OtherNumbers(armour_class(actor), hit_points(actor), Classes(sheet.classes), speeds(actor))
     character = adventurer(actor.name, sheet, extras, notes)
     actor.note_other_changes(TOTALS, ROLLS)
     _note_the_rest(actor, sheet.flags)

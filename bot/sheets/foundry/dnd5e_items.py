@@ -41,8 +41,10 @@ def _lacks_attunement(system: Node) -> bool:
 
 
 def class_levels(actor: Actor) -> dict[str, int]:
+    """Levels by class, with the starting class first."""
     levels: Counter[str] = Counter()
-    for item in actor.items("class"):
+    original = actor.system["details.originalClass"].value
+    for item in sorted(actor.items("class"), key=lambda item: item["_id"].value != original):
         name = system_of(item)["identifier"].text() or item["name"].text().strip().casefold()
         levels[name] += system_of(item)["levels"].whole(1)
     return levels

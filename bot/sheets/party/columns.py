@@ -12,14 +12,16 @@ from engine.input.words import fold
 
 LONGEST_HEADING = 60
 REQUIRED_4E = ("name", "level", *ATHLETE_SKILLS)
-COLUMNS_4E = (*REQUIRED_4E, "speed", *OTHER_SKILLS_4E)
+COLUMNS_4E = (*REQUIRED_4E, "class", "speed", *OTHER_SKILLS_4E)
 COLUMNS_5E = (
     *("name", "level", "speed", *ABILITY_NAMES, "proficiency", "skills", "expertise", "saves", "initiative"),
-    *("ac", "hp", "bard_level", *(check.key for check in KEPT_CHECKS)),
+    *("class", "fly", "ac", "hp", "bard_level", *(check.key for check in KEPT_CHECKS)),
 )
 OTHER_HEADINGS = {
     "name": ("character", "character name", "runner"),
     "level": ("lvl",),
+    "class": ("classes", "class level", "class and level", "classes and levels", "character class"),
+    "fly": ("flying", "fly speed", "flying speed"),
     "speed": ("walking speed", "walk", "movement"),
     "proficiency": ("prof",),
     "skills": ("skill proficiencies", "proficient skills"),
@@ -50,7 +52,9 @@ def _columns() -> dict[str, Column]:
         keys |= {name: ability, f"{name}save": f"{ability}_save"}
     columns: dict[str, Column] = {}
     for heading, key in keys.items():
-        fitting = ("squares", "feet") if key == "speed" else ("modifier", "score" * (key in ABILITY_NAMES))
+        fitting = (
+            ("squares", "feet") if key in ("speed", "fly") else ("modifier", "score" * (key in ABILITY_NAMES))
+        )
         units = {word: unit for word, unit in UNITS.items() if unit in fitting}
         columns |= {heading + link + word: Column(key, units[word]) for word in units for link in ("", "in")}
     return columns | {heading: Column(key) for heading, key in keys.items()}

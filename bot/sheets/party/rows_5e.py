@@ -5,14 +5,14 @@ from collections.abc import Callable
 from statistics import median
 
 from bot.sheets.characters import KEPT_CHECKS, OtherNumbers, extra_keys, proficiency_at, score_modifier
-from bot.sheets.party.speeds import squares_in
+from bot.sheets.party.speeds import read_speeds
 from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes
 from engine import characters as limits
 from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, read_ability
 from engine.errors import BadInput
-from engine.input.speeds import FEET_PER_SQUARE
+from engine.input.classes import Classes, read_classes
 from engine.input.validation import changed, checked
 from engine.input.words import known_word
 
@@ -29,21 +29,18 @@ def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
         return row.cells[key].whole(between) if key in row.cells else None
 
     totals = {check: number(check.key, limits.MODIFIERS) for check in KEPT_CHECKS}
-    proficiency, level = number("proficiency", limits.PROFICIENCIES), number("level", limits.LEVELS)
-    if proficiency is None and level is None:
+    proficiency, classes = number("proficiency", limits.PROFICIENCIES), _classes(row)
+    if proficiency is None and not classes.level:
         notes.doubt("Proficiency: not in the file, so +2 is used.")
     abilities, initiative = _abilities(row, notes), number("initiative", limits.MODIFIERS)
-    bard_level = number("bard_level", limits.BARD_LEVELS) or 0
-    speed = (
-        squares_in(row.cells["speed"], usual_unit, notes) * FEET_PER_SQUARE if "speed" in row.cells else None
-    )
+    speeds = read_speeds(row, usual_unit, notes)
     extras = OtherNumbers(
-        number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), bard_level, speed
+        number("ac", limits.ARMOUR_CLASSES), number("hp", limits.HIT_POINTS), classes, speeds
     )
     keys = {
         "name": row.required("name").text,
         "abilities": abilities,
-        "proficiency": proficiency_at(level or 1) if proficiency is None else proficiency,
+        "proficiency": proficiency_at(classes.level) if proficiency is None else proficiency,
         "skills": _words(row.cells.get("skills"), _read_skill),
         "expertise": _words(row.cells.get("expertise"), _read_skill),
         "saves": _words(row.cells.get("saves"), read_ability),
@@ -53,7 +50,15 @@ def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
     kept = {
         check.key: total for check, total in totals.items() if total not in (None, derived.modifier(check))
     }
-    return changed(derived, totals=kept)
+    bard_level = number("bard_level", limits.BARD_LEVELS) or derived.bard_level
+    return changed(derived, totals=kept, bard_level=bard_level)
+
+
+def _classes(row: Row) -> Classes:
+    """The Level column holds one level, or one for each class, as in `2/3`."""
+    cells = row.cells["level"].split("/") if "level" in row.cells else []
+    levels = [cell.whole(limits.LEVELS) for cell in cells]
+    return read_classes(row.text("class"), "/".join(map(str, levels)))
 
 
 def _read_skill(word: str) -> str:

@@ -19,7 +19,7 @@ MOST_TITLE_ROWS = 30
 MOST_COLUMNS = 200
 MOST_ROWS = 100_000
 MOST_CELLS = 2_000_000
-BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "none", "null")
+BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "no", "none", "null")
 SUMMARIES = ("total", "totals", "sum", "average")
 
 Line = tuple[int, list[str]]
@@ -36,6 +36,9 @@ class Cell(NamedTuple):
         except BadInput as error:
             raise self.refusal(str(error)) from None
 
+    def split(self, separator: str) -> list["Cell"]:
+        return [self._replace(text=part.strip()) for part in self.text.split(separator)]
+
     def refusal(self, cause: str) -> BadInput:
         return BadInput(f"{self.heading}: {cause}")
 
@@ -45,6 +48,9 @@ class Row:
     number: int
     cells: dict[str, Cell]
     """By column, without the blank ones."""
+
+    def text(self, key: str) -> str:
+        return self.cells[key].text if key in self.cells else ""
 
     def required(self, key: str) -> Cell:
         if key not in self.cells:
@@ -144,8 +150,10 @@ def _check_columns(headings: list[str], columns: dict[int, Column], is_4e: bool)
     keys = [known.key for known in columns.values()]
     wanted = COLUMNS_4E if is_4e else COLUMNS_5E
     others = [heading for index, heading in enumerate(headings) if heading and index not in columns]
+    # A column of the user's own, such as "Class 1" or "Ally", may look like one that a race can do without.
+    needed = set(wanted) - {"class", "fly"}
     for heading in others:
-        if (key := nearest_key(heading)) in wanted and key not in keys and column(heading) is None:
+        if (key := nearest_key(heading)) in needed and key not in keys and column(heading) is None:
             raise BadInput(f'Unknown column {named(heading)}. Did you mean "{key}"? Rename it or remove it.')
     for key in keys:
         if keys.count(key) > 1:

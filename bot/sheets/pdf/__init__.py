@@ -2,19 +2,19 @@
 
 import re
 
-from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
+from bot.sheets.characters import OtherNumbers, Speeds, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.pdf.fields import INSTEAD, WIZARDS_2024, read_fields
 from bot.sheets.sheet import Notes, Sheet, named
 from engine.characters import HIGHEST_MODIFIER
 from engine.checks import ABILITIES, ABILITY_NAMES, SKILLS, Check
 from engine.errors import BadInput
-from engine.input.speeds import MOST_LIKELY_SQUARES, stated_feet
+from engine.input.classes import read_classes
+from engine.input.speeds import MOST_LIKELY_SQUARES, in_unit_of, speeds_by_mode, stated_feet
 from engine.input.words import fold
 
 HIGHEST_USUAL_MODIFIER = 5
 MARKS = {"": 0, "h": 0.5, "e": 2}  # any other mark is proficiency
 _NUMBER = re.compile(r"\(?([+\-−–]?) ?(\d{1,4})(?!\d|[.,]\d|d\d| ?[+\-] ?\d)")
-_SPEED = re.compile(r"\d+(?:[.,]\d+)? ?(?:ft|feet|foot|['’]|sq|met(?:re|er)s?|m\b)?")
 
 
 def read_pdf(data: bytes) -> Sheet:
@@ -23,8 +23,8 @@ def read_pdf(data: bytes) -> Sheet:
     sheet = _Sheet(fields, notes)
     if layout == WIZARDS_2024:
         notes.doubt("This sheet's fields have no names, so they are read by position. Compare them with it.")
-    speed = _walking_speed(fields.get("speed", ""), notes)
-    extras = OtherNumbers(sheet.number("ac"), sheet.number("hpmax"), sheet.bard_level, speed)
+    speeds = _speeds(fields.get("speed", ""), notes)
+    extras = OtherNumbers(sheet.number("ac"), sheet.number("hpmax"), sheet.classes, speeds)
     character = adventurer(fields.get("charactername", ""), sheet, extras, notes)
     return Sheet(f"PDF ({layout})", (notes.on(character),))
 
@@ -35,9 +35,8 @@ class _Sheet:
         if not any(fields.get(ability) or fields.get(f"{ability}mod") for ability in ABILITIES):
             raise BadInput(f"This sheet's abilities are blank. Fill it in and save it again. {INSTEAD}")
         self.modifiers = {ability: self._modifier(ability) for ability in ABILITIES}
-        classes = fields.get("classlevel", "").casefold()
-        level = self.number("level") or sum(map(int, re.findall(r"(?<!\d)\d\d?(?!\d)", classes)))
-        self.bard_level = _bard_level(classes, level)
+        self.classes = read_classes(fields.get("classlevel", ""), fields.get("level", ""))
+        level = self.classes.level
         stated = self.number("profbonus")
         if stated is None and not level:
             notes.doubt("Proficiency: not in the file, so +2 is used.")
@@ -101,32 +100,22 @@ class _Sheet:
         """It helps plain checks only by the 2014 rules, under which it shows in the initiative too."""
         half = share(self.proficiency, 0.5)
         extra = self.initiative() - self.modifiers["dex"]
-        return half if self.bard_level >= 2 and extra in (half, half + 5) else 0  # Alert adds 5
+        return half if self.classes.bard_level >= 2 and extra in (half, half + 5) else 0  # Alert adds 5
 
     def initiative(self) -> float:
         written = self.number("initiative")
         return self.modifiers["dex"] if written is None else written
 
 
-def _bard_level(classes: str, level: int) -> int:
-    """From `Bard 3 / Rogue 2`, `3 Bard / 2 Rogue`, `Level 3 Lore Bard`, or `Bard` with the level apart."""
-    for part in re.split(r"[/;+&|]", classes):
-        if bard := re.search(r"\bbard[eo]?(?![a-z])", part):
-            after = re.search(r"\d\d?", part[bard.end() :])
-            before = re.findall(r"\d\d?", part[: bard.start()])
-            return int(after[0]) if after else int(before[-1]) if before else max(level, 1)
-    return 0
-
-
-def _walking_speed(text: str, notes: Notes) -> int | None:
-    """From `25`, `9 m` or `30 ft. (Walking), 50 ft. (Flying)`."""
-    parts = re.split(r"[;/\n\r]|,(?!\d ?m)", text.casefold())
-    walking = [part for part in parts if "walk" in part]
-    unlabelled = [part for part in parts if not re.match(r"\D*(fly|swim|climb|burrow)", part)]
-    found = next(filter(None, map(_SPEED.search, walking + unlabelled)), None)
-    if found and found[0].strip().isdecimal() and int(found[0]) <= MOST_LIKELY_SQUARES:
+def _speeds(text: str, notes: Notes) -> Speeds:
+    """From `25`, `9 m`, `50 fly / 25` or `30 ft. (Walking), 50 ft. (Flying)`."""
+    speeds = speeds_by_mode(text)
+    walking, *others = speeds.get("walk") or speeds.get("", [""])
+    flying = in_unit_of(walking, speeds.get("fly", [""])[0])
+    numbers = [int(each) for each in (walking, flying) if each.isdecimal()]
+    if 0 < max(numbers, default=0) <= MOST_LIKELY_SQUARES:
         notes.doubt(f"Speed: {named(text)} could be squares or metres, and is not used.")
-        return None
-    if found and len(_SPEED.findall(found.string)) > 1:
-        notes.doubt(f"Speed: {named(text)} holds more than one number, and {found[0].strip()} is used.")
-    return stated_feet(found[0], 1) if found else None
+        return Speeds()
+    if others:
+        notes.doubt(f"Speed: {named(text)} holds more than one number, and {walking} is used.")
+    return Speeds(stated_feet(walking, 1), stated_feet(flying, 1))

@@ -10,7 +10,6 @@ from engine.checks import ABILITY_NAMES, SKILLS
 from engine.errors import BadInput
 from engine.input.words import fold
 
-LONGEST_WAIT = 20  # seconds, for a machine too busy to give the reader its processor time
 INSTEAD = "Or type the numbers into /character new."
 TOO_MUCH = "a PDF with far more in it than a character sheet has"
 
@@ -56,17 +55,14 @@ def read_fields(data: bytes) -> tuple[str, dict[str, str]]:
 
 
 def _widgets(data: bytes) -> list[tuple[str, str]]:
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", widgets.__file__],
-            input=data,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            timeout=LONGEST_WAIT,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise not_a_character(TOO_MUCH) from None
+    # No timeout, which would refuse a good file on a busy machine: the reader stops itself.
+    done = subprocess.run(
+        [sys.executable, "-P", widgets.__file__],
+        input=data,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        check=False,
+    )
     if done.returncode == widgets.ENCRYPTED:
         raise BadInput(f"This PDF is encrypted. Save a copy without a password or protection. {INSTEAD}")
     if done.returncode == widgets.TOO_MUCH:

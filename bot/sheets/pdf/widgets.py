@@ -10,11 +10,12 @@ import os
 import sys
 import threading
 import time
-import tracemalloc
 from typing import Any
 
-MOST_SECONDS = 1.5
-MOST_MEMORY = 64 * 1024 * 1024
+import psutil
+
+MOST_SECONDS = 3  # of the processor, so that waiting for a busy one does not count
+MOST_MEMORY = 64 * 1024 * 1024  # beyond what the program and the file take
 LARGEST_STREAM = 8 * 1024 * 1024
 MOST_PAGES = 12
 # Later pages hold only spells and story, in thousands of fields, or another character.
@@ -24,9 +25,12 @@ LONGEST_TEXT = 200
 TOO_MUCH, ENCRYPTED = 3, 4  # exit statuses; any other failure means a damaged file
 
 
-def _stop_at_the_limits() -> None:
-    deadline = time.process_time() + MOST_SECONDS
-    while time.process_time() < deadline and tracemalloc.get_traced_memory()[1] < MOST_MEMORY:
+def _stop_at_the_limits(process: psutil.Process, most_memory: int) -> None:
+    """Watches the parser from another thread, by figures that the system keeps anyway."""
+    began = time.process_time()
+    while time.process_time() - began - time.thread_time() < MOST_SECONDS:  # less this thread's own
+        if process.memory_info().rss > most_memory:
+            break
         time.sleep(0.005)
     os._exit(TOO_MUCH)
 
@@ -65,8 +69,9 @@ def main() -> None:
     limits = {
         f"{kind}_maximum_output_length": LARGEST_STREAM for kind in ("zlib", "lzw", "run_length", "brotli")
     }
-    tracemalloc.start()
-    threading.Thread(target=_stop_at_the_limits, daemon=True).start()
+    process = psutil.Process()
+    most_memory = process.memory_info().rss + MOST_MEMORY
+    threading.Thread(target=_stop_at_the_limits, args=(process, most_memory), daemon=True).start()
     try:
         with pypdf.apply_configuration(None, jbig2dec_binary=None, **limits):
             print(json.dumps(_fields(pypdf.PdfReader(io.BytesIO(data)))))

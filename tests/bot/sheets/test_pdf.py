@@ -42,7 +42,8 @@ def test_a_sheet_is_read_as_people_fill_it_in():
 @pytest.mark.parametrize(
     ("text", "feet"),
     [("30ft", 30), ("50 ft. (Flying), 35 ft. (Walking)", 35), ("fly 50 / 25'", 25), ("7,5 m", 25),
-     ("40/20", 40), ("6", None), ("", None), ("fast", None)],
+     ("50 fly / 25", 25), ("25 (50 fly)", 25), ("10, fly 50", 10),
+         ("6", None), ("", None), ("fast", None)],
 )  # fmt: skip
 def test_the_walking_speed_is_found_or_missed_aloud(typed, text, feet):
     imported = typed({"Speed": text})
@@ -50,7 +51,16 @@ def test_the_walking_speed_is_found_or_missed_aloud(typed, text, feet):
 
 
 @pytest.mark.parametrize(
-    "changes", [{"STR": "18"}, {"AC": "12+2"}, {"HPMax": "3d8"}, {"Stealth ": "lots"}, {"Speed": "30+10"}]
+    "changes",
+    [
+        {"STR": "18"},
+        {"AC": "12+2"},
+        {"HPMax": "3d8"},
+        {"Stealth ": "lots"},
+        {"Speed": "30+10"},
+        {"Speed": "40/20"},
+        {"ClassLevel": "Bard/Rogue 5"},
+    ],
 )
 def test_what_does_not_add_up_is_a_doubt(typed, changes):
     assert typed(changes).doubts
@@ -67,6 +77,26 @@ def test_the_2024_sheet_is_read_by_its_fields_numbers(typed):
     wren = typed({f"Text{number}": text for number, text in filled.items()}, blank).character
     assert (wren.name, wren.bard_level, wren.proficiency, wren.speed_feet) == ("Wren", 5, 3, 35)
     assert (wren.skills, wren.saves, wren.totals) == (("athletics",), ("con",), {})
+
+
+def test_the_2024_sheet_pairs_its_classes_with_its_levels(typed):
+    blank = {f"Text{number}": "" for number in range(1, 100)}
+    wren = typed({"Text7": "Rogue/Bard", "Text11": "1/5", "Text21": "+2"}, blank).character
+    assert (wren.class_name, wren.bard_level, wren.proficiency) == ("bard", 5, 3)
+
+
+def test_a_sheet_gives_its_main_class_and_both_speeds_and_walks(typed):
+    wren = typed({"ClassLevel": "Bard/Rogue 2/3", "Speed": "50 fly / 25"}).character
+    assert (wren.class_name, wren.bard_level, wren.fly_feet, wren.racing_feet) == ("rogue", 2, 50, 25)
+
+
+def test_a_sheet_whose_walking_speed_is_0_walks_as_slowly_as_a_race_allows(typed):
+    assert typed({"Speed": "0"}).character.speed_feet == 5
+
+
+def test_a_sheet_of_thousands_of_fields_is_within_the_limits():
+    spells = {f"Spell {number}": "Longstrider" for number in range(3000)}
+    assert read(pdfs.form(spells | ROGUE)).character.name == "Mäu"
 
 
 def test_a_sheet_that_opens_without_a_password_is_read():

@@ -20,8 +20,9 @@ def run(*arguments):
 
 
 @needs_shared("sheets")
-def test_every_sample_gives_its_listed_values():
-    with (SAMPLES / "NEXT.tsv").open(encoding="utf-8") as sources:
+@pytest.mark.parametrize("listing", ["NEXT.tsv", "CLASSES.tsv"])
+def test_every_sample_gives_its_listed_values(listing):
+    with (SAMPLES / listing).open(encoding="utf-8") as sources:
         rows = list(csv.DictReader(sources, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert rows
     for row in rows:
