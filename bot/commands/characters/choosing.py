@@ -11,7 +11,7 @@ from bot.commands import lookup
 from bot.discord.call import Call, Person
 from bot.store.characters import CharacterStore, Saved, identity
 from engine import games
-from engine.characters import SYSTEMS, Character
+from engine.characters import SYSTEMS, Character, with_choices_of
 from engine.errors import BadInput, Refusal, quoted
 from engine.input.names import clean_name, name_key
 
@@ -61,18 +61,19 @@ async def named(call: Call, typed: str, systems: Collection[str] = SYSTEMS) -> S
     return usable[0]
 
 
-def fingerprint(character: Character) -> str:
-    """Tells a later form whether the character that it showed is still the saved one."""
-    return f"{zlib.crc32(msgspec.json.encode(character)):x}"
+def fingerprint(*characters: Character) -> str:
+    """Lets an old button tell whether the characters that it was shown for are still the saved ones."""
+    return f"{zlib.crc32(msgspec.json.encode(characters)):x}"
 
 
 async def keep(call: Call, character: Character, shown: str = "") -> bool:
     """Saves a character as the one that Join uses next, unless that replaces numbers not `shown`."""
     async with call.services.locks.person(call.actor.id):
         saved = (each.character for each in await characters_of(call).saved())
-        namesakes = (each for each in saved if identity(each) == identity(character))
-        if any(each != character and fingerprint(each) != shown for each in namesakes):
-            return False
+        if namesake := next((each for each in saved if identity(each) == identity(character)), None):
+            character = with_choices_of(namesake, character)
+            if character != namesake and fingerprint(namesake) != shown:
+                return False
         await characters_of(call).save([character], call.services.clock.now())
     return True
 

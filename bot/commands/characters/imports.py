@@ -1,19 +1,19 @@
 """Importing a file: read in a worker, previewed, corrected, and only then saved or put in a race."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import discord
 from msgspec.structs import replace
 
 from bot.board import components as ui
 from bot.board.components import Form, control_id
-from bot.board.text import listed
+from bot.board.text import few, listed
 from bot.commands import lookup
-from bot.commands.characters.choosing import characters_of
+from bot.commands.characters.choosing import characters_of, fingerprint
 from bot.commands.characters.forms import form_for, read_form
-from bot.commands.characters.preview import REPLACE, preview
-from bot.commands.characters.saved import character_group
+from bot.commands.characters.preview import MOST_NAMED, SavedByIdentity, preview, replaced_by
+from bot.commands.characters.saved import buttons_for, character_group
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.sheets import Imported, Sheet, read_sheet, require_sheet_size, templates
@@ -23,7 +23,7 @@ from bot.table.draft import Draft
 from bot.table.service import Change
 from engine import games
 from engine.actions import Enter, Temperament
-from engine.characters import SYSTEMS, Character
+from engine.characters import SYSTEMS, Character, at_best_speed, with_choices_of
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
 from engine.input.validation import changed
@@ -94,7 +94,10 @@ async def ask_before_replacing(call: Call, character: Character, news: str) -> N
 
 async def _hold(call: Call, sheet: Sheet, destination: Destination | None, news: str = "") -> None:
     read = [
-        (each.character, Review(sheet.format, each.left_out, each.doubts, destination))
+        (
+            at_best_speed(each.character) if destination else each.character,
+            Review(sheet.format, each.left_out, each.doubts, destination),
+        )
         for each in sheet.characters
     ]
     async with call.services.locks.person(call.actor.id):
@@ -120,7 +123,7 @@ async def _page(call: Call, upload: str, showing: str, news: str) -> list[ui.Com
     return preview(int(upload), pending, await _saved(call), int(showing), news)
 
 
-async def _saved(call: Call) -> dict[tuple[str, str], Character]:
+async def _saved(call: Call) -> SavedByIdentity:
     return {identity(each.character): each.character for each in await characters_of(call).saved()}
 
 
@@ -135,7 +138,9 @@ async def ask_correction(call: Call, upload: str, *ids: str) -> None:
 async def take_correction(call: Call, upload: str, pending_id: str) -> None:
     async with call.services.locks.person(call.actor.id):
         old = (await _pending(call, upload, [pending_id]))[0]
-        character = read_form(old.character.system, call.typed)
+        character = read_form(old.character.system, call.typed, old.character)
+        if old.review.destination:
+            character = at_best_speed(character)
         others = (each for each in await _pending(call, upload) if each.id != old.id)
         if any(identity(each.character) == identity(character) for each in others):
             raise BadInput(
@@ -154,35 +159,41 @@ async def cancel(call: Call, upload: str) -> None:
 
 @control("import-confirm", race=False)
 @control("import-some", race=False)
-async def confirm(call: Call, upload: str, namesakes: str = "") -> None:
+async def confirm(call: Call, upload: str, replacing: str = "") -> None:
     """Takes the characters that were picked, or all of them. Any others stay on offer.
 
-    `namesakes` is what the player said to do about saved characters of the same name.
+    `replacing` is the fingerprint of the saved characters that the player agreed to replace.
     """
-    change = None
     async with call.services.locks.person(call.actor.id):
-        taken = await _pending(call, upload, call.picked)
+        taken, saved = await _pending(call, upload, call.picked), await _saved(call)
+        if replacing and replacing != fingerprint(*replaced_by(taken, saved)):
+            news = "Your characters have changed since I asked, so nothing is replaced. Look again."
+            await show_page(call, upload, news=news)
+            return
         more = len(await _pending(call, upload)) > len(taken)
+        change, new = None, [each.character for each in taken]
         if destination := taken[0].review.destination:
             change = await _enter(call, taken, destination)
-            news = f"Added {listed(change.result)}."
+            news = f"Added {few(change.result, MOST_NAMED)}."
         else:
-            new = _told_apart([each.character for each in taken], await _saved(call), namesakes)
+            new = _in_place_of_namesakes(new, saved) if replacing else _beside_namesakes(new, saved)
             await characters_of(call).save(new, call.services.clock.now())
-            names = [each.name for each in new]
-            news = f"Saved {listed(names)}. Join will use {names[0]}."
+            news = f"Saved {few((each.name for each in new), MOST_NAMED)}. Join will use {new[0].name}."
         await characters_of(call).delete([each.id for each in taken])
 
     async def answer() -> None:
-        await (show_page(call, upload, news=news) if more else call.reply.confirm(news))
+        rest = await _page(call, upload, "0", news) if more else [ui.text(news)]
+        await call.reply.replace([*rest, *([] if change else await buttons_for(call, new[0]))])
 
     await (call.announce(change, answer) if change else answer())
 
 
-def _told_apart(new: list[Character], saved: Collection[tuple[str, str]], namesakes: str) -> list[Character]:
-    """Only Replace loses a saved character. Otherwise the new one is numbered."""
-    if namesakes == REPLACE:
-        return new
+def _in_place_of_namesakes(new: list[Character], saved: SavedByIdentity) -> list[Character]:
+    return [with_choices_of(saved.get(identity(each), each), each) for each in new]
+
+
+def _beside_namesakes(new: list[Character], saved: SavedByIdentity) -> list[Character]:
+    """Numbers each new character that has a saved one's name."""
     used = [*(name for _, name in saved), *(each.name for each in new)]
     apart = []
     for each in new:

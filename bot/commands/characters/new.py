@@ -6,7 +6,7 @@ from bot.board.components import Form, Item, control_id
 from bot.commands.characters import choosing
 from bot.commands.characters.forms import beginner, form_for, read_form
 from bot.commands.characters.imports import ask_before_replacing
-from bot.commands.characters.saved import character_group, numbers
+from bot.commands.characters.saved import buttons_for, character_group, numbers
 from bot.discord.call import Call
 from bot.discord.routing import control, slash
 from bot.store.characters import MOST_SAVED, Saved
@@ -65,6 +65,7 @@ async def new(call: Call, game: str | None = None) -> None:
 async def take_new(call: Call, system: str) -> None:
     character = read_form(system, call.typed)
     if await choosing.keep(call, character):
-        await call.reply.show([ui.text(*numbers(character), md.small("Saved. Join will use it."))])
+        note = md.small("Saved. Join will use it.")
+        await call.reply.show([ui.text(*numbers(character), note), *await buttons_for(call, character)])
     else:
         await ask_before_replacing(call, character, "You already have a character of this name.")

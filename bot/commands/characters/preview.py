@@ -1,31 +1,42 @@
 """What an import read, left out and doubts, in pages that fit a message."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Item, Style, control_id
 from bot.board.markdown import Markdown, Text
-from bot.board.text import clip, listed
+from bot.board.text import clip, few
+from bot.commands.characters.choosing import fingerprint
 from bot.commands.characters.saved import numbers
 from bot.store.characters import Pending, identity
+from engine.characters import Character
 
 PAGE_TEXT = 3000
 CHARACTERS_ON_A_PAGE = 10
-REPLACE = "replace"
+MOST_NAMED = 6
+
+
+SavedByIdentity = Mapping[tuple[str, str], Character]
+
+
+def replaced_by(pending: Sequence[Pending], saved: SavedByIdentity) -> list[Character]:
+    """The saved characters that Replace would lose."""
+    own = (identity(each.character) for each in pending if not each.review.destination)
+    return [saved[key] for key in own if key in saved]
 
 
 def preview(
     upload: int,
     pending: Sequence[Pending],
-    saved: Collection[tuple[str, str]],
+    saved: SavedByIdentity,
     showing: int = 0,
     news: str = "",
 ) -> list[Component]:
-    """The page that holds the character whose id is `showing`. `saved` are the identities of those saved."""
+    """The page that holds the character whose id is `showing`."""
     review = pending[0].review
-    clashing = [each for each in pending if identity(each.character) in saved and not review.destination]
-    texts = {each.id: _described(each, has_namesake=each in clashing) for each in pending}
+    replaced = replaced_by(pending, saved)
+    texts = {each.id: _described(each, has_namesake=bool(replaced_by([each], saved))) for each in pending}
     pages = _paged(pending, texts)
     at = next((n for n, page in enumerate(pages) if any(each.id == showing for each in page)), 0)
     notes = [
@@ -40,10 +51,10 @@ def preview(
         md.join("\n\n", (texts[each.id] for each in pages[at])),
         md.small(" ".join(notes)),
     ]
-    if clashing:
-        names = clip(listed(each.character.name for each in clashing), 200)
+    if replaced:
+        names = few((clip(each.name, 40) for each in replaced), MOST_NAMED)
         lines.append(f"Replace your saved {names}, or keep both? The new one then gets a number.")
-    controls = _controls(upload, pages, at, "Add" if review.destination else "Save", ask=bool(clashing))
+    controls = _controls(upload, pages, at, "Add" if review.destination else "Save", replaced)
     return [ui.text(*lines), *controls]
 
 
@@ -72,14 +83,14 @@ def _paged(pending: Sequence[Pending], texts: dict[int, Markdown]) -> list[list[
     return pages
 
 
-def _controls(upload: int, pages: list[list[Pending]], at: int, verb: str, *, ask: bool) -> list[Component]:
+def _controls(
+    upload: int, pages: list[list[Pending]], at: int, verb: str, replaced: list[Character]
+) -> list[Component]:
     count = sum(map(len, pages))
     cancel = ui.button("Cancel", control_id("import-cancel", upload))
-    label = "Keep both" if ask else verb if count == 1 else f"{verb} all {count}"
-    confirm = [
-        ui.button(label, control_id("import-confirm", upload), Style.GO),
-        *[ui.button("Replace", control_id("import-confirm", upload, REPLACE), Style.DANGER)] * ask,
-    ]
+    label = "Keep both" if replaced else verb if count == 1 else f"{verb} all {count}"
+    replace = ui.button("Replace", control_id("import-confirm", upload, fingerprint(*replaced)), Style.DANGER)
+    confirm = [ui.button(label, control_id("import-confirm", upload), Style.GO), *[replace] * bool(replaced)]
     if count == 1:
         return ui.rows(
             *confirm, ui.button("Correct", control_id("import-correct", upload, pages[0][0].id)), cancel

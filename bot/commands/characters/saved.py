@@ -1,8 +1,8 @@
-"""/character list, edit and delete."""
+"""/character list, edit and delete, and the buttons under a saved character."""
 
 from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import Form, Style, control_id
+from bot.board.components import Component, Form, Style, control_id
 from bot.board.markdown import Text
 from bot.board.text import clip
 from bot.commands.characters import choosing
@@ -11,10 +11,11 @@ from bot.commands.characters.forms import form_for, read_form
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.sheets import describe
-from bot.store.characters import MOST_SAVED, Saved
+from bot.store.characters import MOST_SAVED, Saved, identity
 from engine import games
-from engine.characters import SYSTEMS, Character
+from engine.characters import SYSTEMS, Character, Character5e
 from engine.errors import Refusal
+from engine.input.validation import changed
 
 character_group = group("character", "Your saved characters")
 
@@ -22,6 +23,54 @@ character_group = group("character", "Your saved characters")
 def numbers(character: Character) -> list[Text]:
     """Its name and numbers."""
     return [md.bold(character.name) + f" · {SYSTEMS[character.system]}", *describe(character)]
+
+
+async def buttons_for(call: Call, character: Character) -> list[Component]:
+    """The rows under a character that was just saved: to put it in the lobby, and to choose to fly."""
+    saved = await characters_of(call).saved()
+    buttons = [
+        button
+        for each in saved
+        if identity(each.character) == identity(character)
+        for button in (*await _run_as_button(call, each), *_flying_button(each))
+    ]
+    return ui.rows(*buttons)
+
+
+async def _run_as_button(call: Call, saved: Saved) -> list[Component]:
+    """One, if the player is in this channel's lobby as someone else or with other numbers."""
+    try:
+        race = await call.race()
+    except Refusal:
+        return []
+    running = [each.character for each in race.own_runners(call.actor.id)]
+    fits = race.game.phase == "lobby" and saved.character.system in games.rules_of(race.game).systems
+    if not fits or not running or saved.character in running:
+        return []
+    return [ui.button(f"Run as {saved.character.name}", control_id("run-as", race.id, saved.id), Style.GO)]
+
+
+def _flying_button(saved: Saved) -> list[Component]:
+    """One, if the character would be faster flying. It says which way it will switch."""
+    character = saved.character
+    if not (isinstance(character, Character5e) and character.is_faster_flying):
+        return []
+    label = f"Have {clip(character.name, 30)} race {'on foot' if character.flying else 'flying'}"
+    return [ui.button(label, control_id("character-flying", saved.id, int(not character.flying)))]
+
+
+@control("character-flying", race=False)
+async def set_flying(call: Call, saved_id: str, flying: str) -> None:
+    async with call.services.locks.person(call.actor.id):
+        saved = await _by_id(call, saved_id)
+        character = changed(saved.character, flying=flying == "1")
+        await characters_of(call).edit(saved.id, character)
+    await call.reply.replace(await _changed_note(call, character))
+
+
+async def _changed_note(call: Call, character: Character) -> list[Component]:
+    note = md.small("Changed. Races that it is already in stay as they are.")
+    return [ui.text(*numbers(character), note), *await buttons_for(call, character)]
 
 
 async def _by_id(call: Call, saved_id: str) -> Saved:
@@ -34,7 +83,8 @@ async def _by_id(call: Call, saved_id: str) -> Saved:
 @slash(character_group, "list")
 async def show(call: Call) -> None:
     """See your saved characters, and which ones Join will use."""
-    saved = [each.character for each in await characters_of(call).saved()]
+    stored = await characters_of(call).saved()
+    saved = [each.character for each in stored]
     if not saved:
         raise Refusal(f"You have no saved character. {choosing.NONE_YET}")
     joining = [
@@ -50,7 +100,8 @@ async def show(call: Call) -> None:
         detail = md.lines(*map(md.small, describe(character)))
         room -= md.size(detail) + 1
         lines.append(md.lines(heading, detail if room >= 0 else None))
-    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT))])
+    flyers = [button for each in stored for button in _flying_button(each)]
+    await call.reply.show([ui.text(md.fit(lines, ui.MESSAGE_TEXT)), *ui.rows(*flyers)])
 
 
 @slash(character_group, "edit", character=choosing.own)
@@ -69,10 +120,9 @@ async def edit(call: Call, character: str) -> None:
 async def take_edit(call: Call, saved_id: str) -> None:
     async with call.services.locks.person(call.actor.id):
         saved = await _by_id(call, saved_id)
-        character = read_form(saved.character.system, call.typed)
+        character = read_form(saved.character.system, call.typed, saved.character)
         await characters_of(call).edit(saved.id, character)
-    note = md.small("Changed. Races that it is already in stay as they are.")
-    await call.reply.show([ui.text(*numbers(character), note)])
+    await call.reply.show(await _changed_note(call, character))
 
 
 @slash(character_group, "delete", character=choosing.own)
@@ -83,14 +133,20 @@ async def ask_to_delete(call: Call, character: str) -> None:
         character: Which
     """
     saved = await choosing.named(call, character)
-    confirm = ui.button("Delete", control_id("character-delete", saved.id), Style.DANGER)
+    shown = choosing.fingerprint(saved.character)
+    confirm = ui.button("Delete", control_id("character-delete", saved.id, shown), Style.DANGER)
     buttons = ui.rows(confirm, ui.button("Keep it", control_id("keep")))
     await call.reply.show([ui.text("Delete this character?", *numbers(saved.character)), *buttons])
 
 
 @control("character-delete", race=False)
-async def delete(call: Call, saved_id: str) -> None:
+async def delete(call: Call, saved_id: str, shown: str = "") -> None:
     async with call.services.locks.person(call.actor.id):
         saved = await _by_id(call, saved_id)
+        if choosing.fingerprint(saved.character) != shown:
+            raise Refusal(
+                f"{saved.character.name} has changed since I asked, so nothing is deleted. "
+                "Use /character delete again."
+            )
         await characters_of(call).delete([saved.id])
     await call.reply.confirm(f"{saved.character.name} is deleted.")

@@ -5,9 +5,11 @@ from bot.sheets import LARGEST_SHEET, templates
 from bot.store.characters import MOST_SAVED, PENDING_SECONDS, CharacterStore
 from bot.store.schema import characters
 from engine import queries
+from engine.input.validation import changed
 
 HEADINGS = "Name,Level,Speed,Athletics,Endurance,Acrobatics,Player\n"
 ISOLDE = ("isolde.csv", f"{HEADINGS}Isolde,4,30,11,9,7,Secret column\n".encode())
+QUILL = ("quill.csv", b'Name,Class,DEX,Speed\nQuill,Rogue 3,+3,"30 ft., fly 50 ft."\n')
 
 
 def party(size, name="Runner {}"):
@@ -186,9 +188,69 @@ async def test_a_namesake_is_replaced_only_when_the_player_says_so(room, typed, 
         if typed
         else room.slash(room.wren, "character import", file=ISOLDE)
     )
-    assert "Replace your saved Isolde, or keep both?" in room.said(asked)
+    assert "Replace your saved ISOLDE, or keep both?" in room.said(asked)
     await room.tap(room.wren, answer, asked.response)
     assert {each.name: each.athletics for each in await saved(room, room.wren)} == kept
+
+
+async def test_an_old_replace_button_never_overwrites_a_character_that_it_did_not_name(room):
+    await create(room, room.wren, "Runner 0", skills="30 0 0")
+    preview = (await room.slash(room.wren, "character import", file=party(2))).response
+    await create(room, room.wren, "Runner 1", skills="30 0 0")
+    asked_again = room.said(await room.tap(room.wren, "Replace", preview))
+    assert "Replace your saved Runner 0 and Runner 1" in asked_again
+    assert [each.athletics for each in await saved(room, room.wren)] == [30, 30]
+    await room.tap(room.wren, "Replace", preview)
+    assert {each.athletics for each in await saved(room, room.wren)} == {0, 1}
+
+
+async def test_an_old_delete_button_never_deletes_a_character_that_it_did_not_show(room):
+    await create(room, room.wren, "Isolde")
+    asked = await room.slash(room.wren, "character delete", character="Isolde")
+    form = await room.slash(room.wren, "character edit", character="Isolde")
+    await room.submit(room.wren, form, name="Brann")
+    assert "nothing is deleted" in room.said(await room.tap(room.wren, "Delete", asked.response))
+    assert [each.name for each in await saved(room, room.wren)] == ["Brann"]
+
+
+async def test_a_player_who_joins_and_then_imports_is_offered_the_character_for_their_lane(room):
+    await room.open(room.wren, start=False)
+    preview = (await room.slash(room.wren, "character import", file=QUILL)).response
+    assert "Class: rogue" in room.text(preview)
+    assert "speed 30 ft (can fly 50 ft)" in room.text(preview)
+    await room.tap(room.wren, "Save", preview)
+    await room.tap(room.wren, "Have Quill race flying", preview)
+    assert "Have Quill race on foot" in room.labels(preview)
+    await room.tap(room.wren, "Run as Quill", preview)
+    assert [(each.name, each.racing_feet) for each in await field(room)] == [("Quill", 50)]
+
+
+async def test_only_a_player_in_the_lobby_is_offered_a_new_character_for_their_lane(room):
+    await room.open(room.wren, room.moss, start=False)
+    assert room.labels((await create(room, room.wren, "Isolde")).response) == ["Run as Isolde"]
+    assert room.labels((await create(room, room.spectator, "Brann")).response) == []
+    await room.tap(room.gm, "Start")
+    assert room.labels((await create(room, room.wren, "Iseult")).response) == []
+
+
+async def test_importing_or_editing_a_character_again_keeps_its_trick_and_its_choice_to_fly(room):
+    await room.tap(room.wren, "Save", (await room.slash(room.wren, "character import", file=QUILL)).response)
+    chosen = changed((await saved(room, room.wren))[0], trick="blink", trick_name="Misty Step", flying=True)
+    await CharacterStore(room.bot.services.database, room.wren.id).save([chosen], 0)
+    form = await room.slash(room.wren, "character edit", character="Quill")
+    await room.submit(room.wren, form, speed="35, fly 60")
+    assert await saved(room, room.wren) == [changed(chosen, speed_feet=35, fly_feet=60)]
+    preview = await room.slash(room.wren, "character import", file=QUILL)
+    await room.tap(room.wren, "Replace", preview.response)
+    assert await saved(room, room.wren) == [chosen]
+
+
+async def test_an_npc_that_the_gm_imports_races_at_its_greater_speed_and_says_so(room):
+    await room.open(start=False)
+    preview = await room.slash(room.gm, "gm import", file=QUILL)
+    assert "flying speed 50 ft (walks 30 ft)" in room.said(preview)
+    await room.tap(room.gm, "Add", preview.response)
+    assert [each.speed for each in await field(room)] == [10]
 
 
 async def test_an_import_that_is_cancelled_or_expires_leaves_nothing(room):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.sheets.files import beyond, black_flag, dnd4e, dnd5e, effect, item, modifier, read, says
+from tests.bot.sheets.files import beyond, black_flag, dnd5e, effect, item, modifier, read, says
 
 WALK = "system.attributes.movement.walk"
 UNTYPED = {"attributes.movement.walk": None}
