@@ -58,12 +58,12 @@ async def ask_numbers(call: Call, system: str | None = None) -> None:
     character = own[0].character if own else await character_for(call, race, call.interaction.user)
     if system and system != character.system:
         character = beginner(system, character.name)
-    submit = control_id("numbered", race.id, character.system, choosing.fingerprint(character))
+    submit = control_id("numbered", race.id, character.system)
     await call.reply.ask(Form(f"Your {character.system} numbers", submit, form_for(character)))
 
 
 @control("numbered")
-async def take_numbers(call: Call, system: str, shown: str = "") -> None:
+async def take_numbers(call: Call, system: str, *_: str) -> None:
     """Changes the caller's runner, or joins with these numbers."""
     character = read_form(system, call.typed)
 
@@ -75,7 +75,7 @@ async def take_numbers(call: Call, system: str, shown: str = "") -> None:
 
     await call.change(enter, f"You are in as {character.name}.")
     try:
-        if not await choosing.keep(call, character, shown):
+        if not await choosing.keep(call, character):
             news = "Those numbers count for this race. Your saved character has others, and is as it was."
             await ask_before_replacing(call, character, news)
     except Refusal as refusal:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from bot.board import components as ui
+from bot.board import layout
 from bot.board.components import Form, control_id
-from bot.board.layout import own_news
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
 from bot.records.race import Choice, Race, Rolls
 from bot.table import coaching, pace, playing
 from bot.table.draft import Draft
-from engine import games
+from engine import games, queries
 from engine.decisions import Decision
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
@@ -42,6 +42,18 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
         raise
 
 
+@control("own-choice")
+async def own_choice(call: Call, moment: str | None = None, option: str = "", runner: str = "") -> None:
+    """Answers a button that is labelled for `runner`. Anyone whose option differs is shown their own."""
+    race = await call.race()
+    decision = playing.open_decision(race, call.actor, moment)
+    shown = (d for d in queries.decisions(race.game) if (d.moment, d.runner) == (moment, runner))
+    if any(each.id == option and each in decision.options for d in shown for each in d.options):
+        await choose(call, moment, option)
+    else:
+        await call.reply.show(layout.own_choice(race, decision))
+
+
 @control("rolled")
 async def choose_with_rolls(call: Call, moment: str, *option_parts: str) -> None:
     name = games.rules_of((await call.race()).game).roll_name
@@ -58,7 +70,7 @@ async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | No
             follows = decision.due and not change.race.paused and pace.would_move(change.race)
             await call.reply.confirm(f"{chosen.label}: {NEXT if follows else NOTED}")
         else:
-            result = own_news(await call.table.story(change.race))
+            result = layout.own_news(await call.table.story(change.race))
             await call.reply.replace([ui.text(f"{chosen.label}: your turn is taken.", result)])
 
     await call.announce(change, answer_privately)

@@ -2,8 +2,8 @@
 
 from bot.board import components as ui
 from bot.board import export as exporting
+from bot.board import layout
 from bot.board import markdown as md
-from bot.board.layout import course_fits
 from bot.board.log_pages import log_page
 from bot.board.view import view_for, view_of
 from bot.commands.game_commands import game_option
@@ -19,7 +19,7 @@ async def board(call: Call) -> None:
     race = await call.race()
     await call.post_board(race)
     state = queries.public(race.game)
-    if not course_fits(state):
+    if not layout.course_fits(state):
         await call.reply.show([ui.text(md.fit(view_of(state).course(state), ui.MESSAGE_TEXT))])
 
 
@@ -37,12 +37,19 @@ async def show_log(call: Call, page: int | None = None) -> None:
         call.actor, log_page, entries, None if page is None else int(page), secrets=race.is_gm(call.actor.id)
     )
     turns = [(label, to) for label, to in (("Earlier", at - 1), ("Later", at + 1)) if 1 <= to <= pages]
+    buttons = [ui.button(label, ui.control_id("log", race.id, to)) for label, to in turns]
+    buttons.append(ui.button("Course and dice", ui.control_id("details", race.id)))
     await call.reply.replace(
         [
             ui.text(text, md.small(f"{race.game.title} · page {at} of {pages}")),
-            *ui.rows(*(ui.button(label, ui.control_id("log", race.id, to)) for label, to in turns)),
+            *ui.rows(*buttons),
         ]
     )
+
+
+@control("details")
+async def details(call: Call) -> None:
+    await call.reply.show(layout.details(await call.race()))
 
 
 @slash(race_group, "export")

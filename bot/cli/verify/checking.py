@@ -1,16 +1,14 @@
 """Reads an export, and checks all that its format allows."""
 
-from importlib import import_module
 from types import GenericAlias
 from typing import Annotated, Any, NamedTuple, cast
 
 import msgspec
 
 from bot.board.export import EXPORT_FORMAT, summary
-from bot.cli.verify.dice import DiceAudit
+from bot.cli.verify.dice import DiceAudit, check_alone, dice_in_json
 from bot.cli.verify.steps import Unchecked, replay_steps
 from bot.records.per_game import logged_events
-from bot.records.proof.ledger import Ledger
 from bot.records.proof.replay import ExportedStep, Mismatch
 from engine.dice import Seed
 from engine.errors import BadInput
@@ -18,15 +16,19 @@ from engine.games import GAMES, rules_for
 from engine.input.files import read_json
 from engine.input.words import known_word
 from engine.rules import Rules
-from migrations import format2
 
 LARGEST_EXPORT = 64 * 1024 * 1024
+DICE_ONLY = (
+    "Not checked: anything else. An export of format 1 holds no lobby to replay the race from, "
+    "so its moves, turns and places are taken as given."
+)
 # What a file that was never a race's can make a migration or the rules raise.
 _NONSENSE = (
     ArithmeticError,
     AssertionError,
     AttributeError,
     LookupError,
+    RecursionError,
     StopIteration,
     TypeError,
     ValueError,
@@ -56,14 +58,16 @@ class _Export(msgspec.Struct):
 
 
 def read_export(data: bytes) -> tuple[_Export, list[ExportedStep]]:
-    """An export without its log, and the log's steps in today's format."""
+    """An export, and the steps that can be replayed from it, in today's format."""
     try:
         export = msgspec.convert(read_json(data, LARGEST_EXPORT), _Export)
         rules = rules_for(known_word("game", export.rules, GAMES))
-        return msgspec.structs.replace(export, rules=rules.key, log=[]), _steps(export, rules)
+        return msgspec.structs.replace(export, rules=rules.key), _steps(
+            export, rules
+        ) if export.format > 1 else []
     except BadInput:
         raise
-    except (*_NONSENSE, ImportError, RecursionError) as error:
+    except _NONSENSE as error:
         raise BadInput(
             f"This is not a race export that this release can read: {error}. Use the .json from /race export."
         ) from None
@@ -72,58 +76,44 @@ def read_export(data: bytes) -> tuple[_Export, list[ExportedStep]]:
 def examine(data: bytes, commitment: str | None) -> Report:
     export, steps = read_export(data)
     seeds = _checked_seeds(export, commitment)
-    dice = DiceAudit(rules_for(export.rules), export.names, seeds)
     try:
-        unverifiable = [
-            Unchecked(("log", number, "events", index), f"Unverifiable: {said}")
-            for number, step in enumerate(steps)
-            for index, event in enumerate(step.events)
-            for said in dice.check(event)
-        ]
-        race = _check_replay(export, steps) if export.format > 1 else _check_ledger(export, steps)
+        drawn, race = _check_dice(export, seeds) if export.format == 1 else _check_all(export, steps, seeds)
     except _NONSENSE as error:
         raise Mismatch("its log is not one that the rules could have written.") from error
     against = "the commitment that you gave" if commitment else f"the commitment {seeds[0].commitment}"
-    drawn = f"All {dice.drawn:,} drawn rolls match the seed, and the seed matches {against}."
-    return Report([drawn, *race.checked], [*_commitments(seeds, commitment), *race.unchecked, *unverifiable])
-
-
-def _ledger(key: str) -> type[Ledger]:
-    ledger: type[Ledger] = import_module(f"bot.games.{key}.format1").LEDGER
-    return ledger
+    matching = f"All {drawn:,} drawn rolls match the seed, and the seed matches {against}."
+    return Report([matching, *race.checked], [*_commitments(seeds, commitment), *race.unchecked])
 
 
 def _steps(export: _Export, rules: Rules[Any]) -> list[ExportedStep]:
-    log = export.log
-    if export.format == 1:
-        state = {"rules": rules.key, **_ledger(rules.key).stand_in}
-        log = [step | {"events": format2.events(step["events"], state)} for step in log]
     generic: Any = ExportedStep
     kind = GenericAlias(list, generic[rules.state, logged_events(rules)])
-    return cast(list[ExportedStep], msgspec.convert(log, kind))
+    return cast(list[ExportedStep], msgspec.convert(export.log, kind))
 
 
-def _check_replay(export: _Export, steps: list[ExportedStep]) -> Report:
+def _check_dice(export: _Export, seeds: list[Seed]) -> tuple[int, Report]:
+    """Returns how many dice a seed drew, and a report that says that nothing else was checked."""
+    dice = list(dice_in_json(export.log))
+    unverifiable = [Unchecked(None, said) for die in dice if (said := check_alone(die, seeds))]
+    return len(dice) - len(unverifiable), Report([], [Unchecked((), DICE_ONLY), *unverifiable])
+
+
+def _check_all(export: _Export, steps: list[ExportedStep], seeds: list[Seed]) -> tuple[int, Report]:
+    """Returns how many dice a seed drew, and a report on the replay."""
+    dice = DiceAudit(rules_for(export.rules), export.names, seeds)
+    unverifiable = [
+        Unchecked(("log", number, "events", index), said)
+        for number, step in enumerate(steps)
+        for index, event in enumerate(step.events)
+        for said in dice.check(event)
+    ]
     final, unchecked = replay_steps(steps)
     for key, due in summary(final).items():
         if getattr(export, key) != due:
             raise Mismatch(f"its log leads to {key} {due}, not {getattr(export, key)}.")
     turns = sum(step.choices is not None for step in steps)
-    return Report([f"All {turns:,} turns were replayed by the rules, and lead to these places."], unchecked)
-
-
-def _check_ledger(export: _Export, steps: list[ExportedStep]) -> Report:
-    if export.phase != "over":
-        raise Mismatch("it shows the seed of a race that it says had not ended.")
-    ledger = _ledger(export.rules)
-    standing = [event for step in steps if not step.undone for event in step.events]
-    ledger(export.course, export.names, standing).check(export.places)
-    lacking = (
-        "Not checked: an export of format 1 holds no lobby to replay the race from. So the title, "
-        f"the names, undone steps, the GM's changes, secret DCs, {ledger.unchecked} are taken as given."
-    )
-    agrees = "Each move follows from its roll, no turn is missing, and they lead to these places."
-    return Report([agrees], [Unchecked((), lacking)])
+    replayed = f"All {turns:,} turns were replayed by the rules, and lead to these places."
+    return dice.drawn, Report([replayed], [*unchecked, *unverifiable])
 
 
 def _commitments(seeds: list[Seed], given: str | None) -> list[Unchecked]:

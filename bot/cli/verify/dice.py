@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
+
+import msgspec
 
 from bot.records.log import dice_in
 from bot.records.notes import Restored, Undone
@@ -11,6 +14,8 @@ from engine.actions import COURSE
 from engine.dice import MOST_SIDES, Claim, Die, Seed
 from engine.events import Event, RoundBegan
 from engine.rules import Rules
+
+_SOURCES = {"manual": "typed", "script": "scripted"}
 
 
 class DiceAudit:
@@ -34,10 +39,7 @@ class DiceAudit:
         if len({claim.die.key for claim in claims}) != len(list(dice_in([event]))):
             raise Mismatch(f"in round {self._round}, a die is recorded twice or where none is rolled.")
         claims.sort(key=lambda claim: (len(claim.die.key), claim.die.key))
-        unverifiable = [said for claim in claims if (said := self._check_claim(claim))]
-        if not self._rules.adds_up(event):
-            raise Mismatch(f"in round {self._round}, a move does not follow from its roll.")
-        return unverifiable
+        return [said for claim in claims if (said := self._check_claim(claim))]
 
     def _check_claim(self, claim: Claim) -> str | None:
         die, name = claim.die, self._names.get(claim.lane, claim.lane)
@@ -45,11 +47,10 @@ class DiceAudit:
         if not self._fits(claim):
             raise Mismatch(f"{said}, on a die that is not the one for that roll [{die.key}].")
         if die.source == "seed":
-            self._check_draw(die, said)
-            return None
-        if not 1 <= die.result <= die.sides:
-            raise Mismatch(f"{said}, which is not on the die.")
-        return f"{said} ({'typed' if die.source == 'manual' else 'scripted'})."
+            self.drawn += 1
+            if die.seed >= self._committed or self._seed_of.setdefault(die.key, die.seed) != die.seed:
+                raise Mismatch(f"{said}, from a seed that could not have drawn it.")
+        return check_alone(die, self._seeds, said)
 
     def _fits(self, claim: Claim) -> bool:
         die = claim.die
@@ -62,9 +63,23 @@ class DiceAudit:
         self._rolled[slot] = max(self._rolled[slot], int(nth) + 1)
         return in_turn and claim.sides in (None, die.sides)
 
-    def _check_draw(self, die: Die, said: str) -> None:
-        if not 0 <= die.seed < self._committed or self._seed_of.setdefault(die.key, die.seed) != die.seed:
-            raise Mismatch(f"{said}, from a seed that could not have drawn it.")
-        if (expected := self._seeds[die.seed].draw(die.key, die.sides)) != die.result:
-            raise Mismatch(f"{said}, but the seed gives {expected}.")
-        self.drawn += 1
+
+def check_alone(die: Die, seeds: list[Seed], said: str = "") -> str | None:
+    """Checks a die against its seed. Returns a sentence if no seed drew it."""
+    said = said or f"the d{die.sides} for {die.key} is recorded as {die.result}"
+    if not (1 <= die.sides <= MOST_SIDES and 0 <= die.seed < len(seeds)):
+        raise Mismatch(f"{said}, on a die that no race has.")
+    if die.source == "seed" and (expected := seeds[die.seed].draw(die.key, die.sides)) != die.result:
+        raise Mismatch(f"{said}, but the seed gives {expected}.")
+    if not 1 <= die.result <= die.sides:
+        raise Mismatch(f"{said}, which is not on the die.")
+    return None if die.source == "seed" else f"Unverifiable: {said} ({_SOURCES[die.source]})."
+
+
+def dice_in_json(value: Any) -> Iterator[Die]:
+    """Every die in a JSON value, however deep. One that lacks a field is an error, and is not passed over."""
+    if isinstance(value, dict) and len(value.keys() & {"sides", "result", "key"}) > 1:
+        yield msgspec.convert(value, Die)
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from dice_in_json(inner)

@@ -7,6 +7,7 @@ from bot.cli.verify import Mismatch, check_export
 from engine.dice import Seed
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
+RELEASED = Path(__file__).parent / "released"
 
 
 def dice_of(value):
@@ -37,6 +38,19 @@ def test_an_honest_export_passes_and_fails_with_any_single_roll_altered(homestre
         with pytest.raises(Mismatch, match=f"but the seed gives {honest}"):
             check_export(json.dumps(document).encode(), None)
         die["result"] = honest
+
+
+@pytest.mark.parametrize("name", ["ferry", "relay", "relay-arena"])
+def test_an_export_of_format_1_has_each_die_checked_and_says_that_this_is_all(homestretch, name):
+    document = json.loads((RELEASED / f"{name}.json").read_text())
+    dice = dice_of(document)
+    done = homestretch("verify", RELEASED / f"{name}.json")
+    assert done.status == 0
+    assert f"All {len(dice)} drawn rolls match" in done.out
+    assert "Not checked: anything else. An export of format 1" in done.out
+    dice[-1]["result"] = dice[-1]["result"] % dice[-1]["sides"] + 1
+    with pytest.raises(Mismatch, match="but the seed gives"):
+        check_export(json.dumps(document).encode(), None)
 
 
 def test_the_first_roll_that_does_not_match_is_named(homestretch, export):

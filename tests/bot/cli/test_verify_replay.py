@@ -26,7 +26,6 @@ from tests.engine.relay.strategies import acts, relays, steps
 from tests.support.footrace import gm_actions, lobbies
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "examples").glob("*.toml"))
-RELEASED = sorted((Path(__file__).parent / "released").glob("*.json"))
 SEED = Seed("honest")
 SCALARS = st.one_of(st.integers(-2, 3), st.just(99), st.booleans(), st.sampled_from(("r1", "r2", "push", "")))
 
@@ -85,6 +84,11 @@ def checked(document):
     return examine(json.dumps(document).encode(), SEED.commitment)
 
 
+def meaning(document):
+    export, steps = read_export(json.dumps(document).encode())
+    return replace(export, log=[]), steps
+
+
 def paths(value, at=()):
     inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     return [path for key, each in inner for path in [(*at, key), *paths(each, (*at, key))]]
@@ -119,7 +123,7 @@ def test_any_single_change_is_caught_or_is_listed_as_unchecked(race, data):
             report = checked(forged)
         except (Mismatch, BadInput):
             continue
-        if read_export(json.dumps(forged).encode()) == read_export(json.dumps(honest).encode()):
+        if meaning(forged) == meaning(honest):
             continue  # as when a default is left out
         # What is gone cannot be listed, so it must have been listed while it was there.
         unchecked = (checked(honest) if removing else report).unchecked
@@ -147,16 +151,12 @@ def empty_the_log(document):
     document["log"] = []
 
 
-@pytest.mark.parametrize("source", EXAMPLES + RELEASED, ids=lambda path: path.name)
+@pytest.mark.parametrize("source", EXAMPLES, ids=lambda path: path.name)
 def test_an_export_passes_and_fails_once_its_result_is_tampered_with(homestretch, tmp_path, source):
     file = tmp_path / "race.json"
-    if source.suffix == ".toml":
-        homestretch("play", source, "--seed", "honest", "--export", file)
-    honest = (source if source.suffix == ".json" else file).read_text()
-    file.write_text(honest)
-    done = homestretch("verify", file)
-    assert done.status == 0
-    assert ("format 1" in done.out) == (source in RELEASED)
+    homestretch("play", source, "--seed", "honest", "--export", file)
+    honest = file.read_text()
+    assert homestretch("verify", file).status == 0
     for tamper in (reverse_the_places, lengthen_a_move, delete_a_turn, empty_the_log):
         tamper(document := json.loads(honest))
         file.write_text(json.dumps(document))

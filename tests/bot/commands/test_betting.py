@@ -1,4 +1,19 @@
+import re
+
+import pytest
+
 from engine import queries
+
+DROPS = b"""
+rules = "relay"
+bad_exchange = "disqualify"
+exchange_dc = 20
+legs = [{ progress = 4 }, { progress = 4 }]
+teams = [
+    { name = "Foxes", exchange = "running", runners = [{ name = "Reed" }, { name = "Rush" }] },
+    { name = "Millers", exchange = "running", runners = [{ name = "Bran" }, { name = "Rye" }] },
+]
+"""
 
 
 async def level_race(room, **options):
@@ -19,10 +34,9 @@ async def account(room, member):
 
 async def test_a_spectator_picks_a_price_stakes_and_sees_how_it_came_out(room):
     await level_race(room)
-    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="101")
-    form = await stake_form(room, room.spectator, "Wren · ×1.00")
+    form = await stake_form(room, room.spectator, "Wren · ×2.00")
     await room.restart()
-    assert "1,000 on Wren: pays 1,000. You have 0 points left" in room.said(
+    assert "1,000 on Wren: pays 2,000. You have 0 points left" in room.said(
         await room.submit(room.spectator, form, stake="1,000")
     )
     await room.finish()
@@ -48,14 +62,14 @@ async def test_the_result_shows_what_each_bettor_gained_or_lost_and_pings_nobody
 
 
 async def test_a_price_that_has_worsened_is_offered_again_and_not_taken(room):
-    await level_race(room)
-    form = await stake_form(room, room.spectator, "Wren · ×2.00")
-    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="299")
-    moved = await room.submit(room.spectator, form, stake="50")
-    assert "Wren is now ×1.00" in room.said(moved)
+    await room.open(room.wren, room.moss, goal=300, bets=True, pace="manual")
+    form = await stake_form(room, room.spectator, "Wren")
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="+25")
+    moved = await room.submit(room.spectator, form, stake="100 points")
+    pays = int(re.search(r"Wren is now ×1\.\d\d, so 100 pays (\d+)", room.said(moved))[1])
     assert (await room.race()).bets == ()
-    await room.tap(room.spectator, "Bet 50", moved.response)
-    assert [(bet.stake, bet.pays) for bet in (await room.race()).bets] == [(50, 50)]
+    await room.tap(room.spectator, "Bet 100", moved.response)
+    assert [(bet.stake, bet.pays) for bet in (await room.race()).bets] == [(100, pays)]
 
 
 async def test_a_bet_never_lands_on_someone_who_has_since_taken_the_lane(room):
@@ -133,3 +147,54 @@ async def test_a_hurdle_hidden_in_the_lobby_does_not_give_itself_away_by_a_refun
     assert "You have 900 points" in await account(room, room.spectator)
     await room.slash(room.gm, "gm obstacle", yard=50)
     assert "You have 1,000 points" in await account(room, room.spectator)
+
+
+async def undo(room):
+    await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
+
+
+@pytest.mark.parametrize("load", [0, 0.2], ids=["fitted", "with the fit put off"])
+async def test_undoing_a_hidden_obstacle_in_a_lobby_leaves_its_bets_and_its_fit(room, load):
+    room.load = load
+    await room.open(room.wren, room.moss, bets=True, start=False)
+    await room.tap(room.gm, "Add")
+    assert "hidden" in room.said(await room.slash(room.gm, "gm obstacle", yard=41, hidden=True))
+    backed = queries.standings((await room.race()).game)[0]
+    await room.slash(room.spectator, "race bet", on=backed.name, stake=100)
+    before = await room.race()
+    await undo(room)
+    after = await room.race()
+    assert (after.game, after.unfitted) == (queries.public(before.game), False)
+    assert after.game != before.game
+    assert [bet.outcome for bet in after.bets] == ["open"]
+
+
+async def test_an_undo_closes_betting_only_if_it_takes_back_a_roll(room):
+    await room.open(room.wren, room.moss, room.tarn, bets=True, start=False, pace="manual")
+    await undo(room)
+    assert "bets open" in room.text()
+    assert "Your bet is on" in room.said(await room.slash(room.spectator, "race bet", on="Wren", stake=100))
+    await room.tap(room.gm, "Start")
+    await room.slash(room.gm, "gm obstacle", yard=91)
+    await undo(room)
+    assert "Your bet is on" in room.said(await room.slash(room.spectator, "race bet", on="Moss", stake=100))
+    await undo(room)
+    assert "has closed" in room.said(await room.slash(room.spectator, "race bet", on="Wren", stake=100))
+
+
+async def test_a_bet_that_could_gain_nothing_is_refused(room):
+    await level_race(room)
+    await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="299")
+    prices = await room.tap(room.spectator, "Bet")
+    assert "Wren is all but sure to win" in room.said(prices)
+    assert room.controls(prices.response) == []
+    assert "would gain nothing" in room.said(await room.slash(room.spectator, "race bet", on="Wren", stake=9))
+
+
+async def test_backing_every_team_gains_nothing_where_all_may_be_disqualified(room):
+    await room.open(command="relay new", file=("drops.toml", DROPS), bets=True, start=False)
+    race = await room.race()
+    forecast = (await room.services.advisor.outlook(race)).forecast
+    assert sum(chance.first for chance in forecast.chances.values()) < 0.8
+    quotes = await room.services.bookmaker.quotes(race, room.spectator.id)
+    assert sum(100 / quote.price for quote in quotes) == pytest.approx(1.005, abs=0.005)

@@ -151,7 +151,7 @@ WHO_MAY = {
     "a runner": (
         RUNNER,
         *(Use(f"/race {name}") for name in ("push", "pass", "autopilot", "leave")),
-        *(Use(f"{name}:{{race}}") for name in ("autopilot", "advice", "leave")),
+        *(Use(f"{name}:{{race}}") for name in ("autopilot", "advice", "leave", "own-choice")),
         Use("choose:{race}:2:push"),
         Use("chase-side:{race}", stage="lobby"),
         Use("rolled:{race}:2:push", {"athletics": ""}),
@@ -170,7 +170,7 @@ WHO_MAY = {
     "anyone": (
         ANYONE,
         *(Use(f"/race {name}") for name in ("board", "odds", "log", "export", "rules", "help", "standings")),
-        *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules")),
+        *(Use(f"{name}:{{race}}") for name in ("log", "export", "bets", "rules", "details")),
         *(Use(what, stage="over") for what in ("/race new", "/relay new", "/chase new")),
         *(Use(what, stage="lobby") for what in ("/race join", "join:{race}", "numbers:{race}")),
         Use("numbered:{race}:5e", NUMBERS, stage="lobby"),

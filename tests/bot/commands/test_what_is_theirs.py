@@ -1,0 +1,90 @@
+"""A race belongs to its hosts and runners, and a character to its player."""
+
+import pytest
+
+from bot.records.race import Actor
+from engine import queries
+
+EVERY_GAME = pytest.mark.parametrize("command", ["race new", "relay new", "chase new"])
+FERRY = b"""
+rules = "footrace"
+goal = 60
+runners = [{ name = "Ferryman", level = 1, athletics = 9, endurance = 9, acrobatics = 5 }]
+"""
+
+
+async def saved_names(room):
+    await room.slash(room.gm, "course save", name="Dash")
+    (course,) = await room.services.prepared.known_to(Actor(room.gm.id, room.guild.id))
+    return set(queries.names(course.lobby).values())
+
+
+async def test_a_runners_rematch_can_still_be_ended_by_the_first_races_gm(room):
+    await room.open(room.wren, room.moss)
+    await room.slash(room.gm, "gm end")
+    assert "Only this race's hosts and runners" in room.said(await room.tap(room.spectator, "Rematch"))
+    await room.tap(room.wren, "Rematch")
+    race = await room.race()
+    assert (race.gm, race.cohosts, race.over) == (room.wren.id, (room.gm.id,), False)
+    await room.slash(room.gm, "gm end")
+    assert (await room.race()).over
+
+
+@EVERY_GAME
+async def test_whoever_the_gm_removes_stays_out_until_the_gm_adds_them(room, command):
+    await room.open(room.wren, room.moss, command=command, start=False)
+    await room.slash(room.gm, "gm remove", runner="Wren")
+    await room.tap(room.tarn, "Join")  # who may get their lane
+    await room.restart()
+    assert "The GM took you out" in room.said(await room.tap(room.wren, "Join"))
+    assert "The GM took you out" in room.said(
+        await room.submit(room.wren, await room.tap(room.wren, "My numbers"))
+    )
+    await room.slash(room.gm, "gm add", player=room.wren)
+    await room.tap(room.wren, "Leave")
+    await room.tap(room.wren, "Join")
+    assert (await room.race()).own_runners(room.wren.id)
+
+
+async def test_a_removed_runner_cannot_come_back_to_a_relay_from_the_stands(room):
+    await room.open(room.wren, room.moss, command="relay new")
+    await room.slash(room.gm, "gm remove", runner="Wren")
+    assert "The GM took you out" in room.said(await room.slash(room.wren, "relay cheer", runner="Moss"))
+
+
+async def test_undoing_a_join_turns_nobody_away(room):
+    await room.open(room.wren, start=False)
+    await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
+    await room.tap(room.wren, "Join")
+    assert (await room.race()).own_runners(room.wren.id)
+
+
+@EVERY_GAME
+async def test_a_saved_course_has_the_npcs_that_started_and_nobodys_character(room, command):
+    await room.open(room.wren, room.moss, command=command, start=False, pace="manual")
+    await room.slash(room.gm, "gm npc", names="Bran")
+    await room.tap(room.gm, "Start")
+    await room.slash(room.wren, "race leave")
+    await room.slash(room.gm, "gm npc", names="Latecomer")
+    assert "Latecomer" in queries.names((await room.race()).game).values()
+    assert await saved_names(room) & {"Wren", "Moss", "Bran", "Latecomer"} == {"Bran"}
+
+
+async def test_a_course_saved_from_a_rematch_has_its_files_runners_and_not_a_player_who_left(room):
+    await room.open(room.wren, room.moss, file=("ferry.toml", FERRY), pace="manual")
+    await room.slash(room.wren, "race leave")
+    await room.slash(room.gm, "gm end")
+    await room.tap(room.gm, "Rematch")
+    assert await saved_names(room) & {"Wren", "Moss", "Ferryman"} == {"Ferryman"}
+
+
+async def test_the_ping_about_a_changed_course_is_the_same_whoever_chose_early(room):
+    await room.open(*room.players, pace="manual")
+    due = [member for member, _ in await room.awaited()]
+    later = [player for player in room.players if player not in due]
+    await room.slash(room.gm, "gm obstacle", yard=91)
+    await room.tap(later[0], "Push")
+    await room.slash(room.gm, "gm obstacle", yard=92)
+    without, with_a_choice = room.pinged()
+    assert without == with_a_choice
+    assert later[0].id in without
