@@ -1,6 +1,7 @@
 """What a relay asks of its runners."""
 
 from engine.decisions import Decision, Option, Orders
+from engine.real_dice import RealRoll
 from engine.relay import arithmetic as rule
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.exchange import RUNNING, STANDING
@@ -110,6 +111,18 @@ def _spending(race: Relay, attempt: Attempt) -> Decision:
         automatic=not options,
         prompt="Spend anything on that roll?",
     )
+
+
+def real_rolls(race: Relay, decision: Decision, option: str) -> tuple[RealRoll, ...]:
+    """The d20s that a player with real dice types for an option."""
+    if not (decision.moment.isdigit() or option == RUNNING):
+        return ()
+    runner, purpose = race.member(decision.runner), "exchange" if option == RUNNING else "check"
+    first = RealRoll(purpose, purpose.title())
+    if runner.advantage == runner.disadvantage:
+        return (first,)
+    edge = "advantage" if runner.advantage else "disadvantage"
+    return first, RealRoll(edge, edge.title(), goes_with=purpose)
 
 
 def _d20s(runner: Runner, purpose: str) -> tuple[str, ...]:

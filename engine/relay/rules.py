@@ -12,6 +12,7 @@ from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.errors import BadInput, Refusal
 from engine.events import Event, Started
+from engine.real_dice import RealRoll
 from engine.relay import adjustables, decisions, file, members, obstacles, records, turn, verifying
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
@@ -121,6 +122,9 @@ class RelayRules(Rules[Relay]):
         super().check_typed_dice(state, decision, rolls)
         if len(rolls) < len(decision.rolls):
             raise BadInput(f"With {decision.rolls[-1]} you roll two d20s. Type both, or neither.")
+
+    def real_rolls(self, state: Relay, decision: Decision, option: str) -> Sequence[RealRoll]:
+        return decisions.real_rolls(state, decision, option)
 
     def settled(self, state: Relay) -> bool:
         return turn.is_settled(state)

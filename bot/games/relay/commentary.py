@@ -5,6 +5,7 @@ from zlib import crc32
 
 from bot.board.phrases import Clause, Cue, PhraseBook
 from bot.board.text import Names, ordinal, with_article
+from bot.board.view import Weight
 from bot.records.story import StoryEntry
 from engine.relay import arithmetic as rule
 from engine.relay.events import Carried, Exchanged
@@ -12,16 +13,19 @@ from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Relay, Team
 
 PHRASES = PhraseBook(Path(__file__).with_name("phrases.toml"))
+_WEIGHTS = {"finish": Weight.VITAL, **dict.fromkeys(("leads", "line", "setback"), Weight.NEWS)}
 EXCHANGES = {2: "perfect", 1: "clean", -1: "fumbled", rule.DROPPED: "dropped"}
 
 
-def check(event: Carried, entry: StoryEntry, names: Names) -> str:
+def check(event: Carried, entry: StoryEntry, names: Names) -> tuple[str, Weight]:
+    """A check's sentence, and how much it matters."""
     before, after = entry.before, entry.after
     assert isinstance(before, Relay) and isinstance(after, Relay)
     cue = Cue(sum([team.last_round for team in after.teams]), _shuffle(after))
     push = Clause("push") if event.attempt.pushed else None
     outcome = _outcome(event, before, after, names)
-    return PHRASES.sentence(names[event.attempt.runner], cue, push, _deed(event, before), outcome)
+    sentence = PHRASES.sentence(names[event.attempt.runner], cue, push, _deed(event, before), outcome)
+    return sentence, _WEIGHTS.get(outcome.key.split(".")[1], Weight.USUAL)
 
 
 def exchange(event: Exchanged, entry: StoryEntry, names: Names) -> str:

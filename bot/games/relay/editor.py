@@ -66,7 +66,7 @@ def rules_panel(race: Relay, race_id: int) -> list[Component]:
         for on in (getattr(race, setting),)
     )
     return [
-        lines(RelayView().course(race)[:1], "More rules"),
+        ui.text(md.heading("More rules")),
         *(_setting(race, race_id, name, rolls=False) for name in ("bad_exchange", "spells", "system")),
         *ui.rows(*buttons, ui.button("Back", control_id("relay-course", race_id))),
     ]

@@ -3,6 +3,7 @@
 from bot.board.text import Names, counted, dotted, listed
 from engine.relay.legs import lineup
 from engine.relay.state import Relay, Team
+from engine.relay.teams import needs_rival
 
 
 def team(race: Relay, each: Team, names: Names) -> str:
@@ -11,7 +12,7 @@ def team(race: Relay, each: Team, names: Names) -> str:
     parts = (
         " → ".join(names[runner.id] if runner else "an NPC" for runner in runners),
         reserves and f"in reserve: {listed(reserves)}",
-        any(runner.matched for runner in each.squad) and "NPCs matched to the party",
+        any(runner.matched for runner in each.squad) and "matched",
         each.plan and f"{each.plan} exchanges",
     )
     return dotted(parts)
@@ -30,3 +31,9 @@ def fitting(race: Relay) -> list[str]:
         + [f"DC {race.dc}"] * race.fit_dc
     )
     return [f"Fitted to the party: {listed(fitted[::-1])}, for a winner in about {rounds}."]
+
+
+def rivalry(race: Relay) -> list[str]:
+    if needs_rival(race):
+        return ["A matching rival team joins at the start."]
+    return ["There is only one team. Add rival gives it another to race."] * (len(race.field) == 1)

@@ -1,7 +1,7 @@
 """A relay's events as sentences, each with its arithmetic."""
 
 from bot.board.text import Names, capitalised, counted, dotted, listed, number, signed, working
-from bot.board.view import Line
+from bot.board.view import Line, Weight
 from bot.games.relay import commentary, words
 from bot.records.story import StoryEntry
 from engine.actions import COURSE
@@ -43,11 +43,9 @@ def _running(event: Event, entry: StoryEntry, names: Names) -> Line | None:
     assert isinstance(race, Relay)
     match event:
         case events.Carried(attempt):
-            sentence, description = (
-                commentary.check(event, entry, names),
-                attempt.obstacle and attempt.obstacle.description,
-            )
-            return Line(sentence, _check(event, race), names[attempt.runner], description or "")
+            sentence, weight = commentary.check(event, entry, names)
+            description = attempt.obstacle.description if attempt.obstacle else ""
+            return Line(sentence, _check(event, race), names[attempt.runner], description, weight=weight)
         case Finished(team) if any(
             isinstance(e, events.Carried) and e.attempt.team == team for e in entry.events
         ):
@@ -59,7 +57,9 @@ def _running(event: Event, entry: StoryEntry, names: Names) -> Line | None:
         case events.Exchanged(team, _, receiver, attempt):
             rolled = attempt and f"Running: {words.attempt(attempt)} {'✓' if attempt.outcome > 0 else '✗'}"
             began = (_start(e) for e in entry.events if isinstance(e, events.LegBegan) and e.team == team)
-            return Line(commentary.exchange(event, entry, names), dotted([rolled, *began]), names[receiver])
+            weight = Weight.NEWS if attempt and attempt.outcome < 0 else Weight.USUAL
+            sentence = commentary.exchange(event, entry, names)
+            return Line(sentence, dotted([rolled, *began]), names[receiver], weight=weight)
         case events.LegBegan(team) if any(
             isinstance(e, events.Exchanged) and e.team == team for e in entry.events
         ):
@@ -67,11 +67,12 @@ def _running(event: Event, entry: StoryEntry, names: Names) -> Line | None:
         case events.LegBegan(_, runner):
             return Line(working=f"{_start(event)}, with {names[runner]} holding the baton")
         case events.Disqualified(team):
-            return Line(f"🚫 The judges disqualify {names[team]}.")
+            return Line(f"🚫 The judges disqualify {names[team]}.", weight=Weight.VITAL)
         case events.TubeSaved(attempt, prone):
             fate = "knocks {} prone" if prone else "leaves {} standing" if attempt.outcome else "rattles {}"
             rolled = f"{words.attempt(attempt)} {'✓' if attempt.outcome else '✗'}"
-            return Line(f"💥 The tube's blast {fate.format(names[attempt.runner])}.", rolled)
+            sentence = f"💥 The tube's blast {fate.format(names[attempt.runner])}."
+            return Line(sentence, rolled, weight=Weight.NEWS if prone else Weight.MINOR)
         case events.Recharged(_, die, charges):
             return Line(
                 working=f"The wand regains d{die.sides} {die} + 1, and holds {counted(charges, 'charge')}"
@@ -110,7 +111,9 @@ def _order(event: Event, names: Names) -> Line | None:
                 return Line(jumped, rolled, names[runner])
             return Line(working=rolled, log_only=True)
         case events.Called(team, by, die):
-            return Line(f"{names[by] if by else f'The die ({die})'} calls {names[team]} next.")
+            return Line(
+                f"{names[by] if by else f'The die ({die})'} calls {names[team]} next.", weight=Weight.MINOR
+            )
         case events.LinedUp(team, runners):
             return Line(f"The running order of {names[team]}: {', '.join(names[each] for each in runners)}.")
     return None
@@ -127,7 +130,7 @@ def _fighting(event: Event, names: Names) -> Line | None:
             return _blow(attacker, victim, words.attempt(attempt), bool(attempt.outcome), damage)
         case events.Relieved(_, runner, cost):
             price = f", at a cost of {cost} Progress" * bool(cost)
-            return Line(f"{names[runner]} takes up the baton{price}.", who=names[runner])
+            return Line(f"{names[runner]} takes up the baton{price}.", who=names[runner], weight=Weight.VITAL)
         case events.PitOpened(pit):
             return Line(f"⚔️ A fighting pit opens. The prize: {words.effect(pit.windfall)}.")
         case events.PitEntered(_, gladiator, team):

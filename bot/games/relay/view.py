@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.board import markdown as md
 from bot.board.components import Component, Style, button, control_id
-from bot.board.text import Names, counted, dotted, listed, number
-from bot.board.view import GameView, Line, Stakes
+from bot.board.text import Names, capitalised, counted, dotted, listed, number
+from bot.board.view import GameView, Line, Position, Stakes
 from bot.games.relay import lobby, narration, words
 from bot.games.relay.stakes import stakes
 from bot.records.story import StoryEntry
@@ -14,8 +14,7 @@ from engine.events import Event
 from engine.odds.forecasts import Forecast
 from engine.relay import arithmetic as rule
 from engine.relay.labels import OPEN_TRACK
-from engine.relay.state import Relay, Runner, Team
-from engine.relay.teams import needs_rival
+from engine.relay.state import USUAL_DC, Relay, Runner, Team
 from engine.state import Entrant
 
 RULES_PAGE = md.authored("""\
@@ -44,12 +43,14 @@ class RelayView(GameView[Relay]):
     rules_page = RULES_PAGE
 
     def course(self, state: Relay, *, secrets: bool = False) -> list[str]:
-        parts = (
+        headline = (
             counted(len(state.legs), "leg"),
             f"DC {state.dc}",
-            state.exchange_dc != state.dc and f"exchange DC {state.exchange_dc}",
-            not state.push and "no pushing",
             state.baton != "stick" and f"baton: {words.setting('baton', state.baton)}",
+        )
+        unusual = (
+            state.exchange_dc != USUAL_DC and f"exchange DC {state.exchange_dc}",
+            not state.push and "no pushing",
             state.order != "round-based" and words.setting("order", state.order),
             state.order == "barker" and f"target {state.barker_target}",
             state.bad_exchange == "disqualify" and words.setting("bad_exchange", state.bad_exchange),
@@ -63,7 +64,7 @@ class RelayView(GameView[Relay]):
             for team in state.running()
             if team.dropped
         )
-        return [dotted(parts), *dropped, *legs]
+        return [dotted(headline), *filter(None, [capitalised(dotted(unusual))]), *dropped, *legs]
 
     def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
         return narration.narrate(event, entry, names)
@@ -71,38 +72,26 @@ class RelayView(GameView[Relay]):
     def label(self, adjustable: str) -> str:
         return words.label(adjustable)
 
-    def summary(self, state: Relay) -> str:
-        baton = state.baton != "stick" and f"baton: {words.setting('baton', state.baton)}"
-        return dotted([counted(len(state.legs), "leg"), f"DC {state.dc}", baton])
-
     def numbers(self, state: Relay, entrant: str, names: Names) -> str:
         return lobby.team(state, state.team(entrant), names)
 
-    def fitting(self, state: Relay, forecast: Forecast | None, names: Names) -> list[str]:
-        lines = lobby.fitting(state) + ([] if state.fit else super().fitting(state, forecast, names))
-        if needs_rival(state):
-            return [*lines, "A rival team that matches this one will line up at the start."]
-        alone = len(state.field) == 1
-        return lines + ["There is only one team. Add rival gives it another to race."] * alone
-
-    def position(self, state: Relay, entrant: Entrant, names: Names) -> list[str]:
+    def position(self, state: Relay, entrant: Entrant, names: Names) -> Position:
         team = state.team(entrant.id)
         if team.status == "finished":
-            return [f"finished in round {team.finish[0]}"]
+            return Position(f"finished in round {team.finish[0]}")
         where = f"leg {team.leg + 1}, {number(team.progress)}/{state.legs[team.leg].progress}"
         if team.status != "running":
-            return [f"{where} · {team.status}"]
+            return Position(f"{where} · {team.status}")
         marks = _conditions(state, team.holder)
         zone = state.zone_of(team)
         parts = (
             names[team.holder.id] + f" ({', '.join(marks)})" * bool(marks),
-            state.legs[team.leg].track,
             zone and f"in a {words.ZONES[zone.kind]}",
             state.baton == "wand" and counted(team.charges, "charge"),
             team.skips and f"{counted(team.skips, 'skip')} in hand",
             state.phase == "running" and _next(state, team, names),
         )
-        return [where, dotted(parts)]
+        return Position(where, dotted(parts))
 
     def result(self, state: Relay, standings: Sequence[Entrant], names: Names) -> list[str]:
         home = [state.team(each.id) for each in standings if each.status == "finished"]
@@ -117,7 +106,9 @@ class RelayView(GameView[Relay]):
     def stakes(self, state: Relay, decision: Decision, names: Names) -> Stakes:
         return stakes(state, decision, names)
 
-    def pending(self, state: Relay, names: Names) -> list[str]:
+    def notes(self, state: Relay, forecast: Forecast | None, names: Names) -> list[str]:
+        if state.phase == "lobby":
+            return (lobby.fitting(state) or super().notes(state, forecast, names)) + lobby.rivalry(state)
         waiting = [names[team.id] for team in state.yet_to_go()]
         to_go = listed(waiting) if state.order == "popcorn" else " → ".join(waiting)
         ready = (
@@ -155,7 +146,9 @@ def _next(race: Relay, team: Team, names: Names) -> str:
     if race.at_line(team):
         return f"handing to {names[team.runner_of(team.leg + 1).id]}"
     obstacle = rule.next_obstacle(race, team)
-    return "" if obstacle.key == OPEN_TRACK else f"next: {words.short_obstacle(obstacle)}"
+    return (
+        race.legs[team.leg].track if obstacle.key == OPEN_TRACK else f"next: {words.short_obstacle(obstacle)}"
+    )
 
 
 def _conditions(race: Relay, runner: Runner) -> list[str]:

@@ -1,9 +1,6 @@
-"""Finding a race's chain. An ordinary course has one for all its moments, which each process keeps."""
-
-from functools import cached_property
+"""Finding a race's chain. One serves all the moments of an ordinary race, so each process keeps it."""
 
 import msgspec
-import numpy as np
 from cachetools import LRUCache, cached
 
 from engine.odds.budget import Budget, OverBudgetError
@@ -13,13 +10,12 @@ from engine.relay.odds.model import RUNNING, Model
 from engine.relay.odds.moves import joined
 from engine.relay.odds.rollers import Rows
 from engine.relay.odds.sampled import rough_turns
-from engine.relay.state import Relay, Runner, Team
+from engine.relay.state import Relay, RelayCourse, Runner, Team
 from engine.state import LAST_ROUND
 
+WORK_FOR_A_COURSE = 6e7
 _WORK_PER_LINK = 700  # to find it
 _WORK_PER_LINK_AND_ROUND = 14  # to follow it in every pass
-_WORK_FOR_A_COURSE = 2e7
-_MOST_SEEDS = 2500
 _BYTES_KEPT = 50_000_000
 
 
@@ -28,52 +24,28 @@ class CourseModel:
 
     def __init__(self, start_line: Relay) -> None:
         self.model = Model(start_line)
-        self.chain = None
-        if len(self._usual_states):
-            self.chain = self._explored(self._usual_states, LAST_ROUND, _WORK_FOR_A_COURSE, _WORK_PER_LINK)
+        self.chain = self._explored(
+            self.model.rows(start_line), LAST_ROUND, WORK_FOR_A_COURSE, _WORK_PER_LINK
+        )
 
     def chain_of(self, race: Relay, rows: Rows, work: float) -> Chain | None:
         """A chain that holds every running team in `rows`, or None if that would take more than `work`."""
         rows = rows.compress(rows["status"] == RUNNING)
-        if self.chain and work >= _WORK_FOR_A_COURSE and self.chain.numbers(rows) is not None:
+        if self.chain and work >= WORK_FOR_A_COURSE and self.chain.numbers(rows) is not None:
             return self.chain
         left = LAST_ROUND + 1 - race.round
         rounds = min(1.5 * rough_turns(self.model, race).max(), left)
         # Counting a row's bytes bounds the memory too.
         per_link = _WORK_PER_LINK + _WORK_PER_LINK_AND_ROUND * (rounds + self.model.record.itemsize / 2)
-        return self._explored(joined(rows, _false_started(rows), self._usual_states), left, work, per_link)
+        return self._explored(rows, left, work, per_link)
 
     def _explored(self, seeds: Rows, turns: int, work: float, work_per_link: float) -> Chain | None:
+        false_starts = seeds.compress((seeds["leg"] == 0) & (self.model.race.order == "barker"))
+        false_starts["progress"] += rule.FALSE_START
         try:
-            return Chain(self.model, seeds, turns, Budget(work), work_per_link)
+            return Chain(self.model, joined(seeds, false_starts), turns, Budget(work), work_per_link)
         except OverBudgetError:
             return None
-
-    @cached_property
-    def _usual_states(self) -> Rows:
-        """Most of a plain race's states. From these, the rest are found in two turns instead of twenty."""
-        model, race = self.model, self.model.race
-        rows = model.rows(race)
-        counts = (model.lengths - rule.DROPPED) * (model.listed + 1)
-        if model.zones or counts.sum() * len(rows) > _MOST_SEEDS:
-            return rows[:0]
-        places = [
-            (number, met, progress)
-            for number, leg in enumerate(race.legs)
-            for met in range(len(leg.obstacles) + 1)
-            for progress in range(rule.DROPPED, leg.progress)
-            if met or not leg.obstacles or progress <= rule.BEST_START
-        ]
-        legs, met, progress = np.tile(np.array(places).T, len(rows))
-        rows = rows.repeat(len(places))
-        holders = [
-            [team.runners.index(team.runner_of(n)) for n in range(len(race.legs))] for team in race.teams
-        ]
-        rows["leg"], rows["met"], rows["progress"] = legs, met, progress
-        rows["holder"] = np.array(holders)[rows["team"], legs]
-        rows["dropped"] = model.dropped.take(rows["team"]) * (legs + met > 0)
-        rows["found"] |= met > 0
-        return rows.compress(rows["hp"].any(axis=1))
 
 
 def course_of(race: Relay) -> CourseModel:
@@ -106,22 +78,5 @@ def _start_line(race: Relay) -> Relay:
         )
         for team in race.field
     )
-    return Relay(
-        title="",
-        legs=race.legs,
-        order=race.order,
-        baton=race.baton,
-        dc=race.dc,
-        exchange_dc=race.exchange_dc,
-        bad_exchange=race.bad_exchange,
-        barker_target=race.barker_target,
-        luck=race.luck,
-        push=race.push,
-        teams=teams,
-    )
-
-
-def _false_started(rows: Rows) -> Rows:
-    rows = rows.compress(rows["leg"] == 0)
-    rows["progress"] += rule.FALSE_START
-    return rows
+    course = {name: getattr(race, name) for name in RelayCourse.__struct_fields__}
+    return Relay(**course | {"phase": "running", "round": 0}, teams=teams)

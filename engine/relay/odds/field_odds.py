@@ -1,8 +1,7 @@
 """The odds of a relay's teams from one moment: exact where they can be, and otherwise sampled."""
 
-from collections.abc import Collection
 from functools import cached_property
-from math import nan
+from itertools import starmap
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,9 +12,10 @@ from engine.odds.forecasts import Chance
 from engine.relay.exchange import RUNNING
 from engine.relay.odds import ranks
 from engine.relay.odds.courses import course_of
-from engine.relay.odds.moves import joined
+from engine.relay.odds.moves import Moves, joined
 from engine.relay.odds.passes import Passes
-from engine.relay.odds.policy import Policy, following_plans
+from engine.relay.odds.policy import FOLLOWING_PLANS, Policy
+from engine.relay.odds.rollers import OneResult
 from engine.relay.odds.sampled import Sample, sample
 from engine.relay.odds.start import starts_of
 from engine.relay.state import Relay
@@ -27,63 +27,60 @@ _RIVALS_DROPPED_SOONER = 10  # their rarest results hardly move a choice
 
 
 class FieldOdds:
-    def __init__(self, race: Relay, effort: Effort) -> None:
-        self.race, self._effort, self._course = race, effort, course_of(race)
+    def __init__(self, race: Relay, effort: Effort, spending: str | None = None) -> None:
+        """`spending` is an option to take on the roll in hand, in place of the usual one."""
+        self.race, self.effort, self._course = race, effort, course_of(race)
+        self.teams = [team.id for team in race.field]
         self._negligible = min(effort.negligible * _DROPPED_SOONER, _MOST_DROPPED)
-        self._starts, all_starts = starts_of(race)
+        self._starts, self._all_starts = starts_of(race, spending)
+
+    @cached_property
+    def _passes(self) -> Passes | None:
+        """The exact solver, unless the race has too many states for it."""
         rows = joined(*(self._course.model.rows(each) for _, each in self._starts))
-        chain = self._course.chain_of(race, rows, effort.plans) if all_starts else None
-        self._passes = chain and Passes(chain, race, self._starts, rows)
-        # With more teams, autopilot has second place to play for. And a team that can drop out wins nothing.
-        self.until_won = bool(
-            effort.first_only
-            and len(race.running()) == len(race.field) == 2
-            and chain
-            and chain.finished.all()
-        )
+        chain = self._course.chain_of(self.race, rows, self.effort.plans) if self._all_starts else None
+        return chain and Passes(chain, self.race, self._starts, rows)
 
     @cached_property
     def best(self) -> Policy:
-        """Each team's best choices against the others' plans."""
-        race, plans = self.race, following_plans(len(self.race.field))
+        """Each team's best choices against the others' plans, wherever its own plan leaves it any."""
+        race = self.race
+        if all(team.plan and (team.push_from is not None or not race.push) for team in race.field):
+            return FOLLOWING_PLANS
         if self._passes:
-            return self._passes.best(
-                self._passes.results(
-                    plans, self._negligible * _RIVALS_DROPPED_SOONER, until_won=self.until_won
-                )
-            )
+            planned = self._passes.results(FOLLOWING_PLANS, self._negligible * _RIVALS_DROPPED_SOONER)
+            return self._passes.best(planned)
         if plain(race) != race:
-            return FieldOdds(plain(race), replace(self._effort, plans=self._effort.autopilot / 4)).best
-        return plans
+            return FieldOdds(plain(race), replace(self.effort, plans=self.effort.plans / 2)).best
+        return FOLLOWING_PLANS
 
-    def policy(self, autopilot: Collection[str]) -> Policy:
-        """The best choices for the teams on autopilot, where their plans leave them any."""
-        teams = self.race.field
-        free = [t.id in autopilot and (not t.plan or (self.race.push and t.push_from is None)) for t in teams]
-        return self.best._replace(followers=np.array(free)) if any(free) else following_plans(len(teams))
+    def is_bold(self, team: str) -> bool:
+        """Whether the best choice for a team, where it stands, is to push or to take the baton running."""
+        model = self._course.model
+        row = model.rows(self.race).take([self.teams.index(team)])
+        return bool(Moves(model, OneResult()).choices(row, self.best, 0)[0])
 
-    def chances(self, policy: Policy) -> tuple[list[Chance], float, int | None]:
+    def chances(self, policy: Policy) -> tuple[dict[str, Chance], float, int | None]:
         """Each team's chances, the round in which the race should end, and the number of any samples."""
         if self._passes and not self._teams_interact(policy):
-            results = self._passes.results(policy, self._negligible, until_won=self.until_won)
+            results = self._passes.results(policy, self._negligible)
             field = Comparison(results)
-            exact = [
-                Chance(*field.first_place(n, _placed(each)), each.finish) for n, each in enumerate(results)
-            ]
-            if self.until_won:
-                return [replace(each, finish=nan) for each in exact], _winners_round(results), None
+            exact = {
+                self.teams[n]: Chance(*field.first_place(n, _placed(each)), each.finish)
+                for n, each in enumerate(results)
+            }
             return exact, expected_rounds([each.last_rounds for each in results]), None
-        races = self.sampled(policy, self._effort.sampling, apart=False)
+        races = self._sampled(policy)
         first = races.first()
         alone = first.sum(axis=1, keepdims=True) == 1
         figures = (first & alone, first & ~alone, ranks.is_finish(races.ranks))
         shares = zip(*(each.mean(axis=0).tolist() for each in figures), strict=True)
-        return [Chance(*each) for each in shares], races.rounds, len(first)
+        return dict(zip(self.teams, starmap(Chance, shares), strict=True)), races.rounds, len(first)
 
     def places(self, policy: Policy, team: int) -> Floats:
-        """A team's chance of each place or a better one, as if teams could not affect each other."""
-        if not self._passes:
-            ranked = self.sampled(policy, self._effort.sampling / 4, apart=True).ranks
+        """A team's chance of each place or a better one."""
+        if not self._passes or self._teams_interact(policy):
+            ranked = self._sampled(policy).ranks  # by race and team
             own = ranked[:, team, None]
             beaten_by = np.where(own == ranks.NO_PLACE, ranked.shape[1], (ranked < own).sum(axis=1)[:, None])
             return np.asarray((beaten_by <= np.arange(ranked.shape[1])).mean(axis=0))
@@ -101,12 +98,12 @@ class FieldOdds:
     def winners_round(self, policy: Policy, last_round: int) -> float:
         """The round in which first place can be expected to be decided. A sample stops at `last_round`."""
         if not self._passes:
-            races = self.sampled(policy, self._effort.sampling, apart=True, last_round=last_round)
+            races = self._sampled(policy, apart=True, last_round=last_round)
             return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
-        return _winners_round(self._passes.results(policy, self._negligible, until_won=self.until_won))
+        return _winners_round(self._passes.results(policy, self._negligible))
 
-    def sampled(self, policy: Policy, work: float, *, apart: bool, last_round: int = LAST_ROUND) -> Sample:
-        model = self._course.model
+    def _sampled(self, policy: Policy, *, apart: bool = False, last_round: int = LAST_ROUND) -> Sample:
+        model, work = self._course.model, self.effort.sampling
         return sample(model, self.race, self._starts, policy, work, apart=apart, last_round=last_round)
 
     def _teams_interact(self, policy: Policy) -> bool:
@@ -125,8 +122,10 @@ class FieldOdds:
         """Whether any team may yet make a running exchange."""
         assert self._passes
         race = self.race
+        if policy.forced and policy.forced.at_line and policy.forced.bold:
+            return True
         return any(
-            team.plan == RUNNING or (policy.followers[number] and self._passes.runs(policy, number, team.leg))
+            team.plan == RUNNING or self._passes.runs(policy, number, team.leg)
             for number, team in enumerate(race.field)
             if team.status == "running" and team.leg + 1 < len(race.legs)
         )

@@ -6,9 +6,10 @@ from math import floor, log
 
 from msgspec.structs import replace
 
-from engine.odds.budget import FIRST_ONLY
+from engine.odds.budget import BOARD
 from engine.odds.search import first_that
 from engine.relay.lobby import ApplyFit
+from engine.relay.odds.courses import WORK_FOR_A_COURSE
 from engine.relay.odds.field_odds import FieldOdds, plain
 from engine.relay.odds.start import lined_up
 from engine.relay.state import ExpectedRounds, Relay
@@ -18,7 +19,7 @@ from engine.state import LAST_ROUND
 ROUNDS_PER_LEG = 3.5
 MOST_ROUNDS, UP_TO_LEGS = 15, 6
 _LONGER_A_POINT = 1.1  # about what a point of DC does to the rounds
-_EFFORT = replace(FIRST_ONLY, plans=2e7, sampling=1e7)  # for each course that is tried
+_EFFORT = replace(BOARD, plans=WORK_FOR_A_COURSE, sampling=1e7)  # for each course that is tried
 
 
 def limit_of(legs: int) -> float:
@@ -38,12 +39,12 @@ def fit(lobby: Relay) -> ApplyFit | None:
 
 
 def _search(race: Relay, dcs: Sequence[int], lengths: Sequence[int], now: ApplyFit) -> ApplyFit:
-    limit, everyone = limit_of(len(race.legs)), [team.id for team in race.field]
+    limit = limit_of(len(race.legs))
 
     @cache
     def rounds(dc: int, length: int, last_round: int = int(1.5 * limit)) -> float:
         odds = FieldOdds(ApplyFit(dc, length, None).applied(race), _EFFORT)
-        return odds.winners_round(odds.policy(everyone), last_round)
+        return odds.winners_round(odds.best, last_round)
 
     def likely_dc(length: int) -> int:
         tried = now.dc if now.dc in dcs and length == now.length else dcs[-1]

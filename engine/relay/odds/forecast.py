@@ -1,4 +1,4 @@
-"""The forecast for a whole relay: chances, advice, and autopilot's playbook."""
+"""The forecast for a whole relay: chances, autopilot's choice, and advice."""
 
 from collections.abc import Collection
 
@@ -6,56 +6,60 @@ import numpy as np
 
 from engine import queries
 from engine.decisions import Decision
-from engine.odds.budget import Effort
+from engine.odds.budget import BOARD, Effort
 from engine.odds.comparison import Floats
 from engine.odds.forecasts import Forecast, Reachable
-from engine.relay.decisions import EXCHANGING
+from engine.relay.decisions import EXCHANGING, SPENDING
+from engine.relay.exchange import RUNNING, STANDING
 from engine.relay.odds.field_odds import FieldOdds
-from engine.relay.odds.playbook import BOLD, SAFE, RelayPlaybook, checksum
-from engine.relay.odds.policy import Forced, Policy
+from engine.relay.odds.policy import Forced
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
+from engine.relay.turn import PASS, PUSH
 
 IN_REACH = 0.0005  # a smaller chance is shown as 0.0%
 
 
-def forecast(race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort) -> Forecast:
-    """`race` is public, has a field, and is not over."""
-    asked = queries.decisions(race) if advise and not effort.first_only else ()
-    decisions = [each for each in asked if each.entrant in advise]
+def forecast(race: Relay, advise: Collection[str], effort: Effort) -> Forecast:
+    """The odds of a public race that has a field and is not over."""
     odds = FieldOdds(lined_up(race), effort)
-    teams = {team.id: number for number, team in enumerate(odds.race.field)}
-    chances, rounds, samples = odds.chances(odds.policy(autopilot))
+    chances, rounds, samples = odds.chances(odds.best)
     advice, reachable = {}, {}
-    for decision in decisions:
-        if places := _places(odds, decision, teams[decision.entrant], autopilot):
+    for decision in queries.decisions(race):
+        if decision.entrant in advise and (places := _places(odds, decision)):
             advice[decision.id] = {option: float(each[0]) for option, each in places.items()}
-            if best := int((np.max(list(places.values()), axis=0) >= IN_REACH).argmax()):
-                options = {option: float(each[best]) for option, each in places.items()}
-                reachable[decision.id] = Reachable(best + 1, options)
-    covered = {team: number for team, number in teams.items() if team in autopilot or team in advise}
+            if place := int((np.max(list(places.values()), axis=0) >= IN_REACH).argmax()):
+                options = {option: float(each[place]) for option, each in places.items()}
+                reachable[decision.id] = Reachable(place + 1, options)
     return Forecast(
-        chances=dict(zip(teams, chances, strict=True)),
+        chances=chances,
         rounds=rounds,
-        playbook=_playbook(odds.race, covered, odds.policy(covered)),
+        samples=samples,
+        best=choices(odds if effort == BOARD else FieldOdds(odds.race, BOARD)),
         advice=advice,
         reachable=reachable,
-        samples=samples,
-        first_only=odds.until_won and samples is None,
     )
 
 
-def _places(odds: FieldOdds, decision: Decision, team: int, autopilot: Collection[str]) -> dict[str, Floats]:
-    """After each push or exchange on offer, with the best to follow: the chance of each place or better."""
+def choices(odds: FieldOdds) -> dict[str, str]:
+    """Autopilot's option for a push or an exchange that is due and that no plan covers."""
+    due = (decision for decision in queries.due(odds.race) if decision.advised)
+    return {decision.id: _safe_and_bold(decision)[odds.is_bold(decision.entrant)] for decision in due}
+
+
+def _safe_and_bold(decision: Decision) -> tuple[str, str]:
+    return (STANDING, RUNNING) if decision.moment.startswith(EXCHANGING) else (PASS, PUSH)
+
+
+def _places(odds: FieldOdds, decision: Decision) -> dict[str, Floats]:
+    """By option, the chance of each place or a better one. Strikes and popcorn picks are not weighed."""
+    team, offered = odds.teams.index(decision.entrant), [option.id for option in decision.options]
+    if decision.moment.startswith(SPENDING):
+        spent = {option: FieldOdds(odds.race, odds.effort, spending=option) for option in offered}
+        return {option: each.places(each.best, team) for option, each in spent.items()}
     at_line = decision.moment.startswith(EXCHANGING)
-    options = [option.id for option in decision.options if option.id in BOLD + SAFE]
-    policy = odds.policy({*autopilot, decision.entrant})
     return {
-        option: odds.places(policy._replace(forced=Forced(team, at_line, option in BOLD)), team)
-        for option in options
+        option: odds.places(odds.best._replace(forced=Forced(team, at_line, bool(bold))), team)
+        for bold, option in enumerate(_safe_and_bold(decision))
+        if option in offered
     }
-
-
-def _playbook(race: Relay, teams: dict[str, int], policy: Policy) -> RelayPlaybook:
-    positions = policy.positions.astype(np.int64).tobytes()
-    return RelayPlaybook(checksum(race), teams, race.round, positions, policy.bold.tobytes())

@@ -25,11 +25,14 @@ from engine.relay.odds.model import (
     SPENT,
     Model,
 )
-from engine.relay.odds.playbook import position_key
+from engine.relay.odds.policy import Policy
 from engine.relay.odds.rollers import Roller, Rows
-from engine.relay.odds.rolls import CONDITIONS, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM
+from engine.relay.odds.rolls import CONDITIONS, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM, Bits
 
 Move = Callable[[Rows], Rows]
+# The parts of a position's key.
+_PROGRESS, _PRONE, _SEARCHING, _DROPPED = Bits(0, 24, -(1 << 23)), Bits(24, 1), Bits(25, 1), Bits(26, 4)
+_MET, _LEG, _TEAM = Bits(30, 10), Bits(40, 5), Bits(45, 4)
 _head_start = np.frompyfunc(rule.head_start, 2, 1)
 
 
@@ -68,18 +71,22 @@ class Moves:
         return np.where(self.at_line(rows), exchanges.take(rows["team"]), pushes.take(rows["team"]))
 
     def position_keys(self, rows: Rows) -> Ints:
+        """All that autopilot's choice turns on, as one number for each row."""
         team = rows["team"].astype(np.int64)
-        keys = position_key(
-            team,
-            rows["leg"],
-            rows["progress"],
-            at_line=self.at_line(rows).astype(int),
-            met=rows["met"].astype(int),
-            dropped=self.model.dropped.take(team) - rows["dropped"],
-            searching=rows["found"] == 0,
-            prone=PRONE.read(_held(rows, "conditions")),
+        dropped_ahead = self.model.dropped.take(team) - rows["dropped"]
+        facing = (
+            _MET.pack(rows["met"].astype(np.int64))
+            + _DROPPED.pack(dropped_ahead)
+            + _SEARCHING.pack((rows["found"] == 0).astype(np.int64))
+            + _PRONE.pack(PRONE.read(_held(rows, "conditions")))
         )
-        return np.asarray(keys)
+        where = _TEAM.pack(team) + _LEG.pack(rows["leg"].astype(np.int64)) + _PROGRESS.pack(rows["progress"])
+        return np.asarray(where + facing * ~self.at_line(rows))
+
+    def choices(self, rows: Rows, policy: Policy, step: int) -> Bools:
+        """Whether each running team is bold, `step` rounds after the one in which `policy` begins."""
+        terms = self.position_keys(rows), rows["team"], self.at_line(rows), self.plans(rows)
+        return np.asarray(policy.choices(slice(step, step + 1), *terms)[0])
 
     def take_turn(self, rows: Rows) -> Rows:
         """A check, pushed in the bold rows, and all that follows it short of an exchange."""

@@ -1,14 +1,15 @@
 """The relay's odds, behind the interface that all games share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from engine.actions import Action
-from engine.odds.budget import Effort
+from engine.odds.budget import BOARD, Effort
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 from engine.relay.odds import fit, forecast, ranks
+from engine.relay.odds.field_odds import FieldOdds
 from engine.relay.odds.model import Model
-from engine.relay.odds.policy import following_plans
+from engine.relay.odds.policy import FOLLOWING_PLANS
 from engine.relay.odds.sampled import rough_turns, sample
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
@@ -21,10 +22,11 @@ _GLANCE_WORK = 2e7
 
 
 class RelayOdds(Oddsmaker[Relay]):
-    def forecast(
-        self, race: Relay, autopilot: Collection[str], advise: Collection[str], effort: Effort
-    ) -> Forecast:
-        return forecast.forecast(race, autopilot, advise, effort)
+    def forecast(self, race: Relay, advise: Collection[str], effort: Effort) -> Forecast:
+        return forecast.forecast(race, advise, effort)
+
+    def choices(self, race: Relay) -> Mapping[str, str]:
+        return forecast.choices(FieldOdds(race, BOARD))
 
     def fit(self, lobby: Relay) -> Action | None:
         return fit.fit(lobby)
@@ -38,10 +40,7 @@ class RelayOdds(Oddsmaker[Relay]):
     def remedies(self, lobby: Relay) -> Sequence[Sequence[Fix]]:
         longest, easy = max(leg.progress for leg in lobby.legs), min(lobby.dc, _EASY_DC)
         shorter = [
-            Fix(
-                f"Shorten legs to {length}",
-                (("longest_leg", length),),
-            )
+            Fix(f"Shorten legs to {length}", (("longest_leg", length),))
             for length in _LENGTHS
             if length < longest
         ]
@@ -63,10 +62,10 @@ class RelayOdds(Oddsmaker[Relay]):
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
         race, brisk = lined_up(lobby), self.round_limits(lobby).brisk
-        model, plans = Model(race), following_plans(len(race.field))
+        model, last = Model(race), int(1.5 * brisk)
         if (turns := rough_turns(model, race).max()) > 2 * brisk:
             return 0, turns
-        races = sample(model, race, [(1, race)], plans, _GLANCE_WORK, apart=True, last_round=int(1.5 * brisk))
+        races = sample(model, race, [(1, race)], FOLLOWING_PLANS, _GLANCE_WORK, apart=True, last_round=last)
         return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
 
 

@@ -1,6 +1,5 @@
 """Passes over a chain from one moment of a race: forward for the results, backward for the best choices."""
 
-import math
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -48,11 +47,10 @@ class Passes:
         assert numbers is not None
         return numbers
 
-    def results(self, policy: Policy, negligible: float, *, until_won: bool = False) -> list[Results]:
-        """Each team's, when they choose by `policy`.
+    def results(self, policy: Policy, negligible: float) -> list[Results]:
+        """Each team's results, when they choose by `policy`.
 
-        They are followed until all are surely over or, with `until_won`, until one surely is. Whoever is
-        still out by then is taken to finish in the next round.
+        Once the chance that any is still out is `negligible`, they are taken to finish in the next round.
         """
         chain, jumps = self._chain, self._slots.false_starts
         ranked: list[list[tuple[Ints, Floats]]] = [
@@ -64,7 +62,7 @@ class Passes:
         for states, faces in ((self._states, ~jumps), (self._false_states, jumps)):
             if not faces.any():
                 continue
-            ended, unfinished = self._forward(states, policy, negligible, until_won)
+            ended, unfinished = self._forward(states, policy, negligible)
             shares, rounds = faces.mean(axis=1), slice(self._round, self._round + len(ended))
             finish_ranks = self._finish_ranks(len(ended) + 1)
             for team, parts in enumerate(ranked):
@@ -89,7 +87,7 @@ class Passes:
         """Whether a policy has a team make any running exchange from the end of a leg on."""
         chain = self._chain
         lines = chain.at_line & (chain.teams[: chain.running] == team) & (chain.legs >= leg)
-        return bool(policy.bold[:, chain.position_of[lines]].any())
+        return bool(policy.bold.size and policy.bold[:, chain.position_of[lines]].any())
 
     def _homes(self, team: int) -> list[tuple[int, Floats]]:
         """Each runner who can finish for a team, with a 1 for each ended state in which they have."""
@@ -105,29 +103,20 @@ class Passes:
         later[0] = ranks.finish_rank(self._round, self._slots.now[:, None, None])
         return np.asarray(later)
 
-    def _forward(
-        self, states: Ints, policy: Policy, negligible: float, until_won: bool
-    ) -> tuple[Floats, Floats]:
+    def _forward(self, states: Ints, policy: Policy, negligible: float) -> tuple[Floats, Floats]:
         """The chance of each ended state by round, and of each rolling one after the last of those."""
-        chain, size, rolling, running = (
-            self._chain,
-            self._chain.size,
-            self._chain.rolling,
-            self._chain.running,
-        )
+        chain = self._chain
+        size, rolling, running = chain.size, chain.rolling, chain.running
         ended = np.empty((LAST_ROUND + 1 - self._round, size - running))
         chances = tally(states, self._chances * self._waiting, size)
         turns, exchanges = chain.turns, chain.exchanges
-        teams = sorted(set(chain.teams[states].tolist()))
-        still_out = np.equal.outer(teams, chain.teams[:rolling]) * 1.0  # by team and state
-        combined = math.prod if until_won else sum
         for step, (paces, handovers) in zip(range(len(ended)), self._choices(policy), strict=False):
             chances = _onward(turns, chances[:rolling] * paces, size)
             if step == 0:
                 chances += tally(states, self._chances * ~self._waiting, size)
             chances += _onward(exchanges, chances[rolling:running] * handovers, size)
             ended[step] = chances[running:]
-            if step % 2 and combined((still_out @ chances[:rolling]).tolist()) < negligible:
+            if chances[:rolling].sum() < negligible:
                 break
         return ended[: step + 1], chances[:rolling]
 
@@ -160,7 +149,7 @@ class Passes:
         # States at one position share a choice: that of the state now if it is there, or the first found.
         deciders = chain.first_states.copy()
         deciders[chain.position_of[self._states]] = self._states
-        return Policy(chain.positions, bold.take(deciders, axis=1), np.ones(len(planned), bool))
+        return Policy(chain.positions, bold.take(deciders, axis=1))
 
     def _prizes(self, field: Comparison, rounds: int) -> tuple[Floats, Floats]:
         """The worth of each ended state by round, and of each state once those rounds are past."""

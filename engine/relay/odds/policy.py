@@ -18,23 +18,21 @@ class Forced(NamedTuple):
 class Policy(NamedTuple):
     """A team follows its plan wherever this has no choice for it. To be bold is to push, or to run."""
 
-    positions: Ints  # sorted: see `position_key`
+    positions: Ints  # sorted: see `Moves.position_keys`
     bold: Bools  # by round, counted from the one under way, and position
-    followers: Bools  # by team
     forced: Forced | None = None
 
     def choices(self, rounds: slice, positions: Ints, teams: Ints, at_line: Bools, plans: Bools) -> Bools:
         """By round and row, given each row's position, team, whether it is at a line, and plan."""
         chosen = np.empty((rounds.stop - rounds.start, len(plans)), bool)
         chosen[:] = plans
-        if len(bold := self.bold[rounds]) and self.followers.any():
+        if (bold := self.bold[rounds]).size:
             found = self.positions.searchsorted(positions)
-            covered = self.followers.take(teams) & (self.positions.take(found, mode="clip") == positions)
+            covered = self.positions.take(found, mode="clip") == positions
             np.copyto(chosen[: len(bold)], bold.take(found, axis=1, mode="clip"), where=covered)
         if self.forced and rounds.start == 0:
             chosen[0, (teams == self.forced.team) & (at_line == self.forced.at_line)] = self.forced.bold
         return chosen
 
 
-def following_plans(teams: int) -> Policy:
-    return Policy(np.zeros(0, int), np.zeros((0, 0), bool), np.zeros(teams, bool))
+FOLLOWING_PLANS = Policy(np.zeros(0, int), np.zeros((0, 0), bool))

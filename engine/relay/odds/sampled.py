@@ -198,9 +198,7 @@ class _Races:
         return self._moves.exchange(self._chosen(rows))
 
     def _chosen(self, rows: Rows) -> Rows:
-        moves, step = self._moves, self._round - self._race.round
-        terms = moves.position_keys(rows), rows["team"], moves.at_line(rows), moves.plans(rows)
-        rows["bold"] = self._policy.choices(slice(step, step + 1), *terms)[0]
+        rows["bold"] = self._moves.choices(rows, self._policy, self._round - self._race.round)
         return rows
 
     def _blast(self, droppers: Rows) -> None:

@@ -60,9 +60,6 @@ class RelayCommands(GameCommands[Relay]):
         *(str(Check(ability, save=True)) for ability in ABILITIES),
     )
 
-    usual_skill = "With no name or check, I roll on the table"
-    place_noun = "leg"
-
     def presets(self) -> dict[str, Relay]:
         return {"Relay": built()}
 
@@ -88,9 +85,6 @@ class RelayCommands(GameCommands[Relay]):
             return labelled("On which leg?", select("leg", "Leg", legs))
         teams = (Item(team.name, team.name) for team in state.running())
         return labelled("Who meets it next?", optional(select("team", "Every team", teams)))
-
-    def default_lobby(self) -> Relay:
-        return built()
 
     def orders(self, own: Mapping[str, Any]) -> Orders:
         return {name.removeprefix("auto_"): value for name, value in own.items()}
@@ -122,10 +116,7 @@ class RelayCommands(GameCommands[Relay]):
             for key, where, each in _obstacles(state)
         ]
 
-    def is_movable(self, obstacle: str) -> bool:
-        return not obstacle.startswith(_DROP)
-
-    def move(self, state: Relay, obstacle: str, to: int | str | None) -> Action:
+    def move(self, state: Relay, obstacle: str, to: str | None) -> Action:
         named = [
             key for key, _, each in _obstacles(state) if name_key(obstacle) in (key, name_key(each.name))
         ]

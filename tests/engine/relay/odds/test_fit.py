@@ -13,7 +13,6 @@ from engine.checks import ABILITIES
 from engine.errors import Refusal
 from engine.odds import chances, lobby
 from engine.odds.budget import PRECISE
-from engine.odds.chances import everyone
 from engine.relay.course import EditLeg, RollCourse, SetLegs, SetRule
 from engine.relay.file import read
 from engine.relay.lobby import ApplyFit
@@ -21,16 +20,17 @@ from engine.relay.obstacles import ListObstacle
 from engine.relay.odds.field_odds import FieldOdds
 from engine.relay.odds.start import lined_up
 from engine.relay.tables import OBSTACLES
+from tests.engine.relay.odds.steps import played_at_best
 from tests.engine.relay.parties import default_lobby, fitted, party
 from tests.engine.relay.strategies import acts, relays
-from tests.support.odds_races import QuickDice, after, played_out
+from tests.support.odds_races import after
 
 KINDS = [(1, "weak"), (5, "usual"), (20, "strong")]
 
 
 def winners_round(race, dc, length):
     odds = FieldOdds(ApplyFit(dc, length, None).applied(lined_up(race)), PRECISE)
-    return odds.winners_round(odds.policy(everyone(race)), 300)
+    return odds.winners_round(odds.best, 300)
 
 
 @pytest.mark.parametrize(("size", "kind"), list(product(range(1, 7), KINDS)))
@@ -39,7 +39,7 @@ def test_any_party_gets_a_brisk_and_even_race_with_no_warning(size, kind):
     assert chances.fit(race) is None
     assert (len(race.legs), race.push, race.order) == (max(size, 2), True, "round-based")
     assert race.fit.rounds <= race.fit.limit == min(3.5 * len(race.legs), 15)
-    check = lobby.check_course(race, everyone(race))
+    check = lobby.check_course(race)
     assert check.warning == ""
     assert check.forecast.chances["t1"].first == pytest.approx(0.5, abs=0.07)
     timid = replace(race, teams=tuple(replace(team, push_from=100) for team in race.teams))
@@ -58,9 +58,8 @@ def test_the_legs_are_the_longest_and_then_the_dc_the_highest_that_will_do(size,
 
 
 def test_the_winner_comes_home_when_the_fit_expects():
-    race, dice = default_lobby(party(2)), QuickDice(1)
-    playbook = chances.forecast(race, everyone(race)).playbook
-    ended = [played_out(race, dice, playbook, everyone(race)) for _ in range(250)]
+    race = default_lobby(party(2))
+    ended = played_at_best(race, 250)
     rounds = [min(team.finish[0] for team in each.teams) for each in ended]
     assert sum(rounds) / len(rounds) == pytest.approx(race.fit.rounds, abs=0.5)
 
@@ -106,10 +105,8 @@ def test_the_lobbys_odds_are_those_of_the_race_that_starts_with_its_empty_places
     started = after(race, Start())
     assert len(queries.members(started)) == len(queries.members(race)) + 2
     assert (started.legs, started.dc) == (race.legs, race.dc)
-    for team, chance in chances.forecast(race, everyone(race)).chances.items():
-        assert chances.forecast(started, everyone(race)).chances[team].win == pytest.approx(
-            chance.win, abs=1e-3
-        )
+    for team, chance in chances.forecast(race).chances.items():
+        assert chances.forecast(started).chances[team].win == pytest.approx(chance.win, abs=1e-3)
 
 
 def test_a_hidden_obstacle_changes_nothing_that_is_fitted_even_when_its_leg_goes():

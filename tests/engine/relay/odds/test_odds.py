@@ -1,4 +1,3 @@
-import pickle
 from contextlib import suppress
 
 import pytest
@@ -7,18 +6,17 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple, replace
 
 from engine import queries
-from engine.actions import COURSE, Adjust, Start
+from engine.actions import Adjust, Start
 from engine.errors import Refusal
 from engine.odds import chances
 from engine.odds.budget import BOARD
-from engine.odds.chances import everyone
 from engine.relay.obstacles import DropObstacle, ListObstacle
 from engine.relay.odds.forecast import forecast as forecast_with
 from engine.relay.tables import OBSTACLES
-from tests.engine.relay.odds.steps import at_an_exchange, next_steps, until
+from tests.engine.relay.odds.steps import assert_play_agrees, at_an_exchange, next_steps, until
 from tests.engine.relay.strategies import acts, relays
 from tests.engine.relay.track import Track, legs
-from tests.support.odds_races import after, assert_odds_average_out, assert_play_agrees, relay
+from tests.support.odds_races import after, assert_odds_average_out, relay
 
 BOLD, CAREFUL = {"exchange": "running"}, {"exchange": "standing", "edge": 1, "side": "rival"}
 MISSILES = [{"kind": "missile", "attack": 8, "damage": "3d6"}]
@@ -61,7 +59,7 @@ def meddled(draw):
     phases=[Phase.generate],
 )
 @given(meddled())
-def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_go(race):
+def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_go(by_plan, race):
     assume(chances.forecast(race).samples is None and (outcomes := next_steps(race)))
     assume(all(chances.forecast(each).samples is None for _, each in outcomes))
     assert_odds_average_out(race, outcomes)
@@ -81,7 +79,7 @@ def test_the_odds_are_the_average_of_the_odds_after_each_way_the_next_step_can_g
     ],
     ids=["barker", "initiative", "exchange", "tube alone", "round limit", "Luck in hand"],
 )
-def test_the_odds_are_exact_where_teams_cannot_affect_each_other(race):
+def test_the_odds_are_exact_where_teams_cannot_affect_each_other(by_plan, race):
     assert chances.forecast(race).samples is None
     assert_odds_average_out(race, next_steps(race))
 
@@ -112,19 +110,18 @@ PLAYED = {
 @pytest.mark.parametrize("name", PLAYED)
 def test_races_played_through_the_engine_agree_with_the_odds(name):
     race = PLAYED[name]
-    forecast = chances.forecast(race, everyone(race))
-    assert (forecast.samples is not None) == name.startswith(("tube", "popcorn", "brawl"))
-    assert_play_agrees(race, forecast, everyone(race), races=400)
+    assert (chances.forecast(race).samples is not None) == name.startswith(("tube", "popcorn", "brawl"))
+    assert_play_agrees(race, 250)
 
 
 def test_a_tube_that_nobody_will_drop_leaves_the_odds_exact():
-    assert chances.forecast(relay([4, 4], CAREFUL, {}, baton="tube")).samples is None
+    assert chances.forecast(relay([4, 4], CAREFUL, {}, baton="tube", exchange_dc=30)).samples is None
 
 
 @pytest.mark.parametrize("name", ["lobby", "mid-race", "pushing", "missiles", "Luck"])
-def test_past_the_budget_the_odds_are_sampled_and_say_so(name):
+def test_past_the_budget_the_odds_are_sampled_and_say_so(by_plan, name):
     exact = chances.forecast(PLAYED[name])
-    rough = forecast_with(PLAYED[name], (), (), replace(BOARD, plans=0, sampling=1e8))
+    rough = forecast_with(PLAYED[name], (), replace(BOARD, plans=0, sampling=1e8))
     assert rough.samples > 5000
     for team, chance in exact.chances.items():
         assert astuple(rough.chances[team]) == pytest.approx(astuple(chance), abs=0.02)
@@ -134,10 +131,10 @@ def test_past_the_budget_the_odds_are_sampled_and_say_so(name):
 def test_past_the_budget_an_exchange_is_still_advised_on():
     race = at_an_exchange(relay([4, 4], {}, CAREFUL, exchange_dc=6, luck=True))
     (decision,) = queries.due(race)
-    rough = forecast_with(race, (), {"t1"}, replace(BOARD, plans=0, sampling=1e8))
+    rough = forecast_with(race, {"t1"}, replace(BOARD, plans=0, sampling=1e8))
     exact = chances.forecast(race, advise=frozenset({"t1"}))
     assert rough.advice[decision.id] == pytest.approx(exact.advice[decision.id], abs=0.03)
-    assert rough.playbook.choose(race, decision) == "running"
+    assert rough.best == exact.best == {decision.id: "running"}
 
 
 @pytest.mark.parametrize("bad_exchange", ["penalty", "disqualify"])
@@ -145,7 +142,7 @@ def test_past_the_budget_an_exchange_is_still_advised_on():
 def test_autopilot_does_at_least_as_well_as_either_plan(exchange_dc, bad_exchange):
     def first(team):
         race = relay([5, 5, 5], team, CAREFUL, exchange_dc=exchange_dc, bad_exchange=bad_exchange)
-        return chances.forecast(race, frozenset({"t1"})).chances["t1"].first
+        return chances.forecast(race).chances["t1"].first
 
     assert first({}) >= max(first({"exchange": plan}) for plan in ("running", "standing")) - 0.001
 
@@ -156,34 +153,34 @@ def test_the_advice_for_each_exchange_is_the_average_of_the_best_chances_that_fo
     forecast = chances.forecast(race, advise=me)
     advice = forecast.advice[decision.id]
     for option in ("running", "standing"):
-        average = sum(
-            p * chances.forecast(each, me).chances["t1"].first for p, each in next_steps(race, option)
-        )
+        average = sum(p * chances.forecast(each).chances["t1"].first for p, each in next_steps(race, option))
         assert advice[option] == pytest.approx(average, abs=1e-4)
-    assert forecast.playbook.choose(race, decision) == max(advice, key=advice.get)
+    assert chances.choices(race)[decision.id] == forecast.best[decision.id] == max(advice, key=advice.get)
     assert forecast.chances == chances.forecast(race).chances
-    assert forecast.chances["t1"].first <= advice[decision.default] + 0.001
+    assert forecast.chances["t1"].first == pytest.approx(max(advice.values()))
 
 
-def test_a_team_with_no_plan_is_assumed_to_make_the_default_exchange():
-    race = at_an_exchange(relay([4, 4], {}, BOLD))
-    planned = race.with_team(replace(race.team("t1"), plan=queries.due(race)[0].default))
-    assert chances.forecast(race).chances == chances.forecast(planned).chances
+@pytest.mark.parametrize("keys", [{"order": "popcorn"}, {"baton": "tube"}], ids=repr)
+def test_where_teams_affect_each_other_the_advice_for_autopilots_choice_is_the_boards_figure(keys):
+    race = until(relay([3, 3], {}, BOLD, push=True, **keys), lambda now: queries.due(now)[0].id == "1/r1")
+    forecast = chances.forecast(race, frozenset({"t1"}))
+    ((decision, option),) = forecast.best.items()
+    assert forecast.samples
+    assert forecast.advice[decision][option] == forecast.chances["t1"].first
+
+
+def test_a_runner_who_may_spend_inspiration_is_advised_on_each_option():
+    track = Track().adjust("r1", inspiration=6).step(check=9)
+    forecast = chances.forecast(track.race, frozenset({"t1"}))
+    advice = forecast.advice[track.due.id]
+    assert advice["inspiration"] == pytest.approx(forecast.chances["t1"].first)
+    assert advice["keep"] == pytest.approx(chances.forecast(track.step("keep").race).chances["t1"].first)
+    assert advice["keep"] != pytest.approx(advice["inspiration"])
 
 
 def test_exchanges_of_equal_worth_go_to_standing():
     race = at_an_exchange(relay([4, 4], {}))
-    assert chances.forecast(race, frozenset({"t1"})).playbook.choose(race, queries.due(race)[0]) == "standing"
-
-
-def test_the_playbook_from_the_lobby_serves_until_the_course_changes():
-    lobby = relay([4, 4], {}, CAREFUL, exchange_dc=5)
-    playbook = pickle.loads(pickle.dumps(chances.forecast(lobby, frozenset({"t1"})).playbook))
-    race = at_an_exchange(lobby)
-    (decision,) = queries.due(race)
-    assert playbook.choose(race, decision) == "running"
-    assert playbook.choose(after(race, Adjust(COURSE, "exchange_dc", "25")), decision) is None
-    assert playbook.choose(race, replace(decision, entrant="t2")) is None
+    assert list(chances.choices(race).values()) == ["standing"]
 
 
 @pytest.mark.parametrize("baton", ["stick", "tube"])
@@ -197,16 +194,16 @@ def test_a_hidden_obstacle_and_a_secret_dc_change_nothing_that_players_see(baton
         DropObstacle(replace(heat, dc=25, secret_dc=True)),
         ListObstacle(1, hidden),
     )
-    forecast = chances.forecast(plain, everyone(race), everyone(race))
-    assert chances.forecast(secret, everyone(race), everyone(race)) == forecast
-    assert forecast.playbook.choose(secret, queries.due(secret)[0])
+    forecast = chances.forecast(plain, frozenset({"t1"}))
+    assert chances.forecast(secret, frozenset({"t1"})) == forecast
+    assert chances.choices(secret) == forecast.best
     shown = after(plain, DropObstacle(replace(hidden, hidden=False)))
-    assert chances.forecast(shown, everyone(race)).rounds > forecast.rounds + 1
+    assert chances.forecast(shown).rounds > forecast.rounds + 1
 
 
 def test_a_disqualified_team_is_never_first_even_alone():
     race = relay([1, 1], BOLD, bad_exchange="disqualify", exchange_dc=60)
-    assert astuple(chances.forecast(race).chances["t1"]) == pytest.approx((0.05, 0, 0.05), abs=1e-4)
+    assert astuple(chances.forecast(race, precise=True).chances["t1"]) == pytest.approx((0.05, 0, 0.05))
 
 
 def test_a_failure_against_a_secret_dc_lowers_the_odds_while_it_waits_on_inspiration():

@@ -4,7 +4,6 @@ from msgspec.structs import astuple, replace
 from engine import queries
 from engine.actions import Adjust, Start
 from engine.odds import chances
-from engine.odds.chances import everyone
 from engine.relay.odds import courses
 from tests.engine.relay.odds.steps import next_steps, until
 from tests.engine.relay.parties import default_lobby, party
@@ -27,16 +26,14 @@ def moments(lobby):
 
 def test_autopilot_pushes_better_than_any_plan():
     def first(plan):
-        return chances.forecast(pushing({"exchange": "standing", **plan}, NEVER), ME).chances["t1"].first
+        return chances.forecast(pushing({"exchange": "standing", **plan}, NEVER)).chances["t1"].first
 
     assert first({}) > max(first({"push_from": left}) for left in (1, 3, 4, 6, 100)) + 0.005
 
 
 def test_a_plan_for_one_choice_leaves_the_other_to_autopilot():
-    race = after(pushing({"push_from": 100}, NEVER, exchange_dc=2), Start())
-    playbook = chances.forecast(race, ME).playbook
     made = {
-        playbook.choose(each, d)
+        chances.choices(each)[d.id]
         for each in moments(pushing({"push_from": 100}, NEVER, exchange_dc=2))
         for d in queries.due(each)
         if d.entrant == "t1"
@@ -51,9 +48,9 @@ def test_the_advice_for_each_pace_is_the_average_of_the_best_chances_that_follow
     forecast = chances.forecast(race, advise=ME, precise=True)
     advice = forecast.advice[decision.id]
     for option in ("push", "pass"):
-        later = [(p, chances.forecast(each, ME, precise=True)) for p, each in next_steps(race, option)]
+        later = [(p, chances.forecast(each, precise=True)) for p, each in next_steps(race, option)]
         assert advice[option] == pytest.approx(sum(p * f.chances["t1"].first for p, f in later), abs=1e-5)
-    assert forecast.playbook.choose(race, decision) == max(advice, key=advice.get)
+    assert forecast.best[decision.id] == max(advice, key=advice.get)
     assert forecast.reachable == {}
 
 
@@ -75,22 +72,20 @@ def test_a_team_that_cannot_win_is_advised_by_the_place_it_can_reach():
 @pytest.mark.parametrize(("size", "rivals", "strength"), [(4, 1, "usual"), (6, 2, "weak"), (2, 3, "strong")])
 def test_the_boards_odds_are_within_half_a_point_of_the_command_lines(size, rivals, strength):
     for race in list(moments(default_lobby(party(size, strength=strength), rivals)))[::3]:
-        board, exact = (chances.forecast(race, everyone(race), precise=each) for each in (False, True))
-        quick = chances.first_places(race, everyone(race), ME)
-        assert board.samples is None and not quick.advice
+        board, exact = (chances.forecast(race, precise=each) for each in (False, True))
+        assert board.samples is None and board.best == exact.best
         for team, chance in exact.chances.items():
             assert astuple(board.chances[team]) == pytest.approx(astuple(chance), abs=0.005)
-            assert quick.chances[team].first == pytest.approx(chance.first, abs=0.005)
             assert board.chances[team].finish == pytest.approx(1)
 
 
 @pytest.mark.parametrize("keys", [{}, {"system": "tov"}, {"baton": "ribbon", "order": "barker"}])
 def test_the_odds_are_the_same_whatever_was_asked_before(keys):
     races = list(moments(default_lobby(party(3), **keys)))[::4]
-    in_turn = [chances.forecast(race, everyone(race), ME) for race in races]
+    in_turn = [chances.forecast(race, ME) for race in races]
     for race, forecast in zip(races, in_turn, strict=True):
         courses._course.cache_clear()
-        assert chances.forecast(race, everyone(race), ME) == forecast
+        assert chances.forecast(race, ME) == forecast
 
 
 def test_one_chain_serves_a_whole_default_race(monkeypatch):

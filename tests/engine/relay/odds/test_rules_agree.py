@@ -13,10 +13,11 @@ from engine.relay.odds.model import Model
 from engine.relay.odds.moves import Moves
 from engine.relay.odds.rollers import OneResult
 from engine.relay.tables import OBSTACLES
-from tests.engine.relay.odds.steps import next_steps
+from tests.engine.relay.odds.steps import assert_play_agrees, next_steps
 from tests.engine.relay.track import Track, legs, team
-from tests.support.odds_races import after, assert_odds_average_out, assert_play_agrees
+from tests.support.odds_races import after, assert_odds_average_out
 
+pytestmark = pytest.mark.usefixtures("by_plan")
 STRONG, NIMBLE, WISE = ({"name": name, "abilities": {name: 5}} for name in ("str", "dex", "wis"))
 HEAT = replace(OBSTACLES["intense-heat"], dc=15, setback=1)
 COURSE = [
@@ -97,7 +98,7 @@ def test_a_dropped_tube_catches_a_rival_only_near_the_line(progress, caught):
     ahead = ("t2", "leg", 2), ("t2", "progress", progress), ("r2", "athletics", 30), ("r4", "athletics", 30)
     race = at_line(started(*ahead, legs=legs(6, 3), exchange="running", exchange_dc=40, baton="tube"))
     forecast = chances.forecast(race)
-    assert_play_agrees(race, forecast, races=300)
+    assert_play_agrees(race, 300)
     assert (forecast.chances["t2"].win < 0.85) == caught
 
 
