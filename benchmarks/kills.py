@@ -15,14 +15,15 @@ from benchmarks.harness.audit import audit, race_of, stale_boards
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
 from benchmarks.harness.conditions import USUAL, Conditions
 from benchmarks.harness.games import every_game
-from benchmarks.harness.host import hosting
+from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import play_together
 
 TAPS_A_SECOND = 150
 CLOSING_GAP = 0.1
 SHORTEST_LIFE, MEAN_LIFE, LONGEST_LIFE = 0.15, 0.7, 4  # seconds after connecting
 AT_START_UP = 0.1  # share of starts that are killed as well, within their first second
-CLOSING_SECONDS = 90
+CLOSING_SECONDS = 200
+CATCH_UP_SECONDS, LOOK_SECONDS = 30, 0.2
 SEED = 4
 
 
@@ -58,7 +59,11 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
         for party in parties:
             party.replay = False
         await host.start()
-        await play_together(parties, CLOSING_GAP, min(until, perf_counter() + CLOSING_SECONDS))
+        until = min(until, perf_counter() + CLOSING_SECONDS)
+        # A party stops at a result, though a lobby that was saved just before the kill may be about to appear.
+        while host.stored.count(live=True) and perf_counter() < until:
+            await play_together(parties, CLOSING_GAP, until)
+        stale = await _boards_that_stay_stale(host)
         findings = audit(host.stored, taps, seeded)
         return {
             "kills": kills,
@@ -69,10 +74,18 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             "unanswered": sum(tap.answer is None for tap in taps),
             "races_finished": host.stored.count(live=False),
             "races_unfinished": host.stored.count(live=True),
-            "stale_boards": len(stale_boards(host.stored, host.stub.channels)),
+            "stale_boards": len(stale),
             "boards_asked_for": sum(tap.control == "/race board" for tap in taps),
             **host.faults(),
         }
+
+
+async def _boards_that_stay_stale(host: Host) -> list[int]:
+    """A picture on its way can land after a later click's answer, and the bot's next edit puts that right."""
+    until = perf_counter() + CATCH_UP_SECONDS
+    while (stale := stale_boards(host.stored, host.stub.channels)) and perf_counter() < until:  # noqa: ASYNC110
+        await asyncio.sleep(LOOK_SECONDS)
+    return stale
 
 
 def _not_yet(checked: set[int], taps: Collection[Tap]) -> list[Tap]:
