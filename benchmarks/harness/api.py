@@ -139,6 +139,11 @@ class Api:
             case "GET", ["channels", channel]:
                 about = payloads.channel(channels.reach(int(channel)))
                 return _Route("channel read", lambda: about, int(channel), PER_CHANNEL)
+            case "POST", ["channels", channel, "threads"]:
+                opened = partial(self._open_thread, channels.reach(int(channel)), body)
+                return _Route("thread", opened, int(channel), PER_CHANNEL)
+            case "GET", ["guilds", server, "threads", "active"]:
+                return _Route("threads", partial(self._threads_in, int(server)), int(server), PER_CHANNEL)
             case "GET", ["users", "@me"]:
                 return _Route("start-up", lambda: payloads.BOT)
             case "GET", ["oauth2", "applications", "@me"]:
@@ -150,6 +155,19 @@ class Api:
                 return _Route("start-up", lambda: payloads.registered(self.commands))
         channels.violations[f"a route that the stub lacks: {method} /{path[0]}/…/{path[-1]}"] += 1
         raise Rejected(404, 0, f"The stub has no {method} /{'/'.join(path)}")
+
+    def _open_thread(self, channel: int, body: bytes) -> payloads.Json:
+        asked = msgspec.json.decode(body)
+        if asked.get("type") != payloads.PUBLIC_THREAD:
+            self._channels.violations["a thread that is not public"] += 1
+        return payloads.channel(self._channels.open_thread(channel, asked["name"]), name=asked["name"])
+
+    def _threads_in(self, server: int) -> payloads.Json:
+        threads = self._channels.threads.items()
+        own = [
+            payloads.channel(each, name=name) for each, name in threads if payloads.server_of(each) == server
+        ]
+        return {"threads": own, "members": [], "has_more": False}
 
     def _callback(self, tap: Tap, body: bytes, uploads: list[bytes]) -> payloads.Json:
         callback = msgspec.json.decode(body, type=_Callback)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec import Raw, Struct
 
+from benchmarks.harness import payloads
 from benchmarks.harness.payloads import COMPONENTS_V2, EPHEMERAL, File, Json, Message, Person
 
 FIRST_RESPONSE_SECONDS = 3
@@ -85,6 +86,7 @@ class Channels:
     def __init__(self) -> None:
         self.taps: dict[int, Tap] = {}
         self.last_message: dict[int, int] = {}  # by channel; as in Discord, it may since have been deleted
+        self.threads: dict[int, str] = {}  # each one's name
         self.out_of_reach: set[int] = set()  # the bot can answer there, but not post by itself
         self.violations: Counter[str] = Counter()  # what Discord refuses, or takes and shows badly
         self.on_write: Callable[[Message], None] = lambda message: None
@@ -107,6 +109,14 @@ class Channels:
         if channel in self.out_of_reach:
             raise Rejected(403, 50001, "Missing Access")
         return channel
+
+    def open_thread(self, channel: int, name: str) -> int:
+        if channel in self.threads:
+            raise Rejected(400, 50024, "Cannot execute action on this channel type")
+        earlier = sum(payloads.parent_of(each) == channel for each in self.threads)
+        thread = payloads.FIRST_THREAD + payloads.THREADS_PER_CHANNEL * channel + earlier
+        self.threads[thread] = name
+        return thread
 
     def post(self, channel: int, content: Content) -> Message:
         allowed = {"parse": ["users"]} if content.allowed_mentions is None else content.allowed_mentions

@@ -13,6 +13,9 @@ APPLICATION = 1000
 EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
 IDENTIFIES_A_DAY = 1000
 CHANNELS_PER_SERVER = 4
+# A thread's id is FIRST_THREAD + THREADS_PER_CHANNEL * its channel + its number there.
+FIRST_THREAD, THREADS_PER_CHANNEL = 10**15, 10_000
+PUBLIC_THREAD = 11
 COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
 UPLOAD_LIMIT = 10 * 2**20
 _THEN = "2026-01-01T00:00:00+00:00"
@@ -47,8 +50,13 @@ class Message:
     past_files: tuple[int, ...] = ()  # the ids of its last few
 
 
+def parent_of(channel: int) -> int:
+    """The channel that a thread is in, or any other channel itself."""
+    return (channel - FIRST_THREAD) // THREADS_PER_CHANNEL if channel >= FIRST_THREAD else channel
+
+
 def server_of(channel: int) -> int:
-    return (1 + channel // CHANNELS_PER_SERVER) << 22
+    return (1 + parent_of(channel) // CHANNELS_PER_SERVER) << 22
 
 
 def user(person: Person) -> Json:
@@ -123,9 +131,14 @@ def attachment(number: int, name: str, size: int, origin: str) -> Json:
     return {"id": str(number), "filename": name, "size": size, "url": url, "proxy_url": url}
 
 
-def channel(number: int, last_message: int | None = None) -> Json:
-    about = {"id": str(number), "type": 0, "name": "races", "position": 0, "guild_id": str(server_of(number))}
-    return about | {"last_message_id": last_message and str(last_message)}
+def channel(number: int, last_message: int | None = None, name: str = "races") -> Json:
+    about: Json = {"id": str(number), "type": 0, "name": name, "guild_id": str(server_of(number))}
+    about |= {"position": 0, "last_message_id": last_message and str(last_message)}
+    if number < FIRST_THREAD:
+        return about
+    state = {"archived": False, "locked": False, "auto_archive_duration": 1440, "archive_timestamp": _THEN}
+    about |= {"type": PUBLIC_THREAD, "parent_id": str(parent_of(number)), "owner_id": str(APPLICATION)}
+    return about | {"thread_metadata": state, "message_count": 0, "member_count": 1}
 
 
 def member(person: Person) -> Json:

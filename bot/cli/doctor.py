@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from bot.runtime.settings import Settings
 
 PUBLIC = "Public Bot is on, so anyone can add it to a server. You can turn that off on its Bot page."
+THREADS = (
+    "The link below asks for Create Public Threads, so that a knockout's heats can run side by side. "
+    "A server that lacks it runs them one after another: open the link again to grant it."
+)
 
 
 def doctor() -> None:
@@ -67,6 +71,7 @@ async def _check_token(settings: "Settings") -> bool:
         _report("Commands", "Discord has the same as this release")
     else:  # as before any first start, so it is no fault
         print(f"note    Commands: {named} differ on Discord. Starting the bot sends ours.")
+    print(f"note    Permissions: {THREADS}")
     print(f"\nOpen this link to add the bot to your server:\n{invite_link(application.id)}")
     return not obstacles
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.harness import reading
 from benchmarks.harness.conditions import Conditions
-from benchmarks.harness.payloads import COMPONENTS_V2, EPHEMERAL, IDENTIFIES_A_DAY, Person
+from benchmarks.harness.payloads import COMPONENTS_V2, EPHEMERAL, IDENTIFIES_A_DAY, Person, server_of
 from benchmarks.harness.stub import AUTHENTICATION_FAILED, IDENTIFY, listening
 
 REPLY = {"type": 4, "data": {"content": "Hello"}}
@@ -137,3 +137,10 @@ async def test_past_the_days_identifies_the_token_is_reset(stub):
 def test_the_line_that_a_menu_already_shows_cannot_be_picked():
     menu = {"custom_id": "pace", "options": [{"value": "live", "default": True}, {"value": "post"}]}
     assert reading.read(json.dumps([menu]).encode()).controls == [reading.Control("pace", ("post",))]
+
+
+async def test_a_thread_belongs_to_its_channels_server_and_holds_no_threads(post):
+    _, thread = await post("channels/9/threads", {"name": "Heat 1", "type": 11})
+    assert (thread["parent_id"], thread["guild_id"]) == ("9", str(server_of(9)))
+    assert (await post(f"guilds/{server_of(9)}/threads/active", None, "GET"))[1]["threads"] == [thread]
+    assert (await post(f"channels/{thread['id']}/threads", {"name": "Inner", "type": 11}))[0] == 400

@@ -82,7 +82,13 @@ async def test_the_doctor_invites_with_just_the_permissions_needed(homestretch):
     assert link["client_id"] == [str(payloads.APPLICATION)]
     assert link["scope"] == ["bot applications.commands"]
     granted = {name for name, on in discord.Permissions(int(link["permissions"][0])) if on}
-    assert granted == {"read_messages", "send_messages", "send_messages_in_threads", "attach_files"}
+    assert granted == {
+        "read_messages",
+        "send_messages",
+        "send_messages_in_threads",
+        "attach_files",
+        "create_public_threads",
+    }
 
 
 async def test_the_doctor_notices_an_application_whose_commands_would_go_elsewhere(homestretch):
