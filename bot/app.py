@@ -16,7 +16,6 @@ from bot.discord.departures import Departures
 from bot.discord.invite import invite_link
 from bot.discord.outages import Outages, WatchedStore
 from bot.discord.services import Services
-from bot.runtime.event_loop import collect_garbage_less_often
 from bot.runtime.settings import Settings
 from bot.runtime.stopping import stop_signals
 from bot.runtime.workers import Workers
@@ -58,7 +57,7 @@ class Homestretch(discord.AutoShardedClient):
     def __init__(self, settings: Settings, clock: Clock | None = None, **options: Any) -> None:
         shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_messages=True),  # neither is privileged
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             **shards | options,
@@ -124,6 +123,12 @@ class Homestretch(discord.AutoShardedClient):
     async def on_raw_thread_delete(self, deletion: discord.RawThreadDeleteEvent) -> None:
         self._departures.channel_deleted(deletion.guild_id, deletion.thread_id)
 
+    async def on_raw_thread_update(self, change: discord.RawThreadUpdateEvent) -> None:
+        await self.services.reach.thread_changed(change)
+
+    async def on_message(self, message: discord.Message) -> None:
+        self.services.chat.heard(message)
+
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type in CONTROL_INTERACTIONS and await self.admission.admit(interaction):
             await routing.route(interaction)
@@ -168,7 +173,6 @@ async def _finish(what: str, work: Awaitable[object], seconds: float) -> None:
 async def serve(settings: Settings) -> None:
     """Runs the bot until it is told to stop, or cannot go on."""
     log.info("Starting Homestretch %s", version("homestretch"))
-    collect_garbage_less_often()
     with stop_signals() as stop:
         async with Homestretch(settings, connector=connecting.connector()) as bot:
             running = asyncio.create_task(_connect(bot, settings.token))

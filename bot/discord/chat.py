@@ -1,29 +1,31 @@
-"""Whether anyone has written in a channel since a message, as far as interactions show.
+"""Whether anyone else has written in a channel since one of the bot's messages.
 
-Each interaction names its channel's last message. That costs nothing, where the guild messages intent would
-have the bot parse everything said on every server.
+Discord tells the bot who wrote each message and where. Nothing looks at what a message says.
 """
 
-from bot.runtime.recent import Recent
+import discord
+
+LOOKED_BACK = 20  # messages
 
 
 class Chat:
-    def __init__(self) -> None:
-        self._own: Recent[int] = Recent()  # the bot's latest message, by channel
-        self._others: Recent[tuple[int, int]] = (
-            Recent()
-        )  # the last two seen that were not known to be its own
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._latest: dict[int, int] = {}  # by channel, the last message that was not the bot's
 
-    def saw_last(self, channel: int, message: int) -> None:
-        _, latest = self._others.get(channel) or (0, 0)
-        if message > max(self._own.get(channel) or 0, latest):
-            self._others.put(channel, (latest, message))
-
-    def sent(self, channel: int, message: int) -> None:
-        self._own.put(channel, max(self._own.get(channel) or 0, message))
-        earlier, latest = self._others.get(channel) or (0, 0)
-        if latest == message:  # an interaction told of it before Discord's answer did
-            self._others.put(channel, (0, earlier))
+    def heard(self, message: discord.Message) -> None:
+        if message.author != self._client.user:
+            self._latest[message.channel.id] = max(message.id, self._latest.get(message.channel.id, 0))
 
     def buries(self, channel: int, message: int) -> bool:
-        return (self._others.get(channel) or (0, 0))[1] > message
+        return self._latest.get(channel, 0) > message
+
+    def may_have_missed(self, channel: int, message: int) -> bool:
+        """Whether something follows this message that was not heard, though it may be the bot's own."""
+        last = getattr(self._client.get_channel(channel), "last_message_id", None) or 0
+        return last > message and not self.buries(channel, message)
+
+    async def look_back(self, channel: int) -> None:
+        """Finds out who wrote the latest messages, as after a restart."""
+        async for message in self._client.get_partial_messageable(channel).history(limit=LOOKED_BACK):
+            self.heard(message)

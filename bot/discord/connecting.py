@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import ssl
+import sys
 
 import aiohttp
 import discord
-import truststore
 
 log = logging.getLogger(__name__)
 
@@ -16,8 +16,14 @@ KEPT_FOR_RECONNECTING = 0.1
 
 
 def connector() -> aiohttp.TCPConnector:
-    """It trusts what the system trusts. python.org's Python comes with no certificates on macOS."""
-    return aiohttp.TCPConnector(limit=0, ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    """Makes the bot's connections, which trust the certificates that the system trusts."""
+    if sys.platform == "linux":  # where truststore would read them again for every connection
+        trust = ssl.create_default_context()
+    else:  # python.org's Python comes with no certificates on macOS
+        import truststore
+
+        trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return aiohttp.TCPConnector(limit=0, ssl=trust)
 
 
 async def back_off(client: discord.AutoShardedClient) -> None:

@@ -1,13 +1,26 @@
 """What was typed in a form, and the same form again with all of it filled in."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from zlib import crc32
 
 from bot.board.components import Component, Form
 from bot.discord.payloads import walk
 from bot.runtime.recent import Recent
 
 TEXT_INPUT, MEMBER_MENU = 4, 5
+_OPENING = re.compile(r"#[0-9a-f]{6}$")
+
+
+def opening_id(control: str, interaction: int) -> str:
+    """The id of one opening of a form. A phone fills in a form whose id it knows with what was last typed."""
+    return f"{control}#{crc32(str(interaction).encode()) >> 8:06x}"
+
+
+def control_of(custom_id: str) -> str:
+    """The control that a submitted form stands for, whichever opening it was."""
+    return _OPENING.sub("", custom_id)
 
 
 class OpenForms:

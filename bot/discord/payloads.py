@@ -1,8 +1,4 @@
-"""Messages as Discord's API takes and returns them.
-
-They are built as JSON already, so discord.py only carries them. Parsing each one that came back into its
-objects, which nothing here reads, was a large part of a click's cost.
-"""
+"""Messages as Discord's API takes and returns them. They are JSON already, and discord.py carries them."""
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,6 +16,7 @@ Files = Mapping[str, bytes]
 PRIVATE = 1 << 6
 COMPONENTS_V2 = 1 << 15
 MENU_TYPES = (3, 5, 6, 7, 8)
+FILE_TYPES = (12, 13)  # a gallery and a file
 
 
 class Body(NamedTuple):
@@ -30,6 +27,19 @@ class Body(NamedTuple):
 
     def private(self) -> "Body":
         return Body(self.json | {"flags": self.json.get("flags", 0) | PRIVATE}, self.files)
+
+    def without_files(self) -> "Body":
+        return Body(self.json | {"attachments": [], "components": _without_files(self.json["components"])})
+
+
+def _without_files(components: Iterable[Component]) -> list[Component]:
+    """Leaves out pictures and files, and any card that held nothing else."""
+    kept = (
+        each | {"components": _without_files(each["components"])} if "components" in each else each
+        for each in components
+        if each["type"] not in FILE_TYPES
+    )
+    return [each for each in kept if each.get("components") != []]
 
 
 def message(components: Sequence[Component], files: Files | None = None, kept: Sequence[Json] = ()) -> Body:

@@ -9,12 +9,15 @@ from engine.errors import Refusal
 
 
 def missing_permissions(interaction: discord.Interaction[Any]) -> list[str]:
-    """Under the names in Discord's settings."""
+    """The permissions that the bot needs to post here and lacks, as Discord's settings name them."""
     has = interaction.app_permissions
+    needed = {"View Channel": has.view_channel}
     if isinstance(interaction.channel, discord.Thread):
-        needed = {"View Channel": has.view_channel, "Send Messages in Threads": has.send_messages_in_threads}
+        needed["Send Messages in Threads"] = has.send_messages_in_threads
+    elif isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel):
+        needed |= {"Connect": has.connect, "Send Messages": has.send_messages}
     else:
-        needed = {"View Channel": has.view_channel, "Send Messages": has.send_messages}
+        needed["Send Messages"] = has.send_messages
     return [name for name, granted in needed.items() if not granted]
 
 
@@ -33,6 +36,8 @@ async def require_posting(interaction: discord.Interaction[Any]) -> None:
             f"I lack the {listed(missing)} permission here, so I could not keep a race moving. "
             "Ask a server manager to grant it, or use another channel."
         )
+    if isinstance(channel, discord.Thread) and channel.locked:
+        raise Refusal("This thread is locked, so I could not keep a race moving. Unlock it, or use another.")
     if private and not await _can_see(interaction):
         raise Refusal(
             "I am not in this private thread, so I could not keep a race moving. "

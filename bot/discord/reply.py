@@ -13,10 +13,11 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Form
 from bot.discord import payloads
-from bot.discord.gateway import source_of
+from bot.discord.forms import opening_id
 from bot.discord.payloads import MENU_TYPES, PRIVATE, Body, Files, Json
 from bot.discord.services import Services
 from bot.discord.token import ORIGINAL, Token
+from bot.discord.uploads import send_text_regardless
 from engine import queries
 from engine.errors import Refusal
 from engine.state import RaceState
@@ -25,16 +26,19 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5
 ALREADY_ANSWERED = 40060
+FILES_LEFT_OUT = (
+    "Discord would not take the picture or file that goes with that. A server's filter can do this."
+)
 
 
 class Reply:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self._services: Services = interaction.client.services
-        self._user, self._channel = interaction.user.id, interaction.channel_id or 0
+        self._user, self._interaction = interaction.user.id, interaction.id
         self.token = Token(interaction, self._services.clock.now)
-        self._source = source_of(interaction)
-        self.source_id = int(self._source["id"]) if self._source else None
-        self.on_private_message = bool(self._source and self._source.get("flags", 0) & PRIVATE)
+        self._source = interaction.message  # whose control was used, or that a form was opened from
+        self.source_id = self._source.id if self._source else None
+        self.on_private_message = bool(self._source and self._source.flags.ephemeral)
         data: Any = interaction.data or {}
         # Picking what a menu already shows sends nothing, so one that has been used must be drawn again.
         self.menu_is_stuck = data.get("component_type") in MENU_TYPES
@@ -59,35 +63,27 @@ class Reply:
 
     async def show(self, components: Sequence[Component], files: Files | None = None) -> None:
         """A new private message."""
-        body = payloads.message(components, files)
         if self.menu_is_stuck and self.on_private_message and not self._private_editor():
             await self.edit(self._source_as_it_was())  # only this interaction can still reach it
-        if not await self._begun():
-            message, address = await self._respond(Response.channel_message, body.private()), ORIGINAL
-        elif self._thinking:
-            message, address = int((await self.token.edit(ORIGINAL, body))["id"]), ORIGINAL
-            self._thinking = False
-        else:
-            address = (await self.token.follow_up(body.private()))["id"]
-            message = int(address)
-        assert message
-        self._shown = address
-        self._services.chat.sent(self._channel, message)
-        self._note_menus(message, address, body)
+        if files:
+            await self._defer_for_upload(thinking=True)
+        _, whole = await send_text_regardless(self._show, payloads.message(components, files))
+        if not whole:
+            await self.tell(FILES_LEFT_OUT)
 
     async def replace(self, components: Sequence[Component]) -> None:
         """A private message, in place of the one that was used if there is one."""
         await (self.edit(payloads.message(components)) if self.on_private_message else self.show(components))
 
-    async def edit(self, body: Body) -> None:
-        """Edits the message whose control was used."""
-        if await self._begun():
-            await self.token.edit(ORIGINAL, body)
-        else:
-            await self._respond(Response.message_update, body)
+    async def edit(self, body: Body) -> bool:
+        """Edits the message whose control was used. Returns False if its files had to be left out."""
+        if body.files:
+            await self._defer_for_upload(thinking=False)
+        _, whole = await send_text_regardless(self._edit, body)
         self.menu_is_stuck = False
         if self.source_id and self.on_private_message:
             self._note_menus(self.source_id, ORIGINAL, body)
+        return whole
 
     async def publish(self, components: Sequence[Component]) -> int | None:
         """Answers with a message for the whole channel, or returns None if it is too late for that."""
@@ -99,7 +95,8 @@ class Reply:
         if await self._begun():
             raise Refusal("I was too slow to open the form. Please try again.")
         self._services.forms.shown(self._user, form)
-        await self._respond(Response.modal, Body(form.payload()))
+        opened = form._replace(control=opening_id(form.control, self._interaction))
+        await self._respond(Response.modal, Body(opened.payload()))
 
     async def reset_private_menu(self) -> None:
         """Draws the private menu that was used again, if the answer has left it showing the pick."""
@@ -122,6 +119,25 @@ class Reply:
     def close(self) -> None:
         self._timer.cancel()
 
+    async def _show(self, body: Body) -> None:
+        if not await self._begun():
+            message, address = await self._respond(Response.channel_message, body.private()), ORIGINAL
+        elif self._thinking:
+            message, address = int((await self.token.edit(ORIGINAL, body))["id"]), ORIGINAL
+            self._thinking = False
+        else:
+            address = (await self.token.follow_up(body.private()))["id"]
+            message = int(address)
+        assert message
+        self._shown = address
+        self._note_menus(message, address, body)
+
+    async def _edit(self, body: Body) -> None:
+        if await self._begun():
+            await self.token.edit(ORIGINAL, body)
+        else:
+            await self._respond(Response.message_update, body)
+
     def _private_editor(self) -> tuple[Token, str] | None:
         editor = self._services.private_menus.get(self.source_id or 0)
         return editor if editor and editor[0].ready else None
@@ -132,7 +148,7 @@ class Reply:
 
     def _source_as_it_was(self) -> Body:
         assert self._source
-        return payloads.message(self._source["components"], kept=payloads.files_of(self._source))
+        return payloads.message([dict(each.to_dict()) for each in self._source.components])
 
     async def _respond(self, kind: Response, body: Body) -> int | None:
         message = await self.token.respond(kind, body)
@@ -146,10 +162,15 @@ class Reply:
         return self._responded
 
     def _defer(self) -> None:
-        self._deferral = asyncio.create_task(self._send_deferral())
+        self._deferral = asyncio.create_task(self._send_deferral(thinking=self._source is None))
 
-    async def _send_deferral(self) -> None:
-        thinking = self._source is None
+    async def _defer_for_upload(self, *, thinking: bool) -> None:
+        """Defers at once, as Discord's 3 seconds run until the last byte of an answer has arrived."""
+        if not await self._begun():
+            await self._send_deferral(thinking=thinking)
+
+    async def _send_deferral(self, *, thinking: bool) -> None:
+        """With `thinking` the answer will be a new private message, and otherwise an edit."""
         kind = Response.deferred_channel_message if thinking else Response.deferred_message_update
         flags: Json = {"flags": PRIVATE} if thinking else {}
         try:

@@ -10,6 +10,7 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Item
 from bot.discord.call import Call
+from bot.discord.forms import control_of
 from bot.discord.reply import ALREADY_ANSWERED
 from bot.store.errors import StoreError, Uncertain
 from engine.errors import Refusal
@@ -103,7 +104,7 @@ def control(name: str, *, race: bool = True) -> Callable[[H], H]:
 async def route(interaction: discord.Interaction[Any]) -> None:
     """Handles the use of any control, however old the message that it is on."""
     data: Any = interaction.data
-    name, *args = data["custom_id"].split(":")
+    name, *args = control_of(data["custom_id"]).split(":")
     call = Call(interaction)
     await guarded(call, _dispatch(call, name, args))
 
@@ -152,7 +153,7 @@ async def _refuse(call: Call, reason: str) -> None:
             call.reply.linked(reason, half), texts and md.small(f"You typed: {md.shortened(texts, half)}")
         )
     ]
-    if call.services.forms.keep(key, call.actor.id, data["custom_id"], typed):
+    if call.services.forms.keep(key, call.actor.id, control_of(data["custom_id"]), typed):
         parts += ui.rows(ui.button("Reopen the form", ui.control_id(RETYPE, key), ui.Style.PRIMARY))
     await call.reply.show(parts)
 

@@ -2,11 +2,11 @@
 
 import discord
 
-from bot.discord import gateway
 from bot.discord.chat import Chat
 from bot.discord.forms import OpenForms
 from bot.discord.posting.allowance import Allowance
 from bot.discord.posting.queue import Boards
+from bot.discord.reach import Reach
 from bot.discord.token import Token
 from bot.runtime.recent import Recent
 from bot.runtime.settings import Settings
@@ -28,12 +28,14 @@ class Services(Backend):
         clock: Clock,
     ) -> None:
         super().__init__(settings, database, store, workers, clock)
-        self.chat = Chat()
+        self.chat = Chat(client)
         self.forms = OpenForms()
         # By message: the token that can edit a private message with a menu, and its name for that message.
         self.private_menus: Recent[tuple[Token, str]] = Recent()
         # By person: the same for the private note of their latest early choice.
         self.choice_notes: Recent[tuple[Token, str]] = Recent()
-        self.boards = Boards(client, self, Allowance(settings.share_of_shards), self.chat)
+        self.allowance = Allowance(settings.share_of_shards)
+        self.boards = Boards(client, self, self.allowance, self.chat)
+        self.reach = Reach(client, self, self.boards, self.allowance)
         self.table.on_change = self.boards.announce
-        gateway.read_interactions(client, self.chat)
+        self.timekeeper.can_reach = self.reach.can_reach

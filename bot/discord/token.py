@@ -8,8 +8,7 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.discord.payloads import Body, Files, Json, opened
-from bot.discord.uploads import Upload
+from bot.discord.payloads import Body, Json, multipart, opened
 
 ORIGINAL = "@original"
 LASTS_SECONDS = 14 * 60  # a minute short of Discord's 15
@@ -45,7 +44,7 @@ class Token:
         route = Route("POST", path, webhook_id=self._interaction, webhook_token=self._secret)
         new = kind is discord.InteractionResponseType.channel_message
         json: Json = {"type": kind.value} | ({"data": body.json} if body.json else {})
-        answer = await self._request(route, json, body.files, {"with_response": "1"} if new else None)
+        answer = await self._request(route, Body(json, body.files), {"with_response": "1"} if new else None)
         return int(answer["interaction"]["response_message_id"]) if new else None
 
     async def follow_up(self, body: Body) -> Json:
@@ -61,18 +60,19 @@ class Token:
         self._calls.append(self._now())
         route = Route(method, path, webhook_id=self._application, webhook_token=self._secret)
         try:
-            return await self._request(route, body.json if body else None, body.files if body else {}, params)
+            return await self._request(route, body, params)
         except discord.HTTPException as error:
             if error.code in DEAD:
                 self._expires = 0
             raise
 
-    async def _request(self, route: Route, json: Json | None, files: Files, params: Json | None) -> Json:
+    async def _request(self, route: Route, body: Body | None, params: Json | None) -> Json:
         answer = await async_context.get().request(
             route,
-            cast(Any, Upload(self._session, files)) if files else self._session,
-            payload=json,
-            files=opened(files),
+            self._session,
+            payload=body.json if body and not body.files else None,
+            multipart=multipart(body) if body and body.files else None,
+            files=opened(body.files) if body else None,
             params=params,
             proxy=self._http.proxy,
             proxy_auth=self._http.proxy_auth,

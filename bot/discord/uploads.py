@@ -1,34 +1,31 @@
-"""Sends a form with files in one piece. aiohttp's own way builds, and then writes, each part by itself."""
+"""Sends a message with files, or without them if Discord refuses them."""
 
-import secrets
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
-import aiohttp
+import discord
 
-from bot.discord.payloads import Files
+from bot.discord.payloads import Body
 
-_BOUNDARY = secrets.token_hex(16)
-_HEADERS = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
+T = TypeVar("T")
+log = logging.getLogger(__name__)
 
-
-class Upload(NamedTuple):
-    """Stands for the session in one of discord.py's requests, to add files. No user names one."""
-
-    session: aiohttp.ClientSession
-    files: Files
-
-    def request(self, method: str, url: str, *, data: str, headers: dict[str, str], **options: Any) -> Any:
-        form = b"".join(self._pieces(data))
-        return self.session.request(method, url, data=form, headers=headers | _HEADERS, **options)
-
-    def _pieces(self, json: str) -> Iterator[bytes]:
-        yield from _part('name="payload_json"', "application/json", json.encode())
-        for index, (name, data) in enumerate(self.files.items()):
-            yield from _part(f'name="files[{index}]"; filename="{name}"', "application/octet-stream", data)
-        yield f"--{_BOUNDARY}--\r\n".encode()
+FILES_REFUSED = (
+    20009,  # by a server's filter for explicit content
+    40005,  # too large
+    50013,  # no Attach Files permission
+    50035,  # by a filter, or an edit lists a file that the message has lost
+    400001,  # Discord has limited this server's uploads
+)
 
 
-def _part(names: str, kind: str, data: bytes) -> tuple[bytes, ...]:
-    head = f"--{_BOUNDARY}\r\nContent-Disposition: form-data; {names}\r\nContent-Type: {kind}\r\n\r\n"
-    return head.encode(), data, b"\r\n"
+async def send_text_regardless(send: Callable[[Body], Awaitable[T]], body: Body) -> tuple[T, bool]:
+    """Returns what `send` does, and whether the message went whole."""
+    try:
+        return await send(body), True
+    except discord.HTTPException as error:
+        if not (body.json.get("attachments") and error.code in FILES_REFUSED):
+            raise
+        log.info("A message is sent again without its files: %s", error)
+    return await send(body.without_files()), False

@@ -1,7 +1,6 @@
-"""The event loop: a quick one, fewer pauses in it, and how far behind it is running."""
+"""The event loop: a quick one, and how far behind it is running."""
 
 import asyncio
-import gc
 import math
 import sys
 from time import perf_counter
@@ -11,23 +10,13 @@ if sys.platform == "win32":  # which uvloop does not run on
 else:
     from uvloop import run as run_quickly
 
-__all__ = ["LoopLag", "collect_garbage_less_often", "run_quickly"]
+__all__ = ["LoopLag", "run_quickly"]
 
 # A click waits its turn about ten times, so a wait of this length each time is felt.
 FELT_WAIT = 0.025
 LONGEST_COUNTED = 3 * FELT_WAIT  # so that one pause is not taken for a crowd
 WEIGHT = 0.05
 FADE_SECONDS = 2
-# Python's usual 700 is fewer objects than a few clicks hold, and a click leaves next to no cycles.
-# The values that a long log is made of say `gc=False`, so that no collection pauses to look through one.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
-COLLECTIONS_BETWEEN_OLDER_ONES = (1, 100)  # a full one looks through every race in memory
-
-
-def collect_garbage_less_often() -> None:
-    """Call it once everything is imported, which the collector then leaves alone."""
-    gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *COLLECTIONS_BETWEEN_OLDER_ONES)
 
 
 class LoopLag:

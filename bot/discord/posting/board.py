@@ -13,13 +13,7 @@ from bot.board.layout import REPLAY_FILE, TRACK_FILE, Extras
 from bot.board.pictures import Picture
 from bot.discord import payloads
 from bot.discord.payloads import Body, Json
-from bot.discord.posting.channel import (
-    ARCHIVED_THREAD,
-    INVALID_FORM,
-    MISSING_PERMISSIONS,
-    UNKNOWN_MESSAGE,
-    Channel,
-)
+from bot.discord.posting.channel import ARCHIVED_THREAD, UNKNOWN_MESSAGE, Channel
 from bot.records.race import Race
 from bot.records.story import Story
 from bot.store.races import RESULT_PAGE, Posted
@@ -52,30 +46,34 @@ class Board:
         return self.message is not None and self._page in (race.page, RESULT_PAGE)
 
     async def answer(
-        self, race: Race, extras: Extras, edit: Callable[[Body], Awaitable[None]], *, keep_picture: bool
+        self, race: Race, extras: Extras, edit: Callable[[Body], Awaitable[bool]], *, keep_picture: bool
     ) -> None:
         """Edits the message as the answer to a click on it, with only what is already at hand."""
         keep = keep_picture and self.pictured is not None and self.is_for(race) and not race.over
         components = self._draw(race, extras, None, keep=keep) if self.is_for(race) else layout.record(race)
         if not keep:
             self.pictured = None
-        try:
-            with self._showing(components):
-                await edit(payloads.message(components, kept=self._picture if keep else ()))
-        except discord.HTTPException as error:
-            if not (keep and error.code == INVALID_FORM):
-                raise
-            await self.answer(race, extras, edit, keep_picture=False)  # the message has lost its picture
+        with self._showing(components):
+            if not await edit(payloads.message(components, kept=self._picture if keep else ())):
+                self.pictured = None
 
     async def show(self, race: Race, extras: Extras, picture: Picture | None, *, anew: bool) -> None:
         """Brings the channel up to date, `anew` at its foot. Without a `picture`, one that is true stays."""
+        if self.message and not anew:
+            try:
+                return await self._edit(self.message, race, extras, picture)
+            except discord.HTTPException as error:
+                if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
+                    raise
+        components = self._draw(race, extras, picture)
         try:
-            await self._show(race, extras, picture, anew=anew)
-        except discord.Forbidden as error:
-            if not picture or error.code != MISSING_PERMISSIONS:
+            posted = await self.channel.post(payloads.message(components, _track(picture)))
+        except discord.Forbidden:
+            if not self.message:
                 raise
-            self.channel.upload_limit = 0
-            await self._show(race, extras, None, anew=anew)
+            return await self._edit(self.message, race, extras, picture)  # editing needs no permission
+        await self.move_to(race, tuple(extras.story), int(posted["id"]), components)
+        return self._note_picture(race, picture, posted)
 
     async def show_finale(self, race: Race, story: Story, finale: Finale) -> None:
         """Adds the podium, the recap and the replay to a result that is already showing."""
@@ -93,6 +91,7 @@ class Board:
         already_closed = self._shown == closed
         self.message, self._page, self._shown = message, race.page, shown
         self.pictured = self.finale_of = None
+        self.channel.note_new_board()
         try:
             if old and not already_closed:
                 await self.channel.edit(old, payloads.message(closed))
@@ -104,38 +103,16 @@ class Board:
         except discord.HTTPException as error:  # its buttons still answer truly, so this can be let go
             log.info("Race %s: could not close its previous board: %s", race.id, error)
 
-    async def _show(self, race: Race, extras: Extras, picture: Picture | None, *, anew: bool) -> None:
-        if self.message and not anew:
-            try:
-                return await self._edit(self.message, race, extras, picture)
-            except discord.HTTPException as error:
-                if error.code not in (UNKNOWN_MESSAGE, ARCHIVED_THREAD):  # posting reopens a thread
-                    raise
-        components = self._draw(race, extras, picture)
-        try:
-            posted = await self.channel.post(payloads.message(components, _track(picture)))
-        except discord.Forbidden:
-            if picture or not self.message:
-                raise
-            return await self._edit(self.message, race, extras, None)  # editing needs no permission
-        await self.move_to(race, tuple(extras.story), int(posted["id"]), components)
-        return self._note_picture(race, picture, posted)
-
     async def _edit(self, message: int, race: Race, extras: Extras, picture: Picture | None) -> None:
         keep = not picture and self.pictured == queries.public(race.game)
         components = self._draw(race, extras, picture, keep=keep)
         if picture or components != self._shown:
             self.pictured = self.pictured if keep or picture else None
             body = payloads.message(components, _track(picture), self._picture if keep else ())
-            try:
-                with self._showing(components):
-                    edited = await self.channel.edit(message, body)
-            except discord.HTTPException as error:
-                if not (keep and error.code == INVALID_FORM):
-                    raise
-                self.pictured = None  # the message has lost its picture
-                await self._edit(message, race, extras, None)
-                return
+            with self._showing(components):
+                edited = await self.channel.edit(message, body)
+            if not payloads.files_of(edited):
+                self.pictured = None
             if picture and message == self.message:
                 self._note_picture(race, picture, edited)
                 self.pictured = None if self._sending else self.pictured

@@ -1,19 +1,22 @@
-"""The way into one race's channel: an interaction's token while that lasts, and then the channel itself."""
+"""The way into one channel: an interaction's token while that lasts, and then the channel itself."""
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any, TypeVar, cast
 
 import discord
 from discord.http import Route
 
-from bot.board.text import listed
+from bot.board.text import clip, listed
 from bot.discord.chat import Chat
 from bot.discord.payloads import Body, Json, multipart, opened
 from bot.discord.permissions import missing_permissions
 from bot.discord.posting.allowance import Allowance
 from bot.discord.token import DEAD, ORIGINAL, Token
+from bot.discord.uploads import send_text_regardless
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -24,9 +27,10 @@ EDITORS_KEPT = 4
 SLOW_CALL_SECONDS = 2
 SLOWED_FOR_SECONDS = 10
 UNKNOWN_MESSAGE = 10008
-MISSING_PERMISSIONS = 50013
-INVALID_FORM = 50035
 ARCHIVED_THREAD = 50083
+PUBLIC_THREAD = 11
+THREAD_NAME_LENGTH = 100
+_THREADS = "/channels/{channel_id}/threads"
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 
@@ -37,6 +41,8 @@ def is_refusal(error: Exception) -> bool:
 
 
 class Channel:
+    """A post or an edit whose files Discord refuses goes without them."""
+
     def __init__(
         self,
         client: discord.Client,
@@ -55,14 +61,24 @@ class Channel:
         self._answered: int | None = None  # the latest message that was a public answer
         self._editors: dict[int, tuple[Token, int | str]] = {}  # with each token's name for the message
         self._slowed_until = 0.0
+        self._heard_all = False  # all chat since the latest board
 
     def held_up(self, message: int | None) -> bool:
         """Whether Discord is making calls wait that edit this message, or with None that post one."""
         counted = not self._editor(message or self._answered)
         return self._now() < self._slowed_until or (counted and self._allowance.used_up)
 
-    def buries(self, message: int) -> bool:
+    async def buries(self, message: int) -> bool:
+        """Whether anyone else has written here since this message."""
+        if not self._heard_all and self._chat.may_have_missed(self._id, message):
+            await self._allowance.take()
+            with suppress(discord.Forbidden):  # without Read Message History, only new chat counts
+                await self._chat.look_back(self._id)
+        self._heard_all = True
         return self._chat.buries(self._id, message)
+
+    def note_new_board(self) -> None:
+        self._heard_all = True
 
     def note_permissions(self, interaction: discord.Interaction[Any]) -> None:
         can_attach = interaction.app_permissions.attach_files
@@ -81,25 +97,15 @@ class Channel:
         self._keep(answer, token, ORIGINAL)
 
     async def post(self, body: Body) -> Json:
-        editor = self._editor(self._answered)
-        if editor and (posted := await self._unless_dead(editor[0].follow_up(body))):
-            self._keep(int(posted["id"]), editor[0], int(posted["id"]))
-        else:
-            posted = await self._request(Route("POST", _MESSAGES, channel_id=self._id), body)
-            self._chat.sent(self._id, int(posted["id"]))
-        return posted
+        return (await send_text_regardless(self._post, body))[0]
 
     async def edit(self, message: int, body: Body) -> Json:
-        try:
-            editor = self._editor(message)
-            if editor and (edited := await self._unless_dead(editor[0].edit(editor[1], body))):
-                return edited
-            return await self._request(
-                Route("PATCH", _MESSAGE, channel_id=self._id, message_id=message), body
-            )
-        except discord.NotFound:
-            self._editors.pop(message, None)
-            raise
+        return (await send_text_regardless(partial(self._edit, message), body))[0]
+
+    async def open_thread(self, name: str) -> int:
+        """Makes a public thread in this channel, and returns its id."""
+        thread = Body({"name": clip(name, THREAD_NAME_LENGTH), "type": PUBLIC_THREAD})
+        return int((await self._request(Route("POST", _THREADS, channel_id=self._id), thread))["id"])
 
     async def delete(self, message: int) -> None:
         """A message that Discord will not let go of stays."""
@@ -115,12 +121,31 @@ class Channel:
                 raise
             log.info("Could not delete a message in channel %s: %s", self._id, error)
 
+    async def _post(self, body: Body) -> Json:
+        editor = self._editor(self._answered)
+        if editor and (posted := await self._unless_dead(editor[0].follow_up(body))):
+            self._keep(int(posted["id"]), editor[0], int(posted["id"]))
+        else:
+            posted = await self._request(Route("POST", _MESSAGES, channel_id=self._id), body)
+        return posted
+
+    async def _edit(self, message: int, body: Body) -> Json:
+        try:
+            editor = self._editor(message)
+            if editor and (edited := await self._unless_dead(editor[0].edit(editor[1], body))):
+                return edited
+            return await self._request(
+                Route("PATCH", _MESSAGE, channel_id=self._id, message_id=message), body
+            )
+        except discord.NotFound:
+            self._editors.pop(message, None)
+            raise
+
     def _editor(self, message: int | None) -> tuple[Token, int | str] | None:
         editor = self._editors.get(message or 0)
         return editor if editor and editor[0].ready else None
 
     def _keep(self, message: int, token: Token, address: int | str) -> None:
-        self._chat.sent(self._id, message)
         self._editors.pop(message, None)
         self._editors[message] = token, address
         if len(self._editors) > EDITORS_KEPT:

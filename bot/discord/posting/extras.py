@@ -9,8 +9,8 @@ from bot.board.finale import Finale, finale
 from bot.board.odds_and_picture import Made, odds_and_picture
 from bot.board.pictures import Picture
 from bot.discord.avatars import Avatars
-from bot.discord.posting.bare import BareBoards
 from bot.discord.posting.board import Board
+from bot.discord.posting.late_extras import LateExtras
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.runtime.workers import CALM_WAIT_SECONDS, Workers
@@ -27,7 +27,7 @@ ODDS_WAIT_SECONDS = 0.6
 
 
 class ExtrasMaker:
-    def __init__(self, advisor: Advisor, workers: Workers, avatars: Avatars, later: BareBoards) -> None:
+    def __init__(self, advisor: Advisor, workers: Workers, avatars: Avatars, later: LateExtras) -> None:
         self._later = later
         self._advisor = advisor
         self._workers = workers
@@ -47,7 +47,7 @@ class ExtrasMaker:
         )
         lacks_odds = has_odds and not self._advisor.known(race)
         lacks_picture = bool(board.channel.upload_limit) and (anew or board.pictured != state)
-        wants_odds = lacks_odds and self._workers.within(ODDS_WAIT_SECONDS, race.guild_id)
+        wants_odds = lacks_odds and self._workers.load(race.guild_id) < ODDS_WAIT_SECONDS
         wants_picture = lacks_picture and not self._workers.busy(race.guild_id)
         if (wants_odds, wants_picture) != (lacks_odds, lacks_picture):
             self._later.add(race.id)
@@ -74,7 +74,7 @@ class ExtrasMaker:
 
     async def finale(self, race: Race, steps: Sequence[Entry], upload_limit: int) -> Finale:
         """While boards are waiting for the workers, its replay is a brief one."""
-        faces, brief = self._avatars.faces(race), not self._workers.within(CALM_WAIT_SECONDS)
+        faces, brief = self._avatars.faces(race), self._workers.load() >= CALM_WAIT_SECONDS
         return await self._workers.when_free(
             race, finale, steps, odds=race.options.odds, upload_limit=upload_limit, faces=faces, brief=brief
         )

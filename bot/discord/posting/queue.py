@@ -17,16 +17,17 @@ from bot.board.layout import Extras
 from bot.discord.avatars import Avatars
 from bot.discord.chat import Chat
 from bot.discord.posting.allowance import Allowance
-from bot.discord.posting.bare import BareBoards
 from bot.discord.posting.board import Board
 from bot.discord.posting.channel import Channel, is_refusal
 from bot.discord.posting.extras import ExtrasMaker
+from bot.discord.posting.late_extras import LateExtras
 from bot.discord.posting.pings import PingPoster
 from bot.records.race import Race
 from bot.runtime.recent import Recent
 from bot.store.races import RESULT_PAGE, Posted
 from bot.table.backend import Backend
 from bot.table.service import Change
+from bot.table.timers import Timer
 from engine import queries
 from engine.errors import Refusal
 
@@ -46,8 +47,10 @@ class _Posting:
     pings: PingPoster
     saved: Posted
     finale: tuple[int, Finale | None] | None = None  # made and yet to be shown, with the log's last entry
-    failures: int = 0
+    failures: int = 0  # passes in a row
+    retry: Timer | None = None
     trouble: str = ""
+    timed: bool = False  # a deadline was running at the latest pass
 
 
 class Boards:
@@ -58,8 +61,8 @@ class Boards:
         self._workers, self._allowance = backend.workers, allowance
         self._chat = chat
         self.avatars = Avatars(backend.workers)
-        self._bare = BareBoards(backend.workers, backend.clock, self.refresh)
-        self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars, self._bare)
+        self._late_extras = LateExtras(backend.workers, backend.clock, self.refresh)
+        self._extras = ExtrasMaker(backend.advisor, backend.workers, self.avatars, self._late_extras)
         self._postings: Recent[_Posting] = Recent()
         self._working: dict[int, asyncio.Task[None]] = {}
         self._finales: dict[int, asyncio.Task[None]] = {}
@@ -72,6 +75,20 @@ class Boards:
 
     async def board(self, race: Race) -> Board:
         return (await self._posting(race)).board
+
+    def channel(self, channel_id: int) -> Channel:
+        """A way to post and edit in a channel, within the bot's allowance of requests."""
+        return Channel(self._client, channel_id, self._clock.now, self._allowance, self._chat)
+
+    async def is_behind(self, race: Race) -> bool:
+        """Whether the race's channel lacks its latest board or one of its pings."""
+        posting = await self._posting(race)
+        return bool(posting.failures or posting.pings.owed(race))
+
+    async def restart_clock(self, race_id: int) -> None:
+        """Gives whoever is awaited their whole time again."""
+        await self._table.change(race_id, None, lambda draft: draft.set(wait=None))
+        self.refresh(race_id)
 
     def opened(self, race: Race) -> None:
         """Takes note of a race that has just been opened, and so has no board to look up."""
@@ -124,7 +141,7 @@ class Boards:
         """A replay that is still to come is made after the next start."""
         self._stopped = True
         self.avatars.stop()
-        self._bare.stop()
+        self._late_extras.stop()
         for task in filter(None, (self._catching_up, *self._finales.values())):
             task.cancel()
         await asyncio.gather(*self._working.values(), return_exceptions=True)
@@ -135,8 +152,7 @@ class Boards:
         return self._begin_posting(race, await self._store.posted(race.id))
 
     def _begin_posting(self, race: Race, posted: Posted) -> _Posting:
-        channel = Channel(self._client, race.channel_id, self._clock.now, self._allowance, self._chat)
-        board = Board(channel, posted)
+        board = Board(self.channel(race.channel_id), posted)
         made = _Posting(board, PingPoster(self._table, board), posted)
         return self._postings.get(race.id) or self._postings.put(race.id, made)
 
@@ -150,7 +166,6 @@ class Boards:
                     await self._bring_up_to_date(race_id)
                 except Refusal:  # the race has been deleted
                     self._news.discard(race_id)
-                    self._timekeeper.out_of_reach.discard(race_id)
                 except Exception as error:
                     self._failed(race_id, error)
         finally:
@@ -160,9 +175,10 @@ class Boards:
     async def _bring_up_to_date(self, race_id: int) -> None:
         race = await self._table.race(race_id)
         posting = await self._posting(race)
-        board = posting.board
-        buried = race_id in self._news and board.message is not None and board.channel.buries(board.message)
-        anew = buried or not board.is_for(race)
+        board, posting.timed = posting.board, bool(race.wait)
+        anew = not board.is_for(race)
+        if not anew and board.message and race_id in self._news:
+            anew = await board.channel.buries(board.message)
         if anew and race.over and board.message and await self._store.superseded(race):
             anew = False  # a new message would bury the next race's board
         outlook, picture = await self._extras.odds_and_picture(race, board, anew=anew)
@@ -180,8 +196,9 @@ class Boards:
         # A result counts as posted only once it has its replay, so that a restart does not lose that.
         await self._remember(race, posting, race.page)
         await posting.pings.update(race)
-        posting.failures = 0
-        self._timekeeper.out_of_reach.discard(race_id)
+        cut_off, posting.failures = posting.failures > 1, 0  # one failure is mended within a second
+        if cut_off and race.wait:
+            await self.restart_clock(race_id)
         if race.over and race_id not in self._wanted:
             await self._finish(race, posting)
 
@@ -229,21 +246,24 @@ class Boards:
             posting.saved = posted
 
     def _failed(self, race_id: int, error: Exception) -> None:
+        """Logs why a pass failed, and sets when to try again."""
         posting = self._postings.get(race_id)
+        failures = posting.failures if posting else 0
         if isinstance(error, discord.HTTPException) and is_refusal(error):
-            log.warning("Race %s: Discord refused its board: %s", race_id, error)
-            self._timekeeper.out_of_reach.discard(race_id)  # waiting would not help, and would stall the race
+            if not failures:
+                log.warning("Race %s: Discord refused its board: %s", race_id, error)
             if posting:
                 posting.trouble = notices.trouble(error.code)
-            return
-        self._timekeeper.out_of_reach.add(race_id)
-        failures = posting.failures if posting else 0
+                if not posting.timed:
+                    return  # nothing happens until someone's next tap, which brings another pass
         # discord.py retries the other server errors by itself, but not a 503.
-        if isinstance(error, discord.HTTPException) and error.status >= 500 and not failures:
+        elif isinstance(error, discord.HTTPException) and error.status >= 500 and not failures:
             log.warning("Race %s: Discord failed to take its board, so it is sent again: %s", race_id, error)
         else:
             log.error("Race %s: its board could not be posted", race_id, exc_info=error)
-        if posting:
-            posting.failures += 1
         delay = RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)] if posting else UNREAD_RETRY_SECONDS
-        self._clock.call_later(delay, lambda: self.refresh(race_id))
+        retry = self._clock.call_later(delay, lambda: self.refresh(race_id))
+        if posting:
+            if posting.retry:  # or each change meanwhile would start its own series of tries
+                posting.retry.cancel()
+            posting.failures, posting.retry = failures + 1, retry

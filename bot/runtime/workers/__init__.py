@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 # A board whose jobs would wait this long goes without them for now.
 BOARD_WAIT_SECONDS = 1
-ASKED_FOR_LOAD = 4
-ASKED_FOR_WAIT_SECONDS = 20
+# What a person asks for is refused when boards, or other such requests, would wait this long.
+REFUSING_LOAD, REFUSING_WAIT_SECONDS = 4, 20
 # What nobody waits for lets requests go first for this long.
 GIVE_WAY_SECONDS = 60
 # Before that it sits out a rush of boards, such as follows a restart, but not a load that lasts.
@@ -56,28 +56,24 @@ class Workers:
         self._limits = PersonLimits()
 
     async def start(self) -> None:
-        """Starts the first few, so that no board waits for them. The rest start when needed."""
-        first = (*self._boards.workers[:FEWEST], self._background.workers[0])
-        await asyncio.gather(*(worker.start() for worker in first))
+        """Starts one worker, so that the first board need not wait for it. The rest start when needed."""
+        await self._boards.workers[0].start()
 
     async def close(self) -> None:
         await asyncio.gather(self._boards.close(), self._background.close())
 
     def load(self, guild_id: int = 0) -> float:
-        """The backlog that a server's boards would meet, where 1 is as much as optional work should join."""
-        return max(self._boards.wait(guild_id) / BOARD_WAIT_SECONDS, self._lag.level() if self._lag else 0)
-
-    def within(self, seconds: float, guild_id: int = 0) -> bool:
-        """Whether a board's job would be begun this soon, and the event loop has time for its result."""
-        return self._boards.wait(guild_id) < seconds and not self.busy(guild_id)
+        """The seconds that a server's board would wait for a worker, or for an event loop that is behind."""
+        lag = self._lag.level() if self._lag else 0
+        return max(self._boards.wait(guild_id), lag * BOARD_WAIT_SECONDS if lag >= 1 else 0)
 
     def busy(self, guild_id: int) -> bool:
-        return self.load(guild_id) >= 1
+        return self.load(guild_id) >= BOARD_WAIT_SECONDS
 
     def require_time(self, actor: OnServer) -> None:
         """Counts a costly request against whoever made it, and refuses it if there is no time for it."""
         server = actor.guild_id
-        if self.load(server) >= ASKED_FOR_LOAD or self._background.wait(server) >= ASKED_FOR_WAIT_SECONDS:
+        if self.load(server) >= REFUSING_LOAD or self._background.wait(server) >= REFUSING_WAIT_SECONDS:
             raise Refusal("I'm too busy for that right now. Races carry on as usual: try again in a minute.")
         self._limits.admit(actor.id)
 
@@ -100,7 +96,7 @@ class Workers:
     async def when_free(self, race: OnServer, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work that can wait, such as a replay. Under load it is late, and never refused."""
         for _ in range(MOST_PAUSES):
-            if self.within(CALM_WAIT_SECONDS):
+            if self.load() < CALM_WAIT_SECONDS:
                 break
             await asyncio.sleep(PAUSE_SECONDS)
         job = partial(work, *args, **kwargs)

@@ -1,6 +1,5 @@
 """A worker's own program: pickled jobs in and pickled outcomes out, until its pipe closes."""
 
-import gc
 import os
 import pickle
 import signal
@@ -41,7 +40,6 @@ def _main(niceness: str, *preload: str) -> None:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing else can write to the pipe
         for module in preload:
             import_module(module)
-        gc.freeze()
         while size := int.from_bytes(sys.stdin.buffer.read(HEADER)):
             outcomes.write(framed(_outcome_of(sys.stdin.buffer.read(size))))
             outcomes.flush()

@@ -64,8 +64,8 @@ class ProcessWorker:
         return pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
     async def start(self) -> None:
-        """Returns once it has imported all that it needs."""
-        await self._ask([self.pack(int)])
+        """Starts its process, without waiting for that to be ready."""
+        await self._spawn()
 
     async def _spawn(self) -> asyncio.subprocess.Process:
         async with self._starting:

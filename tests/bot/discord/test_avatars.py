@@ -77,7 +77,9 @@ async def test_an_avatar_that_is_taken_down_is_no_longer_worn(room, cdn):
     [None, ConnectionResetError(), b"not a picture", image() + bytes(70_000)],
     ids=["slow", "failed", "junk", "huge"],
 )
-async def test_a_slow_failed_or_bad_fetch_only_means_no_avatar(room, cdn, answer):
+async def test_a_slow_failed_or_bad_fetch_only_means_no_avatar(room, cdn, answer, monkeypatch):
+    if answer is None:
+        monkeypatch.setattr("bot.discord.avatars.FETCH_SECONDS", 0.05)
     cdn.answer = answer
     await room.open(room.wren, room.moss)
     assert room.files(room.board)

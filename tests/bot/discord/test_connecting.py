@@ -9,7 +9,7 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from bot.cli import login
-from bot.discord.connecting import delay
+from bot.discord.connecting import connector, delay
 from engine.errors import BadInput
 
 DAY = 24 * 60 * 60
@@ -19,6 +19,13 @@ def limits(remaining, seconds_left):
     return discord.SessionStartLimits(
         total=1000, remaining=remaining, reset_after=seconds_left * 1000, max_concurrency=1
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system checks certificates itself")
+async def test_on_linux_all_connections_share_one_plain_context_that_checks_certificates():
+    async with connector() as connections:
+        assert type(connections._ssl) is ssl.SSLContext
+        assert connections._ssl.check_hostname and connections._ssl.verify_mode is ssl.CERT_REQUIRED
 
 
 def test_an_ordinary_start_does_not_wait():

@@ -199,14 +199,15 @@ async def test_a_board_that_has_lost_its_picture_still_answers_a_click(room):
 
 
 def refuse_next_edit(monkeypatch, code, meanwhile):
-    edit = Channel.edit
+    send = Channel._timed
 
-    async def refuse(*_):
-        monkeypatch.setattr(Channel, "edit", edit)
+    async def refuse(_, call):
+        call.close()
+        monkeypatch.setattr(Channel, "_timed", send)
         meanwhile()
         raise discord.HTTPException(SimpleNamespace(status=400, reason="Bad Request"), {"code": code})
 
-    monkeypatch.setattr(Channel, "edit", refuse)
+    monkeypatch.setattr(Channel, "_timed", refuse)
 
 
 async def test_an_edit_that_a_click_overtook_and_robbed_of_its_picture_is_no_trouble(

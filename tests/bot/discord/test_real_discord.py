@@ -64,6 +64,15 @@ async def test_a_private_menu_is_drawn_again_behind_a_form_in_case_that_is_cance
     assert (await room.pick_from(room.spectator, menu, "Who will win", "Wren")).modal
 
 
+async def test_each_opening_of_a_form_has_its_own_id_and_any_of_them_can_be_submitted(room):
+    await room.open(room.wren, room.moss, real_dice=True)
+    first, second = [await room.tap(room.wren, "Pass") for _ in range(2)]
+    assert first.modal["custom_id"] != second.modal["custom_id"]
+    before = await room.race()
+    await room.submit(room.wren, first)
+    assert (await room.race()).version > before.version
+
+
 async def test_a_private_thread_that_the_bot_is_not_in_is_found_out_when_the_race_opens(room):
     with room.env.time_context():
         thread = await room.bot.get_channel(room.channel.id).create_thread(

@@ -19,7 +19,7 @@ async def test_in_a_quiet_channel_one_board_is_edited_from_the_start_to_the_resu
     await room.finish()
     lobby, result = room.messages
     assert result.id == board.id
-    assert (await room.race()).seeds[0].commitment in room.text(lobby)
+    assert not room.controls(lobby)
 
 
 async def test_a_board_that_chat_has_buried_moves_down_and_leaves_the_taps_result_behind(room):
@@ -31,6 +31,29 @@ async def test_a_board_that_chat_has_buried_moves_down_and_leaves_the_taps_resul
     assert "Push: d20" in room.text(buried) and not room.controls(buried)
     assert room.messages[-1].id == room.board.id
     assert "Push: d20" in room.text() and room.files(room.board)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_chat_buries_a_board_even_if_the_bots_own_reminder_came_after_it(room, restart):
+    await room.open(room.wren, room.moss)
+    buried = room.board
+    await room.spectator.send(room.channel, "Go on!")
+    await room.wait(60)
+    assert room.messages[-1] in room.pings
+    if restart:
+        await room.restart()
+    await room.tap(room.wren, "Push")
+    assert room.messages[-1].id == room.board.id != buried.id
+
+
+async def test_after_a_restart_the_bots_own_pings_and_answers_bury_nothing(room):
+    await room.open(room.wren, room.moss)
+    board = room.board
+    await room.wait(60)
+    await room.tap(room.spectator, "Log")
+    await room.restart()
+    await room.tap(room.wren, "Push")
+    assert room.board.id == board.id
 
 
 @pytest.mark.parametrize("command", ["race new", "relay new"])
@@ -80,7 +103,7 @@ async def test_a_result_gets_its_replay_however_busy_the_workers_are(room, monke
     assert "replay.gif" in room.files(room.board)
 
 
-async def test_a_board_that_went_bare_under_load_gets_its_picture_and_odds_once_there_is_time(room):
+async def test_a_board_gets_the_picture_and_odds_that_it_went_without_once_there_is_time(room):
     await room.open(room.wren, room.moss, start=False)
     room.load = 9
     await room.tap(room.gm, "Start")

@@ -28,7 +28,7 @@ def allowance():
 
 @pytest.fixture
 def channel(clock, allowance):
-    return Channel(Mock(), 1, lambda: clock.now, allowance, Chat())
+    return Channel(Mock(), 1, lambda: clock.now, allowance, Chat(Mock()))
 
 
 async def test_the_limit_on_requests_holds_up_only_what_has_no_token(channel, allowance):

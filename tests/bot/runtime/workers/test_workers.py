@@ -153,7 +153,7 @@ async def test_a_replay_sits_out_a_rush_of_boards_but_not_one_that_lasts(monkeyp
     for busy_looks, expected in ((0, 1), (3, 4), (1000, MOST_PAUSES)):
         looks = []
         monkeypatch.setattr(
-            workers, "within", lambda _, seen=looks, n=busy_looks: seen.append(1) or len(seen) > n
+            workers, "load", lambda seen=looks, n=busy_looks: seen.append(1) or len(seen) <= n
         )
         assert await workers.when_free(race(1), abs, -1) == 1
         assert len(looks) == expected

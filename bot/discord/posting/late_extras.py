@@ -10,7 +10,7 @@ AT_ONCE = 12
 SPARE_WAIT_SECONDS = 0.15  # so that a new turn's odds go first
 
 
-class BareBoards:
+class LateExtras:
     def __init__(self, workers: Workers, clock: Clock, refresh: Callable[[int], None]) -> None:
         self._workers, self._clock, self._refresh = workers, clock, refresh
         self._races: dict[int, None] = {}  # the latest last
@@ -29,7 +29,7 @@ class BareBoards:
 
     def _look(self) -> None:
         """The latest go first, as they have the longest left to be looked at."""
-        if self._workers.within(SPARE_WAIT_SECONDS):
+        if self._workers.load() < SPARE_WAIT_SECONDS:
             for _ in range(min(AT_ONCE, len(self._races))):
                 self._refresh(self._races.popitem()[0])
         self._timer = self._clock.call_later(LOOK_SECONDS, self._look) if self._races else None
