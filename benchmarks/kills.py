@@ -60,7 +60,7 @@ async def survive(kills: int, races: int, within: float, conditions: Conditions 
             party.replay = False
         await host.start()
         until = min(until, perf_counter() + CLOSING_SECONDS)
-        # A party stops at a result, though a lobby that was saved just before the kill may be about to appear.
+        # A party stops at a result, though a lobby saved just before the kill may be about to appear.
         while host.stored.count(live=True) and perf_counter() < until:
             await play_together(parties, CLOSING_GAP, until)
         stale = await _boards_that_stay_stale(host)
