@@ -36,6 +36,11 @@ def is_spent(bonus: int | N, penalty: N, jog: int) -> Any:
     return (bonus + 20 - penalty <= 0) & (jog == 0)
 
 
+def finish_order(round_number: int | N, round_start: int | N, distance: N) -> tuple[Any, Any, Any]:
+    """What ranks finishers, lowest first: the round, then the greater start, then the greater distance."""
+    return round_number, -round_start, -distance
+
+
 def is_within(distance: N, goal: int, yards: int | N) -> Any:
     return goal - distance <= yards
 

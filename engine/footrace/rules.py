@@ -13,7 +13,7 @@ from engine.dice import Claim, Dice
 from engine.errors import Refusal
 from engine.events import Event
 from engine.footrace import adjustables, courses, file, fitting, hurdles, places, ready_made, runners, turn
-from engine.footrace.arithmetic import is_within
+from engine.footrace.arithmetic import finish_order, is_within
 from engine.footrace.events import FootRaceEvent, HurdleChanged, Ran, veil
 from engine.footrace.moves import TRICK
 from engine.footrace.state import FootRace, R, Runner
@@ -66,7 +66,7 @@ class FootRaceRules(Rules[R]):
                 name=runner.name,
                 status=runner.status,
                 progress=runner.distance,
-                finish=(runner.last_round, -runner.round_start, -runner.distance),
+                finish=finish_order(runner.last_round, runner.round_start, runner.distance),
                 eligible=runner.eligible,
             )
             for runner in state.runners

@@ -1,11 +1,12 @@
 """Comparing entrants who cannot affect each other, from each one's own spread of results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.odds.forecasts import Reachable
 from engine.state import LAST_ROUND
 
 Floats = NDArray[np.float64]
@@ -14,6 +15,7 @@ Bools = NDArray[np.bool_]
 
 CONSOLATION = 0.001
 TOO_CLOSE = 1e-12  # choices whose worth differs by no more than this go to the safe one
+_IN_REACH = 5e-4  # a smaller chance is shown as 0.0%
 _NEXT_TO_NOTHING = 1e-150  # stands for no chance at all, so that an entrant can be divided out of a product
 
 
@@ -24,6 +26,10 @@ class Results(NamedTuple):
     chances: Floats
     finish: float
     last_rounds: Floats  # by round, the chance that their race ends in it
+
+    @property
+    def last_round(self) -> int:
+        return int(self.last_rounds.nonzero()[0][-1])
 
 
 class Comparison:
@@ -44,6 +50,17 @@ class Comparison:
         rivals = self._all_from / self._from_each_rank(self._results[entrant])
         alone = float(results.chances @ rivals[behind])
         return as_chance(alone), as_chance(float(results.chances @ rivals[level]) - alone)
+
+    def places(self, entrant: int, results: Results) -> Floats:
+        """By place, the chance of it or a better one, were this entrant to have these results."""
+        level, _ = self._locate(results.ranks)
+        beaten_by = np.zeros((len(self._results), len(level)))  # by number of rivals, and own result
+        beaten_by[0] = results.chances
+        for seen, rival in enumerate((each for n, each in enumerate(self._results) if n != entrant), 1):
+            overtaken = beaten_by[:seen] * (1 - self._from_each_rank(rival)[level])
+            beaten_by[:seen] -= overtaken
+            beaten_by[1 : seen + 1] += overtaken
+        return np.asarray(beaten_by.sum(axis=1).cumsum().clip(0, 1))
 
     def worth(self, entrant: int) -> "Worth":
         own = self._from_each_rank(self._results[entrant])
@@ -71,6 +88,18 @@ class Worth(NamedTuple):
     def of(self, ranks: Ints, *, finished: bool) -> Floats:
         level, behind = self.field._locate(ranks)
         return worth(self.first[level], finished, self.beaten[behind])
+
+    def first_with(self, ranks: Ints) -> Floats:
+        """The chance of first place, alone or shared, with a result of each of these ranks."""
+        return np.asarray(self.first[self.field._locate(ranks)[0]])
+
+
+def best_in_reach(places: Mapping[str, Floats]) -> Reachable | None:
+    """What is left to play for, from `Comparison.places` after each option. None if that is first place."""
+    best = int((np.max(list(places.values()), axis=0) >= _IN_REACH).argmax())
+    return (
+        Reachable(best + 1, {option: float(each[best]) for option, each in places.items()}) if best else None
+    )
 
 
 def worth(first: Any, finished: Any, share_beaten: Any) -> Floats:

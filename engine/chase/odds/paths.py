@@ -9,10 +9,10 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.lib.stride_tricks import sliding_window_view
 
+from engine.chase.odds.crowd import Crowd
+from engine.chase.odds.prospect import Plan, Prospect
 from engine.chase.state import Chase
 from engine.dice import D20
-from engine.footrace.odds.crowd import Crowd
-from engine.footrace.odds.prospect import Plan, Prospect
 from engine.footrace.state import Runner
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Ints

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from engine.chase.odds.prospect import Plan
 from engine.chase.state import Chase
 from engine.decisions import Decision
 from engine.footrace.arithmetic import is_within
-from engine.footrace.odds.prospect import Plan
 from engine.footrace.turn import PASS, PUSH
 from engine.state import RaceState
 

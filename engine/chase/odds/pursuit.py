@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.chase.odds.paths import Asked, paths
+from engine.chase.odds.prospect import Plan, Prospect, prospect_of
 from engine.chase.state import Chase
 from engine.chase.turn import is_caught
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
-from engine.footrace.odds.prospect import Plan, Prospect, prospect_of
 from engine.footrace.state import GOALS, Runner
 from engine.odds.comparison import Bools, Ints
 from engine.state import LAST_ROUND

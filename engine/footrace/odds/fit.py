@@ -30,8 +30,10 @@ def fit_runners(lobby: FootRace) -> Fit:
         return action
     if len(served) > len(given):  # with no players it serves the matched NPCs too, now that they have numbers
         least, neediest = tailwind.least(lobby, served)
-    unaided = tailwind.finishing(lobby, neediest, 0)
-    aided = tailwind.finishing(lobby, served, least) if least == TAILWINDS[1] else {}
+    unaided = {runner.id: tailwind.finishing(lobby, runner, 0) for runner in neediest}
+    aided = {
+        runner.id: tailwind.finishing(lobby, runner, least) for runner in served if least == TAILWINDS[1]
+    }
     return replace(action, tailwind=least, fitted=Fitted(_rounded_down(unaided), _rounded_down(aided)))
 
 

@@ -9,13 +9,9 @@ from msgspec.structs import replace
 
 from engine.footrace import turn
 from engine.footrace.matching import mean_move
-from engine.footrace.odds import first_place
-from engine.footrace.odds.prospect import prospects_of
-from engine.footrace.odds.sampled import sample_plans
-from engine.footrace.odds.whole_race import line_up
+from engine.footrace.odds.forecast import FieldOdds
 from engine.footrace.state import FootRace
 from engine.odds.budget import Budget, OverBudgetError
-from engine.odds.comparison import Comparison
 
 Yards = tuple[int, ...]  # by runner
 EVEN = 0.03  # how far from an equal share a chance may be
@@ -122,17 +118,4 @@ class _Search:
     def _chances(self, yards: Yards) -> list[float]:
         runners = tuple(r.starting_at(yard) for r, yard in zip(self._lobby.field, yards, strict=True))
         race, _ = turn.start(replace(self._lobby, runners=runners))
-        if self._budget.left < 0:
-            raise OverBudgetError
-        if self._exact:
-            budget = Budget(first_place.WORK)
-            odds = first_place.work_out(race, {runner.id for runner in runners}, (), budget)
-            self._budget.left -= first_place.WORK - budget.left
-            if odds:
-                return [chance.first for chance in odds.chances.values()]
-        self._exact = False
-        self._budget.left -= _SAMPLING_WORK
-        prospects = prospects_of(race)
-        results = list(line_up(race, prospects, sample_plans(prospects.values(), _SAMPLING_WORK)[0]).values())
-        field = Comparison(results)
-        return [sum(field.first_place(lane, each)) for lane, each in enumerate(results)]
+        return [chance.first for chance in FieldOdds(race).forecast().chances.values()]

@@ -5,30 +5,32 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from engine import queries
 from engine.footrace import turn
 from engine.footrace.fitting import Fit
-from engine.footrace.odds import tailwind, whole_race
+from engine.footrace.odds import tailwind, work
 from engine.footrace.odds.fit import fit
-from engine.footrace.odds.prospect import prospects_of
-from engine.footrace.odds.sampled import sample_plans
+from engine.footrace.odds.forecast import FieldOdds
+from engine.footrace.odds.sampler import sample
+from engine.footrace.odds.situation import Situation
 from engine.footrace.state import GOALS, SURE_TO_FINISH, TAILWINDS, FootRace
 from engine.odds.budget import Effort
-from engine.odds.comparison import Results, expected_rounds
+from engine.odds.comparison import expected_rounds
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
-from engine.state import LAST_ROUND
 
 _GOALS = (*range(300, 100, -25), *range(100, 50, -10), *range(50, GOALS[0] - 1, -5))
 _MOST_NAMED = 4
-_GLANCE_ROUNDS = 40
 _GLANCE_WORK = 1e7
 
 
 class FootRaceOdds(Oddsmaker[FootRace]):
-    def forecast(
-        self, race: FootRace, autopilot: Collection[str], advise: Collection[str], effort: Effort
-    ) -> Forecast:
-        return whole_race.forecast(race, autopilot, advise, effort)
+    def forecast(self, race: FootRace, advise: Collection[str], effort: Effort) -> Forecast:
+        under_way = turn.start(race)[0] if race.phase == "lobby" else race
+        return FieldOdds(under_way, effort).forecast(queries.decisions(race), advise)
+
+    def choices(self, race: FootRace) -> dict[str, str]:
+        return FieldOdds(race).choices(queries.decisions(race))
 
     def fit(self, lobby: FootRace) -> Fit | None:
         return fit(lobby)
@@ -66,21 +68,16 @@ class FootRaceOdds(Oddsmaker[FootRace]):
         return [*helped, *both], shorter
 
     def glance(self, lobby: FootRace) -> tuple[float, float]:
-        results = _estimate(lobby, _GLANCE_WORK, _GLANCE_ROUNDS)
+        race, _ = turn.start(lobby)
+        runners = list({Situation.of(race, runner): None for runner in race.field})
+        results = sample(runners, work.samples_for(runners, _GLANCE_WORK))
         return min(each.finish for each in results), expected_rounds([each.last_rounds for each in results])
 
 
 def _can_be_fitted(lobby: FootRace, goal: int) -> bool:
     shorter = replace(lobby, goal=goal, hurdles=tuple(h for h in lobby.hurdles if h.yard < goal))
-    chances = tailwind.finishing(shorter, lobby.players or lobby.rollers, TAILWINDS[1])
-    return min(chances.values()) >= SURE_TO_FINISH
-
-
-def _estimate(lobby: FootRace, work: float, last_round: int = LAST_ROUND) -> list[Results]:
-    race, _ = turn.start(lobby)
-    prospects = prospects_of(race)
-    planned, _ = sample_plans(prospects.values(), work, last_round)
-    return list(whole_race.line_up(race, prospects, planned).values())
+    runners = lobby.players or lobby.rollers
+    return all(tailwind.finishing(shorter, runner, TAILWINDS[1]) >= SURE_TO_FINISH for runner in runners)
 
 
 ODDSMAKER = FootRaceOdds()

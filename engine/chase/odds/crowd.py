@@ -9,14 +9,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from engine.chase.odds.prospect import Ahead, Plan, Prospect
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
 from engine.footrace.moves import PASS, PUSH, yards_moved
-from engine.footrace.odds.prospect import Ahead, Plan, Prospect
-from engine.footrace.odds.track import LEVEL, levels_of
 from engine.odds.budget import SAMPLING_SEED
 from engine.odds.comparison import Bools, Ints
 
+LEVEL = rule.PUSH_COST
 Trial = tuple[Prospect, Plan]
 
 _MOST_LEVELS_BELOW = 32
@@ -126,3 +126,10 @@ def _tables(move_bonus: int, endurance: int, jog: int, last_level: int) -> tuple
     level = np.minimum((penalty + rule.TIRING_COST * rule.tires(total)) // LEVEL, last_level)
     following = level * _A_LEVEL + rule.is_winded(total) * _WINDED
     return yards.astype(np.int16).ravel(), following.astype(np.int32).ravel()
+
+
+def levels_of(prospect: Prospect) -> int:
+    """The levels short of spent. With a jog, those up to the first beyond which no roll gets any worse."""
+    terms = prospect.terms
+    best = max((terms.move_bonus, *(h.modifier - h.dc + 1 for h in prospect.hurdles if terms.jog)))
+    return max(-((prospect.penalty - best - D20) // LEVEL), 0) + bool(terms.jog)

@@ -1,0 +1,133 @@
+"""The odds, advice and autopilot of a whole foot race."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from engine.decisions import Decision
+from engine.footrace.odds import work
+from engine.footrace.odds.sampler import sample
+from engine.footrace.odds.situation import Situation, finish_rank, spent_rank
+from engine.footrace.odds.solver import Policy, Solver
+from engine.footrace.state import FootRace, Runner
+from engine.odds.budget import BOARD, Effort
+from engine.odds.comparison import Comparison, Results, best_in_reach, ending_in, expected_rounds
+from engine.odds.forecasts import Chance, Forecast
+
+# A runner with this much hope need look no further ahead than their plan takes to run its course, if first
+# place is this unlikely to be open by then.
+_HOPEFUL, _STILL_OPEN = 0.01, 1e-4
+
+_solver = lru_cache(64)(Solver)
+
+
+@lru_cache(64)
+def planned(runner: Situation, negligible: float) -> Results:
+    """A runner's exact results under their plan."""
+    return _solver(runner).results(negligible)
+
+
+class FieldOdds:
+    """A race under way. Each best play is found against the rivals' plans, and then everyone plays theirs."""
+
+    def __init__(self, race: FootRace, effort: Effort = BOARD) -> None:
+        self._race, self._effort = race, effort
+        self._lanes = {runner.id: lane for lane, runner in enumerate(race.field)}
+        self._running = {r.id: Situation.of(race, r) for r in race.field if r.status == "running"}
+        self._policies: dict[Situation, Policy] = {}
+        self._is_exact = work.is_affordable(self._running.values(), effort.plans)
+        unplanned = {
+            lane: each for lane, each in self._running.items() if race.runner(lane).push_within is None
+        }
+        affordable = work.is_affordable(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
+        self._playing_best = unplanned if self._is_exact and affordable else {}
+
+    def forecast(self, decisions: Sequence[Decision] = (), advise: Collection[str] = ()) -> Forecast:
+        results = self._by_lane(self._expected_results())
+        field, advice, reachable = Comparison(results), {}, {}
+        for decision in (each for each in decisions if each.entrant in advise):
+            lane, options = self._lanes[decision.runner], self._after_each_option(decision)
+            places = {option: field.places(lane, each) for option, each in options.items()}
+            advice[decision.id] = {option: float(each[0]) for option, each in places.items()}
+            if lesser := best_in_reach(places):
+                reachable[decision.id] = lesser
+        return Forecast(
+            chances={
+                runner: Chance(*field.first_place(lane, results[lane]), results[lane].finish)
+                for runner, lane in self._lanes.items()
+            },
+            rounds=expected_rounds([each.last_rounds for each in results]),
+            samples=None if self._is_exact else self._samples,
+            best=self.choices(decisions),
+            advice=advice,
+            reachable=reachable,
+        )
+
+    def choices(self, decisions: Sequence[Decision]) -> dict[str, str]:
+        """Autopilot's option for each of these that is due, unless the plan must do."""
+        return {
+            decision.id: runner.moves[_solver(runner).next_move(self._best_play(decision.runner))].option
+            for decision in decisions
+            if decision.due and decision.advised and (runner := self._playing_best.get(decision.runner))
+        }
+
+    def _expected_results(self) -> dict[str, Results]:
+        """By runner, for those still running."""
+        if not self._is_exact:
+            distinct = list(dict.fromkeys(self._running.values()))
+            sampled = dict(zip(distinct, sample(distinct, self._samples), strict=True))
+            return {lane: sampled[runner] for lane, runner in self._running.items()}
+        negligible = self._effort.negligible
+        twins = {runner: lane for lane, runner in self._playing_best.items()}
+        best = {
+            each: _solver(each).results(negligible, self._best_play(lane)) for each, lane in twins.items()
+        }
+        return {
+            lane: best[runner] if lane in self._playing_best else planned(runner, negligible)
+            for lane, runner in self._running.items()
+        }
+
+    def _after_each_option(self, decision: Decision) -> dict[str, Results]:
+        """The runner's results, with their best play to follow if that can be found."""
+        runner = self._running[decision.runner]
+        moves = {move.option: move for move in runner.moves}
+        openings = {option.id: moves[option.id] for option in decision.options}
+        if not self._is_exact:
+            return {option: sample([runner], self._samples, move)[0] for option, move in openings.items()}
+        policy = self._best_play(decision.runner)
+        return {
+            option: _solver(runner).results(self._effort.negligible, policy, runner.moves.index(move))
+            for option, move in openings.items()
+        }
+
+    def _best_play(self, lane: str) -> Policy:
+        """Found to the board's precision whatever the effort, so that all figures assume the same play."""
+        runner = self._running[lane]
+        if runner.turns_left and runner not in self._policies:
+            worth, own = self._planned_field.worth(self._lanes[lane]), planned(runner, BOARD.negligible)
+            later = np.array([finish_rank(own.last_round + 1, runner.goal, runner.goal)])
+            hope = sum(self._planned_field.first_place(self._lanes[lane], own))
+            if hope < _HOPEFUL or worth.first_with(later)[0] > _STILL_OPEN:
+                own = planned(runner.at_a_steady_pace(), BOARD.negligible)
+            self._policies[runner] = _solver(runner).best_play(worth, own.last_round + 1 - runner.round)
+        return self._policies.get(runner, ())
+
+    @cached_property
+    def _planned_field(self) -> Comparison:
+        return Comparison(
+            self._by_lane({k: planned(each, BOARD.negligible) for k, each in self._running.items()})
+        )
+
+    @cached_property
+    def _samples(self) -> int:
+        return work.samples_for(set(self._running.values()), self._effort.sampling)
+
+    def _by_lane(self, running: Mapping[str, Results]) -> list[Results]:
+        return [running.get(runner.id) or self._settled(runner) for runner in self._race.field]
+
+    def _settled(self, runner: Runner) -> Results:
+        finished = runner.status == "finished"
+        finish = finish_rank(runner.last_round, runner.round_start, runner.distance)
+        rank = finish if finished else spent_rank(runner.distance)
+        return Results(np.array([rank]), np.ones(1), float(finished), ending_in(self._race.round))
