@@ -16,16 +16,6 @@ from engine.state import RaceState, S
 @cache
 def _oddsmaker(key: str) -> Oddsmaker[Any]:
     oddsmaker: Oddsmaker[Any] = import_module(f"engine.{key}.odds.oddsmaker").ODDSMAKER
-    if (old := oddsmaker.forecast).__code__.co_argcount == 5:  # until every game has the new signature
-
-        def adapted(race: Any, advise: Any, effort: Any) -> Any:
-            from msgspec.structs import replace
-
-            made = old(race, {each.id for each in queries.standings(race)}, advise, effort)
-            best = {d.id: made.playbook.choose(race, d) for d in queries.due(race) if d.advised}
-            return replace(made, best={key: option for key, option in best.items() if option})
-
-        oddsmaker.forecast = adapted
     return oddsmaker
 
 

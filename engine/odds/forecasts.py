@@ -1,12 +1,8 @@
 """What the odds of any game answer. These values cross between processes, so they are plain and small."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 from msgspec import Struct
-
-from engine.decisions import Decision
-from engine.state import RaceState
 
 
 class Chance(Struct, frozen=True):
@@ -17,18 +13,6 @@ class Chance(Struct, frozen=True):
     @property
     def first(self) -> float:
         return self.win + self.tie
-
-
-class Playbook(Protocol):
-    """The best choice in every state that some entrants can reach. Looking one up takes microseconds."""
-
-    def choose(self, state: RaceState, decision: Decision) -> str | None:
-        """The best option, or None if this entrant or state is not covered."""
-
-
-class NoPlaybook(Struct, frozen=True):
-    def choose(self, state: RaceState, decision: Decision) -> str | None:
-        return None
 
 
 class Reachable(Struct, frozen=True):
@@ -50,8 +34,6 @@ class Forecast(Struct, frozen=True, kw_only=True):
     advice: Mapping[str, Mapping[str, float]] = {}
     advice_together: Mapping[str, Mapping[str, float]] = {}  # likewise, of `together`
     reachable: Mapping[str, Reachable] = {}  # likewise, where first place is out of reach
-    playbook: object = None
-    first_only: bool = False
 
 
 class Fix(Struct, frozen=True):

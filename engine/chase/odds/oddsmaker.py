@@ -18,7 +18,7 @@ from engine.chase.state import Chase
 from engine.decisions import Decision
 from engine.footrace.turn import PUSH
 from engine.odds.budget import BOARD, PRECISE, Effort
-from engine.odds.forecasts import Chance, Forecast, NoPlaybook
+from engine.odds.forecasts import Chance, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
 
 # The samples behind the chances, for a standard error of at most 1 point or 0.36, and behind each plan tried.
@@ -27,20 +27,21 @@ PRECISE_SAMPLES, PRECISE_TRIALS = MOST_SAMPLES, 2000
 
 
 class ChaseOdds(Oddsmaker[Chase]):
-    def forecast(
-        self, race: Chase, autopilot: Collection[str], advise: Collection[str], effort: Effort
-    ) -> Forecast:
+    def forecast(self, race: Chase, advise: Collection[str], effort: Effort) -> Forecast:
         if race.phase == "lobby" and race.on_side("quarry") and race.on_side("pursuer"):
             race, _ = turn.start(race)
         if race.phase != "running" or not race.on_side("pursuer"):
             return self.outcome(race)
-        pursuit = _pursuit(race, {*autopilot, *advise}, effort)
+        pursuit = _pursuit(race, [runner.id for runner in race.field], effort)
         opens_in = {runner.id: max(race.round, runner.last_round + 1) for runner in race.field}
-        asked = () if effort.first_only else queries.decisions(race)
+        asked = queries.decisions(race)
+        playbook = ChasePlaybook({lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items()})
         return Forecast(
             chances=_chances(race, pursuit.escapes),
             rounds=race.round - 1 + pursuit.rounds_left(),
-            playbook=ChasePlaybook({lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items()}),
+            best={
+                d.id: option for d in asked if d.due and d.advised and (option := playbook.choose(race, d))
+            },
             advice={
                 decision.id: _advice(pursuit, decision) for decision in asked if decision.runner in advise
             },
@@ -49,7 +50,7 @@ class ChaseOdds(Oddsmaker[Chase]):
 
     def outcome(self, state: Chase) -> Forecast:
         unopposed = {runner.id: 1.0 for runner in state.at_large()}
-        return Forecast(chances=_chances(state, unopposed), rounds=state.round, playbook=NoPlaybook())
+        return Forecast(chances=_chances(state, unopposed), rounds=state.round)
 
     def fit(self, lobby: Chase) -> Fit | None:
         return gap.fit(lobby, lambda chase: _pursuit(chase, [runner.id for runner in chase.field], BOARD))
