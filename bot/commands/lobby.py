@@ -8,10 +8,12 @@ from bot.commands.entering import character_for
 from bot.commands.game_commands import commands_of
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
+from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import reducer
 from engine.actions import COURSE, Adjust, Enter, Start
+from engine.characters import Character
 from engine.errors import Refusal
 
 
@@ -54,10 +56,7 @@ async def fix_course(call: Call, *settings: str) -> None:
 async def ask_numbers(call: Call, system: str | None = None) -> None:
     race = await call.race()
     reducer.require_phase(race.game, Start)
-    own = race.own_runners(call.actor.id)
-    character = own[0].character if own else await character_for(call, race, call.interaction.user)
-    if system and system != character.system:
-        character = beginner(system, character.name)
+    character = await _shown(call, race, system)
     submit = control_id("numbered", race.id, character.system)
     await call.reply.ask(Form(f"Your {character.system} numbers", submit, form_for(character)))
 
@@ -65,7 +64,7 @@ async def ask_numbers(call: Call, system: str | None = None) -> None:
 @control("numbered")
 async def take_numbers(call: Call, system: str, *_: str) -> None:
     """Changes the caller's runner, or joins with these numbers."""
-    character = read_form(system, call.typed)
+    character = read_form(system, call.typed, await _shown(call, await call.race(), system))
 
     def enter(draft: Draft) -> None:
         if own := draft.race.own_runners(call.actor.id):
@@ -80,3 +79,10 @@ async def take_numbers(call: Call, system: str, *_: str) -> None:
             await ask_before_replacing(call, character, news)
     except Refusal as refusal:
         await call.reply.tell(f"Those numbers count for this race, but are not saved for the next. {refusal}")
+
+
+async def _shown(call: Call, race: Race, system: str | None) -> Character:
+    """The character whom the caller's form starts from: their runner, or else whoever Join would enter."""
+    own = race.own_runners(call.actor.id)
+    character = own[0].character if own else await character_for(call, race, call.interaction.user)
+    return character if system in (None, character.system) else beginner(str(system), character.name)
