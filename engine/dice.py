@@ -5,12 +5,14 @@ import hmac
 import itertools
 import re
 from collections import deque
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
 from engine.errors import BadInput, quoted
+
+T = TypeVar("T")
 
 D20 = 20
 MOST_DICE = 100
@@ -134,3 +136,11 @@ def read_expression(text: str) -> Expression:
             f"and add at most {LARGEST_BONUS:,}."
         )
     return Expression(count, sides, bonus)
+
+
+def shuffled(things: Iterable[T], number: int) -> list[T]:
+    """In an order that the number picks. It is no secret, and has nothing to do with a race's seed."""
+    places = enumerate(things)
+    return [
+        each for _, each in sorted(places, key=lambda n: hashlib.sha256(b"%d %d" % (number, n[0])).digest())
+    ]

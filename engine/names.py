@@ -10,6 +10,7 @@ NPC_NAMES = (
     "Linnet", "Garnet", "Thistle", "Osprey", "Fennel", "Dunlin", "Rowan", "Cinder", "Teasel", "Merlin",
     "Burdock", "Vetch", "Sable", "Plover",
 )  # fmt: skip
+TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
 
 
 def free_name(taken: Iterable[str], *wanted: str) -> str:

@@ -1,7 +1,6 @@
 """The questions that can be asked of a race of any game."""
 
 from collections.abc import Mapping
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -9,11 +8,10 @@ from engine.actions import COURSE
 from engine.adjustable import Adjustable
 from engine.decisions import Decision
 from engine.games import rules_of
-from engine.memo import by_identity
-from engine.state import Entrant, Member, RaceState, S
+from engine.skills import DCS
+from engine.state import Entrant, Member, Outcome, RaceState, S
 
 
-@by_identity
 def decisions(state: RaceState) -> tuple[Decision, ...]:
     return rules_of(state).decisions(state) if state.phase == "running" else ()
 
@@ -23,17 +21,9 @@ def due(state: RaceState) -> tuple[Decision, ...]:
 
 
 def public(state: S) -> S:
-    return cast(S, _public(state))
+    return rules_of(state).public(state)
 
 
-@by_identity
-def _public(state: RaceState) -> RaceState:
-    """A state that hides nothing is its own, so that what is remembered of it still serves."""
-    veiled = rules_of(state).public(state)
-    return state if veiled == state else veiled
-
-
-@by_identity
 def members(state: RaceState) -> Mapping[str, Member]:
     """Everyone still in the race, by id."""
     return {member.id: member for member in rules_of(state).roster(state) if not member.withdrawn}
@@ -43,12 +33,16 @@ def adjustables(state: RaceState, target: str) -> dict[str, tuple[str, Adjustabl
     """What the GM can set, by name, each with its holder's id. A runner stands for their team too."""
     member = members(state).get(target)
     holders = (member.entrant, member.id) if member and member.entrant else (target,)
-    return {
-        each.name: (holder, each) for holder in holders for each in rules_of(state).adjustables(state, holder)
-    }
+    rules = rules_of(state)
+    own = {each.name: (holder, each) for holder in holders for each in rules.adjustables(state, holder)}
+    return own | {each.name: (COURSE, each) for each in stunt_settings(state) if target == COURSE}
 
 
-@by_identity
+def stunt_settings(state: RaceState) -> tuple[Adjustable, ...]:
+    dc = Adjustable("stunt_dc", state.stunt_dc, 0, DCS[1], idle=not state.stunts)
+    return Adjustable("stunts", state.stunts), dc
+
+
 def names(state: RaceState) -> Mapping[str, str]:
     """The name of everything that an event can refer to, by id."""
     rules = rules_of(state)
@@ -56,7 +50,6 @@ def names(state: RaceState) -> Mapping[str, str]:
     return {COURSE: "the course"} | {each.id: each.name for each in named}
 
 
-@by_identity
 def standings(state: RaceState) -> tuple[Entrant, ...]:
     """Best first. Finishers have their place at once, and the spent when the race has run its course."""
     rules = rules_of(state)
@@ -75,6 +68,20 @@ def _rank(entrant: Entrant) -> tuple[int, ...]:
     if entrant.status == "finished":
         return (0, *entrant.finish)
     return (2 if entrant.status == "disqualified" else 1, -entrant.progress)
+
+
+def outcomes(state: RaceState) -> dict[str, Outcome]:
+    """By member, as the race stands. Those still running rank after the finishers, by how far they got."""
+    entrants, placed = standings(state), rules_of(state).has_places
+    ranks = [_rank(entrant) for entrant in entrants]
+    by_entrant = {
+        entrant.id: Outcome(
+            entrant.outcome.kind if entrant.outcome else "stopped",
+            ranks.index(rank) + 1 if placed and entrant.status != "disqualified" else None,
+        )
+        for entrant, rank in zip(entrants, ranks, strict=True)
+    }
+    return {id: by_entrant[each.entrant] for id, each in members(state).items() if each.entrant in by_entrant}
 
 
 def places(state: RaceState) -> list[list[Entrant]]:

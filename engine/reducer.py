@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine import rulings, stunts
 from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import SYSTEMS
 from engine.dice import Dice, Seed, SeededDice
@@ -10,7 +11,7 @@ from engine.events import Adjusted, Ended, Finished, RoundBegan, Won
 from engine.games import rules_of
 from engine.input.words import known_word
 from engine.looks import SetLook, set_look
-from engine.queries import adjustables, due, standings, winners
+from engine.queries import adjustables, due, standings, stunt_settings, winners
 from engine.state import Events, RaceState, S
 
 _WRONG_PHASE = {
@@ -24,6 +25,8 @@ def apply(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
     """The race after `action`, and what happened. Raises a Refusal if the rules forbid it."""
     require_phase(state, action)
     after, events = _reduce(state, action, dice)
+    if after.phase == "lobby":
+        after = rules_of(after).refreshed(after)
     decisive = after.phase == "over" or any(isinstance(event, Finished) for event in events)
     if decisive and (won := winners(after)) and not winners(state):
         at = next((n for n, event in enumerate(events) if isinstance(event, RoundBegan)), len(events))
@@ -62,8 +65,10 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
             return adjust(state, action)
         case Start() if not standings(state):
             raise Refusal("Nobody is in the race yet. Tap Join or Add rival first.")
-        case Start() if missing := rules.why_no_start(state):
-            raise Refusal(missing)
+        case stunts.Stunt():
+            return stunts.attempt(state, action, dice)
+        case rulings.Ruling():
+            return rulings.rule(state, action, dice)
         case Enter(character) | Substitute(_, character) if character.system not in rules.systems:
             takes = " or ".join(SYSTEMS[system] for system in rules.systems)
             raise Refusal(f"A {rules.name} takes {takes} characters, and {character.name} is not one.")
@@ -82,5 +87,9 @@ def adjust(state: S, action: Adjust) -> tuple[S, Events]:
     offered = adjustables(state, action.target)
     holder, adjustable = offered[known_word("number or condition", action.setting, offered)]
     value = adjustable.read(action.value)
-    after, events = rules_of(state).adjust(state, holder, adjustable.name, value)
+    events: Events = ()
+    if adjustable in stunt_settings(state):
+        after = replace(state, **{adjustable.name: value})
+    else:
+        after, events = rules_of(state).adjust(state, holder, adjustable.name, value)
     return after, (Adjusted(holder, adjustable.name, adjustable.value, value), *events)

@@ -9,9 +9,11 @@ from engine.adjustable import Adjustable
 from engine.characters import Character
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
-from engine.errors import BadInput
+from engine.effects import EffectOption, StuntTerms
+from engine.errors import BadInput, Refusal
 from engine.events import Event
 from engine.odds.forecasts import Chance
+from engine.real_dice import RealRoll
 from engine.state import Entrant, Events, Member, RaceState, S
 
 
@@ -75,9 +77,21 @@ class Rules(ABC, Generic[S]):
         """The characters offered to a player who has none, by key."""
         return {"all-rounder": self.ready_made(name)}
 
-    def why_no_start(self, state: S) -> str:
-        """What is missing from a field that has somebody in it, if anything."""
-        return ""
+    def refreshed(self, lobby: S) -> S:
+        """The lobby with all that follows its field, title and deal brought up to date, but for its fit."""
+        return lobby
+
+    def effects(self, state: S) -> Sequence[EffectOption]:
+        """What the GM's rulings can do. `apply` is given them in an `Affect`."""
+        return ()
+
+    def stunt_terms(self, state: S, runner: str) -> StuntTerms:
+        """What a stunt could do, as far as players know. Raises a Refusal if the runner cannot try one."""
+        raise Refusal(f"A {self.name} has no stunts.")
+
+    def real_rolls(self, state: S, decision: Decision, option: str) -> Sequence[RealRoll]:
+        """The d20s that a player with real dice may type for an option. The state is the public one."""
+        return ()
 
     def odds_figures(self, state: S, entrant: str, chance: Chance) -> dict[str, float]:
         """An entrant's part of `odds --json`."""

@@ -11,6 +11,8 @@ from engine.input.words import fold, known_word
 
 RUNNING_SKILLS = ("acrobatics", "athletics", "endurance")  # which every 4e character has
 UNTRAINED = "untrained"
+DCS = (1, 60)
+PASSES_ON = 9  # the roll that the middle player needs against a DC that nobody has set
 _BY_ABILITY = {"str": "athletics", "dex": "acrobatics", "con": "endurance"}
 # The nearest skill in the other system, where it has another name.
 _IN_5E = {

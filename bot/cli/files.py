@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from engine import games, reducer
+from engine.actions import Start
 from engine.dice import SeededDice
 from engine.errors import BadInput, Refusal
 from engine.odds.chances import fit
@@ -45,7 +46,9 @@ def load_race(path: Path) -> RaceState:
         typer.echo(f"{path}: {doubt}", err=True)
     if not standings(state):
         raise BadInput(f"{path}: Nobody is in this race. Add [[{games.rules_of(state).entrant_noun}s]].")
-    if missing := games.rules_of(state).why_no_start(state):
-        raise BadInput(f"{path}: {missing}")
+    try:
+        reducer.rehearse(state, Start())
+    except Refusal as refusal:
+        raise BadInput(f"{path}: {refusal}") from None
     action = fit(state)
     return reducer.apply(state, action, SeededDice())[0] if action else state

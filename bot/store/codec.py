@@ -12,7 +12,7 @@ from engine.state import RaceState
 
 T = TypeVar("T")
 
-FORMAT = 2
+FORMAT = 3
 _EFFORT = 1
 
 

@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from pydantic.dataclasses import dataclass
 
 from engine.chase import sides
-from engine.chase.fitting import lined_up
+from engine.chase.fitting import refreshed
 from engine.chase.state import PACES, SIDES, USUAL_GAP, Chase, Side
 from engine.errors import BadInput
 from engine.footrace import file as on_foot
+from engine.footrace.courses import USUAL_GOAL
 from engine.footrace.state import GOALS
 from engine.input.names import Name
 from engine.input.numbers import between
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import fold, one_of
 
-GOAL = 150
-HURDLES = (60, 110)
+_USUAL = {"goal": USUAL_GOAL, "dealt": [60, 110], "tailwind": on_foot.AUTO, "tricks": True, "stunts": True}
 # The title, the players' side, what the other side is filled with, and the scenery.
 PRESETS = {
     "flee": ("Flee the guards", "quarry", "runners", "rooftops"),
@@ -48,12 +48,12 @@ class _File(on_foot.FileKeys):
     gap: Annotated[int | None, on_foot.between_or_auto(1, GOALS[1])] = None
 
 
-def preset(name: str, keys: Mapping[str, Any]) -> Chase:
+def preset(name: str, keys: Mapping[str, Any], deal: int = 1) -> Chase:
     """A preset's lobby, with any of a file's `keys` in place of its own."""
     title, side, fills_with, scenery = PRESETS[name]
-    hurdles = [yard for yard in HURDLES if yard < keys.get("goal", GOAL)]
-    lobby = read({"title": title, "goal": GOAL, "hurdles": hurdles, "tailwind": on_foot.AUTO, **keys})
-    return lined_up(sides.filled(replace(lobby, players_side=side, fills_with=fills_with, scenery=scenery)))
+    lobby = read(on_foot.changed_preset(_USUAL | {"title": title}, keys))
+    lobby = replace(lobby, players_side=side, fills_with=fills_with, scenery=scenery)
+    return refreshed(on_foot.as_dealt(lobby, keys, deal))
 
 
 def read(data: Mapping[str, Any]) -> Chase:
@@ -67,23 +67,26 @@ def read(data: Mapping[str, Any]) -> Chase:
     chase = replace(on_foot.course(Chase, file), gap=gap, fit_gap=file.gap is None)
     for number, row in enumerate(file.runners, 1):
         chase = _enter(chase, f"runners[{number}]", row)
-    only_quarry = chase.quarry and not chase.on_side("pursuer")
-    return lined_up(replace(chase, players_side="pursuer" if only_quarry else "quarry"))
+    only_quarry = chase.quarry and not chase.pursuers()
+    return refreshed(replace(chase, players_side="pursuer" if only_quarry else "quarry"))
 
 
 def _enter(chase: Chase, where: str, row: dict[str, Any]) -> Chase:
-    hazard = None
     if any(fold(key) == "pace" for key in row):
-        if any(fold(key) == "role" and fold(str(value)) == "quarry" for key, value in row.items()):
-            raise BadInput(
-                f'{where}: A hazard cannot be quarry. Give it role = "pursuer", or take away its pace.'
-            )
-        hazard = on_foot.checked_at(where, _Hazard, row)
-        row = {**vars(sides.numberless(hazard.name)), "role": hazard.role, "head_start": hazard.head_start}
-    character, keys = on_foot.read_runner(where, row, _Runner)
+        return _enter_hazard(chase, where, row)
+    character, keys = on_foot.read_runner(chase, where, row, _Runner)
     chase = on_foot.enter(chase, where, character, keys)
     lane = chase.runners[-1].id
     chase = sides.put_on_side(chase, lane, keys.role)
-    if keys.head_start is not None:
-        chase = replace(chase, own_starts=(*chase.own_starts, lane))
-    return sides.as_hazard(chase, lane, hazard.pace) if hazard else chase
+    return chase if keys.head_start is None else replace(chase, own_starts=(*chase.own_starts, lane))
+
+
+def _enter_hazard(chase: Chase, where: str, row: dict[str, Any]) -> Chase:
+    if any(fold(key) == "role" and fold(str(value)) == "quarry" for key, value in row.items()):
+        raise BadInput(
+            f'{where}: A hazard cannot be quarry. Give it role = "pursuer", or take away its pace.'
+        )
+    keys = on_foot.checked_at(where, _Hazard, row)
+    with on_foot.blaming(where):
+        chase, _ = sides.add_hazard(chase, keys.name, keys.pace)
+    return chase.with_hazard(chase.hazards[-1].starting_at(on_foot.head_start(chase, where, keys.head_start)))

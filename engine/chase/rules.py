@@ -7,22 +7,19 @@ from msgspec.structs import replace
 
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.adjustable import Adjustable
-from engine.chase import adjustables, file, fitting, sides, turn
-from engine.chase.state import Advanced, Chase, ChaseEvent
-from engine.decisions import Decision
+from engine.chase import adjustables, effects, file, fitting, sides, turn
+from engine.chase.state import Advanced, Chase, ChaseEvent, Hazard
 from engine.dice import Dice
+from engine.effects import Affect, EffectOption, StuntTerms
 from engine.errors import Refusal
-from engine.events import Adjusted
-from engine.footrace.events import HurdleChanged, Ran
-from engine.footrace.fitting import AsWritten
-from engine.footrace.rules import FootRaceRules, amend
-from engine.odds.forecasts import Chance
+from engine.events import Adjusted, Withdrew
+from engine.footrace import courses
+from engine.footrace.events import Ran
+from engine.footrace.on_foot import OnFootRules, amend
 from engine.state import Entrant, Events
 
-FATES = {"finished": "escaped", "disqualified": "caught"}
 
-
-class ChaseRules(FootRaceRules[Chase]):
+class ChaseRules(OnFootRules[Chase]):
     key = "chase"
     name = "chase"
     state = Chase
@@ -32,64 +29,78 @@ class ChaseRules(FootRaceRules[Chase]):
     def read(self, data: Mapping[str, Any]) -> Chase:
         return file.read(data)
 
-    def why_no_start(self, state: Chase) -> str:
-        if not state.on_side("quarry"):
-            return "A chase needs someone on each side, and nobody is fleeing. Add a runner to the quarry."
-        if not state.on_side("pursuer"):
-            return "A chase needs someone on each side, and nobody is pursuing. Add a pursuer or a hazard."
-        return ""
-
     def apply(self, state: Chase, action: Action, dice: Dice) -> tuple[Chase, Events]:
         match action:
+            case Start() if not (state.on_side("quarry") and state.pursuers()):
+                missing = "pursuing. Add a pursuer or a hazard"
+                missing = missing if state.on_side("quarry") else "fleeing. Add a runner to the quarry"
+                raise Refusal(f"A chase needs someone on each side, and nobody is {missing}.")
             case Start():
                 return turn.start(state)
             case Step(choices):
                 return turn.step(state, choices, dice)
-        return _carried_on(*_amend(state, action))
+        chase, events = _amend(state, action)
+        chase, following = turn.carry_on(chase)
+        return chase, (*events, *following)
 
-    def decisions(self, state: Chase) -> tuple[Decision, ...]:
-        return tuple(each for each in super().decisions(state) if each.runner not in state.paces)
+    def refreshed(self, lobby: Chase) -> Chase:
+        return fitting.refreshed(lobby)
 
     def entrants(self, state: Chase) -> tuple[Entrant, ...]:
-        return tuple(
-            replace(each, group=int(each.id not in state.quarry)) for each in super().entrants(state)
+        runners = (
+            Entrant(
+                id=r.id,
+                name=r.name,
+                status=r.status,
+                progress=r.distance,
+                group=int(r.id not in state.quarry),
+            )
+            for r in state.runners
         )
+        hazards = (
+            Entrant(id=h.id, name=h.name, status=h.status, progress=h.distance, group=1)
+            for h in state.hazards
+        )
+        return *runners, *hazards
 
     def adjustables(self, state: Chase, target: str) -> tuple[Adjustable, ...]:
         return adjustables.adjustables(state, target)
 
     def adjust(self, state: Chase, target: str, setting: str, value: int) -> tuple[Chase, Events]:
-        after = adjustables.adjust(state, target, setting, value)
-        return _carried_on(
-            after, tuple(HurdleChanged(old=each) for each in state.hurdles[len(after.hurdles) :])
-        )
+        after, events = turn.carry_on(adjustables.adjust(state, target, setting, value))
+        return after, (*courses.hurdles_lost(state, after), *events)
+
+    def effects(self, state: Chase) -> Sequence[EffectOption]:
+        return *super().effects(state), *effects.FATES
+
+    def stunt_terms(self, state: Chase, runner: str) -> StuntTerms:
+        return effects.stunt_terms(state, state.runner(runner))
 
     def settled(self, state: Chase) -> bool:
-        """Whether the players have had their last turn."""
-        players = state.players
-        return (
-            state.phase == "running" and bool(players) and all(each.status != "running" for each in players)
-        )
+        return turn.settled(state)
 
     def rematch(self, state: Chase) -> Chase:
-        lobby = super().rematch(state)
-        lanes = {runner.id for runner in lobby.runners}
-        return _carried_on(_only(lobby, lanes), ())[0]
-
-    def odds_figures(self, state: Chase, entrant: str, chance: Chance) -> dict[str, float]:
-        return {"escape": chance.win} if entrant in state.quarry else {}
+        lobby = courses.rematch(state)
+        hazards = tuple(
+            Hazard(h.id, h.name, h.pace, matched=h.matched).starting_at(min(h.head_start, state.goal - 1))
+            for h in state.live_hazards
+        )
+        lobby = replace(lobby, hazards=hazards)
+        lists = ("quarry", "own_starts", "stand_ins")
+        kept = {name: tuple(lane for lane in getattr(lobby, name) if lane in lobby.lanes()) for name in lists}
+        return self.refreshed(replace(lobby, **kept))
 
     def report(self, history: Sequence[tuple[Chase, Events]]) -> dict[str, Any]:
         chase = history[-1][0]
         turns = [event for _, events in history for event in events if isinstance(event, Ran | Advanced)]
         return {
             "runners": {
-                runner.name: {
-                    "role": chase.side_of(runner),
-                    "status": FATES.get(runner.status, runner.status),
-                    "distances": [each.distance for each in turns if each.runner == runner.id],
+                entrant.name: {
+                    "role": chase.side_of(entrant),
+                    "status": entrant.status,
+                    "distances": [each.distance for each in turns if each.runner == entrant.id],
                 }
-                for runner in chase.field
+                for entrant in (*chase.on_side("quarry"), *chase.pursuers())
             }
         }
 
@@ -104,34 +115,20 @@ def _amend(chase: Chase, action: Action) -> tuple[Chase, Events]:
             after = sides.change_side(chase, lane)
             runner = chase.runner(lane)
             return after, (Adjusted(lane, "side", chase.side_of(runner), after.side_of(runner)),)
-        case fitting.Fit():
+        case fitting.FitChase():
             return fitting.apply_fit(chase, action), ()
-        case AsWritten():
-            chase = replace(chase, own_starts=())
-        case Substitute(lane, _, npc=False) if lane in chase.paces:
-            raise Refusal("A hazard has no player. Add them as a pursuer instead.")
-        case Substitute(lane, character) if lane in chase.paces and not sides.is_numberless(character):
-            raise Refusal(sides.ONLY_A_PACE)
+        case Affect():
+            return amend(chase, action, effects.affect)
+        case Substitute(lane) if chase.hazard(lane):
+            raise Refusal("A hazard has no character or player. Remove it, and add a pursuer instead.")
         case Withdraw(lane) | Substitute(lane):
-            adjustables.require_on_course(chase, lane)
+            chase.require_on_course(lane)
+            if isinstance(action, Withdraw) and lane in chase.stand_ins:  # whom the GM removes stays removed
+                chase = replace(chase, fills_with="")
             chase = sides.adopted(chase, lane)
+            if hazard := chase.hazard(lane):
+                return chase.with_hazard(replace(hazard, status="withdrawn")), (Withdrew(lane),)
     return amend(chase, action)
-
-
-def _carried_on(chase: Chase, events: Events) -> tuple[Chase, Events]:
-    if chase.phase == "lobby":
-        return fitting.lined_up(sides.filled(chase)), events
-    chase, following = turn.carry_on(chase)
-    return chase, (*events, *following)
-
-
-def _only(chase: Chase, lanes: set[str]) -> Chase:
-    """Without what it holds on any other lane."""
-    lists = {
-        name: tuple(each for each in getattr(chase, name) if each in lanes)
-        for name in ("quarry", "own_starts", "stand_ins")
-    }
-    return replace(chase, **lists, paces={lane: pace for lane, pace in chase.paces.items() if lane in lanes})
 
 
 RULES = ChaseRules()

@@ -5,24 +5,23 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from engine.actions import Action, Enter
-from engine.characters import Character, Character4e
-from engine.chase.state import PACES, SIDES, Chase, Side
-from engine.dice import D20
+from engine.chase.state import PACES, SIDES, Chase, Hazard, Side
 from engine.errors import BadInput, Refusal
 from engine.events import Entered
-from engine.footrace import arithmetic as rule
 from engine.footrace import runners
+from engine.footrace.arithmetic import check_total
 from engine.footrace.matching import middle_of
 from engine.footrace.moves import PASS, yards_moved
 from engine.footrace.ready_made import all_rounder
-from engine.footrace.state import MOST_RUNNERS, Runner
+from engine.footrace.state import MOST_RUNNERS
+from engine.input.names import name_key
 from engine.input.words import fold, known_word
 from engine.names import free_name
+from engine.queries import names
 from engine.state import Events
 
 HAZARD = "hazard"  # as a team, it asks for a pursuer with a fixed pace
 STAND_INS = {"pursuer": ("Sergeant", "Guard", "Watchman"), "quarry": ("Thief",), HAZARD: ("Boulder",)}
-ONLY_A_PACE = "A hazard rolls nothing, so it takes no numbers. To set its pace, tap GM, then Runners."
 
 
 class AddRival(Action, frozen=True):
@@ -43,36 +42,48 @@ def enter(chase: Chase, entry: Enter) -> tuple[Chase, Events]:
     """Players join their side and NPCs the other, unless `entry.team` names one."""
     usual = chase.other_side if entry.npc else chase.players_side
     team = known_word("side", fold(entry.team).removesuffix("s"), (*SIDES, HAZARD)) if entry.team else None
-    if team == HAZARD and not entry.npc:
-        raise BadInput("A hazard has no player. Join the quarry or the pursuers.")
-    if team == HAZARD and not entry.matched:
-        raise BadInput(ONLY_A_PACE)
-    if len(chase.field) >= MOST_RUNNERS or any(r.name == entry.character.name for r in _stand_ins(chase)):
+    name = entry.character.name
+    if chase.phase == "lobby" and (chase.is_full or name_key(name) in _stand_ins_names(chase)):
         chase = _without_stand_ins(chase)
-    known = {runner.id: runner.name for runner in chase.runners}
-    plan = runners.PLANS[entry.temperament]
-    after, events = runners.enter(chase, entry.character, plan, npc=entry.npc, matched=entry.matched)
-    (lane,) = (event.runner for event in events if isinstance(event, Entered))
-    if lane in known and chase.phase == "running":  # they carry on where they were, on the side they were
-        return after, events
-    after = put_on_side(after, lane, "pursuer" if team == HAZARD else team or usual)
     if team == HAZARD:
-        after = as_hazard(after, lane, hazard_pace(chase))
+        if not entry.npc:
+            raise BadInput("A hazard has no player. Join the quarry or the pursuers.")
+        if not entry.matched:
+            raise BadInput(
+                "A hazard rolls nothing, so it takes no numbers. To set its pace, tap GM, then Runners."
+            )
+        return add_hazard(chase, name, None)
+    after, events = runners.enter_as(chase, entry)
+    (lane,) = (event.runner for event in events if isinstance(event, Entered))
+    if lane in chase.lanes() and chase.phase == "running":  # they carry on where they were, on their side
+        return after, events
+    after = put_on_side(after, lane, team or usual)
     if chase.phase == "running" and lane in after.quarry:
         rear = min(runner.distance for runner in chase.at_large())
         after = after.with_runner(after.runner(lane).starting_at(rear))
     return after, events
 
 
+def add_hazard(chase: Chase, name: str, pace: int | None) -> tuple[Chase, Events]:
+    """Without a pace, it matches the players. One that was removed carries on where it was."""
+    runners.require_room(chase, name)
+    if returning := next((each for each in chase.hazards if name_key(each.name) == name_key(name)), None):
+        return chase.with_hazard(replace(returning, status="running")), (Entered(returning.id),)
+    hazard = Hazard(runners.free_lane(chase), name, pace or hazard_pace(chase), matched=pace is None)
+    chase = put_on_side(replace(chase, hazards=(*chase.hazards, hazard)), hazard.id, "pursuer")
+    return chase, (Entered(hazard.id),)
+
+
 def add_rival(chase: Chase) -> tuple[Chase, Events]:
-    name = free_name(runner.name for runner in chase.runners)
+    name = free_name(names(chase).values())
     return enter(adopted(chase), Enter(all_rounder(name), matched=True))
 
 
 def change_side(chase: Chase, lane: str) -> Chase:
-    if chase.runner(lane).id in chase.paces:
+    if chase.hazard(lane):
         raise Refusal("A hazard can only pursue.")
-    return put_on_side(adopted(chase, lane), lane, "pursuer" if lane in chase.quarry else "quarry")
+    side = "pursuer" if chase.side_of(chase.runner(lane)) == "quarry" else "quarry"
+    return put_on_side(adopted(chase, lane), lane, side)
 
 
 def put_on_side(chase: Chase, lane: str, side: str) -> Chase:
@@ -80,41 +91,19 @@ def put_on_side(chase: Chase, lane: str, side: str) -> Chase:
     return replace(
         chase,
         quarry=(*(each for each in chase.quarry if each != lane), *[lane] * (side == "quarry")),
-        paces={each: pace for each, pace in chase.paces.items() if each != lane},
         own_starts=tuple(each for each in chase.own_starts if each != lane),
     )
 
 
-def as_hazard(chase: Chase, lane: str, pace: int) -> Chase:
-    hazard = replace(runners.recast(chase.runner(lane), numberless(chase.runner(lane).name)), npc=True)
-    figures = {**chase.figures, lane: "boulder"}
-    return replace(chase.with_runner(hazard), paces={**chase.paces, lane: pace}, figures=figures)
-
-
-def numberless(name: str) -> Character4e:
-    """A hazard's character, of which only the name is used."""
-    return Character4e(name=name, level=0, athletics=0, endurance=0, acrobatics=0)
-
-
-def is_numberless(character: Character) -> bool:
-    blank = numberless(character.name)
-    used = ("level", "athletics", "endurance", "acrobatics", "speed")
-    return all(getattr(character, key, None) == getattr(blank, key) for key in used)
-
-
 def hazard_pace(chase: Chase) -> int:
     """The mean first move of the middle of the players' field."""
-    moves = (
-        yards_moved(
-            rule.check_total(face, each.move_bonus + chase.tailwind, each.starting_penalty),
-            PASS.stride,
-            winded=False,
-            jog=chase.jog,
-        )
+    totals = (
+        check_total(face, each.move_bonus + chase.tailwind, each.starting_penalty)
         for each in middle_of(chase)
-        for face in range(1, D20 + 1)
+        for face in PASS.faces()
     )
-    return min(max(int(fmean(moves) + 0.5), PACES[0]), PACES[1])
+    mean = fmean(yards_moved(total, PASS.stride, winded=False, jog=chase.jog) for total in totals)
+    return min(max(int(mean + 0.5), PACES[0]), PACES[1])
 
 
 def adopted(chase: Chase, changed: str | None = None) -> Chase:
@@ -125,28 +114,32 @@ def adopted(chase: Chase, changed: str | None = None) -> Chase:
 def filled(lobby: Chase) -> Chase:
     """The lobby with stand-ins if the other side has nobody else, and without them if it has."""
     side: Side = lobby.other_side
-    if not lobby.fills_with or any(runner.id not in lobby.stand_ins for runner in lobby.on_side(side)):
+    opposing = [each.id for each in (lobby.pursuers() if side == "pursuer" else lobby.on_side(side))]
+    if not lobby.fills_with or any(lane not in lobby.stand_ins for lane in opposing):
         return _without_stand_ins(lobby)
-    if lobby.stand_ins and lobby.on_side(side):
+    if opposing:
         return lobby
     lobby = _without_stand_ins(lobby)
     team = HAZARD if lobby.fills_with == "hazard" and side == "pursuer" else side
-    before = {runner.id for runner in lobby.field}
-    for name in STAND_INS[team][: MOST_RUNNERS - len(lobby.field)]:
-        unused = free_name((runner.name for runner in lobby.field), name)
+    before = {lane: name for lane, name in lobby.lanes().items() if name}
+    for name in STAND_INS[team][: MOST_RUNNERS - len(before)]:
+        unused = free_name(names(lobby).values(), name)
         lobby, _ = enter(lobby, Enter(all_rounder(unused), team=team, matched=True))
-    return replace(lobby, stand_ins=tuple(runner.id for runner in lobby.field if runner.id not in before))
+    added = (lane for lane, name in lobby.lanes().items() if name and lane not in before)
+    return replace(lobby, stand_ins=tuple(added))
 
 
-def _stand_ins(chase: Chase) -> list[Runner]:
-    return [runner for runner in chase.runners if runner.id in chase.stand_ins and chase.phase == "lobby"]
+def _stand_ins_names(lobby: Chase) -> set[str]:
+    return {name_key(name) for lane, name in lobby.lanes().items() if name and lane in lobby.stand_ins}
 
 
-def _without_stand_ins(chase: Chase) -> Chase:
-    if not (leaving := _stand_ins(chase)):
-        return chase
-    figures = {lane: figure for lane, figure in chase.figures.items() if lane not in chase.stand_ins}
-    for runner in leaving:  # a pace left on the lane would make a hazard of its next runner
-        chase = put_on_side(chase, runner.id, "pursuer")
-    staying = tuple(runner for runner in chase.runners if runner not in leaving)
-    return replace(chase, runners=staying, stand_ins=(), figures=figures)
+def _without_stand_ins(lobby: Chase) -> Chase:
+    leaving = lobby.stand_ins
+    return replace(
+        lobby,
+        runners=tuple(runner for runner in lobby.runners if runner.id not in leaving),
+        hazards=tuple(hazard for hazard in lobby.hazards if hazard.id not in leaving),
+        quarry=tuple(lane for lane in lobby.quarry if lane not in leaving),
+        figures={lane: figure for lane, figure in lobby.figures.items() if lane not in leaving},
+        stand_ins=(),
+    )

@@ -1,59 +1,102 @@
-"""The course as the GM set it: for a rematch and the course records."""
+"""The course as the GM set it: for the lobby, a rematch and the course records."""
 
+from collections.abc import Iterator
 from hashlib import sha256
+from statistics import fmean
 
 from msgspec.structs import replace
 
-from engine.footrace.events import veil
+from engine.footrace.dealing import redealt
+from engine.footrace.events import HurdleChanged
+from engine.footrace.fitting import on_the_line
 from engine.footrace.runners import afresh
-from engine.footrace.state import FootRace, Hurdle, R
+from engine.footrace.state import Hurdle, OnFoot, R
+
+USUAL_GOAL = 150
+_ROUNDS_OF_SPEED = 5  # a course is longer by what its mounts' speed adds in this many rounds
 
 
-def _empty(race: R) -> R:
-    """A lobby for the same course, with nobody in it and nothing that was dropped mid-race."""
+def refreshed(lobby: R) -> R:
+    """The lobby with its length and its dealt obstacles brought up to date with the field."""
+    if lobby.fit_goal:
+        speed = fmean([r.athlete.speed_bonus if r.athlete.mount else 0 for r in lobby.field] or [0])
+        goal = round(USUAL_GOAL + _ROUNDS_OF_SPEED * speed, -1)
+        if goal != lobby.goal and (lobby.even_odds or all(r.distance < goal for r in lobby.runners)):
+            lobby = with_goal(lobby, int(goal))
+    return redealt(lobby)
+
+
+def with_goal(race: R, goal: int) -> R:
+    """In a lobby, dealt obstacles keep their share of the way, and no other is lost for good."""
+    if race.phase != "lobby":
+        return replace(race, goal=goal, hurdles=tuple(h for h in race.hurdles if h.yard < goal))
+    by_yard = {h.yard: h for h in (*race.shelved, *race.hurdles) if not h.follows}
+    for dealt in (hurdle for hurdle in race.hurdles if hurdle.follows):
+        yard = max(round(dealt.yard * goal / race.goal), 1)
+        while yard in by_yard:
+            yard += 1
+        by_yard[yard] = replace(dealt, yard=yard)
+    every = [by_yard[yard] for yard in sorted(by_yard)]
     return replace(
-        race,
-        phase="lobby",
-        round=0,
-        ended_early=False,
-        figures={},
-        runners=(),
-        hurdles=tuple(
-            replace(h, hidden=h.hidden or h.revealed, revealed=False) for h in race.hurdles if not h.dropped
-        ),
-        tailwind=0 if race.fit_tailwind else race.tailwind,
-        fitted=None,
+        on_the_line(race) if race.even_odds else race,
+        goal=goal,
+        hurdles=tuple(hurdle for hurdle in every if hurdle.yard < goal),
+        shelved=tuple(replace(hurdle, follows=False) for hurdle in every if hurdle.yard >= goal),
+    )
+
+
+def hurdles_lost(before: OnFoot, after: OnFoot) -> Iterator[HurdleChanged]:
+    """Those that a shorter goal has left off the course."""
+    return (
+        HurdleChanged(old=h)
+        for h in before.hurdles
+        if h.yard >= after.goal and h not in after.hurdles and not h.follows
     )
 
 
 def rematch(race: R) -> R:
-    runners = tuple(afresh(runner) for runner in race.field)
-    figures = {runner.id: race.figures[runner.id] for runner in runners if runner.id in race.figures}
+    """A lobby for the same course and runners, with nothing that was dropped mid-race."""
     # The goal may have been brought in, once a runner had been put back.
-    runners = tuple(runner.starting_at(min(runner.head_start, race.goal - 1)) for runner in runners)
-    return replace(_empty(race), runners=runners, figures=figures, tailwind=race.tailwind)
+    runners = tuple(afresh(r).starting_at(min(r.head_start, race.goal - 1)) for r in race.field)
+    return replace(
+        race.afresh(),
+        runners=runners,
+        figures={lane: figure for lane, figure in race.figures.items() if race.lanes().get(lane)},
+        hurdles=tuple(
+            replace(h, hidden=h.hidden or h.revealed, revealed=False) for h in race.hurdles if not h.dropped
+        ),
+        fitted=None,
+    )
 
 
-def name(race: FootRace) -> str:
+def name(race: OnFoot) -> str:
     yards = ", ".join(str(hurdle.yard) for hurdle in _known_at_the_start(race))
     parts = (
         f"{race.goal:,} yd",
         yards and f"hurdles at {yards}",
         race.tailwind and f"tailwind {race.tailwind}",
         race.jog and f"jog {race.jog}",
+        *_extras(race),
     )
     return " · ".join(str(part) for part in parts if part)
 
 
-def key(race: FootRace) -> str:
+def key(race: OnFoot) -> str:
     """Nothing in it depends on a secret. The hurdles are hashed, as a hundred would not fit an index."""
     hurdles = " ".join(
-        f"{h.yard}:{h.skill}:{'?' if h.secret_dc else h.dc}" for h in _known_at_the_start(race)
+        f"{h.yard}:{'|'.join(h.skills)}:{'?' if h.secret_dc else h.dc}{'' if h.tailwind else '!'}"
+        for h in _known_at_the_start(race)
     )
-    return f"{race.goal}/{race.tailwind}/{race.jog}/{hurdles and sha256(hurdles.encode()).hexdigest()[:16]}"
+    hashed = hurdles and sha256(hurdles.encode()).hexdigest()[:16]
+    return "/".join(map(str, (race.goal, race.tailwind, race.jog, hashed, *_extras(race))))
 
 
-def _known_at_the_start(race: FootRace) -> list[Hurdle]:
+def _extras(race: OnFoot) -> list[str]:
+    used = {"tricks": any(r.trick for r in race.field), "mounted": any(r.athlete.mount for r in race.field)}
+    return [word for word, holds in used.items() if holds]
+
+
+def _known_at_the_start(race: OnFoot) -> list[Hurdle]:
     return [
-        veil(hurdle) for hurdle in race.hurdles if not (hurdle.hidden or hurdle.revealed or hurdle.dropped)
+        hurdle.veiled() for hurdle in race.hurdles if not (hurdle.hidden or hurdle.revealed or hurdle.dropped)
     ]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.dice import D20, Die
 from engine.events import Event
-from engine.footrace.arithmetic import HURDLE_DC, check_total
+from engine.footrace.arithmetic import check_total
 from engine.footrace.moves import MOVES, PASS, PUSH, Stride
 from engine.footrace.state import Hurdle
 
@@ -39,10 +39,6 @@ class Jump(Struct, frozen=True, omit_defaults=True, gc=False):
     by_mount: bool = False
 
 
-def veil(hurdle: Hurdle) -> Hurdle:
-    return replace(hurdle, dc=HURDLE_DC) if hurdle.secret_dc else hurdle
-
-
 class Ran(Event, frozen=True):
     """One runner's whole turn."""
 
@@ -71,8 +67,8 @@ class Ran(Event, frozen=True):
     def veiled(self) -> Self:
         if not (self.cleared or any(jump.hurdle.secret_dc for jump in self.jumps)):
             return self
-        jumps = tuple(replace(jump, hurdle=veil(jump.hurdle)) for jump in self.jumps)
-        return replace(self, jumps=jumps, cleared=tuple(veil(h) for h in self.cleared if not h.hidden))
+        jumps = tuple(replace(jump, hurdle=jump.hurdle.veiled()) for jump in self.jumps)
+        return replace(self, jumps=jumps, cleared=tuple(h.veiled() for h in self.cleared if not h.hidden))
 
 
 class HurdleChanged(Event, frozen=True):
@@ -82,8 +78,21 @@ class HurdleChanged(Event, frozen=True):
     new: Hurdle | None = None
 
     def veiled(self) -> Self | None:
-        old, new = (veil(h) if h and not h.hidden else None for h in (self.old, self.new))
+        old, new = (h.veiled() if h and not h.hidden else None for h in (self.old, self.new))
         return replace(self, old=old, new=new) if old or new else None
 
 
-FootRaceEvent = Ran | HurdleChanged
+class Affected(Event, frozen=True):
+    """What a stunt or a ruling did to a runner."""
+
+    runner: str
+    effect: str  # its kind
+    yards: int = 0  # that it moved them
+
+
+class Mounted(Event, frozen=True):
+    runner: str = ""  # or else the whole field
+    riding: bool = True
+
+
+FootRaceEvent = Ran | HurdleChanged | Affected | Mounted

@@ -9,21 +9,37 @@ from msgspec.structs import replace
 from pydantic import BeforeValidator
 from pydantic.dataclasses import dataclass
 
+from engine import creatures
 from engine.characters import CHARACTER_TYPES, Character, Character5e, system_of
+from engine.checks import read_ability
 from engine.errors import BadInput, Refusal, quoted
-from engine.footrace import hurdles, runners
+from engine.footrace import courses, hurdles, runners
 from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN
-from engine.footrace.athletes import Athlete
-from engine.footrace.state import DCS, GOALS, JOGS, TAILWINDS, FootRace, Hurdle, R
+from engine.footrace.courses import USUAL_GOAL
+from engine.footrace.dealing import MOST_DEALT
+from engine.footrace.mounts import read_stable, riding
+from engine.footrace.state import GOALS, JOGS, TAILWINDS, FootRace, Hurdle, OnFoot, R
 from engine.input.names import Description, Name
 from engine.input.numbers import between, whole_number
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import fold, known_keys
-from engine.skills import read_skills
+from engine.names import free_name
+from engine.skills import DCS, read_skills
 
 T = TypeVar("T")
 AUTO = "auto"
+_DEFAULT: dict[str, Any] = {
+    "title": "The big race",
+    "goal": USUAL_GOAL,
+    "dealt": [60, 95, 125],
+    "tailwind": AUTO,
+    "even_odds": True,
+    "tricks": True,
+    "stunts": True,
+}
 PRESETS: dict[str, dict[str, Any]] = {
+    "default": _DEFAULT,
+    "mounted": _DEFAULT | {"title": "The mounted race", "mounts": "dinosaurs"},
     "sprint": {"title": "Sprint", "goal": 100, "tailwind": AUTO},
     "hurdles": {"title": "Hurdles", "goal": 100, "hurdles": [25, 50, 75], "tailwind": AUTO},
     "200 yards": {"title": "Long run", "goal": 200, "tailwind": AUTO},
@@ -64,6 +80,10 @@ def _as_table(hurdle: object) -> object:
     return hurdle if isinstance(hurdle, dict) else {"yard": whole_number(hurdle, 1, GOALS[1] - 1)}
 
 
+def _as_beast(mount: object) -> object:
+    return creatures.known_creature(mount) if isinstance(mount, str) else mount
+
+
 @dataclass(frozen=True, kw_only=True, config=LAZY)
 class RunnerKeys(Typed):
     """A runner's keys that are not their character's."""
@@ -71,7 +91,7 @@ class RunnerKeys(Typed):
     head_start: Annotated[int, between(0, GOALS[1] - 1)] | None = None
     push_within: Annotated[int, between(0, 100_000)] | None = None
     trick_within: Annotated[int, between(0, 100_000)] | None = None
-    mount: Character5e | None = None
+    mount: Annotated[Character5e | None, BeforeValidator(_as_beast)] = None
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -82,7 +102,31 @@ class FileKeys(Typed):
     jog: Annotated[int, between(*JOGS)] = 0
     tailwind: Annotated[int | None, between_or_auto(*TAILWINDS)] = 0
     tricks: bool = False
+    stunts: bool = False
+    even_odds: bool = False
+    dealt: tuple[Annotated[int, between(1, GOALS[1] - 1)], ...] = ()  # the yards of dealt obstacles
+    mounts: Annotated[tuple[str, ...], BeforeValidator(read_stable)] = ()
     runners: tuple[dict[str, Any], ...] = ()
+
+
+def preset(name: str, keys: Mapping[str, Any], deal: int = 1) -> FootRace:
+    """A preset's lobby, with any of a file's `keys` in place of its own."""
+    return as_dealt(read(changed_preset(PRESETS[name], keys)), keys, deal)
+
+
+def changed_preset(usual: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Its obstacles suit the goal, and make way for any that were asked for."""
+    goal, own_hurdles = keys.get("goal", usual["goal"]), keys.keys() & {"hurdles", "dealt"}
+    dealt = {round(yard * goal / usual["goal"]) for yard in usual.get("dealt", ()) if not own_hurdles}
+    plain = [yard for yard in usual.get("hurdles", ()) if yard < goal]
+    return {**usual, "hurdles": plain, "dealt": sorted(dealt), **keys}
+
+
+def as_dealt(lobby: R, keys: Mapping[str, Any], deal: int) -> R:
+    """A preset that deals is dealt by this number. Its length follows the mounts, unless one was given."""
+    if not lobby.deal:
+        return lobby
+    return courses.refreshed(replace(lobby, deal=deal, fit_goal="goal" not in keys))
 
 
 def read(data: Mapping[str, Any]) -> FootRace:
@@ -90,8 +134,8 @@ def read(data: Mapping[str, Any]) -> FootRace:
     race = course(FootRace, file)
     for number, row in enumerate(file.runners, 1):
         where = f"runners[{number}]"
-        race = enter(race, where, *read_runner(where, row, RunnerKeys))
-    return race
+        race = enter(race, where, *read_runner(race, where, row, RunnerKeys))
+    return courses.refreshed(race)
 
 
 def course(kind: type[R], file: FileKeys) -> R:
@@ -104,23 +148,54 @@ def course(kind: type[R], file: FileKeys) -> R:
         tailwind=file.tailwind or 0,
         fit_tailwind=fitting,
         tricks=file.tricks,
+        stunts=file.stunts,
+        even_odds=file.even_odds,
+        stable=file.mounts,
+        deal=int(bool(file.dealt or file.mounts)),
     )
+    with blaming("dealt"):
+        if len(file.dealt) > MOST_DEALT:
+            raise BadInput(f"At most {MOST_DEALT} obstacles can be dealt. Give any others as hurdles.")
+        for yard in file.dealt:
+            race, _ = hurdles.drop(race, Hurdle(yard, follows=True))
     with blaming("hurdles"):
         for hurdle in file.hurdles:
-            keys = vars(hurdle) | {"skill": hurdle.skill[0], "other_skills": hurdle.skill[1:]}
+            keys: dict[str, Any] = vars(hurdle) | {"skill": hurdle.skill[0], "other_skills": hurdle.skill[1:]}
             race, _ = hurdles.drop(race, Hurdle(**keys))
     return race
 
 
-def read_runner(where: str, row: dict[str, Any], own: type[T]) -> tuple[Character, T]:
+def read_runner(race: OnFoot, where: str, row: dict[str, Any], own: type[T]) -> tuple[Character, T]:
     """A runner's table, parted into their character and the game's `own` keys."""
+    with blaming(where):
+        row = _as_creature(race, row)
     kind = CHARACTER_TYPES[system_of(row)]
     names = _keys(own)
     with blaming(where):
         _refuse_the_other_systems_keys(row, kind)
-        row = known_keys(row, dict.fromkeys((*_keys(kind), "speed", *names)))
+        row = known_keys(row, dict.fromkeys((*_keys(kind), "speed", "class", "creature", *names)))
     keys = checked_at(where, own, {name: row.pop(name) for name in names if name in row})
     return checked_at(where, kind, row), keys
+
+
+def _as_creature(race: OnFoot, row: dict[str, Any]) -> dict[str, Any]:
+    """A runner's table, filled in with the name and numbers of the `creature` that it names, if any."""
+    given = {fold(key): value for key, value in row.items()}
+    if "creature" not in given:
+        return row
+    beast = creatures.known_creature(str(given["creature"]))
+    usual = vars(beast) | {"name": free_name(filter(None, race.lanes().values()), beast.name)}
+    if given.keys() & {"speed", "speedfeet"}:
+        usual = {
+            key: value for key, value in usual.items() if key not in ("speed_feet", "fly_feet", "flying")
+        }
+    if given.keys() & {"abilities", "proficiency", "skills", "saves", "expertise"}:
+        del usual["totals"]  # which would hide the change
+    own = {key: value for key, value in row.items() if fold(key) != "creature"}
+    for key, abilities in own.items():
+        if fold(key) == "abilities" and isinstance(abilities, dict):
+            own[key] = beast.abilities | {read_ability(name): each for name, each in abilities.items()}
+    return {key: value for key, value in usual.items() if fold(key) not in given} | own
 
 
 def _refuse_the_other_systems_keys(row: Mapping[str, Any], kind: type[Character]) -> None:
@@ -135,12 +210,17 @@ def enter(race: R, where: str, character: Character, keys: RunnerKeys) -> R:
     half_a_plan = keys.push_within is None and keys.trick_within is not None
     with blaming(where):
         race, _ = runners.enter(race, character, USUAL_PUSH_WITHIN if half_a_plan else keys.push_within)
-    if (yard := keys.head_start or 0) >= race.goal:
-        raise BadInput(f"{where}.head_start: Give one short of the goal, from 0 to {race.goal - 1:,} yd.")
-    runner = race.runners[-1].starting_at(yard)
-    athlete = replace(runner.athlete, mount=keys.mount and Athlete.of(keys.mount))
-    runner = replace(runner, athlete=athlete, trick=character.trick, trick_within=keys.trick_within)
+    runner = race.runners[-1].starting_at(head_start(race, where, keys.head_start))
+    if keys.mount:
+        runner = replace(riding(runner, keys.mount), own_mount=True)
+    runner = replace(runner, trick=character.trick, trick_within=keys.trick_within)
     return race.with_runner(runners.equipped(race, runner))
+
+
+def head_start(race: OnFoot, where: str, yard: int | None) -> int:
+    if yard and yard >= race.goal:
+        raise BadInput(f"{where}.head_start: Give one short of the goal, from 0 to {race.goal - 1:,} yd.")
+    return yard or 0
 
 
 def checked_at(where: str, kind: type[T], keys: dict[str, Any]) -> T:

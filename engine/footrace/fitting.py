@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from engine.actions import Action
 from engine.footrace.athletes import Athlete
+from engine.footrace.mounts import mount_field
+from engine.footrace.runners import with_tricks
 from engine.footrace.state import Fitted, R
 
 
@@ -20,7 +22,7 @@ class Fit(Action, frozen=True):
 
 
 class AsWritten(Action, frozen=True):
-    """Takes away the tailwind, the head starts and the jog, and fits none again."""
+    """Takes away all that the source lacks, such as the tailwind, head starts and tricks."""
 
     phases = ("lobby",)
     adjusts = True
@@ -39,7 +41,17 @@ def apply_fit(lobby: R, fit: Fit) -> R:
 
 
 def as_written(lobby: R) -> R:
-    return replace(on_the_line(lobby), tailwind=0, jog=0, fit_tailwind=False, even_odds=False, fitted=None)
+    lobby, _ = mount_field(with_tricks(on_the_line(lobby), on=False), ())
+    return replace(
+        lobby,
+        hurdles=tuple(hurdle for hurdle in lobby.hurdles if not hurdle.follows),
+        tailwind=0,
+        jog=0,
+        stunts=False,
+        fit_tailwind=False,
+        even_odds=False,
+        fitted=None,
+    )
 
 
 def on_the_line(lobby: R) -> R:

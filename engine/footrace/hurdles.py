@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from engine.actions import Action
 from engine.errors import Refusal
 from engine.footrace.events import HurdleChanged
-from engine.footrace.state import DCS, MOST_HURDLES, Hurdle, R
+from engine.footrace.state import MOST_HURDLES, Hurdle, R
+from engine.skills import DCS
 from engine.state import Events
 
 
@@ -57,7 +58,8 @@ def course_changed(race: R) -> R:
 
 def _place(race: R, hurdle: Hurdle) -> R:
     yard = hurdle.yard
-    last = min((runner.distance for runner in race.runners if runner.status == "running"), default=0)
+    to_meet_it = (r for r in race.runners if r.status == "running" and yard not in r.rolled_for)
+    last = min((runner.distance for runner in to_meet_it), default=0)
     if not 0 < yard < race.goal:
         raise Refusal(
             f"A hurdle goes between the start and the goal, from 1 to {race.goal - 1} yd, not at {yard}."

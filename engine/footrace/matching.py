@@ -1,6 +1,6 @@
 """Numbers for NPCs who were given none: each an even match for the middle of the players' field."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from statistics import fmean, median_low
 
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from engine.characters import MODIFIERS, SPEEDS, Character5e
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
-from engine.footrace.athletes import Athlete
+from engine.footrace.athletes import STEERING, Athlete
 from engine.footrace.ready_made import all_rounder
-from engine.footrace.state import FootRace
+from engine.footrace.state import OnFoot
 from engine.input.speeds import FEET_PER_SQUARE
 
 # How each NPC in turn departs from the middle, in speed, Endurance and Acrobatics. Athletics makes it even.
@@ -19,9 +19,9 @@ _BUILDS = ((0, 0, 0), (1, -2, 1), (-1, 3, -2), (0, 2, 3), (1, 1, -3), (-1, -1, 2
 _MOST_ROUNDS = 60
 
 
-def matches(race: FootRace, only: str | None = None) -> dict[str, Athlete]:
+def matches(race: OnFoot, only: str | None = None) -> dict[str, Athlete]:
     """By runner, for the matched NPCs. Without players they match the other NPCs, or a ready-made runner."""
-    npcs = [runner for runner in race.rollers if runner.matched]
+    npcs = [runner for runner in race.field if runner.matched]
     if not npcs:
         return {}
     middle = middle_of(race)
@@ -33,18 +33,21 @@ def matches(race: FootRace, only: str | None = None) -> dict[str, Athlete]:
         lap, build = divmod(number, len(_BUILDS))
         speed, endurance, acrobatics = _BUILDS[build]
         athlete = _between(middle, npc.name, speed, endurance, acrobatics + (-1) ** lap * lap)
-        made[npc.id] = _with_sheet(_evened(race, athlete, target))
+        if npc.athlete.mount:
+            made[npc.id] = _as_a_rider(athlete, middle, npc.athlete.mount)
+        else:
+            made[npc.id] = _with_sheet(_evened(race, athlete, target))
     return made
 
 
-def middle_of(race: FootRace) -> list[Athlete]:
+def middle_of(race: OnFoot) -> list[Athlete]:
     """The middle one or two of the players' field, by speed over the course."""
-    given = [runner.athlete for runner in race.players or race.rollers if not runner.matched]
+    given = [runner.athlete for runner in race.players or race.field if not runner.matched]
     ranked = sorted(given or [Athlete.of(all_rounder("Anyone"))], key=lambda each: mean_move(race, each))
     return ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
 
 
-def mean_move(race: FootRace, athlete: Athlete) -> float:
+def mean_move(race: OnFoot, athlete: Athlete) -> float:
     """Roughly the yards that they make in a round, over the whole course.
 
     It follows their mean penalty where the odds follow every one, so it is quick enough for a click.
@@ -93,25 +96,35 @@ def _between(middle: Sequence[Athlete], name: str, speed: int, endurance: int, a
     """Halfway between the middle two, or like the middle one, but for these differences."""
     like = middle[0]
 
-    def halfway(skill: str) -> int:
-        net = fmean(each.modifier(skill) - each.starting_penalty for each in middle)
+    def halfway(modifier: Callable[[Athlete], int]) -> int:
+        net = fmean(modifier(each) - each.starting_penalty for each in middle)
         return round(net) + like.starting_penalty
 
-    squares = _within(SPEEDS, median_low(each.speed for each in middle) + speed)
-    moving = round(fmean(each.speed_bonus for each in middle)) - replace(like, speed=squares).speed_bonus
+    squares = _within(SPEEDS, median_low(each.mover.speed for each in middle) + speed)
+    moving = (
+        round(fmean(each.speed_bonus for each in middle)) - replace(like.mover, speed=squares).speed_bonus
+    )
     sheet = like.sheet_5e
     return Athlete(
         name=name,
-        level=like.level,
+        level=like.mover.level,
         speed=squares,
-        athletics=_within(MODIFIERS, halfway("athletics") + moving),
-        endurance=_within(MODIFIERS, halfway("endurance") + endurance),
-        acrobatics=_within(MODIFIERS, halfway("acrobatics") + acrobatics),
+        athletics=_within(MODIFIERS, halfway(lambda each: each.move_modifier) + moving),
+        endurance=_within(MODIFIERS, halfway(lambda each: each.mover.endurance) + endurance),
+        acrobatics=_within(MODIFIERS, halfway(lambda each: each.mover.acrobatics) + acrobatics),
         sheet_5e=sheet and Character5e(name=name, abilities=sheet.abilities),
     )
 
 
-def _evened(race: FootRace, athlete: Athlete, target: float) -> Athlete:
+def _as_a_rider(like: Athlete, middle: Sequence[Athlete], mount: Athlete) -> Athlete:
+    """One who steers as well as the middle of the field would."""
+    steering = round(fmean(replace(each, mount=mount).move_modifier for each in middle))
+    abilities = like.sheet_5e.abilities if like.sheet_5e else {}
+    rider = Character5e(name=like.name, abilities=abilities, totals={STEERING: steering})
+    return replace(Athlete.of(rider), mount=mount)
+
+
+def _evened(race: OnFoot, athlete: Athlete, target: float) -> Athlete:
     """With the Athletics that comes nearest the target, and then a point of Endurance if that is nearer."""
 
     def miss(each: Athlete) -> float:

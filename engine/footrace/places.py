@@ -2,10 +2,10 @@
 
 from engine.footrace import arithmetic as rule
 from engine.footrace.moves import yards_moved
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import OnFoot, Runner
 
 
-def settled(race: FootRace) -> bool:
+def settled(race: OnFoot) -> bool:
     """Whether someone has won, and each player still running has the same place whatever they choose."""
     if race.phase != "running" or not any(runner.status == "finished" for runner in race.runners):
         return False
@@ -26,21 +26,21 @@ def settled(race: FootRace) -> bool:
     )
 
 
-def _surely_next_home(race: FootRace, waiting: list[Runner]) -> bool:
+def _surely_next_home(race: OnFoot, waiting: list[Runner]) -> bool:
     """Whether the first of those waiting runs alone, and finishes even on a 1."""
     runner = waiting[0]
     if len(waiting) > 1 and waiting[1].round_start == runner.round_start:
         return False
-    if any(not hurdle.hidden for hurdle in race.hurdles_ahead(runner)):
-        return False
-    shortest: int = min(
-        yards_moved(
-            rule.check_total(min(move.faces()), race.move_bonus(runner), runner.penalty + move.cost),
-            stride,
-            winded=runner.winded,
-            jog=race.jog,
-        )
-        for move in race.open_moves(runner)
-        for _, stride in move.strides()
-    )
-    return runner.distance + shortest >= race.goal
+    return least_distance(race, runner) >= race.goal
+
+
+def least_distance(race: OnFoot, runner: Runner) -> int:
+    """The nearest that their next turn could leave them, whatever they choose and roll."""
+    ends = []
+    for move in race.open_moves(runner):
+        before = runner.rested() if move.rests else runner
+        total = rule.check_total(min(move.faces()), race.move_bonus(runner), before.penalty + move.cost)
+        ends += [
+            yards_moved(total, stride, winded=before.winded, jog=race.jog) for _, stride in move.strides()
+        ]
+    return min((runner.distance + min(ends), *(hurdle.yard for hurdle in race.hurdles_ahead(runner))))

@@ -1,6 +1,6 @@
-"""A foot race at one moment."""
+"""A foot race at one moment, and all that a chase shares with it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Self, TypeVar
 
 from msgspec import Struct
@@ -16,7 +16,6 @@ from engine.state import RaceState, Status
 GOALS = (10, 2000)
 JOGS = (0, 100)
 TAILWINDS = (0, 30)
-DCS = (1, 60)
 MOST_RUNNERS = 24
 MOST_HURDLES = 100
 SURE_TO_FINISH = 0.95  # what a fitted tailwind gives every player
@@ -35,6 +34,7 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
     other_skills: tuple[str, ...] = ()  # a runner rolls the best of these and `skill`
     tailwind: bool = True  # whether the roll gets it
     card: str = ""  # its key in the deck that it was dealt from
+    follows: bool = False  # it is dealt again as the party changes, until the start
 
     @property
     def skills(self) -> tuple[str, ...]:
@@ -43,6 +43,9 @@ class Hurdle(Struct, frozen=True, omit_defaults=True):
     @property
     def label(self) -> str:
         return self.name or "Hurdle"
+
+    def veiled(self) -> Self:
+        return replace(self, dc=HURDLE_DC) if self.secret_dc else self
 
     def found(self) -> Self:
         """As it is once somebody has met it."""
@@ -72,6 +75,7 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     trick_name: str = ""
     trick_used: bool = False
     trick_within: int | None = None  # the rest of their plan. Without it, that is `push_within`
+    own_mount: bool = False  # they chose what to ride, or to go on foot
 
     @property
     def name(self) -> str:
@@ -131,7 +135,9 @@ class Fitted(Struct, frozen=True, omit_defaults=True):
     first: Mapping[str, float] = {}
 
 
-class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
+class OnFoot(RaceState, frozen=True, kw_only=True):
+    """A course and its runners."""
+
     goal: int
     hurdles: tuple[Hurdle, ...] = ()  # nearest the start first
     jog: int = 0
@@ -141,19 +147,25 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
     even_odds: bool = False  # so do the head starts
     fitted: Fitted | None = None
     tricks: bool = False  # everyone is given one
+    stable: tuple[str, ...] = ()  # the creatures that runners are mounted on as they enter
+    fit_goal: bool = False  # it follows the mounts' speed until the start
+    shelved: tuple[Hurdle, ...] = ()  # past a lobby's shortened goal, and back if that is lengthened
 
     @property
     def field(self) -> tuple[Runner, ...]:
         return tuple(runner for runner in self.runners if runner.status != "withdrawn")
 
     @property
-    def rollers(self) -> tuple[Runner, ...]:
-        """Those of the field who move by the dice, and so whom the lobby fits."""
-        return self.field
+    def players(self) -> tuple[Runner, ...]:
+        return tuple(runner for runner in self.field if not runner.npc)
 
     @property
-    def players(self) -> tuple[Runner, ...]:
-        return tuple(runner for runner in self.rollers if not runner.npc)
+    def is_full(self) -> bool:
+        return sum(map(bool, self.lanes().values())) >= MOST_RUNNERS
+
+    def lanes(self) -> dict[str, str | None]:
+        """Every lane that is in use, with its entrant's name unless they have withdrawn."""
+        return {r.id: None if r.status == "withdrawn" else r.name for r in self.runners}
 
     def runner(self, runner_id: str) -> Runner:
         for runner in self.runners:
@@ -169,10 +181,14 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
         waiting = (r for r in self.runners if r.status == "running" and r.last_round < self.round)
         return sorted(waiting, key=lambda runner: -runner.round_start)
 
+    def turn_comes_from(self) -> int | None:
+        """Where those whose turn it is began the round. None if the round has no turn left."""
+        return max((runner.round_start for runner in self.yet_to_run()), default=None)
+
     def next_to_run(self) -> list[Runner]:
         """The leader of those yet to run, and everyone who was level with them."""
-        waiting = self.yet_to_run()
-        return [runner for runner in waiting if runner.round_start == waiting[0].round_start]
+        leading = self.turn_comes_from()
+        return [runner for runner in self.yet_to_run() if runner.round_start == leading]
 
     def hurdles_ahead(self, runner: Runner) -> list[Hurdle]:
         return [h for h in self.hurdles if h.yard >= runner.distance and h.yard not in runner.rolled_for]
@@ -180,6 +196,30 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
     def hurdles_before(self, runner: Runner, yard: int) -> tuple[Hurdle, ...]:
         """Those that they would pass on their way there. One at that very yard is still ahead."""
         return tuple(hurdle for hurdle in self.hurdles_ahead(runner) if hurdle.yard < yard)
+
+    def carried_to(self, runner: Runner, yard: int) -> Runner:
+        """The runner moved by other means than a turn: short of the goal, and with no roll for a hurdle."""
+        yard = min(max(yard, 0), max(self.goal - 1, runner.distance))
+        return replace(runner.past(*self.hurdles_before(runner, yard)), distance=yard)
+
+    def having_found(self, met: Iterable[Hurdle]) -> Self:
+        found = {hurdle.yard for hurdle in met}
+        if not found:
+            return self
+        return replace(self, hurdles=tuple(h.found() if h.yard in found else h for h in self.hurdles))
+
+    def as_players_know_it(self) -> Self:
+        if not any(hurdle.hidden or hurdle.secret_dc for hurdle in (*self.hurdles, *self.shelved)):
+            return self
+        hidden = {hurdle.yard for hurdle in self.hurdles if hurdle.hidden}
+        return replace(
+            self,
+            hurdles=tuple(hurdle.veiled() for hurdle in self.hurdles if not hurdle.hidden),
+            shelved=tuple(hurdle.veiled() for hurdle in self.shelved if not hurdle.hidden),
+            runners=tuple(
+                replace(r, rolled_for=tuple(y for y in r.rolled_for if y not in hidden)) for r in self.runners
+            ),
+        )
 
     def open_moves(self, runner: Runner) -> tuple[Move, ...]:
         """What they may choose in this round, the most cautious first."""
@@ -211,4 +251,8 @@ class FootRace(RaceState, frozen=True, kw_only=True, tag="footrace"):
         return bool(is_spent(self.move_bonus(runner), runner.penalty, self.jog))
 
 
-R = TypeVar("R", bound=FootRace)  # a game built on the foot race keeps its own state through these modules
+class FootRace(OnFoot, frozen=True, kw_only=True, tag="footrace"):
+    pass
+
+
+R = TypeVar("R", bound=OnFoot)

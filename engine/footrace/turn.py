@@ -9,7 +9,7 @@ from engine.events import Finished, RoundBegan, Spent, Started
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Jump, Ran, Roll
 from engine.footrace.moves import MOVES, TRICK, Move, yards_given, yards_moved
-from engine.footrace.state import FootRace, Hurdle, R, Runner
+from engine.footrace.state import Hurdle, OnFoot, R, Runner
 from engine.state import LAST_ROUND, Events
 
 PUSH, PASS = "push", "pass"
@@ -21,7 +21,7 @@ def start(race: R) -> tuple[R, Events]:
 
 
 def under_way(lobby: R) -> R:
-    return replace(lobby, phase="running", runners=lobby.field, fitted=None)
+    return replace(lobby, phase="running", runners=lobby.field, fitted=None, shelved=())
 
 
 def step(race: R, choices: Mapping[str, str], dice: Dice) -> tuple[R, Events]:
@@ -44,10 +44,10 @@ def chosen(runner: Runner, option: str) -> Move:
 def run(race: R, runner: Runner, move: Move, dice: Dice, room: int = 0) -> tuple[R, Ran]:
     """The race after one runner's turn."""
     runner, ran = take_turn(race, runner, move, dice, room)
-    return _reveal(race.with_runner(runner), ran.jumps), ran
+    return race.with_runner(runner).having_found(jump.hurdle for jump in ran.jumps), ran
 
 
-def take_turn(race: FootRace, runner: Runner, move: Move, dice: Dice, room: int = 0) -> tuple[Runner, Ran]:
+def take_turn(race: OnFoot, runner: Runner, move: Move, dice: Dice, room: int = 0) -> tuple[Runner, Ran]:
     """`room` is the most that a helper's friend can be given."""
     athlete, tailwind = runner.athlete, race.tailwind
     if move.rests:
@@ -104,7 +104,7 @@ def take_turn(race: FootRace, runner: Runner, move: Move, dice: Dice, room: int 
     )
 
 
-def _jump(race: FootRace, runner: Runner, hurdle: Hurdle, die: Die, penalty: int) -> Jump:
+def _jump(race: OnFoot, runner: Runner, hurdle: Hurdle, die: Die, penalty: int) -> Jump:
     check = runner.athlete.best_check(hurdle.skills)
     roll = Roll(die, check.modifier, penalty, tailwind=race.tailwind * hurdle.tailwind)
     return Jump(
@@ -143,13 +143,6 @@ def retire(race: R, *, everyone: bool = False) -> tuple[R, Events]:
 
 def next_round(race: R) -> tuple[R, RoundBegan]:
     lined_up = tuple(
-        r if r.status == "finished" else replace(r, round_start=r.distance) for r in race.runners
+        r if r.status in ("finished", "escaped") else replace(r, round_start=r.distance) for r in race.runners
     )
     return replace(race, round=race.round + 1, runners=lined_up), RoundBegan(race.round + 1)
-
-
-def _reveal(race: R, jumps: tuple[Jump, ...]) -> R:
-    if not jumps:
-        return race
-    met = {jump.hurdle.yard: jump.hurdle for jump in jumps}
-    return replace(race, hurdles=tuple(met.get(hurdle.yard, hurdle) for hurdle in race.hurdles))

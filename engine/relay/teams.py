@@ -7,7 +7,7 @@ from engine.characters import Character5e
 from engine.errors import Refusal
 from engine.events import Adjusted, Entered
 from engine.input.names import clean_name, name_key
-from engine.names import free_name
+from engine.names import TEAM_NAMES, free_name
 from engine.relay.events import LinedUp
 from engine.relay.legs import full_size
 from engine.relay.play import Play, RelayAction, require_range
@@ -21,7 +21,6 @@ PLANS: dict[Temperament, tuple[Exchange | None, int | None]] = {
     "cautious": ("standing", NEVER),
     "reckless": ("running", 1),
 }
-TEAM_NAMES = ("Foxes", "Herons", "Badgers", "Otters", "Stags", "Ravens", "Hares", "Wolves")
 MOST_LANES = 200
 TWO_TEAMS_FROM = 7  # players
 

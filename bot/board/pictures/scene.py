@@ -11,7 +11,6 @@ from msgspec import Struct
 from bot.board.history import ranks
 from bot.board.pictures.art.colours import KITS, Colour
 from bot.board.pictures.art.poses import Pose
-from bot.board.pictures.art.sceneries import suggested_by
 from bot.board.pictures.art.signs import Sign
 from engine import games, queries
 from engine.state import RaceState, Status
@@ -132,10 +131,6 @@ def entries(state: RaceState) -> dict[str, Entry]:
         for number, entrant in enumerate(games.rules_of(state).entrants(state))
         if entrant.id in standing
     }
-
-
-def scenery_of(state: RaceState, otherwise: str = "green") -> str:
-    return state.scenery or suggested_by(state.title) or otherwise
 
 
 def pose_of(entry: Entry, state: RaceState, running: Pose) -> Pose:

@@ -6,8 +6,7 @@ from bot.board.phrases import Clause, Cue, PhraseBook
 from bot.board.text import Names
 from bot.games.footrace import commentary as on_foot
 from bot.records.story import StoryEntry
-from engine.chase.state import Advanced, Caught, Chase
-from engine.chase.turn import is_caught
+from engine.chase.state import Advanced, Caught, Chase, is_caught
 from engine.footrace.events import Ran
 
 PHRASES = PhraseBook(on_foot.PHRASES_FILE, Path(__file__).with_name("phrases.toml"))
@@ -30,7 +29,7 @@ def caught(event: Caught, entry: StoryEntry, names: Names) -> str:
     before, after = entry.before, entry.after
     assert isinstance(before, Chase) and isinstance(after, Chase)
     earlier = [each for each in entry.events if isinstance(each, Caught)].index(event)
-    cue = Cue(earlier + sum(runner.status == "disqualified" for runner in before.runners), after.goal)
+    cue = Cue(earlier + sum(runner.status == "caught" for runner in before.runners), after.goal)
     said = PHRASES.say("caught", cue, rival=names[event.by], yard=after.runner(event.runner).distance)
     return f"{names[event.runner]} {said}."
 
@@ -51,7 +50,7 @@ def _outcome(turn: on_foot.Turn) -> Clause:
 
 
 def _pursuing(lane: str, before: Chase, after: Chase, names: Names) -> Clause:
-    pursuer = after.runner(lane)
+    pursuer = after.entrant(lane)
     fleeing = [
         each for runner in before.at_large() if (each := after.runner(runner.id)).distance < after.goal
     ]
@@ -64,5 +63,5 @@ def _pursuing(lane: str, before: Chase, after: Chase, names: Names) -> Clause:
         return Clause("outcome.reaches", 1, values)
     if gap <= on_foot.CLOSE_BEHIND:
         return Clause("outcome.close", 1, values)
-    was = before.runner(nearest.id).round_start - before.runner(lane).round_start
+    was = before.runner(nearest.id).round_start - before.entrant(lane).round_start
     return Clause("outcome.gaining", 1, values) if gap < was else Clause("outcome.trailing", 0, values)

@@ -12,7 +12,7 @@ from bot.games.chase import commentary
 from bot.games.footrace import lobby, words
 from bot.games.footrace.view import FootRaceView
 from bot.records.story import StoryEntry
-from engine.chase.state import Advanced, Caught, Chase, Outlasted
+from engine.chase.state import Advanced, Caught, Chase, Escaped, Outlasted
 from engine.events import Adjusted, Event
 from engine.footrace.events import Ran
 from engine.footrace.state import Runner
@@ -34,7 +34,7 @@ Then the dice are rolled for you, as in the foot race:
 A **hazard**, such as a boulder, moves the same distance every round. It never tires, and ignores hurdles.
 The lobby fits a **tailwind** and the **gap** to the party. What being caught means is the GM's to say.""")
 LABELS = {"gap": "gap in yards", "fit_gap": "the fitted gap", "pace": "pace in yards"}
-FATES = {"finished": "✅", "disqualified": "❌"}
+FATES = {"escaped": "✅", "caught": "❌"}
 
 
 class ChaseView(FootRaceView[Chase]):
@@ -59,6 +59,8 @@ class ChaseView(FootRaceView[Chase]):
                 return Line(commentary.advance(event, entry, names), working, names[runner])
             case Caught(runner):
                 return Line(commentary.caught(event, entry, names), who=names[runner])
+            case Escaped():
+                return Line()
             case Outlasted(runners):
                 return Line(
                     f"The pursuit can go no farther: a clean escape for {few(names[r] for r in runners)}."
@@ -68,11 +70,11 @@ class ChaseView(FootRaceView[Chase]):
         return super().narrate(event, entry, names)
 
     def numbers(self, state: Chase, entrant: str, names: Names) -> str:
-        runner = state.runner(entrant)
+        runner = state.entrant(entrant)
         usual = state.gap if entrant in state.quarry and not state.even_odds else 0
         start = f" from {runner.distance} yd" * (runner.distance != usual or entrant in state.own_starts)
-        if pace := state.paces.get(entrant):
-            return f"Hazard{start} · {pace} yd every round"
+        if hazard := state.hazard(entrant):
+            return f"Hazard{start} · {hazard.pace} yd every round"
         role = "Flees" if entrant in state.quarry else "Pursues"
         numbers = "matched to the party" if runner.matched else words.numbers(runner.starting_at(0))
         return dotted([role + start, numbers])
@@ -96,16 +98,18 @@ class ChaseView(FootRaceView[Chase]):
             FATES.get(each.status, "🏃")
             if each.id in state.quarry
             else "🪨"
-            if each.id in state.paces
+            if state.hazard(each.id)
             else "👣"
             for each in standings
         ]
 
     def position(self, state: Chase, entrant: Entrant, names: Names) -> list[str]:
-        runner, front = state.runner(entrant.id), state.front()
+        runner, front = state.entrant(entrant.id), state.front()
         if runner.status in FATES:
-            return ["escaped" if runner.status == "finished" else f"caught at {runner.distance} yd"]
-        (where,) = super().position(state, entrant, names)
+            return ["escaped" if runner.status == "escaped" else f"caught at {runner.distance} yd"]
+        (where,) = (
+            [f"{runner.distance} yd"] if state.hazard(entrant.id) else super().position(state, entrant, names)
+        )
         if entrant.id not in state.quarry:
             return [where]
         lead = runner.distance - front.distance if front else runner.distance
@@ -114,11 +118,11 @@ class ChaseView(FootRaceView[Chase]):
     def odds(
         self, state: Chase, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False
     ) -> Odds:
-        at_large = state.at_large() if state.on_side("pursuer") else ()
+        at_large = state.at_large() if state.pursuers() else ()
         return Odds({runner.id: self.all_odds(state, runner.id, forecast) for runner in at_large})
 
     def all_odds(self, state: Chase, entrant: str, forecast: Forecast) -> str:
-        open_question = bool(forecast.samples) and state.runner(entrant).status not in FATES
+        open_question = bool(forecast.samples) and state.entrant(entrant).status not in FATES
         chance = percent(forecast.chances[entrant].win, estimated=open_question)
         return f"escape {chance}" if entrant in state.quarry else ""
 
@@ -153,12 +157,12 @@ class ChaseView(FootRaceView[Chase]):
             for chase in rounds[:-1]
             if (front := chase.front())
             for runner in chase.at_large()
-            if fates.get(runner.id) == "finished"
+            if fates.get(runner.id) == "escaped"
         ]
         if leads:
             lead, number, lane = min(leads)
             lines.append(f"Narrowest escape: {names[lane]} was {lead} yd clear after round {number}.")
-        if caught := [runner for runner in final.on_side("quarry") if runner.status == "disqualified"]:
+        if caught := [runner for runner in final.on_side("quarry") if runner.status == "caught"]:
             nearest = max(caught, key=lambda runner: runner.distance)
             lines.append(f"{names[nearest.id]} was caught {final.goal - nearest.distance} yd from safety.")
         return lines
@@ -186,7 +190,7 @@ class ChaseView(FootRaceView[Chase]):
 
 def _gap(chase: Chase, forecast: Forecast | None) -> str:
     quarry = chase.on_side("quarry")
-    if not (quarry and chase.on_side("pursuer")):
+    if not (quarry and chase.pursuers()):
         return f"Nobody is {'pursuing' if quarry else 'fleeing'} yet. Join, or add an NPC."
     if all(runner.id in chase.own_starts for runner in quarry):
         return ""

@@ -11,7 +11,7 @@ from engine import queries
 from engine.events import Spent
 from engine.footrace import arithmetic as rule
 from engine.footrace.events import Jump, Ran
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import OnFoot, Runner
 
 PHRASES_FILE = Path(__file__).with_name("phrases.toml")
 PHRASES = PhraseBook(PHRASES_FILE)
@@ -23,8 +23,8 @@ class Turn(NamedTuple):
     """Level runners move at once, so `after` holds all their moves."""
 
     ran: Ran
-    before: FootRace
-    after: FootRace
+    before: OnFoot
+    after: OnFoot
     names: Names
 
 
@@ -37,7 +37,7 @@ def sentence(
 ) -> str:
     """`outcome` says where a turn without a trip has left the runner."""
     before, after = entry.before, entry.after
-    assert isinstance(before, FootRace) and isinstance(after, FootRace)
+    assert isinstance(before, OnFoot) and isinstance(after, OnFoot)
     turn = Turn(ran, before, after, names)
     together = [event for event in entry.events if isinstance(event, Ran)]
     taken = sum([runner.last_round for runner in before.runners]) + together.index(ran)
@@ -53,7 +53,7 @@ def sentence(
 
 def spent(event: Spent, entry: StoryEntry, names: Names) -> str:
     before, after = entry.before, entry.after
-    assert isinstance(before, FootRace) and isinstance(after, FootRace)
+    assert isinstance(before, OnFoot) and isinstance(after, OnFoot)
     earlier = [each for each in entry.events if isinstance(each, Spent)].index(event)
     cue = Cue(earlier + sum(runner.status == "spent" for runner in before.runners), after.goal)
     return f"{names[event.entrant]} {PHRASES.say('spent', cue, yard=after.runner(event.entrant).distance)}."

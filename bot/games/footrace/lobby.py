@@ -2,12 +2,12 @@
 
 from bot.board.components import Component, button, control_id
 from bot.board.text import Names, percent
-from engine.footrace.state import Fitted, FootRace
+from engine.footrace.state import Fitted, OnFoot
 
 NEXT_TO_NEVER = 0.01
 
 
-def tailwind(race: FootRace, names: Names) -> list[str]:
+def tailwind(race: OnFoot, names: Names) -> list[str]:
     if not race.tailwind:
         return []
     line = f"🌬️ Tailwind: +{race.tailwind} on every roll"
@@ -24,7 +24,7 @@ def tailwind(race: FootRace, names: Names) -> list[str]:
     ]
 
 
-def head_starts(race: FootRace, names: Names) -> list[str]:
+def head_starts(race: OnFoot, names: Names) -> list[str]:
     if not race.even_odds:
         return []
     unaided = {key: chance for key, chance in (race.fitted or Fitted()).first_unaided.items() if key in names}
@@ -35,7 +35,7 @@ def head_starts(race: FootRace, names: Names) -> list[str]:
     return [f"⚖️ Head starts even the odds. {why}"]
 
 
-def buttons(race: FootRace, race_id: int, *, can_be_evened: bool) -> list[Component]:
+def buttons(race: OnFoot, race_id: int, *, can_be_evened: bool) -> list[Component]:
     """Each is a toggle, labelled with what a tap does."""
     shown = []
     if can_be_evened or race.even_odds:

@@ -1,14 +1,15 @@
 """A foot race as a scene. Its course units are yards."""
 
 from bot.board.pictures.art.poses import Pose
-from bot.board.pictures.scene import Course, Entry, Lane, Marker, Scene, Tag, entries, pose_of, scenery_of
-from engine.footrace.state import FootRace, Runner
+from bot.board.pictures.scene import Course, Entry, Lane, Marker, Scene, Tag, entries, pose_of
+from engine.footrace.state import OnFoot, Runner
+from engine.looks import scenery_of
 
 _MARK_STEPS = (2, 5, 10, 25, 50, 100, 250, 500)
 _MOST_MARKS = 5
 
 
-def scene(race: FootRace, *, whole: bool) -> Scene:
+def scene(race: OnFoot, *, whole: bool) -> Scene:
     entered = entries(race)
     return Scene(
         scenery=scenery_of(race),
@@ -17,7 +18,7 @@ def scene(race: FootRace, *, whole: bool) -> Scene:
     )
 
 
-def course_of(race: FootRace) -> Course:
+def course_of(race: OnFoot) -> Course:
     step = next(step for step in _MARK_STEPS if race.goal <= step * _MOST_MARKS)
     clear_of_the_goal = range(0, int(race.goal * 0.8) + 1, step)
     return Course(
@@ -28,7 +29,7 @@ def course_of(race: FootRace) -> Course:
     )
 
 
-def lane_of(race: FootRace, runner: Runner, entry: Entry) -> Lane:
+def lane_of(race: OnFoot, runner: Runner, entry: Entry) -> Lane:
     running = runner.status == "running"
     in_stride = running and runner.last_round > 0 and race.phase == "running"
     move = Tag(f"push {runner.last_move:+}", "kit") if runner.pushed else Tag(f"{runner.last_move:+}")

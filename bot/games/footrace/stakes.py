@@ -8,12 +8,12 @@ from bot.games.footrace import words
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
 from engine.footrace.moves import PASS, PUSH, yards_moved
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import OnFoot, Runner
 
 PUSHING = f"Push: half as far again, but {signed(-rule.PUSH_COST)} on every roll from now on."
 
 
-def stakes(race: FootRace, runner: Runner, situation: str) -> Stakes:
+def stakes(race: OnFoot, runner: Runner, situation: str) -> Stakes:
     net = runner.athlete.move_bonus + race.tailwind - runner.penalty
     steady = _mean_move(net, False, runner.winded, race.jog)
     checks = _checks(race, runner, net)
@@ -23,7 +23,7 @@ def stakes(race: FootRace, runner: Runner, situation: str) -> Stakes:
     return Stakes(situation, (PUSHING,), (f"Push about {pushed} yd, Pass about {steady} yd.", checks))
 
 
-def _checks(race: FootRace, runner: Runner, net: int) -> str:
+def _checks(race: OnFoot, runner: Runner, net: int) -> str:
     """The turn's rolls with all their modifiers added up, and any hurdle within reach."""
     athlete, bonus = runner.athlete, race.tailwind - runner.penalty
     endurance = f"Endurance {signed(athlete.endurance + bonus)} vs DC {rule.ENDURANCE_DC}"

@@ -13,7 +13,7 @@ from bot.records.story import StoryEntry
 from engine.decisions import Decision
 from engine.events import Adjusted, Event, Finished, Spent
 from engine.footrace.events import HurdleChanged, Ran
-from engine.footrace.state import FootRace, Hurdle, R, Runner
+from engine.footrace.state import Hurdle, OnFoot, R, Runner
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant
 
@@ -93,7 +93,7 @@ class FootRaceView(GameView[R]):
 
     def turn(self, ran: Ran, entry: StoryEntry, names: Names, sentence: str) -> Line:
         race = entry.before
-        assert isinstance(race, FootRace)
+        assert isinstance(race, OnFoot)
         working = words.arithmetic(ran, race.runner(ran.runner).athlete, race.jog)
         return Line(
             sentence, working, names[ran.runner], ran.jumps[-1].hurdle.description if ran.jumps else ""
@@ -103,7 +103,7 @@ class FootRaceView(GameView[R]):
         return LABELS.get(adjustable, adjustable)
 
     def summary(self, state: R) -> str:
-        running = (runner.distance for runner in state.rollers if runner.status == "running")
+        running = (runner.distance for runner in state.field if runner.status == "running")
         last = state.goal if state.phase == "over" else min(running, default=state.goal)
         yards = [str(hurdle.yard) for hurdle in state.hurdles if hurdle.yard >= last]
         hurdles = yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, 6)}"
@@ -183,4 +183,4 @@ def _photo_finish(ahead: Runner, behind: Runner, names: Names) -> str:
     return f"Photo finish: {level}, and {one} ran farther, {ahead.distance} yd to {behind.distance}."
 
 
-VIEW = FootRaceView[FootRace]()
+VIEW = FootRaceView[OnFoot]()

@@ -11,9 +11,9 @@ from bot.board.pictures.scene import (
     Zone,
     entries,
     pose_of,
-    scenery_of,
 )
 from bot.board.text import signed
+from engine.looks import scenery_of
 from engine.relay.arithmetic import next_obstacle
 from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Leg, Relay, Team

@@ -6,7 +6,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from engine.chase import sides, turn
-from engine.chase.fitting import Fit, apply_fit, lined_up
+from engine.chase.fitting import FitChase, apply_fit, lined_up
 from engine.chase.odds.pursuit import Pursuit
 from engine.chase.state import USUAL_GAP, Chase
 from engine.footrace.odds.fit import fit_runners
@@ -18,11 +18,11 @@ PLAYERS_WAY = 0.7
 FIRST_SLOPE, EVEN_GAP = 0.05, 28
 
 
-def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
+def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> FitChase | None:
     runners = fit_runners(lobby)
-    action = Fit(runners, {}, min(USUAL_GAP, lobby.goal // 2) if lobby.fit_gap else lobby.gap)
+    action = FitChase(runners, {}, min(USUAL_GAP, lobby.goal // 2) if lobby.fit_gap else lobby.gap)
     level = apply_fit(replace(lobby, even_odds=False), action)
-    paces = {r.id: sides.hazard_pace(level) for r in lobby.field if r.matched and r.id in lobby.paces}
+    paces = {r.id: sides.hazard_pace(level) for r in lobby.live_hazards if r.matched}
     action = replace(action, paces=paces)
     level = apply_fit(level, action)
 
@@ -35,7 +35,7 @@ def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> Fit | None:
         return fmean(pursuit.escapes.values()) if (pursuit := pursuit_at(gap)) else 1
 
     movable = [runner for runner in level.on_side("quarry") if runner.id not in lobby.own_starts]
-    if movable and level.on_side("pursuer"):
+    if movable and level.pursuers():
         if lobby.fit_gap:
             pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
             target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY

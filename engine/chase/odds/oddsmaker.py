@@ -9,7 +9,7 @@ from statistics import fmean
 
 from engine import queries
 from engine.chase import turn
-from engine.chase.fitting import Fit
+from engine.chase.fitting import FitChase
 from engine.chase.odds import gap
 from engine.chase.odds.paths import MOST_SAMPLES
 from engine.chase.odds.playbook import ChasePlaybook
@@ -28,14 +28,16 @@ PRECISE_SAMPLES, PRECISE_TRIALS = MOST_SAMPLES, 2000
 
 class ChaseOdds(Oddsmaker[Chase]):
     def forecast(self, race: Chase, advise: Collection[str], effort: Effort) -> Forecast:
-        if race.phase == "lobby" and race.on_side("quarry") and race.on_side("pursuer"):
+        if race.phase == "lobby" and race.on_side("quarry") and race.pursuers():
             race, _ = turn.start(race)
-        if race.phase != "running" or not race.on_side("pursuer"):
+        if race.phase != "running" or not race.pursuers():
             return self.outcome(race)
         pursuit = _pursuit(race, [runner.id for runner in race.field], effort)
         opens_in = {runner.id: max(race.round, runner.last_round + 1) for runner in race.field}
         asked = queries.decisions(race)
-        playbook = ChasePlaybook({lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items()})
+        playbook = ChasePlaybook(
+            {lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items() if lane in opens_in}
+        )
         return Forecast(
             chances=_chances(race, pursuit.escapes),
             rounds=race.round - 1 + pursuit.rounds_left(),
@@ -52,7 +54,7 @@ class ChaseOdds(Oddsmaker[Chase]):
         unopposed = {runner.id: 1.0 for runner in state.at_large()}
         return Forecast(chances=_chances(state, unopposed), rounds=state.round)
 
-    def fit(self, lobby: Chase) -> Fit | None:
+    def fit(self, lobby: Chase) -> FitChase | None:
         return gap.fit(lobby, lambda chase: _pursuit(chase, [runner.id for runner in chase.field], BOARD))
 
     def round_limits(self, lobby: Chase) -> RoundLimits:
@@ -66,9 +68,12 @@ def _pursuit(chase: Chase, autopilot: Collection[str], effort: Effort) -> Pursui
 
 
 def _chances(chase: Chase, at_large: Mapping[str, float]) -> dict[str, Chance]:
-    escapes = {r.id: at_large.get(r.id, float(r.status == "finished")) for r in chase.on_side("quarry")}
+    escapes = {r.id: at_large.get(r.id, float(r.status == "escaped")) for r in chase.on_side("quarry")}
     caught = 1 - fmean(escapes.values() or [1])
-    return {runner.id: Chance(escapes.get(runner.id, caught), 0, 1) for runner in chase.field}
+    return {
+        runner.id: Chance(escapes.get(runner.id, caught), 0, 1)
+        for runner in (*chase.field, *chase.live_hazards)
+    }
 
 
 def _advice(pursuit: Pursuit, decision: Decision) -> dict[str, float]:
@@ -85,7 +90,7 @@ def _advice(pursuit: Pursuit, decision: Decision) -> dict[str, float]:
             worth = _chances(pursuit.chase, escapes)[runner.id].win
         option = next(each.id for each in decision.options if (each.id == PUSH) == plan.opening)
         best[option] = max(best.get(option, 0), worth)
-    return {each.id: best[each.id] for each in decision.options}
+    return {each.id: best.get(each.id, 0) for each in decision.options}
 
 
 ODDSMAKER = ChaseOdds()

@@ -92,7 +92,7 @@ def paths(chase: Chase, asked: Sequence[Asked], samples: int, rounds: int) -> li
         if key:
             found.append(known[key][first : first + rounds])
         else:
-            yards = runner.distance + chase.paces.get(runner.id, 0) * np.arange(first, first + rounds)
+            yards = runner.distance + getattr(runner, "pace", 0) * np.arange(first, first + rounds)
             steady = np.minimum(yards, chase.goal).astype(np.int16)
             found.append(np.broadcast_to(steady[:, None, None], (rounds, len(plans), samples)))
     return found

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.footrace import arithmetic as rule
 from engine.footrace.arithmetic import N
-from engine.footrace.state import GOALS, FootRace, Runner
+from engine.footrace.state import GOALS, OnFoot, Runner
 from engine.state import LAST_ROUND
 
 _YARDS = 2 * GOALS[1]  # more than any distance, the run past the goal included
@@ -48,23 +48,23 @@ class Plan(NamedTuple):
     opening: bool | None = None  # whether to push on the next turn, if that is not left to `push_within`
 
 
-def terms_of(race: FootRace, runner: Runner) -> Terms:
+def terms_of(race: OnFoot, runner: Runner) -> Terms:
     athlete = runner.athlete
     return Terms(
         race.goal, race.jog, athlete.move_bonus + race.tailwind, athlete.mover.endurance + race.tailwind
     )
 
 
-def hurdles_of(race: FootRace, runner: Runner) -> tuple[Ahead, ...]:
+def hurdles_of(race: OnFoot, runner: Runner) -> tuple[Ahead, ...]:
     return tuple(Ahead(h.yard, race.hurdle_bonus(runner, h), h.dc) for h in race.hurdles_ahead(runner))
 
 
-def prospects_of(race: FootRace) -> dict[str, Prospect]:
+def prospects_of(race: OnFoot) -> dict[str, Prospect]:
     """By runner, for those with a turn left."""
     return {runner.id: prospect for runner in race.field if (prospect := prospect_of(race, runner))}
 
 
-def prospect_of(race: FootRace, runner: Runner) -> Prospect | None:
+def prospect_of(race: OnFoot, runner: Runner) -> Prospect | None:
     has_run = runner.last_round >= race.round
     if runner.status != "running" or race.round + has_run > LAST_ROUND:
         return None

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from engine.chase.odds.paths import Asked, paths
 from engine.chase.odds.prospect import Plan, Prospect, prospect_of
-from engine.chase.state import Chase
-from engine.chase.turn import is_caught
+from engine.chase.state import Chase, is_caught
 from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
 from engine.footrace.state import GOALS, Runner
 from engine.odds.comparison import Bools, Ints
@@ -32,17 +31,20 @@ class Pursuit:
     ) -> None:
         self.chase, self.samples = chase, samples
         self._trials, self._fine = trials, fine
-        self.quarry, self.pursuers = chase.at_large(), chase.on_side("pursuer")
+        self.quarry, self.pursuers = chase.at_large(), chase.pursuers()
         runners = (*self.pursuers, *self.quarry)
         self.plans = {
-            r.id: Plan(USUAL_PUSH_WITHIN if r.push_within is None else r.push_within) for r in runners
+            r.id: Plan(USUAL_PUSH_WITHIN if getattr(r, "push_within", None) is None else r.push_within)
+            for r in runners
         }
         soonest = min(max(map(self._turns_left, self.quarry)), min(map(self._turns_left, self.pursuers)))
         most_rounds = LAST_ROUND + 1 - chase.round
         self._rounds = min(int(1.4 * soonest) + 3, most_rounds)
         self._planned = set()
         if len(runners) * self._rounds <= MOST_TURNS_PLANNED:
-            self._planned = {r.id for r in runners if r.id in autopilot and r.push_within is None}
+            self._planned = {
+                r.id for r in runners if r.id in autopilot and getattr(r, "push_within", 0) is None
+            }
         asked = [self._choices(runner) for runner in runners]
         if self._planned:
             self._choose_plans(asked, min(int(1.25 * soonest) + 2, most_rounds))
@@ -132,11 +134,13 @@ class Pursuit:
         return np.minimum(farthest, np.full_like(farthest, self.chase.goal - 1))  # quicker than with a scalar
 
     def _prospect(self, runner: Runner) -> Prospect | None:
-        return None if runner.id in self.chase.paces else prospect_of(self.chase, runner)
+        return None if self.chase.hazard(runner.id) else prospect_of(self.chase, runner)
 
     def _usual_move(self, runner: Runner) -> float:
+        if hazard := self.chase.hazard(runner.id):
+            return hazard.pace
         rolled = 10.5 + runner.athlete.move_bonus + self.chase.tailwind - runner.penalty
-        return self.chase.paces.get(runner.id) or max(rolled, 1)
+        return max(rolled, 1)
 
     def _turns_left(self, runner: Runner) -> float:
         return max(self.chase.goal - runner.distance, 0) / self._usual_move(runner)

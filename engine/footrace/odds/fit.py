@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.footrace.fitting import Fit, apply_fit
 from engine.footrace.matching import matches
 from engine.footrace.odds import head_starts, tailwind
-from engine.footrace.state import TAILWINDS, Fitted, FootRace
+from engine.footrace.state import TAILWINDS, Fitted, FootRace, OnFoot
 
 
 def fit(lobby: FootRace) -> Fit | None:
@@ -17,15 +17,15 @@ def fit(lobby: FootRace) -> Fit | None:
     return None if apply_fit(lobby, action) == lobby else action
 
 
-def fit_runners(lobby: FootRace) -> Fit:
+def fit_runners(lobby: OnFoot) -> Fit:
     """The tailwind and the matched NPCs, from nothing that an earlier fit set."""
     if not lobby.fit_tailwind:
         return Fit(lobby.tailwind, {}, matches(lobby), None)
-    given = [runner for runner in lobby.players or lobby.rollers if not runner.matched]
+    given = [runner for runner in lobby.players or lobby.field if not runner.matched]
     least, neediest = tailwind.least(lobby, given)
     action = Fit(least, {}, matches(replace(lobby, tailwind=least)), None)
     lobby = apply_fit(lobby, action)
-    served = lobby.players or lobby.rollers
+    served = lobby.players or lobby.field
     if not served:
         return action
     if len(served) > len(given):  # with no players it serves the matched NPCs too, now that they have numbers

@@ -76,7 +76,7 @@ class FootRaceOdds(Oddsmaker[FootRace]):
 
 def _can_be_fitted(lobby: FootRace, goal: int) -> bool:
     shorter = replace(lobby, goal=goal, hurdles=tuple(h for h in lobby.hurdles if h.yard < goal))
-    runners = lobby.players or lobby.rollers
+    runners = lobby.players or lobby.field
     return all(tailwind.finishing(shorter, runner, TAILWINDS[1]) >= SURE_TO_FINISH for runner in runners)
 
 

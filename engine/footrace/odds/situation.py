@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from engine.footrace.arithmetic import N, finish_order
 from engine.footrace.moves import PASS, Move
-from engine.footrace.state import GOALS, FootRace, Runner
+from engine.footrace.state import GOALS, OnFoot, Runner
 from engine.state import LAST_ROUND
 
 _YARDS = 4 * GOALS[1]  # twice any distance, the run past the goal included
@@ -35,7 +35,7 @@ class Situation(NamedTuple):
     tripped: bool
 
     @classmethod
-    def of(cls, race: FootRace, runner: Runner) -> Self:
+    def of(cls, race: OnFoot, runner: Runner) -> Self:
         has_run = runner.last_round >= race.round
         return cls(
             goal=race.goal,

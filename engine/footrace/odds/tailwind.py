@@ -9,7 +9,7 @@ from engine.footrace.odds import work
 from engine.footrace.odds.forecast import planned
 from engine.footrace.odds.sampler import sample
 from engine.footrace.odds.situation import Situation
-from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, FootRace, Runner
+from engine.footrace.state import SURE_TO_FINISH, TAILWINDS, OnFoot, Runner
 from engine.odds.budget import BOARD
 from engine.odds.search import first_that
 
@@ -18,7 +18,7 @@ _NEGLIGIBLE = BOARD.negligible / 100  # what is dropped counts as not finishing
 _USUAL = 7  # where the search begins
 
 
-def least(lobby: FootRace, runners: Sequence[Runner]) -> tuple[int, list[Runner]]:
+def least(lobby: OnFoot, runners: Sequence[Runner]) -> tuple[int, list[Runner]]:
     """The strongest, if none will do. With it comes the runner who needs all of it, if anyone needs any."""
     tailwind, neediest = TAILWINDS[0], []
     calm = replace(lobby, tailwind=0)
@@ -29,16 +29,16 @@ def least(lobby: FootRace, runners: Sequence[Runner]) -> tuple[int, list[Runner]
     return tailwind, neediest
 
 
-def _least_for(lobby: FootRace, runner: Runner, lowest: int) -> int:
+def _least_for(lobby: OnFoot, runner: Runner, lowest: int) -> int:
     def is_enough(tailwind: int) -> bool:
         return finishing(lobby, runner, tailwind) >= SURE_TO_FINISH
 
     return lowest if is_enough(lowest) else first_that(range(lowest + 1, TAILWINDS[1] + 1), _USUAL, is_enough)
 
 
-def finishing(lobby: FootRace, runner: Runner, tailwind: int) -> float:
+def finishing(lobby: OnFoot, runner: Runner, tailwind: int) -> float:
     """Their chance of finishing from the start line, at a steady pace."""
-    race, allowed = replace(lobby, round=1, tailwind=tailwind), _WORK / len(lobby.rollers)
+    race, allowed = replace(lobby, round=1, tailwind=tailwind), _WORK / len(lobby.field)
     steady = Situation.of(race, runner.starting_at(0)).at_a_steady_pace()
     if work.is_affordable([steady], allowed):
         return planned(steady, _NEGLIGIBLE).finish

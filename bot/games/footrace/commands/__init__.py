@@ -2,8 +2,8 @@
 
 from bot.games.footrace.commands import new, switches, trick_and_mount, turns
 from bot.games.footrace.commands.game_commands import FootRaceCommands
-from engine.footrace.state import FootRace
+from engine.footrace.state import OnFoot
 
-COMMANDS = FootRaceCommands[FootRace]()
+COMMANDS = FootRaceCommands[OnFoot]()
 
 __all__ = ["COMMANDS", "new", "switches", "trick_and_mount", "turns"]

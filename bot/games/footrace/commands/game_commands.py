@@ -17,7 +17,7 @@ from engine.errors import BadInput
 from engine.footrace.arithmetic import HURDLE_DC
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.ready_made import champion, ready_mades
-from engine.footrace.state import GOALS, FootRace, Hurdle, R
+from engine.footrace.state import GOALS, Hurdle, OnFoot, R
 from engine.input.names import clean_description, clean_name, name_key
 from engine.input.numbers import IN_YARDS, changed_number, whole_number
 from engine.skills import RUNNING_SKILLS, read_skills, skill_name
@@ -65,7 +65,7 @@ class FootRaceCommands(GameCommands[R]):
         return numbers.with_numbers(like, own)
 
     def panel_buttons(self, state: R, race_id: int, runner: str = "") -> list[Component]:
-        if state.phase != "lobby" or runner not in (each.id for each in state.rollers):
+        if state.phase != "lobby" or runner not in (each.id for each in state.field):
             return []
         return [button("Trick and mount", control_id("trick-and-mount", race_id, runner))]
 
@@ -117,7 +117,7 @@ class FootRaceCommands(GameCommands[R]):
         return MoveHurdle(now, None if to is None else changed_number(to, now, 1, state.goal - 1, IN_YARDS))
 
 
-def _yard(race: FootRace, typed: object) -> int:
+def _yard(race: OnFoot, typed: object) -> int:
     try:
         return whole_number(typed, 1, race.goal - 1, IN_YARDS, "at")
     except BadInput as error:

@@ -11,7 +11,7 @@ from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
 from bot.records.race import Options, Pace
 from engine.footrace import file
-from engine.footrace.state import GOALS, FootRace
+from engine.footrace.state import GOALS, OnFoot
 from engine.input.numbers import IN_YARDS, whole_number
 
 
@@ -59,7 +59,7 @@ async def new(
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 
-def built(preset: str | None, chosen: dict[str, Any]) -> FootRace:
+def built(preset: str | None, chosen: dict[str, Any]) -> OnFoot:
     if preset is None and chosen.keys() & {"goal", "hurdles"}:
         return file.read({**file.PRESETS["sprint"], "title": "Foot race", **chosen})
     base = file.PRESETS[preset or "sprint"]

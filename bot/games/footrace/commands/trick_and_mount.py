@@ -18,7 +18,7 @@ from engine.actions import Start
 from engine.characters import Character
 from engine.errors import Refusal
 from engine.footrace.moves import TRICKS
-from engine.footrace.state import FootRace, Runner
+from engine.footrace.state import OnFoot, Runner
 from engine.input.validation import changed
 
 LONGEST_TRICK_NAME = 24  # it is the label of a button beside Push and Pass
@@ -30,10 +30,10 @@ _WHAT_IT_DOES = {
 }
 
 
-def _runner(race: Race, actor: Actor, runner_id: str) -> tuple[FootRace, Runner]:
+def _runner(race: Race, actor: Actor, runner_id: str) -> tuple[OnFoot, Runner]:
     """The caller's own runner, or for the GM the one that is named."""
     game = race.game
-    assert isinstance(game, FootRace)
+    assert isinstance(game, OnFoot)
     reducer.require_phase(game, Start)
     own = [each.id for each in race.own_runners(actor.id)]
     if not (runner_id or own):

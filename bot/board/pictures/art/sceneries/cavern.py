@@ -4,7 +4,6 @@ from bot.board.pictures.art.colours import DARK_STONE, STONE, WHITE, Colour, mix
 from bot.board.pictures.art.sketch import Shape, Sketch, moved
 
 NAME = "a cavern"
-WORDS = "cavern cave dungeon mine tunnel underdark crypt tomb catacomb lair grotto sewer temple vault boulder"
 GROUND = rgb("504860")
 HURDLE = (
     Shape((-17, -1, -7, -46, 2, -16, 9, -28, 17, -1), 3, STONE, filled=True),

@@ -4,7 +4,6 @@ from bot.board.pictures.art.colours import DARK_WOOD, PALE_WOOD, WHITE, WOOD, Co
 from bot.board.pictures.art.sketch import Shape, Sketch
 
 NAME = "a forest path"
-WORDS = "forest wood woodland grove glade jungle thicket swamp marsh wild feywild tree pine hunt trail"
 GROUND = rgb("806440")
 HURDLE = (
     Shape((-6, -14, 12, -28), 25, DARK_WOOD),

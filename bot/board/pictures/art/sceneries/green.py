@@ -7,7 +7,6 @@ from bot.board.pictures.art.colours import AMBER, DARK_WOOD, PALE_WOOD, WHITE, W
 from bot.board.pictures.art.sketch import Shape, Sketch
 
 NAME = "a village green"
-WORDS = "village green fair fayre faire fete festival harvest meadow field farm orchard midsummer maypole"
 GROUND = rgb("5c9c48")
 HURDLE = (
     Shape((-17, -3, -17, -32, 17, -32, 17, -3), 7, rgb("e4b848"), filled=True),

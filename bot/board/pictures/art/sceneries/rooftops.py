@@ -4,7 +4,6 @@ from bot.board.pictures.art.colours import AMBER, PALE_STONE, WHITE, Colour, rgb
 from bot.board.pictures.art.sketch import Shape, Sketch
 
 NAME = "the rooftops"
-WORDS = "roof rooftop city town street alley thief thieves guard watch heist tower market dock midnight"
 GROUND = rgb("4c5478")
 _BRICK, _MORTAR = rgb("b85c48"), rgb("7c3c34")
 HURDLE = (

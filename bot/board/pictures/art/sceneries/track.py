@@ -6,7 +6,6 @@ from bot.board.pictures.art.colours import AMBER, DARK_WOOD, INK, MIST, WHITE, m
 from bot.board.pictures.art.sketch import Shape, Sketch, moved
 
 NAME = "an arena's track"
-WORDS = "track arena stadium colosseum coliseum games olympic championship tournament tourney circus"
 GROUND = rgb("a85840")
 HURDLE = (
     Shape((11, -44, 11, -14, 3, -14), 4, MIST),

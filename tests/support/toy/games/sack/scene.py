@@ -1,4 +1,5 @@
-from bot.board.pictures.scene import Course, Lane, Scene, entries, scenery_of
+from bot.board.pictures.scene import Course, Lane, Scene, entries
+from engine.looks import scenery_of
 
 
 def scene(race, *, whole):
