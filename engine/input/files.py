@@ -10,6 +10,8 @@ from engine.errors import BadInput, quoted
 
 MOST_WORDS_TO_CHECK = 5
 HUGE_NUMBER = "It holds a number with hundreds of digits. Correct that."
+# Text copied from a chat or a web page may bring its code fence along.
+_FENCED = re.compile(r"\s*```\w*(?=[\r\n])(.*)```\s*", re.DOTALL)
 
 
 class Decoded(NamedTuple):
@@ -34,6 +36,8 @@ def decode(data: bytes) -> Decoded:
     text = (read.unicode_markup or "").rstrip("\0")
     if "\0" in text:
         raise BadInput("This is not a text file. Save it as UTF-8 text and try again.")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     return Decoded(text, read.original_encoding not in ("cp1252", "latin-1"))
 
 

@@ -66,13 +66,13 @@ def fingerprint(*characters: Character) -> str:
     return f"{zlib.crc32(msgspec.json.encode(characters)):x}"
 
 
-async def keep(call: Call, character: Character, shown: str = "") -> bool:
-    """Saves a character as the one that Join uses next, unless that replaces numbers not `shown`."""
+async def keep(call: Call, character: Character) -> bool:
+    """Saves a character as the one that Join uses next, unless that would replace other numbers."""
     async with call.services.locks.person(call.actor.id):
         saved = (each.character for each in await characters_of(call).saved())
         if namesake := next((each for each in saved if identity(each) == identity(character)), None):
             character = with_choices_of(namesake, character)
-            if character != namesake and fingerprint(namesake) != shown:
+            if character != namesake:
                 return False
         await characters_of(call).save([character], call.services.clock.now())
     return True

@@ -22,6 +22,7 @@ LOWEST_USUAL_SCORE = 8
 AVERAGE_SCORE = 10
 LONGEST_LIST = 500
 BOTH = re.compile(r"(\d{1,2}) ?\(([+−–-]?\d{1,2})\)")
+EACH_CLASS_LEVEL = re.compile(r"\d\d?( ?/ ?\d\d?){1,12}")
 
 
 def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
@@ -56,9 +57,10 @@ def read_row_5e(row: Row, usual_unit: str, notes: Notes) -> Character5e:
 
 def _classes(row: Row) -> Classes:
     """The Level column holds one level, or one for each class, as in `2/3`."""
-    cells = row.cells["level"].split("/") if "level" in row.cells else []
-    levels = [cell.whole(limits.LEVELS) for cell in cells]
-    return read_classes(row.text("class"), "/".join(map(str, levels)))
+    level = row.text("level")
+    if level and not EACH_CLASS_LEVEL.fullmatch(level):
+        level = str(row.cells["level"].whole(limits.LEVELS))
+    return read_classes(row.text("class"), level)
 
 
 def _read_skill(word: str) -> str:

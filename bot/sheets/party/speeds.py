@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.sheets.characters import Speeds
 from bot.sheets.party.columns import UNITS
 from bot.sheets.party.table import Cell, Row
-from bot.sheets.sheet import Notes
+from bot.sheets.sheet import Notes, named
 from engine.errors import BadInput
 from engine.input.speeds import FEET_PER_SQUARE, FLYING_FEET, SPEEDS, stated_feet, walking_and_flying
 
@@ -54,9 +54,12 @@ def _stated(cell: Cell) -> tuple[int, str]:
     ):
         return feet, "feet"
     written = re.search(r"(squares?|sq|feet|foot|ft)\.?$", cell.text.casefold())
-    if written:
-        return cell._replace(text=cell.text[: written.start()]).whole(SPEED_NUMBERS), UNITS[written[1]]
-    return cell.whole(SPEED_NUMBERS), cell.unit
+    number = cell._replace(text=cell.text[: written.start()]) if written else cell
+    try:
+        return number.whole(SPEED_NUMBERS), UNITS[written[1]] if written else cell.unit
+    except BadInput:
+        advice = f'Give a speed such as "30 ft" or "30 ft, fly 50 ft", not {named(cell.text)}.'
+        raise cell.refusal(advice) from None
 
 
 def _evident_unit(number: int) -> str:

@@ -36,9 +36,6 @@ class Cell(NamedTuple):
         except BadInput as error:
             raise self.refusal(str(error)) from None
 
-    def split(self, separator: str) -> list["Cell"]:
-        return [self._replace(text=part.strip()) for part in self.text.split(separator)]
-
     def refusal(self, cause: str) -> BadInput:
         return BadInput(f"{self.heading}: {cause}")
 

@@ -58,11 +58,21 @@ async def test_join_uses_the_character_used_last(room):
     assert "Brann · 4e\n" in listing
 
 
-async def test_numbers_typed_in_the_lobby_are_remembered(room):
+async def test_numbers_typed_in_the_lobby_are_saved_and_replace_saved_ones_only_when_the_player_says_so(room):
     await room.open(start=False)
     await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="35")
-    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="40")
+    typed = await room.submit(room.wren, await room.tap(room.wren, "My numbers"), speed="40")
+    assert [(each.name, each.speed_feet) for each in await saved(room, room.wren)] == [("Wren", 35)]
+    await room.tap(room.wren, "Replace", typed.followups[-1])
     assert [(each.name, each.speed_feet) for each in await saved(room, room.wren)] == [("Wren", 40)]
+
+
+async def test_my_numbers_keeps_the_choice_to_fly_and_lets_an_expertise_be_unticked(room):
+    await create(room, room.wren, "Isolde", game="5e", speed="30, fly 50", others="stealth x2")
+    await room.tap(room.wren, "race flying", (await room.slash(room.wren, "character list")).response)
+    await room.open(room.wren, start=False)
+    await room.submit(room.wren, await room.tap(room.wren, "My numbers"), trained=["athletics"])
+    assert [(each.racing_feet, each.expertise) for each in await field(room)] == [(50, ())]
 
 
 async def test_the_lobbys_older_copy_is_never_written_over_an_edited_character(room):

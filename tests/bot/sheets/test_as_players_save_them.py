@@ -1,5 +1,6 @@
 import pytest
 
+from engine.racefile import read_race
 from tests.bot.sheets.files import beyond, builder, dnd4e, dnd5e, effect, item, modifier, read, says, totals
 
 SAVES = "system.bonuses.abilities.save"
@@ -67,3 +68,8 @@ def test_a_name_whose_letters_are_a_guess_is_marked(name, encoding, marked):
     imported = read(PARTY.format(name).encode(encoding))
     assert says(imported.doubts, "save the file as UTF-8") == marked
     assert marked or imported.character.name == name
+
+
+def test_a_file_copied_from_a_chat_with_its_code_fence_is_read():
+    assert read("```csv\r\nName,DEX,Speed\r\nWren,+1,35\r\n```\r\n").character.speed_feet == 35
+    assert read_race(b'```toml\nrules = "footrace"\ngoal = 50\n```').goal == 50
