@@ -14,7 +14,8 @@ def name_field(name: str) -> Component:
 
 def speed_field(feet: int | None, hint: str, flying_feet: int | None = None) -> Component:
     walking = "" if feet is None else f"{feet} ft" if feet <= MOST_LIKELY_SQUARES else str(feet)
-    shown = ", ".join(filter(None, (walking, flying_feet and f"fly {flying_feet} ft")))
+    flying = f"fly {flying_feet} ft" if flying_feet else ""
+    shown = ", ".join(filter(None, (walking, flying)))
     return field("speed", "Speed in feet", shown, hint, required=False)
 
 

@@ -1,6 +1,5 @@
 """Importing a file: read in a worker, previewed, corrected, and only then saved or put in a race."""
 
-import asyncio
 from collections.abc import Sequence
 
 import discord
@@ -203,13 +202,12 @@ def _beside_namesakes(new: list[Character], saved: SavedByIdentity) -> list[Char
 
 
 async def _enter(call: Call, npcs: Sequence[Pending], destination: Destination) -> Change[list[str]]:
-    async def enter(draft: Draft) -> list[str]:
+    def enter(draft: Draft) -> list[str]:
         names = []
         for npc in npcs:
             names.append(free_name(lookup.runner_ids(draft.race.game), npc.character.name))
             character = changed(npc.character, name=names[-1])
             playing.act(draft, Enter(character, destination.temperament, destination.team))
-            await asyncio.sleep(0)  # as when NPCs are added by name
         return names
 
     call.race_id = destination.race_id

@@ -69,7 +69,9 @@ async def test_numbers_typed_in_the_lobby_are_saved_and_replace_saved_ones_only_
 
 async def test_my_numbers_keeps_the_choice_to_fly_and_lets_an_expertise_be_unticked(room):
     await create(room, room.wren, "Isolde", game="5e", speed="30, fly 50", others="stealth x2")
-    await room.tap(room.wren, "race flying", (await room.slash(room.wren, "character list")).response)
+    await room.tap(
+        room.wren, "Have Isolde race flying", (await room.slash(room.wren, "character list")).response
+    )
     await room.open(room.wren, start=False)
     await room.submit(room.wren, await room.tap(room.wren, "My numbers"), trained=["athletics"])
     assert [(each.racing_feet, each.expertise) for each in await field(room)] == [(50, ())]

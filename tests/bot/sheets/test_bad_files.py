@@ -74,7 +74,7 @@ def places(value):
         (b"PK\x03\x04", "Save a workbook as CSV"),
         (b"Dear diary", "no row of headings"),
         (b'rules = "relay"', "a race file"),
-        (b'```json\n{"name": 1}\n```', "other text before it"),
+        (b'Here it is:\n{"name": 1}', "other text before it"),
         (b"<!DOCTYPE html><html><br>", "a web page"),
         (b'<!DOCTYPE a [<!ENTITY b "c">]><D20Character>&b;</D20Character>', "entities"),
         ("<D20Character>" + "<a>" * 100_000, "nested too deeply"),

@@ -1,7 +1,11 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from bot.sheets import runner_keys
-from bot.sheets.pdf import fields
+from bot.sheets.pdf import fields, widgets
 from engine.errors import BadInput
 from tests.bot.sheets import pdfs
 from tests.bot.sheets.files import read, says, totals
@@ -94,9 +98,13 @@ def test_a_sheet_whose_walking_speed_is_0_walks_as_slowly_as_a_race_allows(typed
     assert typed({"Speed": "0"}).character.speed_feet == 5
 
 
-def test_a_sheet_of_thousands_of_fields_is_within_the_limits():
-    spells = {f"Spell {number}": "Longstrider" for number in range(3000)}
-    assert read(pdfs.form(spells | ROGUE)).character.name == "Mäu"
+def test_a_sheet_of_thousands_of_fields_is_within_the_limits_and_a_lower_memory_limit_stops_it():
+    sheet = pdfs.form({f"Spell {number}": "Longstrider" for number in range(3000)} | ROGUE)
+    assert read(sheet).character.name == "Mäu"
+    program = "import widgets; widgets.MOST_MEMORY = 0; widgets.main()"
+    folder = Path(widgets.__file__).parent
+    stopped = subprocess.run([sys.executable, "-c", program], input=sheet, cwd=folder, check=False)
+    assert stopped.returncode == widgets.TOO_MUCH
 
 
 def test_a_sheet_that_opens_without_a_password_is_read():
