@@ -15,11 +15,11 @@ from engine.errors import Refusal
 from engine.input.validation import changed
 from engine.relay import arithmetic as rule
 from engine.relay import course, tables
+from engine.relay.effects import BONUS_DICE
 from engine.relay.members import set_numbers, stand_by_result
 from engine.relay.play import Play
 from engine.relay.progress import use_skips
 from engine.relay.state import BARKER_TARGETS, DCS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
-from engine.relay.support import BONUS_DICE
 
 LEAST_PROGRESS = -1000
 MOST_SKIPS = 20

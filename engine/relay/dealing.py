@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from engine.characters import Character5e
 from engine.checks import Check
-from engine.memo import by_identity
 from engine.relay import tables
 from engine.relay.arithmetic import best_check
 from engine.relay.legs import lineup
@@ -57,7 +56,6 @@ def with_obstacles_dealt(leg: Leg, players: Players) -> Leg:
     return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
 
 
-@by_identity  # as the tracks are dealt again on every change to a lobby
 def _track_scores(player: Character5e) -> dict[str, int]:
     """By their modifier on each, then their training for it, then for any of its obstacles."""
     return {

@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.dice import Die
+from engine.effects import Effect
 from engine.events import Event
 from engine.relay.labels import UNSEEN
-from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Roll, Spell, Zone
+from engine.relay.state import Attempt, Leg, Obstacle, Pit, Roll, Spell, Zone
 
 
 class InitiativeRolled(Event, frozen=True):

@@ -119,6 +119,7 @@ class _File(Typed):
     push: bool | None = None
     fit: bool = False
     everyone_runs: bool = False
+    stunts: bool = False
     legs: tuple[_Leg, ...] | None = None
     teams: tuple[_Team, ...] = ()
 

@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from engine.checks import Check
+from engine.effects import Effect
 from engine.errors import Refusal
 from engine.relay import arithmetic as rule
+from engine.relay.effects import affect, helps
 from engine.relay.events import BoutFought, PitClosed, PitEntered, PitOpened
 from engine.relay.members import add_bystander
 from engine.relay.play import Play, RelayAction, awake, still_running
 from engine.relay.ready_made import ready_made
-from engine.relay.state import Effect, Gladiator, Pit, Relay, Runner
-from engine.relay.support import affect, require_sound
+from engine.relay.state import Gladiator, Pit, Relay, Runner
 from engine.relay.tables import PIT_CHECKS
 from engine.relay.teams import npc_name
 
@@ -24,8 +25,7 @@ class OpenPit(RelayAction, frozen=True):
     checks: tuple[Check, ...] = PIT_CHECKS
 
     def perform(self, play: Play) -> None:
-        require_sound(self.windfall)
-        if not self.windfall.helps:
+        if not helps(self.windfall):
             raise Refusal("A windfall helps its team: Progress, advantage, or an obstacle skipped.")
         if len(play.race.pits) >= MOST_PITS:
             raise Refusal(f"{MOST_PITS} pits are open already. Finish or close one first.")

@@ -68,4 +68,4 @@ def _as_set(race: Relay) -> Relay:
         for leg in race.legs
     )
     kept = {name: getattr(race, name) for name in RelayCourse.__struct_fields__}
-    return replace(Relay(**kept), legs=legs, phase="lobby", round=0, ended_early=False)
+    return replace(Relay(**kept).afresh(), legs=legs)

@@ -10,10 +10,22 @@ from engine.adjustable import Adjustable
 from engine.characters import Character, Character5e
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
+from engine.effects import Affect, EffectOption, StuntTerms
 from engine.errors import BadInput, Refusal
 from engine.events import Event, Started
 from engine.real_dice import RealRoll
-from engine.relay import adjustables, decisions, file, members, obstacles, records, turn, verifying
+from engine.relay import (
+    adjustables,
+    decisions,
+    effects,
+    file,
+    members,
+    obstacles,
+    records,
+    support,
+    turn,
+    verifying,
+)
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
 from engine.relay.ready_made import READY_MADES, ready_made
@@ -49,6 +61,8 @@ class RelayRules(Rules[Relay]):
                 members.withdraw(play, target)
             case Substitute(runner, Character5e() as character, npc):
                 members.substitute(play, runner, character, npc)
+            case Affect():
+                support.carry_out(play, action)
             case RelayAction():
                 action.perform(play)
             case _:
@@ -114,6 +128,12 @@ class RelayRules(Rules[Relay]):
 
     def ready_mades(self, name: str) -> Mapping[str, Character]:
         return {kind: ready_made(name, kind) for kind in READY_MADES}
+
+    def effects(self, state: Relay) -> Sequence[EffectOption]:
+        return effects.OPTIONS
+
+    def stunt_terms(self, state: Relay, runner: str) -> StuntTerms:
+        return effects.stunt_terms(state, runner)
 
     def awaiting_gm(self, state: Relay) -> int:
         return len(state.declared)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.characters import Character5e
 from engine.checks import Check
 from engine.dice import Die, Expression
+from engine.effects import Effect
 from engine.errors import Refusal
 from engine.relay.labels import OBSTACLE_LABELS, OPEN_TRACK, TRACK_LABELS
 from engine.state import RaceState, Status
@@ -37,7 +38,6 @@ SpellPolicy = Literal["allowed", "frowned-on", "banned"]
 Side = Literal["pc", "rival"]
 Exchange = Literal["standing", "running"]
 ZoneKind = Literal["missile", "brawl"]
-EffectKind = Literal["advantage", "disadvantage", "bonus-die", "progress", "prone", "skip"]
 Purpose = Literal["check", "exchange", "save", "strike"]
 
 
@@ -163,7 +163,8 @@ class Team(Struct, frozen=True, omit_defaults=True, gc=False):
     last_move: int = 0
     finish: tuple[int, ...] = ()  # the round, and how many teams finished before them
     push_from: int | None = None  # a public plan: push while at least this much of the leg is left
-    adjusted: bool = False  # by the GM, so that it can set no record
+    adjusted: bool = False  # by the GM, or helped by a stunt, so that it can set no record
+    hindered: bool = False  # whoever rolls next for it gets disadvantage, once no roll is in hand
 
     @property
     def holder(self) -> Runner:
@@ -228,17 +229,6 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return (
             replace(self, dc=None, obstacle=self.obstacle.veiled()) if self.obstacle and self.secret else self
         )
-
-
-class Effect(Struct, frozen=True, omit_defaults=True):
-    """What a spell or a windfall does."""
-
-    kind: EffectKind
-    amount: int = 0  # Progress gained or lost, or the sides of a bonus die
-
-    @property
-    def helps(self) -> bool:
-        return self.kind not in ("disadvantage", "prone") and self.amount >= 0
 
 
 class Spell(Struct, frozen=True, omit_defaults=True):

@@ -1,17 +1,16 @@
-"""Help and hindrance from the sidelines: spells, cheering, and the effects that pits share with spells."""
+"""Help and hindrance from the sidelines: cheering, spells, and the GM's answers to them."""
 
+from engine.effects import Affect, Effect
 from engine.errors import Refusal
 from engine.input.names import clean_name
 from engine.relay import arithmetic as rule
-from engine.relay.events import Affected, Cheered, Sneaked, SpellDeclared, SpellRuled
+from engine.relay.effects import affect, affect_each, helps, team_affected
+from engine.relay.events import Cheered, Sneaked, SpellDeclared, SpellRuled
 from engine.relay.play import Play, RelayAction, awake, require_range, team_in_the_running
-from engine.relay.progress import shifted, use_skips
-from engine.relay.state import Effect, Relay, Spell, Team
+from engine.relay.state import Relay, Spell, Team
 from engine.relay.tables import SLEIGHT_OF_HAND
 
 CIRCLES = (0, 9)
-SHIFTS = (-100, 100)
-BONUS_DICE = (2, 20)
 MOST_DECLARED = 10
 
 
@@ -75,38 +74,40 @@ class Cast(RelayAction, frozen=True):
         play.tell(SpellDeclared(spell))
 
 
-class RuleOnSpell(RelayAction, frozen=True):
+class TurnDownSpell(RelayAction, frozen=True):
     phases = ("running",)
     spell: int
-    effect: Effect | None  # None turns it down
 
     def perform(self, play: Play) -> None:
-        spell = declared_spell(play.race, self.spell)
-        play.set(declared=tuple(each for each in play.race.declared if each is not spell))
-        play.tell(SpellRuled(spell, approved=self.effect is not None))
-        if self.effect is None:
-            return
-        require_sound(self.effect)
-        target = team_in_the_running(play.race, spell.target)
-        if spell.cost and (own := play.race.team_of(spell.caster)):
-            _require_charges(own, spell.cost)
-            play.set_team(own, charges=own.charges - spell.cost)
-        helped = target if self.effect.helps else _gains_from_harm(play.race, spell, target)
-        caught = play.race.spells == "frowned-on" and _is_caught(play, spell)
-        if caught and helped is target and self.effect.kind == "progress":
-            # Taken together, so that a gift cannot carry them over a line ahead of its penalty.
-            play.set_team(
-                shifted(play.race, play.race.team(target.id), self.effect.amount - rule.CAUGHT_COST)
-            )
-            play.tell(Affected(target.id, spell.target, self.effect))
-            play.tell(Affected(target.id, spell.target, _PENALTY))
-            return
-        affect(play, spell.target, self.effect)
-        if caught and helped:
-            affect(play, helped.holder.id, _PENALTY)
+        _answer(play, self.spell, approved=False)
 
 
-_PENALTY = Effect("progress", -rule.CAUGHT_COST)
+def carry_out(play: Play, action: Affect) -> None:
+    """Applies the effects of a stunt, or of a ruling, which may be the approval of a spell."""
+    if action.answers is not None:
+        _cast(play, _answer(play, action.answers, approved=True), action)
+    else:
+        for target, effect in action.effects:
+            if helps(effect):
+                play.set_team(team_affected(play.race, target), adjusted=True)
+    affect_each(play, action.effects)
+
+
+def _answer(play: Play, spell_id: int, *, approved: bool) -> Spell:
+    spell = declared_spell(play.race, spell_id)
+    play.set(declared=tuple(each for each in play.race.declared if each is not spell))
+    play.tell(SpellRuled(spell, approved))
+    return spell
+
+
+def _cast(play: Play, spell: Spell, action: Affect) -> None:
+    """Pays for a spell. Any penalty comes before the effect, or a gift could cross a line ahead of it."""
+    if spell.cost and (own := play.race.team_of(spell.caster)):
+        _require_charges(own, spell.cost)
+        play.set_team(own, charges=own.charges - spell.cost)
+    caught = play.race.spells == "frowned-on" and _is_caught(play, spell)
+    if caught and (helped := _helped(play.race, spell, action)):
+        affect(play, helped.id, Effect("progress", -rule.CAUGHT_COST))
 
 
 def declared_spell(race: Relay, spell_id: int) -> Spell:
@@ -123,11 +124,15 @@ def _require_charges(team: Team, cost: int) -> None:
         )
 
 
-def _gains_from_harm(race: Relay, spell: Spell, target: Team) -> Team | None:
-    """The caster's own team or, for a bystander, the victim's best-placed rival."""
-    if own := race.team_of(spell.caster):
-        return own if own.status == "running" else None
-    return max((team for team in race.running() if team.id != target.id), key=race.total, default=None)
+def _helped(race: Relay, spell: Spell, action: Affect) -> Team | None:
+    """The team that a spell was good for. Harm helps the caster's or, from a bystander, the best rival."""
+    own = race.team_of(spell.caster)
+    for target, effect in action.effects[:1]:
+        team = team_affected(race, target)
+        if helps(effect):
+            return team
+        own = own or max((each for each in race.running() if each is not team), key=race.total, default=None)
+    return own if own and own.status == "running" else None
 
 
 def _is_caught(play: Play, spell: Spell) -> bool:
@@ -136,24 +141,3 @@ def _is_caught(play: Play, spell: Spell) -> bool:
     caught = not rule.succeeds(roll.total, play.race.dc)
     play.tell(Sneaked(caster.id, roll, play.race.dc, caught))
     return caught
-
-
-def require_sound(effect: Effect) -> None:
-    if effect.kind == "progress":
-        require_range("Progress gained or lost", effect.amount, SHIFTS)
-    elif effect.kind == "bonus-die":
-        require_range("The number of sides on a bonus die", effect.amount, BONUS_DICE)
-
-
-def affect(play: Play, runner_id: str, effect: Effect) -> None:
-    team = team_in_the_running(play.race, runner_id)
-    play.tell(Affected(team.id, runner_id, effect))
-    match effect.kind:
-        case "progress":
-            play.set_team(shifted(play.race, team, effect.amount))
-        case "skip":
-            use_skips(play, play.set_team(team, skips=team.skips + 1))
-        case "bonus-die":
-            play.set_member(runner_id, bonus_die=effect.amount)
-        case condition:
-            play.set_member(runner_id, **{condition: True})

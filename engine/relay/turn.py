@@ -123,6 +123,10 @@ def carry_on(play: Play) -> None:
     for team in play.race.running():
         if play.race.at_line(team):
             _cross_line(play, team)
+    for team in play.race.running():
+        if team.hindered:
+            play.set_team(team, hindered=False)
+            play.set_member(play.race.yet_to_run(team)[0].id, disadvantage=True)
     if exchange.exchanging(play.race) or play.race.yet_to_go():
         return
     if play.race.round >= LAST_ROUND:

@@ -8,6 +8,7 @@ from engine.actions import COURSE
 from engine.events import Adjusted, Event, Finished
 from engine.relay import arithmetic as rule
 from engine.relay import events
+from engine.relay.effects import ON_A_TEAM
 from engine.relay.labels import OBSTACLE_LABELS, TRACK_LABELS
 from engine.relay.state import Attempt, Relay
 
@@ -166,8 +167,8 @@ def _support(event: Event, names: Names) -> Line | None:
             seen = "catch" if caught else "fail to notice"
             return Line(f"The judges {seen} {names[caster]} casting.", f"{words.roll(roll)} vs DC {dc}")
         case events.Affected(team, runner, effect):
-            target = names[team if effect.kind in ("progress", "skip") else runner]
-            return Line(f"For {target}: {words.effect(effect)}.")
+            target = names[team if effect.kind in ON_A_TEAM else runner]
+            return Line(f"For {target}: {words.effect(effect)}.", weight=Weight.VITAL)
         case events.ObstacleSkipped(team, obstacle):
             return Line(f"{obstacle.name} is behind {names[team]}, with no roll.")
     return None

@@ -1,4 +1,4 @@
-"""The private menus behind a relay's Teams and Take part buttons, and the GM's tools."""
+"""The private menus behind a relay's Teams and Take part buttons, and the GM's for spells and pits."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,23 +6,14 @@ from bot.board import components as ui
 from bot.board.components import Component, Form, Item, control_id
 from bot.board.text import capitalised, clip, ordinal
 from bot.games.relay import words
-from bot.games.relay.editor import lines, obstacle_items
+from bot.games.relay.editor import lines
 from bot.games.relay.view import RelayView
 from engine import queries
-from engine.relay.state import Effect, Pit, Relay, Team
+from engine.effects import Effect
+from engine.relay.state import Pit, Relay, Team
 
-TURN_DOWN = "no"
-EFFECTS = {
-    f"{effect.kind} {effect.amount}": effect
-    for effect in (
-        Effect("advantage"),
-        Effect("disadvantage"),
-        *(Effect("bonus-die", sides) for sides in (4, 6, 8)),
-        *(Effect("progress", amount) for amount in (1, 2, 3, 5, -1, -2, -3, -5)),
-        Effect("prone"),
-        Effect("skip"),
-    )
-}
+SPELLS_SHOWN = 5
+WINDFALLS = (*(Effect("progress", amount) for amount in (1, 2, 3, 5)), Effect("advantage"), Effect("skip"))
 
 
 def teams_panel(
@@ -91,15 +82,14 @@ def spell_form(race_id: int, target: str, name: str) -> Form:
     return Form(f"A spell on {name}", control_id("relay-cast-typed", race_id, target), fields)
 
 
-def spells_panel(race: Relay, race_id: int, done: str = "") -> list[Component]:
-    """`done` says what the GM has just ruled."""
-    rulings = [*_effects(EFFECTS), Item(TURN_DOWN, "Turn it down", "It costs nothing")]
+def spells_panel(race: Relay, race_id: int) -> list[Component]:
     names, panel = queries.names(race), []
-    for spell in race.declared:
+    for spell in race.declared[:SPELLS_SHOWN]:
         panel.append(ui.text(clip(words.spell(spell, names), 190)))
-        panel.append(ui.menu(control_id("relay-rule", race_id, spell.id), "Its effect", rulings))
-    if done:
-        return [ui.text(clip(done, 300)), *panel]
+        panel += ui.rows(
+            ui.button("Approve", control_id("relay-approve", race_id, spell.id)),
+            ui.button("Turn down", control_id("relay-turn-down", race_id, spell.id)),
+        )
     return panel or [ui.text("No spell is waiting for a ruling.")]
 
 
@@ -115,17 +105,12 @@ def pit_panel(race: Relay, race_id: int, pit: Pit, *, gm: bool) -> list[Componen
     return panel
 
 
-def tools_panel(race: Relay, race_id: int, done: str = "") -> list[Component]:
-    """`done` says what the GM has just done from it."""
-    windfalls = _effects(key for key, effect in EFFECTS.items() if effect.helps)
+def pits_panel(race: Relay, race_id: int) -> list[Component]:
+    windfalls = [Item(str(n), capitalised(words.effect(each))) for n, each in enumerate(WINDFALLS)]
     pits = [Item(str(pit.id), words.pit(pit, queries.names(race))) for pit in race.pits]
-    note = "For one team, a made-up obstacle or a secret DC, go back and tap Obstacle."
+    note = "Two gladiators back a team each, and fight for a prize. Enter pit, on the board, sends in NPCs."
     return [
-        *[ui.text(f"✅ {done}")] * bool(done),
-        lines([note], "Pits and advantage"),
-        ui.menu(control_id("relay-drop", race_id), "Drop an obstacle on every team", obstacle_items()),
-        *_menu(control_id("relay-edge", race_id, "advantage"), "Give advantage to…", _runners(race)),
-        *_menu(control_id("relay-edge", race_id, "disadvantage"), "Give disadvantage to…", _runners(race)),
+        lines([note, *(pit.label for pit in pits)], "Fighting pits"),
         ui.menu(control_id("relay-open", race_id), "Open a fighting pit, for…", windfalls),
         *_menu(control_id("relay-close", race_id), "Close a pit", pits),
         *ui.rows(ui.button("Back", control_id("panel", race_id))),
@@ -134,10 +119,6 @@ def tools_panel(race: Relay, race_id: int, done: str = "") -> list[Component]:
 
 def _menu(control: str, placeholder: str, items: list[Item]) -> list[Component]:
     return [ui.menu(control, placeholder, items)] if items else []
-
-
-def _effects(keys: Iterable[str]) -> list[Item]:
-    return [Item(key, capitalised(words.effect(EFFECTS[key]))) for key in keys]
 
 
 def _teams(teams: Iterable[Team]) -> list[Item]:

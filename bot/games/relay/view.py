@@ -35,7 +35,9 @@ under is a **drop**, for −2.
 **Batons.** The ribbon must be found on each leg. A dropped tube knocks those near it prone. The wand's \
 charges pay for its holder's spells.
 
-**Not holding the baton?** Tap **Take part** to coach an NPC, cast a spell or cheer as a bard.
+**Not holding the baton?** Once a race, try a **Stunt** of your own: win 2 Progress, or give a rival team \
+disadvantage. If it fails, your team has disadvantage. **Take part** lets you cast a spell, cheer as a bard \
+or, if you are not racing, coach an NPC.
 -# From a Kobold Press article on fantasy relay races. Pushing and the rulings are ours.""")
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from bot.board.text import Names, counted, dotted, number, possessive, signed, with_article, working
 from engine.checks import ABILITIES, Check, checks_by_key
+from engine.effects import Effect
 from engine.relay.course import LEG_EACH
 from engine.relay.labels import OPEN_TRACK
-from engine.relay.state import Attempt, Effect, Leg, Obstacle, Pit, Relay, Roll, Spell, Zone
+from engine.relay.state import Attempt, Leg, Obstacle, Pit, Relay, Roll, Spell, Zone
 
 # For each setting: its name, then each value's name and what it means.
 SETTINGS: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
@@ -184,6 +185,8 @@ def effect(each: Effect) -> str:
             return f"+d{each.amount} on the next check"
         case "skip":
             return "an obstacle skipped"
+        case "hindered":
+            return "disadvantage on the next check"
         case "prone":
             return "knocked prone"
     return f"{each.kind} on the next check"

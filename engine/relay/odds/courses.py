@@ -79,4 +79,4 @@ def _start_line(race: Relay) -> Relay:
         for team in race.field
     )
     course = {name: getattr(race, name) for name in RelayCourse.__struct_fields__}
-    return Relay(**course | {"phase": "running", "round": 0}, teams=teams)
+    return Relay(**course, teams=teams).afresh()

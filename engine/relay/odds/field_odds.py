@@ -85,15 +85,7 @@ class FieldOdds:
             beaten_by = np.where(own == ranks.NO_PLACE, ranked.shape[1], (ranked < own).sum(axis=1)[:, None])
             return np.asarray((beaten_by <= np.arange(ranked.shape[1])).mean(axis=0))
         results = self._passes.results(policy, self._negligible)
-        own_results = _placed(results.pop(team))
-        # By how many rivals are ahead, and by the team's own result.
-        ahead = np.zeros((len(results) + 1, len(own_results.ranks)))
-        ahead[0] = own_results.chances
-        for rival in results:
-            beaten = ahead * _better_than(rival, own_results.ranks)
-            ahead -= beaten
-            ahead[1:] += beaten[:-1]
-        return np.asarray(ahead.sum(axis=1).cumsum().clip(0, 1))
+        return Comparison(results).places(team, _placed(results[team]))
 
     def winners_round(self, policy: Policy, last_round: int) -> float:
         """The round in which first place can be expected to be decided. A sample stops at `last_round`."""

@@ -2,13 +2,11 @@
 
 from collections.abc import Collection
 
-import numpy as np
-
 from engine import queries
 from engine.decisions import Decision
 from engine.odds.budget import BOARD, Effort
-from engine.odds.comparison import Floats
-from engine.odds.forecasts import Forecast, Reachable
+from engine.odds.comparison import Floats, best_in_reach
+from engine.odds.forecasts import Forecast
 from engine.relay.decisions import EXCHANGING, SPENDING
 from engine.relay.exchange import RUNNING, STANDING
 from engine.relay.odds.field_odds import FieldOdds
@@ -16,8 +14,6 @@ from engine.relay.odds.policy import Forced
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
 from engine.relay.turn import PASS, PUSH
-
-IN_REACH = 0.0005  # a smaller chance is shown as 0.0%
 
 
 def forecast(race: Relay, advise: Collection[str], effort: Effort) -> Forecast:
@@ -28,9 +24,8 @@ def forecast(race: Relay, advise: Collection[str], effort: Effort) -> Forecast:
     for decision in queries.decisions(race):
         if decision.entrant in advise and (places := _places(odds, decision)):
             advice[decision.id] = {option: float(each[0]) for option, each in places.items()}
-            if place := int((np.max(list(places.values()), axis=0) >= IN_REACH).argmax()):
-                options = {option: float(each[place]) for option, each in places.items()}
-                reachable[decision.id] = Reachable(place + 1, options)
+            if left := best_in_reach(places):
+                reachable[decision.id] = left
     return Forecast(
         chances=chances,
         rounds=rounds,

@@ -11,11 +11,15 @@ from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withd
 from engine.characters import Character5e
 from engine.checks import ABILITIES
 from engine.dice import Expression, Seed, SeededDice
+from engine.effects import Effect
 from engine.errors import Refusal
 from engine.relay import course, obstacles, pits, support, tables, teams, zones
+from engine.relay.effects import OPTIONS
 from engine.relay.file import read
 from engine.relay.members import Watch
-from engine.relay.state import Effect, Zone
+from engine.relay.state import Zone
+from engine.rulings import Ruling
+from engine.stunts import Stunt
 
 NAMES = ("Wren", "Moss", "Tarn", "Fen", "Sedge", "Brook", "Ash", "Reed", "Heath", "Gorse", "Ling", "Rush")
 _SHEETS = st.fixed_dictionaries(
@@ -65,6 +69,7 @@ def relays(draw, fit=False):
     settings = {
         name: draw(st.sampled_from(rows)) for name, rows in course.SETTINGS.items() if name != "scheme"
     }
+    settings["stunts"] = True
     if fit:
         return read(
             {**settings, "fit": True, "everyone_runs": True, "fill": draw(st.booleans()), "teams": field}
@@ -98,6 +103,14 @@ def adjustments(draw, race):
     return Adjust(target, dial.name, str(draw(st.integers(low, max(low, min(dial.high, 12))))))
 
 
+def _ruling(runners, effect, checked, spell):
+    return Ruling(tuple(runners), effect, skill="stealth" * checked, answers=spell)
+
+
+def _stunt(runner, rival):
+    return Stunt(runner, "A cartwheel", "acrobatics", "hinder" if rival else "gain", rival or runner)
+
+
 @st.composite
 def acts(draw, race):
     """Any action but Start, Step and End. The rules may well refuse it."""
@@ -106,6 +119,7 @@ def acts(draw, race):
     leg, small = st.integers(0, len(race.legs) - 1), st.integers(0, 3)
     spell = st.sampled_from([each.id for each in race.declared] or [0])
     pit = st.sampled_from([each.id for each in race.pits] or [0])
+    ruled = st.sampled_from([*(option.key for option in OPTIONS), "stunt-back"])
     rule = st.sampled_from([(name, row) for name, rows in course.SETTINGS.items() for row in rows])
     zone = st.builds(
         Zone, st.sampled_from(("missile", "brawl")), small, small, damage=st.just(Expression(2, 6))
@@ -130,7 +144,9 @@ def acts(draw, race):
         (zones.ClearZones, leg),
         (support.Cheer, member, member),
         (support.Cast, member, st.just("Gust"), small, member),
-        (support.RuleOnSpell, spell, st.none() | effects),
+        (support.TurnDownSpell, spell),
+        (_ruling, st.lists(member, min_size=1, max_size=2), ruled, st.booleans(), st.none() | spell),
+        (_stunt, member, st.none() | team),
         (pits.OpenPit, effects),
         (pits.EnterPit, pit, team, st.none() | member),
         (pits.Fight, pit, st.none() | member),

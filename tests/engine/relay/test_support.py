@@ -3,13 +3,14 @@ import pytest
 from engine import queries
 from engine.actions import Withdraw
 from engine.characters import Character5e
+from engine.effects import Effect
 from engine.errors import Refusal
 from engine.relay.arithmetic import inspiration_die
 from engine.relay.events import Attacked, BoutFought
 from engine.relay.members import Watch
 from engine.relay.pits import EnterPit, Fight, OpenPit
-from engine.relay.state import Effect
-from engine.relay.support import Cast, Cheer, RuleOnSpell
+from engine.relay.support import Cast, Cheer, TurnDownSpell
+from engine.rulings import Ruling
 from tests.engine.relay.track import Track, legs, team
 
 PIPER = Character5e(name="Piper", bard_level=5)  # joins as r5
@@ -17,13 +18,14 @@ PIPER = Character5e(name="Piper", bard_level=5)  # joins as r5
 
 def enchant(track, effect, caster="r2", target="r1", circle=1, **dice):
     track.do(Cast(caster, "Gust", circle, target))
-    return track.do(RuleOnSpell(track.race.declared[-1].id, effect), **dice)
+    key = ("gain" if effect.amount > 0 else "lose") if effect.kind == "progress" else effect.kind
+    return track.do(Ruling((target,), key, effect.amount, answers=track.race.declared[-1].id), **dice)
 
 
 def test_a_declared_spell_blocks_nothing_and_a_refused_one_costs_nothing():
     track = Track(baton="wand").do(Cast("r1", "Gust", 3, "r3")).step().step()
     assert track.race.round == 2
-    track.do(RuleOnSpell(1, None))
+    track.do(TurnDownSpell(1))
     assert (track.race.declared, track.race.team("t1").charges) == ((), 10)
 
 

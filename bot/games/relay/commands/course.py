@@ -6,7 +6,6 @@ from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.games.relay import editor, forms
 from bot.games.relay.commands.common import act_and_show, as_gm
-from bot.games.relay.commands.gm import picked_obstacle
 from engine import queries
 from engine.actions import COURSE, Action, Adjust
 from engine.checks import read_checks
@@ -15,9 +14,9 @@ from engine.input.validation import checked
 from engine.relay.course import TABLES, EditLeg, PickTrack, RollCourse, SetLegs, SetRule, leg_at
 from engine.relay.file import ObstacleKeys, ZoneKeys, obstacle_of, zone_of
 from engine.relay.legs import was_edited
-from engine.relay.obstacles import DescribeObstacle, ListObstacle, MoveObstacle, listed_at
+from engine.relay.obstacles import ROLLED, DescribeObstacle, ListObstacle, MoveObstacle, listed_at
 from engine.relay.state import LENGTHS, Obstacle, Relay
-from engine.relay.tables import LEG_COUNTS
+from engine.relay.tables import LEG_COUNTS, listed_obstacle
 from engine.relay.zones import AddZone, ClearZones
 
 
@@ -163,7 +162,8 @@ async def list_obstacle(call: Call, leg: str) -> None:
     if call.picked[0] == editor.OWN:
         await call.reply.ask(forms.obstacle_form(race_id, number, None, Obstacle("", ())))
     else:
-        await _edit_leg(call, leg, ListObstacle(number, picked_obstacle(call)))
+        obstacle = ROLLED if call.picked[0] == editor.ROLL else listed_obstacle(call.picked[0])
+        await _edit_leg(call, leg, ListObstacle(number, obstacle))
 
 
 @control("relay-obstacle")

@@ -76,7 +76,7 @@ class RelayCommands(GameCommands[Relay]):
         if runner:
             return []
         course = button("Legs and rules", control_id("relay-course", race_id))
-        pits = button("Pits and advantage", control_id("relay-tools", race_id))
+        pits = button("Pits", control_id("relay-tools", race_id))
         return [course, pits] if state.phase == "running" else [course]
 
     def obstacle_place(self, state: Relay) -> Component:

@@ -1,34 +1,26 @@
-"""The GM's hand in a running relay: zones, pits, spells, advantage and quick obstacles."""
+"""The GM's hand in a running relay: zones, pits and spells."""
 
-from functools import partial
 from typing import Literal
 
 from discord.app_commands import Range
 
+from bot.board import components as ui
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
-from bot.games.relay import panels, words
+from bot.games.relay import panels
 from bot.games.relay.commands.common import act_and_show, as_gm
 from bot.games.relay.commands.game_commands import RelayCommands
-from bot.games.relay.editor import ROLL
-from engine import queries
-from engine.actions import Action, Adjust
 from engine.checks import read_checks
+from engine.effects import Effect
 from engine.input.validation import checked
 from engine.relay import tables
 from engine.relay.course import leg_at
+from engine.relay.effects import OPTIONS
 from engine.relay.file import ZoneKeys, zone_of
-from engine.relay.obstacles import ROLLED, DropObstacle
 from engine.relay.pits import ClosePit, EnterPit, OpenPit
-from engine.relay.state import Effect, Obstacle
-from engine.relay.support import RuleOnSpell, declared_spell
+from engine.relay.support import TurnDownSpell, declared_spell
 from engine.relay.zones import AddZone, ClearZones
-
-PIT_OPENED = "The pit is open. Tap Enter pit on the board to send in NPCs."
-
-
-def picked_obstacle(call: Call) -> Obstacle:
-    return ROLLED if call.picked[0] == ROLL else tables.listed_obstacle(call.picked[0])
+from engine.rulings import Ruling
 
 
 @slash(gm_group, "zone")
@@ -82,37 +74,22 @@ async def pit(
     await as_gm(call)
     effect = Effect(windfall, progress if windfall == "progress" else 0)
     action = OpenPit(effect, read_checks(check) if check else tables.PIT_CHECKS)
-    await call.act(action, PIT_OPENED)
+    await call.act(action, "The pit is open. Tap Enter pit on the board to send in NPCs.")
 
 
 @control("relay-tools")
-async def show_tools(call: Call) -> None:
-    await call.reply.replace(panels.tools_panel(*await as_gm(call)))
-
-
-async def _use_tool(call: Call, action: Action, done: str) -> None:
-    await act_and_show(call, partial(panels.tools_panel, done=done), action)
-
-
-@control("relay-drop")
-async def drop(call: Call) -> None:
-    await _use_tool(call, DropObstacle(picked_obstacle(call)), "The obstacle is in the path of every team.")
-
-
-@control("relay-edge")
-async def give_edge(call: Call, edge: str) -> None:
-    runner = (await as_gm(call))[0].member(call.picked[0])
-    await _use_tool(call, Adjust(runner.id, edge, "yes"), f"{runner.name} has {edge} on the next check.")
+async def show_pits(call: Call) -> None:
+    await call.reply.replace(panels.pits_panel(*await as_gm(call)))
 
 
 @control("relay-open")
 async def open_pit(call: Call) -> None:
-    await _use_tool(call, OpenPit(panels.EFFECTS[call.picked[0]]), PIT_OPENED)
+    await act_and_show(call, panels.pits_panel, OpenPit(panels.WINDFALLS[int(call.picked[0])]))
 
 
 @control("relay-close")
 async def close_pit(call: Call) -> None:
-    await _use_tool(call, ClosePit(int(call.picked[0])), "The pit is closed.")
+    await act_and_show(call, panels.pits_panel, ClosePit(int(call.picked[0])))
 
 
 @control("relay-send")
@@ -126,10 +103,17 @@ async def show_spells(call: Call) -> None:
     await call.reply.show(panels.spells_panel(*await as_gm(call)))
 
 
-@control("relay-rule")
-async def rule_on_spell(call: Call, spell: str) -> None:
-    relay, _ = await as_gm(call)
-    effect = panels.EFFECTS.get(call.picked[0])
-    named = words.spell(declared_spell(relay, int(spell)), queries.names(relay))
-    done = f"You approved {named}: {words.effect(effect)}." if effect else f"You turned down {named}."
-    await act_and_show(call, partial(panels.spells_panel, done=done), RuleOnSpell(int(spell), effect))
+@control("relay-approve")
+async def approve_spell(call: Call, spell_id: str) -> None:
+    spell = declared_spell((await as_gm(call))[0], int(spell_id))
+    if call.picked:
+        ruling = Ruling((spell.target,), call.picked[0], answers=spell.id)
+        await act_and_show(call, panels.spells_panel, ruling)
+        return
+    control = ui.control_id("relay-approve", (await call.race()).id, spell.id)
+    await call.reply.replace([ui.menu(control, "Its effect", [ui.Item(o.key, o.label) for o in OPTIONS])])
+
+
+@control("relay-turn-down")
+async def turn_down_spell(call: Call, spell_id: str) -> None:
+    await act_and_show(call, panels.spells_panel, TurnDownSpell(int(spell_id)))

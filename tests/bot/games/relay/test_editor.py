@@ -12,7 +12,7 @@ async def editor(room, **options):
 
 async def test_a_new_relay_is_the_fitted_course_unless_the_gm_asks_for_the_classic_one(room):
     await room.slash(room.gm, "relay new")
-    assert await relay(room) == read({"fit": True, "everyone_runs": True})
+    assert await relay(room) == read({"fit": True, "everyone_runs": True, "stunts": True})
     await room.slash(room.gm, "gm end")
     await room.slash(room.gm, "relay new", fit=False)
     assert await relay(room) == read({})

@@ -10,6 +10,12 @@ from tests.bot.games.relay.meet import (
 )
 
 
+async def approve(room, effect):
+    spells = await panel(room, room.gm, "Rule on a spell")
+    await room.tap(room.gm, "Approve", spells)
+    await room.pick(room.gm, "relay-approve", [effect], spells)
+
+
 async def test_a_coach_makes_an_npcs_choices(room, dice):
     await open_relay(room, progress="doubling")
     await pick(room, room.tarn, "relay-coach", "r4", await panel(room, room.tarn, "Take part"))
@@ -82,11 +88,9 @@ async def test_a_spell_awaits_approval_through_a_restart_and_then_changes_the_ra
 
     await room.restart()
     assert "Only this race's GM" in room.said(await room.tap(room.wren, "Rule on a spell"))
-    spells = await panel(room, room.gm, "Rule on a spell")
-    await pick(room, room.gm, "relay-rule", "progress 3", spells, 1)
+    await approve(room, "gain")
 
-    assert room.text(spells) == "You approved Wren's Longstrider (circle 2, 3 charges) on Wren: +3 Progress."
-    assert await progress(room) == [3, 0]
+    assert await progress(room) == [2, 0]
     assert "7 charges" in room.text()
     refusal = await room.slash(room.wren, "relay cast", spell="Wish", circle=9, target="Wren")
     assert "costs 10 charges, and the wand holds 7" in room.said(refusal)
@@ -96,7 +100,7 @@ async def test_a_bystander_caught_casting_costs_the_side_they_helped(room, dice)
     await open_relay(room, spells="frowned-on")
     await room.slash(room.spectator, "relay cast", spell="Guidance", circle=0, target="Moss")
     dice(sleight=[2])
-    await pick(room, room.gm, "relay-rule", "bonus-die 4", await panel(room, room.gm, "Rule on a spell"), 1)
+    await approve(room, "bonus-die")
     assert await progress(room) == [-2, 0]
     assert "The judges catch Spectator casting." in room.text()
     assert "Off the baton: Moss (+d4)" in room.text()
@@ -149,18 +153,20 @@ async def test_a_gladiator_wins_the_windfall_for_the_team_that_they_back(room, d
     assert "Spectator wins in the pit" in room.text()
 
 
-async def test_the_gms_tools_give_disadvantage_drop_obstacles_and_open_and_close_pits(room, dice):
+async def test_the_gm_opens_and_closes_a_pit_from_the_panel(room):
     await open_relay(room)
-    tools = await gm_page(room, "Pits and advantage")
-    await pick(room, room.gm, "relay-edge", "r1", tools, "disadvantage")
-    await pick(room, room.gm, "relay-drop", "high-altitude", tools)
-    await pick(room, room.gm, "relay-open", "skip 0", tools)
+    pits = await gm_page(room, "Pits")
+    await room.pick_from(room.gm, pits, "Open a fighting pit", "An obstacle skipped")
     assert "Pit, for an obstacle skipped" in room.text()
-    await pick(room, room.gm, "relay-close", "2", tools)
+    await pick(room, room.gm, "relay-close", "1", pits)
     assert "Enter pit" not in room.labels()
-    dice(check=[19], disadvantage=[2])
-    await room.tap(room.wren, "Roll")
-    assert "High altitude: d20 2 (disadvantage, not 19) + 4 CON save = 6 vs DC 13 ✗" in room.everything_public
+
+
+async def test_a_spell_that_is_turned_down_leaves_the_board(room):
+    await open_relay(room)
+    await room.slash(room.wren, "relay cast", spell="Wish", circle=9, target="Wren")
+    await room.tap(room.gm, "Turn down", await panel(room, room.gm, "Rule on a spell"))
+    assert "The GM turns down Wren's Wish" in room.text() and "Awaiting the GM" not in room.text()
 
 
 async def offered(room, member, control):

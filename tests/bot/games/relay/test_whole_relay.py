@@ -92,7 +92,7 @@ async def test_the_largest_relay_with_the_longest_names_still_fits(room):
     await room.tap(room.gm, "Teams")
     await room.tap(room.gm, "Start")
     await room.tap(room.gm, "Take part")
-    for label in ("Legs and rules", "Pits and advantage"):
+    for label in ("Legs and rules", "Pits"):
         await gm_page(room, label)
     await room.take_turn()
     assert room.text().count("/8\n") == 8
