@@ -20,18 +20,17 @@ def lobby_controls(race: Race, state: RaceState, outlook: CourseCheck | None) ->
         )
         for fix in (outlook.fixes[:BUTTONS_IN_ROW] if outlook else ())
     )
-    can_bet = race.options.bets and bool(queries.standings(state))
+    can_bet = race.takes_bets and bool(queries.standings(state))
     return [
         *rows(*fixes),
         *rows(
-            _tap(race, "Join", "join", Style.PRIMARY),
-            _tap(race, "Add rival", "rival"),
+            *[_tap(race, "Join", "join", Style.PRIMARY), _tap(race, "Add rival", "rival")] * (not race.cup),
             _tap(race, "Start", "start", Style.GO),
             _tap(race, "GM", "panel"),
         ),
         *rows(
             _tap(race, "My numbers", "numbers"),
-            *[_tap(race, "Leave", "leave")] * bool(race.seats),
+            *[_tap(race, "Leave", "leave")] * bool(race.seats and not race.cup),
             *[_tap(race, "Bet", "bets")] * can_bet,
             _tap(race, "Rules", "rules"),
         ),
@@ -43,16 +42,18 @@ def live_controls(
     race: Race, state: RaceState, standings: Sequence[Entrant], choices: Choices
 ) -> list[Component]:
     running = {entrant.id for entrant in standings if entrant.status == "running"}
-    playing = bool(choices.open) or any(
-        member.entrant in running for member in queries.members(state).values() if member.id in race.seats
-    )
+    players = [m for m in queries.members(state).values() if m.id in race.seats and m.entrant in running]
+    playing = bool(choices.open or players)
+    has_stunt = state.stunts and any(not (each.npc or each.id in state.stunts_used) for each in players)
     away = [race.attendance_of(user).away for user in race.seats.values()]
-    can_bet = race.options.bets and not race.betting_closed and not any(each.place for each in standings)
+    own_page = "My options" if len(choices.awaited) > 1 else "Choose early" * choices.leave_someone_out
+    can_bet = race.takes_bets and not any(each.place for each in standings)
     return [
         *choices.controls(),
         *rows(
             *[_tap(race, "Resume", "resume", Style.GO)] * bool(race.paused),
-            *[_tap(race, "Choose early", "own-choice")] * choices.leave_someone_out,
+            *[_tap(race, "Stunt", "stunt")] * has_stunt,
+            *[_tap(race, own_page, "own-choice")] * bool(own_page),
             *[_tap(race, "My odds", "advice")] * (playing and race.options.odds),
             *[_tap(race, "Bet", "bets")] * can_bet,
             *view_of(state).buttons(state, race.id),
@@ -68,7 +69,7 @@ def live_controls(
 
 def result_controls(race: Race) -> list[Component]:
     return rows(
-        _tap(race, "Rematch", "rematch", Style.PRIMARY),
+        *[_tap(race, "Rematch", "rematch", Style.PRIMARY)] * (not race.cup),
         _tap(race, "Log", "log"),
         _tap(race, "Export", "export"),
         _tap(race, "GM", "panel"),

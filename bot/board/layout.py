@@ -18,7 +18,7 @@ from bot.board.markdown import Text
 from bot.board.news import news, rows_of
 from bot.board.standings import field
 from bot.board.story import short_names
-from bot.board.text import clip, duration
+from bot.board.text import clip, duration, few
 from bot.board.view import view_of
 from bot.board.waiting import own_stakes, waiting
 from bot.records.race import Race
@@ -151,6 +151,8 @@ def _foot(race: Race, state: RaceState) -> tuple[list[Text], list[Component]]:
     result = unless_faulty(lambda: view_of(state).result(state, standings, names), [])
     clipped = [clip(line, LONGEST_LINE) for line in result]
     foot = [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:]), *outcome_lines(race)]
+    if played_out := [names[runner] for runner in race.played_out if runner in names]:
+        foot.append(md.small(f"With nothing left to decide, autopilot ran the rest for {few(played_out)}."))
     if race.over:
         return foot, controls.result_controls(race)
     choices = Choices(race, state)
@@ -168,6 +170,8 @@ def _lobby_foot(
     clock = f"{duration(options.seconds)} {each}" if options.seconds else "no deadlines"
     terms = ["GM " + md.mention(race.gm), clock]
     terms += (
-        ["real dice"] * options.real_dice + ["bets open"] * options.bets + ["odds off"] * (not options.odds)
+        ["real dice"] * options.real_dice
+        + ["bets open"] * race.takes_bets
+        + ["odds off"] * (not options.odds)
     )
     return [md.fit(lines, FOOT_TEXT - 300), md.small(md.join(" · ", terms))]

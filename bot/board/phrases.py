@@ -10,8 +10,8 @@ from zlib import crc32
 class Cue(NamedTuple):
     """Picks a turn's phrases from the public state alone, so they read the same at every telling.
 
-    `turn` goes up by one with each turn. It decides whether an odd or an even phrase is used, so none
-    comes twice running, whatever `shuffle` is. While that holds still, turns go through a list in order.
+    `turn` goes up by one with each turn, and `shuffle` holds still, so that turns walk each list in order.
+    Two phrases from lists of 11 and 7 then meet once in 77 turns.
     """
 
     turn: int
@@ -24,10 +24,12 @@ class Clause(NamedTuple):
     key: str
     mood: int = 0
     values: Mapping[str, object] = {}
+    uses: int | None = None  # how often the race has drawn on the list, if known. It stands for the turn
+    literal: bool = False  # the key is the phrase itself
 
 
 class PhraseBook:
-    """Lists of phrases by dotted key, each of an even length. A later file adds to an earlier one."""
+    """Lists of phrases by dotted key. A later file adds to an earlier one."""
 
     def __init__(self, *files: Path) -> None:
         self.lists = {
@@ -36,16 +38,23 @@ class PhraseBook:
 
     def say(self, key: str, cue: Cue, **values: object) -> str:
         phrases = self.lists[key]
-        first = 2 * crc32(f"{key} {cue.shuffle}".encode())
+        first = crc32(f"{key} {cue.shuffle}".encode())
         return phrases[(first + cue.turn) % len(phrases)].format_map(values)
 
     def sentence(self, name: str, cue: Cue, *clauses: Clause | None) -> str:
         """Two or three things that someone does, with a "but" where their luck turns."""
         said = [each for each in clauses if each]
-        *opening, last = (self.say(each.key, cue, **each.values) for each in said)
+        *opening, last = (self._clause(each, cue) for each in said)
         if said[-2].mood * said[-1].mood < 0:
             return f"{name} {' and '.join(opening)}, but {last}."
         return f"{name} {', '.join(opening)}, and {last}."
+
+    def _clause(self, clause: Clause, cue: Cue) -> str:
+        if clause.literal:
+            return clause.key
+        return self.say(
+            clause.key, cue if clause.uses is None else Cue(clause.uses, cue.shuffle), **clause.values
+        )
 
 
 def _lists(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:

@@ -3,27 +3,43 @@
 import itertools
 
 from bot.board.history import History, contested, ranks, round_ends, round_of, swing
+from bot.board.improvised import quotation
+from bot.board.story import short_names
 from bot.board.text import Names, ordinal, percent, possessive
 from bot.board.view import view_of
 from engine import games, queries
+from engine.events import Stunted
 
 # Less than these is no story: in a chance of winning, and in places.
 _SMALLEST_SWING, _SMALLEST_COMEBACK = 0.2, 2
+_MOST_STUNTS = 3
 Rounds = list[tuple[int, dict[str, int]]]  # each round's number, and everyone's rank when it closed
 
 
 def recap(history: History) -> list[str]:
-    """Lead changes, the best comeback and the biggest swing in the odds: whichever of them the race had."""
+    """Lead changes, a comeback, the biggest swing in the odds and the stunts: whichever the race had."""
     if len(history) < 2:
         return []
     final = history[-1].state
-    names = queries.names(queries.public(final))
-    if not games.rules_of(final).has_places:
-        return view_of(final).recap([history[end].state for end in round_ends(history)], names)
-    rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
-    open_race = contested(history)
-    lines = (_lead(open_race, names), _comeback(rounds, names), _swing(open_race, names))
-    return [line for line in lines if line]
+    names = short_names(queries.public(final))
+    told = view_of(final).recap(history, names)
+    if games.rules_of(final).has_places:
+        rounds = [(round_of(history, end), ranks(history[end].state)) for end in round_ends(history)]
+        open_race = contested(history)
+        told += (_lead(open_race, names), _comeback(rounds, names), _swing(open_race, names))
+    return [line for line in (*told, *_stunts(history, names)) if line]
+
+
+def _stunts(history: History, names: Names) -> list[str]:
+    """The last few. Those that backfired are the first to be left out."""
+    tried = [
+        event for moment in history for event in moment.events if isinstance(event, Stunted) and event.words
+    ]
+    return [
+        f"{possessive(names[each.check.runner])} stunt {'worked' if each.check.passed else 'backfired'}: "
+        + quotation(each.words)
+        for each in sorted(tried, key=lambda each: each.check.passed)[-_MOST_STUNTS:]
+    ]
 
 
 def _lead(history: History, names: Names) -> str:

@@ -7,7 +7,7 @@ from bot.board.markdown import Text
 from bot.board.placings import Odds, marks
 from bot.board.story import LONGEST_NAME_SHOWN
 from bot.board.text import Names, distinct_names, dotted
-from bot.board.view import Position, view_of
+from bot.board.view import view_of
 from bot.records.race import Race
 from engine import queries
 from engine.odds.forecasts import Forecast
@@ -15,6 +15,7 @@ from engine.state import Entrant, RaceState
 
 # What is tried in turn: the longest that a name can be, and whether each entrant has their details.
 SHEDDING = ((LONGEST_NAME_SHOWN, True), (20, True), (20, False), (12, False))
+MOST_IN_LARGE_PRINT = 3  # more than this, and a turn would not fit a phone
 
 
 def field(
@@ -64,9 +65,10 @@ def _in_race(
     view = view_of(state)
     entries: list[list[Text]] = []
     for rank, entrant in zip(marks(standings), standings, strict=True):
-        where, detail, mark = Position(*view.position(state, entrant, names))
+        where, detail, mark = view.position(state, entrant, names)
         line = md.bold(names[entrant.id]) + f" · {dotted([where, odds.by_entrant.get(entrant.id)])}"
         mark = mark or rank
         line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
+        line = md.small(line) if len(standings) > MOST_IN_LARGE_PRINT else line
         entries.append([line, md.small(detail)] if detail else [line])
     return entries

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from bot.board import placings
+from bot.board import improvised, placings
 from bot.board.faults import unless_faulty
 from bot.board.text import Names, called_name, distinct_names, duration, listed, number
 from bot.board.view import Line, Weight, view_of
@@ -115,6 +115,10 @@ def _shared(event: Event, entry: StoryEntry, names: Names) -> Line | None:
             return Line(f"{now} has new numbers." if was == now else f"{now} takes over from {was}.")
         case events.Adjusted():
             return Line(_adjustment(event, entry.after, names))
+        case events.Stunted():
+            return improvised.stunt(event, names)
+        case events.Ruled():
+            return improvised.ruling(event, names)
         case events.Finished(entrant):
             return Line(f"🏁 The finish line, for {names[entrant]}.", weight=Weight.NEWS)
         case events.Spent(entrant):
@@ -159,6 +163,9 @@ def _note(event: Event, names: Names) -> Line:
             return Line(f"↩️ The GM takes the race back to {back_to}.{choices}{seed}")
         case notes.TimedOut(runners):
             return Line(f"⏰ Time is up, so autopilot chooses for {listed(names[each] for each in runners)}.")
+        case notes.PlayedOut(runners):
+            who = listed(names[runner] for runner in runners)
+            return Line(f"Nothing is left to decide, so autopilot runs the rest for {who}.", log_only=True)
         case notes.Prompted(runners, by_autopilot):
             who = "has autopilot choose" if by_autopilot else "chooses"
             return Line(f"The GM {who} for {listed(names[runner] for runner in runners)}.")

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from bot.board import placings
 from bot.board.components import Component
+from bot.board.history import History
 from bot.board.markdown import Markdown
 from bot.board.text import Names, counted
 from bot.records.story import StoryEntry
@@ -84,12 +85,6 @@ class GameView(ABC, Generic[S]):
 
     def notes(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
         """Small print: what a lobby has fitted to its field and why, or what is under way in the race."""
-        if hasattr(self, "pending") and hasattr(self, "fitting"):
-            lobby = state.phase == "lobby"
-            return list(self.fitting(state, forecast, names) if lobby else self.pending(state, names))
-        return GameView.fitting(self, state, forecast, names)
-
-    def fitting(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
         if not (forecast and state.phase == "lobby"):
             return []
         rounds = counted(max(round(forecast.rounds), 1), "round")
@@ -113,8 +108,8 @@ class GameView(ABC, Generic[S]):
         """The outcome and then the reasons for it, as soon as there is one."""
         return placings.result(state, standings, names)
 
-    def recap(self, rounds: Sequence[S], names: Names) -> list[str]:
-        """The story of a game without places, from the state at the end of each round."""
+    def recap(self, history: History, names: Names) -> list[str]:
+        """What a finished race is remembered for, besides its places and its stunts."""
         return []
 
     def stakes(self, state: S, decision: Decision, names: Names) -> Stakes:

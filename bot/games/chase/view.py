@@ -1,20 +1,26 @@
 """The chase in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
 from bot.board import markdown as md
 from bot.board.components import Component, button, control_id
+from bot.board.history import History, round_ends, round_of
 from bot.board.placings import Odds
-from bot.board.text import Names, counted, dotted, few, percent
-from bot.board.view import Line
-from bot.games.chase import commentary
-from bot.games.footrace import lobby, words
-from bot.games.footrace.view import FootRaceView
+from bot.board.text import Names, dotted, few, percent
+from bot.board.view import Line, Position, Stakes, Weight
+from bot.games.chase import commentary, lobby
+from bot.games.chase.danger import in_danger
+from bot.games.footrace import lobby as on_foot
+from bot.games.footrace.stakes import reach, stakes
+from bot.games.footrace.view import OnFootView
 from bot.records.story import StoryEntry
 from engine.chase.state import Advanced, Caught, Chase, Escaped, Outlasted
+from engine.decisions import Decision
 from engine.events import Adjusted, Event
-from engine.footrace.events import Ran
+from engine.footrace.events import Affected, Ran
+from engine.footrace.moves import HELP, yards_given
 from engine.footrace.state import Runner
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant
@@ -22,30 +28,42 @@ from engine.state import Entrant
 RULES_PAGE = md.authored("""\
 ## The chase
 The **quarry** start ahead, and **escape** by reaching the goal. At the end of each round, any who are \
-level with or behind the farthest **pursuer** are **caught**. If every pursuer is spent, the rest get away.
+level with or behind the farthest **pursuer** are **caught**. ⚠️ marks those in danger of it this round. \
+If every pursuer is spent, the rest get away.
+
 Each round whoever is farthest goes first, and on your turn you choose:
+- **Pass:** run at a steady pace.
 - **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
 while winded.
-- **Pass:** run at a steady pace.
+- Your ✨ **trick**, once a chase from round 2: **Burst**, **Blink**, **Second wind** or **Shortcut**.
+- **Help**, from round 2: quarry give half their move to the friend farthest behind, who rolls for no \
+obstacle on the way. It takes them no farther than where you began the round.
+
 Then the dice are rolled for you, as in the foot race:
 1. **Move** d20 + Athletics yards, more or less for your speed.
 2. **Endurance**, DC 10. Fail, and you **tire**: another −2. On 5 or under your next move is halved too.
-3. A check for each **hurdle** that you pass. Fail, and you **trip** there.
-A **hazard**, such as a boulder, moves the same distance every round. It never tires, and ignores hurdles.
-The lobby fits a **tailwind** and the **gap** to the party. What being caught means is the GM's to say.""")
-LABELS = {"gap": "gap in yards", "fit_gap": "the fitted gap", "pace": "pace in yards"}
-FATES = {"escaped": "✅", "caught": "❌"}
+3. Your better check for each **obstacle** that you pass. Fail, and you **trip** there.
+
+**Stunt:** once a chase, at any moment, say what you try and roll any skill, to move yourself or a friend \
+on, or to leave a rival winded. Fail, and you are winded yourself.
+
+A **hazard**, such as a boulder, moves the same distance every round, and ignores obstacles. The lobby \
+fits a **tailwind** and the **gap** to the party. What being caught means is the GM's to say.""")
+LABELS = {
+    "gap": "gap in yards",
+    "fit_gap": "the fitted gap",
+    "pace": "pace in yards",
+    "players_pursue": "pursuit by the players",
+}
+NARROW_ESCAPE = 10  # yards
 
 
-class ChaseView(FootRaceView[Chase]):
+class ChaseView(OnFootView[Chase]):
     rules_page = RULES_PAGE
 
     def course(self, state: Chase, *, secrets: bool = False) -> list[str]:
         first, *others = super().course(state, secrets=secrets)
         return [f"Safety at {first}", *others]
-
-    def summary(self, state: Chase) -> str:
-        return f"Safety at {super().summary(state)}"
 
     def label(self, adjustable: str) -> str:
         return LABELS.get(adjustable) or super().label(adjustable)
@@ -53,155 +71,172 @@ class ChaseView(FootRaceView[Chase]):
     def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
         match event:
             case Ran():
-                return self.turn(event, entry, names, commentary.turn(event, entry, names))
-            case Advanced(runner, yards, distance):
-                working = f"A fixed {yards} yd a round, to {distance} yd"
-                return Line(commentary.advance(event, entry, names), working, names[runner])
-            case Caught(runner):
-                return Line(commentary.caught(event, entry, names), who=names[runner])
-            case Escaped():
-                return Line()
+                return commentary.turn(event, entry, names)
+            case Advanced():
+                return commentary.advance(event, entry, names)
+            case Caught():
+                return commentary.caught(event, entry, names)
+            case Escaped(runner, ruled):  # otherwise the turn's own sentence has said so
+                return Line(f"{names[runner]} escapes.", weight=Weight.VITAL) if ruled else Line()
+            case Affected(runner, "freed"):
+                return Line(f"{names[runner]} breaks free, and is on the run again.", weight=Weight.VITAL)
             case Outlasted(runners):
-                return Line(
-                    f"The pursuit can go no farther: a clean escape for {few(names[r] for r in runners)}."
-                )
+                who = few(names[runner] for runner in runners)
+                return Line(f"The pursuit is at an end: a clean escape for {who}.", weight=Weight.VITAL)
             case Adjusted(runner, "side", _, side):
                 return Line(f"{names[runner]} now {'flees' if side == 'quarry' else 'pursues'}.")
         return super().narrate(event, entry, names)
 
     def numbers(self, state: Chase, entrant: str, names: Names) -> str:
-        runner = state.entrant(entrant)
-        usual = state.gap if entrant in state.quarry and not state.even_odds else 0
-        start = f" from {runner.distance} yd" * (runner.distance != usual or entrant in state.own_starts)
-        if hazard := state.hazard(entrant):
-            return f"Hazard{start} · {hazard.pace} yd every round"
-        role = "Flees" if entrant in state.quarry else "Pursues"
-        numbers = "matched to the party" if runner.matched else words.numbers(runner.starting_at(0))
-        return dotted([role + start, numbers])
+        return lobby.numbers(state, entrant)
 
     def notes(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
-        if state.phase != "lobby":
-            return []
-        if not state.players and state.fills_with:
-            return [
-                f"Join to {'flee' if state.players_side == 'quarry' else 'pursue'}. The gap will fit you."
-            ]
-        lines = [*lobby.tailwind(state, names), _gap(state, forecast)]
-        if state.even_odds:
-            lines.append("⚖️ Head starts even the odds.")
-        if forecast and forecast.rounds:
-            lines.append(f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}.")
-        return lines
+        others = lobby.fitting(state) if state.phase == "lobby" else super().notes(state, forecast, names)
+        return [*(_whole_side(state, forecast) if forecast else ()), *others]
 
-    def marks(self, state: Chase, standings: Sequence[Entrant]) -> list[str]:
-        return [
-            FATES.get(each.status, "🏃")
-            if each.id in state.quarry
-            else "🪨"
-            if state.hazard(each.id)
-            else "👣"
-            for each in standings
-        ]
-
-    def position(self, state: Chase, entrant: Entrant, names: Names) -> list[str]:
-        runner, front = state.entrant(entrant.id), state.front()
-        if runner.status in FATES:
-            return ["escaped" if runner.status == "escaped" else f"caught at {runner.distance} yd"]
-        (where,) = (
-            [f"{runner.distance} yd"] if state.hazard(entrant.id) else super().position(state, entrant, names)
-        )
+    def position(self, state: Chase, entrant: Entrant, names: Names) -> Position:
+        if hazard := state.hazard(entrant.id):
+            return Position(f"{hazard.distance} yd · moves {hazard.pace} a round", mark="🪨")
+        runner = state.runner(entrant.id)
+        if runner.status == "escaped":
+            return Position("escaped", mark="🏁")
+        if runner.status == "caught":
+            return Position(f"caught at {runner.distance} yd", mark="🔒")
+        where = super().position(state, entrant, names).where
         if entrant.id not in state.quarry:
-            return [where]
-        lead = runner.distance - front.distance if front else runner.distance
-        return [dotted([where, f"{lead} yd clear" if lead > 0 else "about to be caught"])]
+            return Position(where, mark="👣")
+        if entrant.id in in_danger(state):
+            return Position(dotted([where, "in danger"]), mark="⚠️")
+        return Position(where, mark="🏃")
 
     def odds(
         self, state: Chase, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False
     ) -> Odds:
-        at_large = state.at_large() if state.pursuers() else ()
-        return Odds({runner.id: self.all_odds(state, runner.id, forecast) for runner in at_large})
-
-    def all_odds(self, state: Chase, entrant: str, forecast: Forecast) -> str:
-        open_question = bool(forecast.samples) and state.entrant(entrant).status not in FATES
-        chance = percent(forecast.chances[entrant].win, estimated=open_question)
-        return f"escape {chance}" if entrant in state.quarry else ""
+        quarry, at_large = state.on_side("quarry"), state.at_large()
+        shown = {}
+        for runner in quarry if in_full else at_large * bool(state.pursuers()):
+            estimated = bool(forecast.samples) and runner in at_large
+            shown[runner.id] = f"escape {percent(forecast.chances[runner.id].win, estimated=estimated)}"
+        catching = "to make the catch" if len(quarry) == 1 else "of the quarry caught"
+        return Odds(shown, aims={e.id: "to escape" if e.id in state.quarry else catching for e in standings})
 
     def aim(self, state: Chase, entrant: str) -> str:
-        if entrant in state.quarry:
-            return "to escape"
-        return "to make the catch" if len(state.on_side("quarry")) == 1 else "of the quarry caught"
+        catching = "to make the catch" if len(state.on_side("quarry")) == 1 else "of the quarry caught"
+        return "to escape" if entrant in state.quarry else catching
 
     def result(self, state: Chase, standings: Sequence[Entrant], names: Names) -> list[str]:
         if state.phase != "over":
             return []
         quarry = state.on_side("quarry")
-        away, held = ([names[r.id] for r in quarry if r.status == fate] for fate in FATES)
-        if state.ended_early:
-            opening = "The chase was ended early."
-        elif away and held:
-            opening = f"{len(away)} got away, and {len(held)} did not."
-        else:
-            opening = "🏁 A clean getaway!" if away else "Nobody got away."
-        lists = (
-            ("Escaped", away),
-            ("Caught", held),
-            ("Still on the run", [names[r.id] for r in state.at_large()]),
-        )
-        return [opening, *(f"{fate}: {few(who, 8)}." for fate, who in lists if who)]
+        away, held = ([names[r.id] for r in quarry if r.status == fate] for fate in ("escaped", "caught"))
+        running = [names[runner.id] for runner in state.at_large()]
+        lists = (("Escaped", away), ("Caught", held), ("Still on the run", running))
+        return [_verdict(state, away, held), *(f"{fate}: {few(who, 8)}." for fate, who in lists if who)]
 
-    def recap(self, rounds: Sequence[Chase], names: Names) -> list[str]:
-        final, lines = rounds[-1], []
-        fates = {runner.id: runner.status for runner in final.on_side("quarry")}
-        leads = [
-            (runner.distance - front.distance, chase.round - 1, runner.id)
-            for chase in rounds[:-1]
-            if (front := chase.front())
-            for runner in chase.at_large()
-            if fates.get(runner.id) == "escaped"
-        ]
-        if leads:
-            lead, number, lane = min(leads)
-            lines.append(f"Narrowest escape: {names[lane]} was {lead} yd clear after round {number}.")
-        if caught := [runner for runner in final.on_side("quarry") if runner.status == "caught"]:
-            nearest = max(caught, key=lambda runner: runner.distance)
-            lines.append(f"{names[nearest.id]} was caught {final.goal - nearest.distance} yd from safety.")
-        return lines
+    def recap(self, history: History, names: Names) -> list[str]:
+        final = history[-1].state
+        assert isinstance(final, Chase)
+        return [*_narrow_escape(history, final, names), *_nearly_safe(final, names), *_helper(history, names)]
 
-    def situation(self, state: Chase, runner: Runner, names: Names) -> str:
-        if runner.id in state.quarry:
-            front, to_go = state.front(), f"{state.goal - runner.distance} yd from safety."
-            if front is None:
-                return to_go
-            lead = runner.distance - front.distance
-            where = f"{lead} yd ahead of" if lead > 0 else "within reach of"
-            to_move = ", who has yet to move" * (front in state.yet_to_run())
-            return f"{where} {names[front.id]}{to_move}, and {to_go}"
-        nearest = min(state.at_large(), key=lambda each: each.distance)
-        gap = nearest.distance - runner.distance
-        where = f"{gap} yd behind" if gap > 0 else "within reach of"
-        return f"{where} {names[nearest.id]}, who is {state.goal - nearest.distance} yd from safety."
+    def stakes(self, state: Chase, decision: Decision, names: Names) -> Stakes:
+        runner = state.runner(decision.runner)
+        return stakes(state, runner, _situation(state, runner, names), _help(state, runner, names))
 
     def buttons(self, state: Chase, race_id: int) -> list[Component]:
         if state.phase != "lobby":
             return []
-        change = [button("Change side", control_id("chase-side", race_id))] * bool(state.players)
-        return [*change, *lobby.buttons(state, race_id, can_be_evened=len(state.on_side("quarry")) > 1)]
+        return [
+            *on_foot.trick_button(state, race_id),
+            *[button("Change side", control_id("chase-side", race_id))] * bool(state.players),
+            *on_foot.evening_button(state, race_id, can_be_evened=len(state.on_side("quarry")) > 1),
+        ]
 
 
-def _gap(chase: Chase, forecast: Forecast | None) -> str:
-    quarry = chase.on_side("quarry")
-    if not (quarry and chase.pursuers()):
-        return f"Nobody is {'pursuing' if quarry else 'fleeing'} yet. Join, or add an NPC."
-    if all(runner.id in chase.own_starts for runner in quarry):
-        return ""
-    starts = sorted({runner.distance for runner in quarry if runner.id not in chase.own_starts})
-    gap = f"📏 Gap: {starts[0]}" + f" to {starts[-1]}" * (len(starts) > 1) + " yd"
-    if not (chase.fit_gap and forecast):
-        return f"{gap}."
-    escape = fmean(forecast.chances[runner.id].win for runner in quarry)
-    if chase.other_side == "quarry":
-        return f"{gap}, fitted to catch {percent(1 - escape)} of the time."
-    return f"{gap}, fitted to escape {percent(escape)} of the time."
+def _party_pursues(chase: Chase) -> bool:
+    return bool(chase.players) and not any(player.id in chase.quarry for player in chase.players)
+
+
+def _whole_side(chase: Chase, forecast: Forecast) -> list[str]:
+    """The chance that the players' side wholly gets its way, while it still can."""
+    quarry, estimated = chase.on_side("quarry"), bool(forecast.samples)
+    fates = {runner.status for runner in quarry}
+    if not (chase.at_large() and chase.pursuers()):
+        return []
+    if _party_pursues(chase):
+        if len(quarry) > 1:
+            return []
+        chance = 1 - forecast.chances[quarry[0].id].win
+        return [f"🎯 Chance of making the catch: {percent(chance, estimated=estimated)}"]
+    if forecast.together is None or len(quarry) == 1 or "caught" in fates:
+        return []
+    return [f"🎯 Chance that all escape: {percent(forecast.together, estimated=estimated)}"]
+
+
+def _verdict(chase: Chase, away: Sequence[str], held: Sequence[str]) -> str:
+    """How the chase ended, as the players' side sees it."""
+    if chase.ended_early:
+        return "The chase was ended early."
+    if away and held:
+        return f"{len(away)} got away, and {len(held)} did not."
+    if not (away or held):
+        return "Nobody is left to chase."
+    if away:
+        who = "Everyone" if len(away) > 1 else away[0]
+        return "The quarry got away." if _party_pursues(chase) else f"🏆 {who} got away!"
+    return "🏆 The pursuers win!" if _party_pursues(chase) else "Nobody got away."
+
+
+def _situation(chase: Chase, runner: Runner, names: Names) -> str:
+    if runner.id in chase.quarry:
+        front, to_go = chase.front(), f"{chase.goal - runner.distance} yd from safety."
+        if front is None:
+            return to_go
+        lead = runner.distance - front.distance
+        return f"{f'{lead} yd ahead of' if lead > 0 else 'within reach of'} {names[front.id]}, and {to_go}"
+    nearest = min(chase.at_large(), key=lambda each: each.distance)
+    gap = nearest.distance - runner.distance
+    where = f"{gap} yd behind" if gap > 0 else "within reach of"
+    return f"{where} {names[nearest.id]}, who is {chase.goal - nearest.distance} yd from safety."
+
+
+def _help(chase: Chase, runner: Runner, names: Names) -> tuple[str, str] | None:
+    friend = chase.friend_of(runner)
+    if not (friend and HELP in chase.open_moves(runner)):
+        return None
+    moves, room = reach(chase, runner, HELP, HELP.stride), runner.round_start - friend.distance
+    given = round(fmean(yards_given(yards, room) for yards in moves))
+    name, kept = names[friend.id], round(fmean(moves)) - given
+    return f"🤝 Help: {name} gains about {given} yd, and you about {kept}.", f"Help gives {name} ~{given}"
+
+
+def _narrow_escape(history: History, final: Chase, names: Names) -> list[str]:
+    escaped = {runner.id for runner in final.field if runner.status == "escaped"}
+    leads = [
+        (runner.distance - front.distance, round_of(history, end), runner.id)
+        for end in round_ends(history)[:-1]
+        if isinstance(chase := history[end].state, Chase) and (front := chase.front())
+        for runner in chase.at_large()
+        if runner.id in escaped
+    ]
+    return [
+        f"Narrowest escape: {names[lane]} was {lead} yd clear after round {number}."
+        for lead, number, lane in sorted(leads)[:1]
+        if lead <= NARROW_ESCAPE
+    ]
+
+
+def _nearly_safe(final: Chase, names: Names) -> list[str]:
+    caught = sorted((r for r in final.field if r.status == "caught"), key=lambda runner: -runner.distance)
+    return [
+        f"{names[each.id]} was caught {final.goal - each.distance} yd from safety." for each in caught[:1]
+    ]
+
+
+def _helper(history: History, names: Names) -> list[str]:
+    given: Counter[str] = Counter()
+    for event in (event for moment in history for event in moment.events if isinstance(event, Ran)):
+        given[event.runner] += event.given
+    return [f"{names[lane]} gave {yards} yd to friends." for lane, yards in given.most_common(1) if yards]
 
 
 VIEW = ChaseView()

@@ -1,51 +1,90 @@
-"""What Push and Pass mean for the runner who has to choose."""
+"""What each choice of a turn means for the runner who has to make it, in their own numbers."""
 
-from functools import lru_cache
+from statistics import fmean
 
-from bot.board.text import signed
+from bot.board.text import dotted, few, percent, signed
 from bot.board.view import Stakes
 from bot.games.footrace import words
-from engine.dice import D20
 from engine.footrace import arithmetic as rule
-from engine.footrace.moves import PASS, PUSH, yards_moved
+from engine.footrace.moves import PASS, PUSH, Move, Stride, yards_moved
 from engine.footrace.state import OnFoot, Runner
 
 PUSHING = f"Push: half as far again, but {signed(-rule.PUSH_COST)} on every roll from now on."
 
 
-def stakes(race: OnFoot, runner: Runner, situation: str) -> Stakes:
-    net = runner.athlete.move_bonus + race.tailwind - runner.penalty
-    steady = _mean_move(net, False, runner.winded, race.jog)
-    checks = _checks(race, runner, net)
-    if race.why_no_push(runner):
-        return Stakes(situation, (), (f"No push this turn: about {steady} yd.", checks))
-    pushed = _mean_move(net - rule.PUSH_COST, True, False, race.jog)
-    return Stakes(situation, (PUSHING,), (f"Push about {pushed} yd, Pass about {steady} yd.", checks))
-
-
-def _checks(race: OnFoot, runner: Runner, net: int) -> str:
-    """The turn's rolls with all their modifiers added up, and any hurdle within reach."""
-    athlete, bonus = runner.athlete, race.tailwind - runner.penalty
-    endurance = f"Endurance {signed(athlete.endurance + bonus)} vs DC {rule.ENDURANCE_DC}"
-    text = f"In all, Athletics {signed(net)}, then {endurance} or tire."
-    reach = yards_moved(net + D20, PUSH.stride, winded=False, jog=race.jog)
-    ahead = race.hurdles_ahead(runner)
-    if ahead and (gap := ahead[0].yard - runner.distance) < reach:
-        hurdle = ahead[0]
-        check = words.check(hurdle.skill, athlete.rolls_with(hurdle.skill))
-        modifier = signed(athlete.modifier(hurdle.skill) + bonus)
-        where = f"in {gap} yd" if gap else "right here"
-        text += f" {hurdle.label} {where}: {check} {modifier} vs {words.difficulty(hurdle)} or trip."
-    return text
-
-
-@lru_cache(maxsize=256)
-def _mean_move(net: int, pushing: bool, winded: bool, jog: int) -> int:
-    faces = range(1, D20 + 1)
-    return round(
-        sum(
-            yards_moved(face + net, (PUSH if pushing else PASS).stride, winded=winded, jog=jog)
-            for face in faces
-        )
-        / D20
+def stakes(race: OnFoot, runner: Runner, situation: str, extra: tuple[str, str] | None = None) -> Stakes:
+    """`extra` is the stakes of a choice that a game adds to these, in full and in brief."""
+    moves = race.open_moves(runner)
+    steady = _about(race, runner, PASS, PASS.stride)
+    if PUSH in moves:
+        terms, numbers = [PUSHING], [f"Push {_about(race, runner, PUSH, PUSH.stride)}, Pass {steady}."]
+    else:
+        terms, numbers = [], [f"No push this turn. Pass: {steady}."]
+    numbers += [_trick(race, runner, move) for move in moves if move.is_trick]
+    brief = [_in_brief(race, runner, move) for move in moves if not move.helps]
+    if extra:
+        numbers.append(extra[0])
+        brief.append(extra[1])
+    return Stakes(
+        situation, terms, (*numbers, *_next_hurdle(race, runner), _rolls(race, runner)), dotted(brief)
     )
+
+
+def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]:
+    """The yards that each face of the move's die would give, least first."""
+    runner = runner.rested() if move.rests else runner
+    net = race.move_bonus(runner) - runner.penalty - move.cost
+    return [yards_moved(face + net, stride, winded=runner.winded, jog=race.jog) for face in move.faces()]
+
+
+def _about(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> str:
+    yards = reach(race, runner, move, stride)
+    return f"{'about' if len(yards) > 1 else 'a sure'} {round(fmean(yards))} yd"
+
+
+def _in_brief(race: OnFoot, runner: Runner, move: Move) -> str:
+    strides = (move.stride, move.missed) if move.missed else (move.stride,)
+    yards = " or ".join(f"~{round(fmean(reach(race, runner, move, stride)))}" for stride in strides)
+    return f"{runner.trick_label if move.is_trick else move.name} {yards}{' yd' * (move == PASS)}"
+
+
+def _trick(race: OnFoot, runner: Runner, move: Move) -> str:
+    text = _about(race, runner, move, move.stride)
+    if move.stride.clears:
+        farthest = runner.distance + reach(race, runner, move, move.stride)[-1]
+        passed = race.hurdles_before(runner, farthest)
+        text += f", with no roll for {few(dict.fromkeys(map(words.the, passed)), 2)}" * bool(passed)
+    if move.missed:
+        chance = next(chance for chance, stride in move.strides() if stride == move.stride)
+        text = f"{percent(chance)} for {text}, or else {_about(race, runner, move, move.missed)}"
+    if move.rests:
+        tired = runner.strain > 0
+        text += (
+            f", and it sheds your {signed(-runner.strain)}"
+            if tired
+            else ". Kept until you tire, it sheds that too"
+        )
+    return f"{words.TRICK_MARK} {runner.trick_label}, once: {text}."
+
+
+def _next_hurdle(race: OnFoot, runner: Runner) -> list[str]:
+    """The check that this runner would roll at the next hurdle, if any move could take them past it."""
+    rolling = ((move, move.stride) for move in race.open_moves(runner) if not move.stride.clears)
+    farthest = runner.distance + max(reach(race, runner, *each)[-1] for each in rolling)
+    ahead = race.hurdles_before(runner, farthest)
+    if not ahead:
+        return []
+    hurdle = ahead[0]
+    best = runner.athlete.best_check(hurdle.skills)
+    check = words.check(best.skill, best.rolled_with, by_mount=best.by_mount)
+    modifier = signed(race.hurdle_bonus(runner, hurdle) - runner.penalty)
+    where = f"in {gap} yd" if (gap := hurdle.yard - runner.distance) else "right here"
+    return [f"{hurdle.label} {where}: {check} {modifier} vs {words.difficulty(hurdle)}, or trip."]
+
+
+def _rolls(race: OnFoot, runner: Runner) -> str:
+    """The rolls of every turn, with all their modifiers added up."""
+    move, endurance = (
+        each - runner.penalty for each in (race.move_bonus(runner), race.endurance_bonus(runner))
+    )
+    return f"Move {signed(move)} · Endurance {signed(endurance)} vs DC {rule.ENDURANCE_DC}"

@@ -1,154 +1,168 @@
 """The foot race in words."""
 
-import itertools
 from collections.abc import Sequence
 
 from bot.board import markdown as md
 from bot.board.components import Component
-from bot.board.text import Names, dotted, few, signed, with_article
-from bot.board.view import GameView, Line, Stakes
+from bot.board.text import Names, dotted, few, signed
+from bot.board.view import GameView, Line, Position, Stakes, Weight
 from bot.games.footrace import commentary, lobby, words
 from bot.games.footrace.stakes import stakes
 from bot.records.story import StoryEntry
 from engine.decisions import Decision
 from engine.events import Adjusted, Event, Finished, Spent
-from engine.footrace.events import HurdleChanged, Ran
-from engine.footrace.state import Hurdle, OnFoot, R, Runner
+from engine.footrace.events import Affected, HurdleChanged, Mounted, Ran
+from engine.footrace.state import FootRace, Hurdle, R, Runner
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant
 
 RULES_PAGE = md.authored("""\
 ## The foot race
 First to the goal wins. Each round the leader goes first, and on your turn you choose:
+- **Pass:** run at a steady pace.
 - **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
 while winded.
-- **Pass:** run at a steady pace.
+- Your ✨ **trick**, once a race from round 2. **Burst** doubles your move. **Blink** counts your die as 20 \
+and skips obstacles. **Second wind** sheds your tiredness and goes half as far again. **Shortcut** is even \
+odds of 25 more yards and skipping obstacles, or of half a move.
 
 Then the dice are rolled for you:
 1. **Move** d20 + Athletics yards, and 2 more for every 5 ft of speed over 30, or 2 less if under.
 2. **Endurance**, DC 10: your CON save, or CON (Athletics) if better. Fail, and you **tire**: another −2. \
 On 5 or under you are also **winded**, and your next move is halved.
-3. **Acrobatics**, DC 15, for each hurdle that you pass. Fail, and you **trip** there, even from \
-past the goal.
+3. Your better check for each **obstacle** that you pass. A plain hurdle is Acrobatics, DC 15. Fail, and \
+you **trip** there, even from past the goal.
+
+**Stunt:** once a race, at any moment, say what you try and roll any skill, to gain ground or to leave a \
+rival winded. Fail, and you are winded yourself.
 
 If several finish in one round, whoever began it ahead crosses first. If they began level, the longer \
 move wins. You are **spent** when even a 20 would not move you.
 
-The lobby adds a **tailwind** to every roll if the party needs one to finish. **Even the odds** gives head \
-starts.
-
-**4e characters** use their Athletics, Endurance and Acrobatics, less half their level.
--# From the Encounter-a-Day blog's 4e foot race. The 5e rules and the rulings are ours.""")
+The lobby adds a **tailwind** if the party needs one to finish, and **head starts** to even the odds. A \
+**rider** moves on Animal Handling, with the mount's speed, Endurance and physical checks. **4e characters** \
+use their Athletics, Endurance and Acrobatics, less half their level.
+-# From the Encounter-a-Day blog's 4e foot race. The 5e rules, tricks, stunts and mounts are ours.""")
 LABELS = {
     "goal": "goal in yards",
     "jog": "shortest move (jog)",
     "fit_tailwind": "the fitted tailwind",
     "even_odds": "head starts",
+    "stunt_dc": "stunt DC",
     "distance": "distance in yards",
     "speed": "speed in squares",
     "athletics": "Athletics modifier",
     "endurance": "Endurance modifier",
     "acrobatics": "Acrobatics modifier",
 }
-PHOTO_FINISHES_EXPLAINED = 2
+MOST_HURDLES_LISTED, MOST_OBSTACLES_NAMED = 6, 3
 
 
-class FootRaceView(GameView[R]):
-    rules_page = RULES_PAGE
+class OnFootView(GameView[R]):
+    """What the foot race and the chase say alike."""
 
     def course(self, state: R, *, secrets: bool = False) -> list[str]:
         plain = [hurdle for hurdle in state.hurdles if hurdle == Hurdle(hurdle.yard, dropped=hurdle.dropped)]
-        yards = ", ".join(str(hurdle.yard) for hurdle in plain)
-        parts = (
+        named = [hurdle for hurdle in state.hurdles if hurdle not in plain]
+        running = (runner.distance for runner in state.field if runner.status == "running")
+        last = {"lobby": 0, "running": min(running, default=state.goal), "over": state.goal}[state.phase]
+        yards = [str(hurdle.yard) for hurdle in plain if hurdle.yard >= last]
+        obstacles = [f"{hurdle.label} at {hurdle.yard}" for hurdle in named if hurdle.yard >= last]
+        headline = (
             f"{state.goal:,} yd",
-            plain and f"hurdle{'s' * (len(plain) > 1)} at {yards}",
+            yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, MOST_HURDLES_LISTED)}",
+            obstacles and few(obstacles, MOST_OBSTACLES_NAMED),
             state.jog and f"every move is at least {state.jog} yd",
         )
-        named = (
+        lines = [dotted(headline)]
+        if len(plain) > min(len(yards), MOST_HURDLES_LISTED):
+            lines.append(f"All hurdles: {', '.join(str(hurdle.yard) for hurdle in plain)}")
+        return lines + [
             words.hurdle(hurdle, secrets=secrets) + f": {hurdle.description}" * bool(hurdle.description)
-            for hurdle in state.hurdles
-            if hurdle not in plain
-        )
-        return [dotted(parts), *named]
+            for hurdle in named
+        ]
 
     def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
         match event:
-            case Ran():
-                return self.turn(
-                    event, entry, names, commentary.sentence(event, entry, names, commentary.placing)
-                )
-            case Finished():
-                return Line()  # the turn's own sentence has said so
-            case Spent(runner):
-                return Line(commentary.spent(event, entry, names), who=names[runner])
+            case Spent():
+                return commentary.spent(event, entry, names)
+            case Affected(runner):
+                return Line(f"{names[runner]} {_effect(event)}.", who=names[runner], weight=Weight.VITAL)
+            case Mounted("", riding):
+                return Line("The GM mounts the whole field." if riding else "The GM puts everyone on foot.")
+            case Mounted(runner, riding):
+                return Line(f"{names[runner]} {'mounts up' if riding else 'goes on foot'}.")
             case Adjusted(runner, "winded" | "tripped" as condition, _, now):
                 return Line(f"The GM rules that {names[runner]} is {'' if now else 'no longer '}{condition}.")
             case HurdleChanged(Hurdle() as old, Hurdle() as new):
-                return Line(f"The GM moves {_the(old)} from {old.yard} yd to {new.yard} yd.")
+                return Line(f"The GM moves {words.the(old)} from {old.yard} yd to {new.yard} yd.")
             case HurdleChanged(Hurdle() as old, None):
-                return Line(f"The GM clears {_the(old)} at {old.yard} yd.")
+                return Line(f"The GM clears {words.the(old)} at {old.yard} yd.")
             case HurdleChanged(None, Hurdle() as new):
-                return Line(f"🚧 New on the course: {words.hurdle(new)}.", description=new.description)
+                sentence = f"🚧 New on the course: {words.hurdle(new)}."
+                return Line(sentence, description=new.description, weight=Weight.NEWS)
         return None
-
-    def turn(self, ran: Ran, entry: StoryEntry, names: Names, sentence: str) -> Line:
-        race = entry.before
-        assert isinstance(race, OnFoot)
-        working = words.arithmetic(ran, race.runner(ran.runner).athlete, race.jog)
-        return Line(
-            sentence, working, names[ran.runner], ran.jumps[-1].hurdle.description if ran.jumps else ""
-        )
 
     def label(self, adjustable: str) -> str:
         return LABELS.get(adjustable, adjustable)
 
-    def summary(self, state: R) -> str:
-        running = (runner.distance for runner in state.field if runner.status == "running")
-        last = state.goal if state.phase == "over" else min(running, default=state.goal)
-        yards = [str(hurdle.yard) for hurdle in state.hurdles if hurdle.yard >= last]
-        hurdles = yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, 6)}"
-        return dotted([f"{state.goal:,} yd", hurdles, state.tailwind and f"tailwind +{state.tailwind}"])
-
-    def numbers(self, state: R, entrant: str, names: Names) -> str:
-        return words.numbers(state.runner(entrant))
-
     def notes(self, state: R, forecast: Forecast | None, names: Names) -> list[str]:
+        """Who has yet to move this round, once somebody has and while more than one has not."""
+        waiting = state.yet_to_run() if state.phase == "running" else []
+        if len(waiting) < 2 or all(runner.last_round < state.round for runner in state.field):
+            return super().notes(state, forecast, names)
+        return [f"Yet to move: {few((names[runner.id] for runner in waiting), 4)}"]
+
+    def position(self, state: R, entrant: Entrant, names: Names) -> Position:
+        runner = state.runner(entrant.id)
+        if runner.status == "finished":
+            return Position(f"finished in round {runner.last_round}")
+        if runner.status == "spent":
+            return Position(f"{runner.distance} yd · spent")
+        in_hand = f" {words.TRICK_MARK}" * bool(runner.trick and not runner.trick_used)
+        tired = runner.strain > 0 and f"tired {signed(-runner.strain)}"
+        conditions = (tired, runner.winded and "winded", runner.tripped and "tripped")
+        return Position(dotted([f"{runner.distance} yd{in_hand}", *conditions]))
+
+
+class FootRaceView(OnFootView[FootRace]):
+    rules_page = RULES_PAGE
+
+    def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
+        if isinstance(event, Ran):
+            return commentary.line(event, entry, names, commentary.placing)
+        # A finishing turn's own sentence has said so.
+        return Line() if isinstance(event, Finished) else super().narrate(event, entry, names)
+
+    def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
+        runner = state.runner(entrant)
+        return dotted(
+            [runner.head_start and f"{runner.head_start} yd head start", words.numbers(state, runner)]
+        )
+
+    def notes(self, state: FootRace, forecast: Forecast | None, names: Names) -> list[str]:
         if state.phase != "lobby":
-            return []
+            return super().notes(state, forecast, names)
         matched = state.players and few(names[runner.id] for runner in state.field if runner.matched)
         return [
-            *lobby.tailwind(state, names),
             *lobby.head_starts(state, names),
+            *lobby.tailwind(state),
             *([f"Matched to the party: {matched}."] if matched else []),
             *super().notes(state, forecast, names),
         ]
 
-    def position(self, state: R, entrant: Entrant, names: Names) -> list[str]:
-        runner = state.runner(entrant.id)
-        if runner.status == "finished":
-            return [f"finished in round {runner.last_round}"]
-        if runner.status == "spent":
-            return [f"{runner.distance} yd · spent"]
-        tired = runner.strain > 0 and f"tired {signed(-runner.strain)}"
-        return [
-            dotted([f"{runner.distance} yd", tired, runner.winded and "winded", runner.tripped and "tripped"])
-        ]
-
-    def result(self, state: R, standings: Sequence[Entrant], names: Names) -> list[str]:
+    def result(self, state: FootRace, standings: Sequence[Entrant], names: Names) -> list[str]:
         home = [state.runner(each.id) for each in standings if each.status == "finished"]
-        close = [pair for pair in itertools.pairwise(home) if pair[0].last_round == pair[1].last_round]
-        why = [_photo_finish(*pair, names) for pair in close[:PHOTO_FINISHES_EXPLAINED]]
-        if home and state.phase == "over" and not (close and close[0][0] is home[0]):
-            why.insert(
-                0, f"{names[home[0].id]} was first to {state.goal:,} yd, in round {home[0].last_round}."
-            )
+        why = []
+        if len(home) > 1 and home[0].last_round == home[1].last_round:
+            why = [_why_first(home[0], home[1], names)]
         return [*super().result(state, standings, names), *why]
 
-    def stakes(self, state: R, decision: Decision, names: Names) -> Stakes:
+    def stakes(self, state: FootRace, decision: Decision, names: Names) -> Stakes:
         runner = state.runner(decision.runner)
         return stakes(state, runner, self.situation(state, runner, names))
 
-    def situation(self, state: R, runner: Runner, names: Names) -> str:
+    def situation(self, state: FootRace, runner: Runner, names: Names) -> str:
         to_go = f"{state.goal - runner.distance} yd to go."
         rivals = [each for each in state.runners if each.status == "running" and each is not runner]
         if not rivals:
@@ -158,29 +172,38 @@ class FootRaceView(GameView[R]):
         where = f"{gap} yd ahead of" if gap > 0 else f"{-gap} yd behind" if gap else "level with"
         return f"{where} {names[best.id]}, with {to_go}"
 
-    def buttons(self, state: R, race_id: int) -> list[Component]:
-        return (
-            lobby.buttons(state, race_id, can_be_evened=len(state.field) > 1)
-            if state.phase == "lobby"
-            else []
-        )
+    def buttons(self, state: FootRace, race_id: int) -> list[Component]:
+        if state.phase != "lobby":
+            return []
+        evening = lobby.evening_button(state, race_id, can_be_evened=len(state.field) > 1)
+        return [*lobby.trick_button(state, race_id), *evening, *lobby.as_written_button(state, race_id)]
 
 
-def _the(hurdle: Hurdle) -> str:
-    return with_article(hurdle.name or "hurdle")
+def _effect(event: Affected) -> str:
+    match event.effect:
+        case "winded":
+            return "is winded, so will move at half pace"
+        case "rested":
+            return "sheds all tiredness"
+        case "trick-back":
+            return "can use their trick again"
+    if not event.yards:
+        return "has no room to move"
+    return f"{'gains' if event.yards > 0 else 'loses'} {abs(event.yards)} yd"
 
 
-def _photo_finish(ahead: Runner, behind: Runner, names: Names) -> str:
+def _why_first(ahead: Runner, behind: Runner, names: Names) -> str:
     """Why one of two runners who finished in the same round has the better place."""
     one, other, began = names[ahead.id], names[behind.id], ahead.round_start
     when = f"round {ahead.last_round}"
-    if began != behind.round_start:
-        lead = f"{one} began {when} ahead of {other}, {began} yd to {behind.round_start}"
-        return f"Photo finish: {lead}, so ran first and beat them to the line."
-    level = f"{one} and {other} began {when} level"
-    if ahead.distance == behind.distance:
-        return f"{level}, and both reached {ahead.distance} yd."
-    return f"Photo finish: {level}, and {one} ran farther, {ahead.distance} yd to {behind.distance}."
+    if (began, ahead.distance) == (behind.round_start, behind.distance):
+        return f"{one} and {other} began {when} level, and both reached {ahead.distance} yd."
+    if began == behind.round_start:
+        margin = f"{ahead.distance} yd to {behind.distance}"
+        why = f"{one} and {other} began {when} level, and {one} ran farther, {margin}"
+    else:
+        why = f"{one} began {when} ahead of {other}, {began} yd to {behind.round_start}, so ran first"
+    return f"{'Photo finish: ' * commentary.is_photo_finish(ahead, behind)}{why}."
 
 
-VIEW = FootRaceView[OnFoot]()
+VIEW = FootRaceView()

@@ -1,14 +1,15 @@
-"""A foot race's hurdles, rolls and runners in plain text."""
+"""A foot race's hurdles, mounts and runners in plain text."""
 
-from bot.board.text import dotted, number, signed, working
-from engine.characters import speed_text
-from engine.footrace import arithmetic as rule
+from bot.board.text import dotted, listed, signed, with_article
+from engine import creatures
+from engine.characters import USUAL_FEET, speed_text
 from engine.footrace.athletes import Athlete
-from engine.footrace.events import Jump, Ran, Roll
-from engine.footrace.moves import yards_moved
-from engine.footrace.state import Hurdle, Runner
+from engine.footrace.decks import Card, card
+from engine.footrace.state import Hurdle, OnFoot, Runner
 from engine.input.speeds import FEET_PER_SQUARE
 from engine.skills import UNTRAINED, skill_name
+
+TRICK_MARK = "✨"
 
 
 def difficulty(hurdle: Hurdle, *, secrets: bool = False) -> str:
@@ -16,66 +17,60 @@ def difficulty(hurdle: Hurdle, *, secrets: bool = False) -> str:
 
 
 def hurdle(each: Hurdle, *, secrets: bool = False) -> str:
-    terms = f"{skill_name(each.skill)}, {difficulty(each, secrets=secrets)}{', hidden' * each.hidden}"
+    checks = listed(map(skill_name, each.skills), "or")
+    terms = f"{checks}, {difficulty(each, secrets=secrets)}{', hidden' * each.hidden}"
     return f"{each.label} at {each.yard} yd ({terms})"
 
 
-def check(skill: str, rolled_with: str) -> str:
+def card_of(each: Hurdle) -> Card | None:
+    """The card whose lines suit a hurdle: the one that it was dealt from, unless the GM changed it."""
+    dealt = card(each.card) if each.card else None
+    return dealt if dealt and (dealt.name, dealt.skills) == (each.name, each.skills) else None
+
+
+def the(each: Hurdle) -> str:
+    """A hurdle's name for the middle of a sentence. Only the GM's own names keep their capital."""
+    if card_of(each):
+        return f"the {each.name.lower()}"
+    return with_article(each.name or ("hurdle" if each.skills == ("acrobatics",) else "obstacle"))
+
+
+def the_mount(mount: Athlete) -> str:
+    """A mount's name for the middle of a sentence: the riding horse, but Bramble."""
+    return f"the {mount.name.lower()}" if creatures.creature(mount.name) else mount.name
+
+
+def check(skill: str, rolled_with: str, *, by_mount: bool = False) -> str:
     """A hurdle's check, and what stands in for it if the runner lacks that number."""
+    whose = "mount's " * by_mount
     if rolled_with in ("", skill):
-        return skill_name(skill)
+        return whose + skill_name(skill)
     if rolled_with == UNTRAINED:
-        return f"{skill_name(skill)} (untrained)"
-    return f"{skill_name(rolled_with)} (for {skill_name(skill)})"
+        return f"{whose}{skill_name(skill)} (untrained)"
+    return f"{whose}{skill_name(rolled_with)} (for {skill_name(skill)})"
 
 
-def numbers(runner: Runner) -> str:
+def numbers(race: OnFoot, runner: Runner) -> str:
+    """What the lobby shows of a runner: their trick and mount, and the numbers that this course asks for."""
     athlete = runner.athlete
-    sheet = athlete.character
-    speed = (
-        speed_text(sheet) if sheet.speed == athlete.speed else f"speed {athlete.speed * FEET_PER_SQUARE} ft"
-    )
+    mover = athlete.mover
+    has_hurdles = any(each.skills == ("acrobatics",) for each in race.hurdles)
     parts = (
-        runner.head_start and f"{runner.head_start} yd head start",
-        f"Athletics {signed(athlete.athletics)}",
-        f"Endurance {signed(athlete.endurance)}",
-        f"Acrobatics {signed(athlete.acrobatics)}",
-        speed,
+        runner.trick and f"{TRICK_MARK} {runner.trick_label}",
+        athlete.mount and f"rides {the_mount(athlete.mount)}",
+        f"{skill_name(athlete.move_skill)} {signed(athlete.move_modifier)}",
+        f"Endurance {signed(mover.endurance)}",
+        (has_hurdles or not mover.sheet_5e) and f"Acrobatics {signed(mover.acrobatics)}",
+        _speed(mover),
         athlete.starting_penalty and f"{signed(-athlete.starting_penalty)} for level {athlete.level}",
     )
     return dotted(parts)
 
 
-def extras(athlete: Athlete, penalty: int, tailwind: int, speed_bonus: int = 0) -> list[tuple[int, str]]:
-    """What is added to a roll besides the skill, each with its word."""
-    level = min(penalty, athlete.starting_penalty)
-    terms = ((speed_bonus, "speed"), (tailwind, "tailwind"), (-level, "level"), (level - penalty, "tired"))
-    return [term for term in terms if term[0]]
-
-
-def arithmetic(ran: Ran, athlete: Athlete, jog: int) -> str:
-    """Every roll of a turn."""
-    total = ran.move.total
-    move = f"{'Push' if ran.pushed else 'Move'}: {_sum(ran.move, 'Athletics', athlete)}"
-    unaided = yards_moved(total, ran.stride, winded=ran.was_winded, jog=0)
-    if total < 0:
-        move += ", so 0"
-    elif ran.pushed or ran.was_winded:
-        move += f", {'×1.5' if ran.pushed else 'halved (winded)'} = {unaided}"
-    move += " yd" + f", raised to the jog of {jog} yd" * (ran.yards > unaided)
-    stamina = "✓"
-    if rule.tires(ran.endurance.total):
-        stamina = f"✗ {signed(-rule.TIRING_COST)} tired" + ", winded" * rule.is_winded(ran.endurance.total)
-    endurance = f"{_sum(ran.endurance, 'Endurance', athlete)} vs DC {rule.ENDURANCE_DC} {stamina}"
-    return dotted([move, endurance, *(_jump(jump, athlete) for jump in ran.jumps)])
-
-
-def _sum(roll: Roll, skill: str, athlete: Athlete) -> str:
-    others = extras(athlete, roll.penalty, roll.tailwind, roll.speed_bonus)
-    return f"{working(f'd20 {roll.die}', (roll.modifier, skill), *others)} = {number(roll.total)}"
-
-
-def _jump(jump: Jump, athlete: Athlete) -> str:
-    each = jump.hurdle
-    rolled = _sum(jump.roll, check(each.skill, jump.instead), athlete)
-    return f"{each.label} at {each.yard} yd: {rolled} vs {difficulty(each)} {'✗' if jump.tripped else '✓'}"
+def _speed(athlete: Athlete) -> str:
+    """Empty for the speed that nearly every 5e character has, if their sheet gave it."""
+    sheet = athlete.character
+    text = (
+        speed_text(sheet) if sheet.speed == athlete.speed else f"speed {athlete.speed * FEET_PER_SQUARE} ft"
+    )
+    return "" if text == f"speed {USUAL_FEET} ft" else text
