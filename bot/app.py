@@ -154,7 +154,8 @@ class Homestretch(discord.AutoShardedClient):
         """The gateway stays open to the last, so that a late click is told to try again."""
         clicks = asyncio.gather(self.admission.shut(), self._outages.stop())
         await _finish("clicks", clicks, FINISH_CLICKS_SECONDS)
-        await _finish("boards", self.services.boards.stop(), FINISH_BOARDS_SECONDS)
+        messages = asyncio.gather(self.services.boards.stop(), self.services.cup_messages.stop())
+        await _finish("boards", messages, FINISH_BOARDS_SECONDS)
         await _finish("answers", self.admission.shut(), 1)
         await super().close()
         await self.release()

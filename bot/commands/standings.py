@@ -10,20 +10,21 @@ from bot.discord.routing import race_group, slash
 from bot.records.race import Race
 from bot.store.points import best_nets
 from bot.store.races import RaceStore
-from bot.store.standings import Record, Tally, records, tallies
+from bot.store.standings import Record, Tally, cups_won, records, tallies
 from bot.table.bets import ALLOWANCE
 from engine import games
 from engine.errors import Refusal
 
 PLAYERS_SHOWN = 10
 RECORDS_SHOWN = 8
+CHAMPIONS_SHOWN = 5
 BETTORS_SHOWN = 5
-RECORD_TEXT = 2400
+RECORD_TEXT = 2200
 
 
 @slash(race_group, "standings", more_options=game_option("Count only this game. The default is all"))
 async def standings(call: Call, game: str | None = None) -> None:
-    """See this server's wins, podiums and course records."""
+    """See this server's wins, podiums, cups and course records."""
     counted_games = [each.key for each in games.all_rules() if each.has_places and game in (None, each.key)]
     if game and not counted_games:
         raise Refusal(f"A {games.rules_for(game).name} has no places, so it has no standings.")
@@ -34,11 +35,17 @@ async def standings(call: Call, game: str | None = None) -> None:
         for record in await records(database, guild_id, RECORDS_SHOWN, game)
         if (race := await RaceStore(database).load(record.race_id))
     ]
-    if not players and not fastest:
+    champions = [
+        md.mention(user) + f" · {counted(count, 'cup')}"
+        for position, (user, count) in enumerate((await cups_won(database, guild_id)).items())
+        if not game and (position < CHAMPIONS_SHOWN or user == call.actor.id)
+    ]
+    if not (players or fastest or champions):
         raise Refusal(f"There are no results here yet. Start a race with {how_to_open(counted_games)}.")
     nets = await best_nets(database, guild_id, BETTORS_SHOWN)
     sections = {
         "Standings": md.lines(*players),
+        "Cups won": md.lines(*champions),
         "Course records": md.fit(fastest, RECORD_TEXT),
         "Play points": md.lines(
             *(md.mention(user) + f" · {ALLOWANCE + net:,}" for user, net in nets.items())

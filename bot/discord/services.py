@@ -3,8 +3,10 @@
 import discord
 
 from bot.discord.chat import Chat
+from bot.discord.cup_venue import CupVenue
 from bot.discord.forms import OpenForms
 from bot.discord.posting.allowance import Allowance
+from bot.discord.posting.cups import CupMessages
 from bot.discord.posting.queue import Boards
 from bot.discord.reach import Reach
 from bot.discord.token import Token
@@ -14,6 +16,7 @@ from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.races import RaceStore
 from bot.table.backend import Backend
+from bot.table.cups.director import Director
 from bot.table.timers import Clock
 
 
@@ -39,3 +42,6 @@ class Services(Backend):
         self.reach = Reach(client, self, self.boards, self.allowance)
         self.table.on_change = self.boards.announce
         self.timekeeper.can_reach = self.reach.can_reach
+        self.cup_messages = CupMessages(self, self.boards.channel)
+        self.director = Director(self, CupVenue(client, self.allowance, self.boards.channel))
+        self.director.on_look = self.cup_messages.refresh

@@ -28,6 +28,11 @@ def unpack(kind: type[T], data: bytes) -> T:
     return value
 
 
+def unpack_as(kind: Any, data: bytes) -> Any:
+    """For a generic `kind` whose types the caller has filled in."""
+    return decoder(kind).decode(zlib.decompress(data))
+
+
 def game_in(text: bytes) -> str:
     """The key of the game that a race or an entry holds."""
     key: str = decoder(_HoldsGame).decode(text).game.rules

@@ -14,7 +14,7 @@ from bot.store.database.batcher import Batcher
 from bot.store.derived import derived
 from bot.store.errors import Conflict as Conflict
 from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries
-from bot.store.quota import require_room, require_room_in_log
+from bot.store.quota import require_room
 from bot.store.schema import entries, races
 from bot.store.writes import Write, Writer
 from engine.state import RaceState
@@ -59,13 +59,13 @@ class LiveRace(NamedTuple):
 
 
 class RaceStore:
-    """`owned` picks out the races whose timers and boards are this process's to look after."""
+    """`owned` picks out the servers whose timers and boards are this process's to look after."""
 
     def __init__(self, database: Database, owned: ColumnElement[bool] | None = None) -> None:
         self._database = database
         self._writer = Writer(database)
         self._rows: Batcher[int, Any] = Batcher(self._read_together)
-        self._owned = true() if owned is None else owned
+        self.owned = true() if owned is None else owned
 
     async def create(self, race: Race, log: Sequence[Entry]) -> None:
         await require_room(self._database, race.guild_id)
@@ -85,7 +85,6 @@ class RaceStore:
     ) -> None:
         """One transaction, on condition that the stored race is still `before`."""
         assert after.game == (log[-1] if log else before).game, "the next entry's patch needs this one logged"
-        require_room_in_log(after, log)
         rows = entry_rows(after.id, log, before.game)
         saved = race_row(after) | {"race": before.id, "seen": before.version, "added": _size(rows)}
         saved["next"] = saved.pop("version")
@@ -112,12 +111,12 @@ class RaceStore:
         return [LiveRace(*row) for row in await self._database.rows(_LIVE, server=guild_id)]
 
     async def servers_with_live_races(self) -> list[int]:
-        query = select(races.c.guild_id).where(races.c.live, self._owned).distinct()
+        query = select(races.c.guild_id).where(races.c.live, self.owned).distinct()
         return [guild_id for (guild_id,) in await self._database.rows(query)]
 
     async def last_played(self) -> float:
         """When anyone last took part in a race that is live."""
-        rows = await self._database.rows(select(func.max(races.c.active_at)).where(races.c.live, self._owned))
+        rows = await self._database.rows(select(func.max(races.c.active_at)).where(races.c.live, self.owned))
         return rows[0][0] or 0
 
     async def latest_in_channel(self, guild_id: int, channel_id: int) -> int | None:
@@ -149,11 +148,11 @@ class RaceStore:
         return PackedLog([(body, undone) for body, undone, _ in rows], picked[-most:] if most else picked)
 
     async def due(self, now: float) -> list[int]:
-        query = select(races.c.id).where(races.c.wake_at <= now, self._owned).order_by(races.c.wake_at)
+        query = select(races.c.id).where(races.c.wake_at <= now, self.owned).order_by(races.c.wake_at)
         return [row.id for row in await self._database.rows(query)]
 
     async def next_wake(self, after: float) -> float | None:
-        query = select(races.c.wake_at).where(races.c.wake_at > after, self._owned)
+        query = select(races.c.wake_at).where(races.c.wake_at > after, self.owned)
         rows = await self._database.rows(query.order_by(races.c.wake_at).limit(1))
         return rows[0].wake_at if rows else None
 
@@ -168,10 +167,10 @@ class RaceStore:
     async def unannounced(self) -> list[int]:
         """Races whose page never reached its channel, and then those whose last edit may not have."""
         behind = races.c.board_page.is_distinct_from(races.c.page)
-        live = (races.c.live, self._owned)
+        live = (races.c.live, self.owned)
         last_played = select(func.max(races.c.active_at)).where(*live).correlate(None).scalar_subquery()
         in_play = and_(*live, races.c.active_at > last_played - IN_PLAY_SECONDS)
-        query = select(races.c.id).where(behind | in_play, self._owned)
+        query = select(races.c.id).where(behind | in_play, self.owned)
         return [row.id for row in await self._database.rows(query.order_by(behind.desc(), races.c.active_at))]
 
 

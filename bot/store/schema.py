@@ -127,6 +127,33 @@ courses = Table(
     Column("private", Boolean, nullable=False, server_default=false()),  # only its saver knows of it
 )
 
+cups = Table(
+    "cups",
+    metadata,
+    _id("id", key=True),
+    _id("guild_id"),
+    _id("channel_id"),
+    Column("live", Boolean, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("wake_at", Double),
+    Column("format", Integer, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Index("cups_by_server", "guild_id"),
+    Index("cups_by_wake", "wake_at"),
+)
+
+# Derived from a cup's body, and rewritten in the transaction that changes it.
+cup_people = Table(
+    "cup_people",
+    metadata,
+    _id("cup_id", key=True),
+    _id("user_id", key=True),
+    _id("guild_id"),
+    Column("won", Boolean, nullable=False),
+    Index("cup_people_by_user", "user_id"),
+    Index("cup_people_by_server", "guild_id", "won"),
+)
+
 removals = Table(
     "removals", metadata, _id("guild_id", key=True), Column("noticed_at", Double, nullable=False)
 )

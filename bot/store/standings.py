@@ -1,4 +1,4 @@
-"""A server's wins, podiums and course records, from the results of its finished races."""
+"""A server's wins, podiums, cups and course records, from the results of its finished races and cups."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from bot.records.race import NOBODY
 from bot.store.database import Database
-from bot.store.schema import results
+from bot.store.schema import cup_people, results
 
 PODIUM = 3
 
@@ -36,6 +36,13 @@ async def tallies(database: Database, guild_id: int, game: str | None = None) ->
         .order_by(wins.desc(), podiums.desc(), func.count(), results.c.user_id)
     )
     return [Tally(*row) for row in await database.rows(query)]
+
+
+async def cups_won(database: Database, guild_id: int) -> dict[int, int]:
+    """How many each champion has won or shared, most first."""
+    query = select(cup_people.c.user_id, func.count()).filter_by(guild_id=guild_id, won=True)
+    ranked = query.group_by(cup_people.c.user_id).order_by(func.count().desc(), cup_people.c.user_id)
+    return {row[0]: row[1] for row in await database.rows(ranked)}
 
 
 async def records(database: Database, guild_id: int, most: int, game: str | None = None) -> list[Record]:

@@ -2,10 +2,12 @@
 
 from bot.runtime.settings import Settings
 from bot.runtime.workers import Workers
+from bot.store.cups import CupStore
 from bot.store.database import Database
 from bot.store.races import RaceStore
 from bot.table.advisor import Advisor
 from bot.table.bookmaker import Bookmaker
+from bot.table.cups.service import Cups
 from bot.table.erasure import Eraser
 from bot.table.locks import Locks
 from bot.table.prepared import PreparedRaces
@@ -28,4 +30,5 @@ class Backend:
         self.timekeeper = Timekeeper(self.table, store, self.advisor, clock, settings.round_seconds)
         self.bookmaker = Bookmaker(self.table, self.advisor, self.locks, database)
         self.prepared = PreparedRaces(database, self.locks)
-        self.eraser = Eraser(self.table, store, self.locks, database, workers, clock)
+        self.cups = Cups(CupStore(database, store.owned), store, self.locks)
+        self.eraser = Eraser(self.table, self.cups, store, self.locks, database, workers, clock)

@@ -3,6 +3,8 @@
 Either can be run again after a failure, and finishes what is left.
 """
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from bot.records.anonymous import Runners, runners_in
@@ -13,6 +15,8 @@ from bot.store.anonymous_log import Rewritten, rewritten_without
 from bot.store.database import Database
 from bot.store.races import Conflict, RaceStore
 from bot.table import access
+from bot.table.cups.controls import without_person
+from bot.table.cups.service import Cups, NoSuchCup
 from bot.table.locks import Locks
 from bot.table.service import Table
 from bot.table.timers import Clock
@@ -20,9 +24,17 @@ from bot.table.timers import Clock
 
 class Eraser:
     def __init__(
-        self, table: Table, store: RaceStore, locks: Locks, database: Database, workers: Workers, clock: Clock
+        self,
+        table: Table,
+        cups: Cups,
+        store: RaceStore,
+        locks: Locks,
+        database: Database,
+        workers: Workers,
+        clock: Clock,
     ) -> None:
         self._table = table
+        self._cups = cups
         self._store = store
         self._locks = locks
         self._database = database
@@ -30,10 +42,13 @@ class Eraser:
         self._clock = clock
 
     async def forget_person(self, user: int) -> None:
-        """On every server. A runner of theirs in a live race carries on as an NPC."""
+        """On every server. A runner of theirs in a live race or cup carries on as an NPC."""
         database = self._database
         async with self._locks.person(user):
             await erasure.delete_belongings(database, user)
+            for cup_id in await self._cups.store.of_person(user):  # first, as a cup enters them in more races
+                with suppress(NoSuchCup):
+                    await self._cups.change(cup_id, None, lambda now: without_person(now.hosted, user))
             for (guild_id, channel_id), theirs in (await erasure.races_of(database, user)).items():
                 left_behind: Runners = frozenset()
                 for race_id in await erasure.races_since(database, guild_id, channel_id, min(theirs)):
@@ -46,6 +61,8 @@ class Eraser:
         await self.delete_server(actor.guild_id)
 
     async def delete_server(self, guild_id: int) -> None:
+        for cup_id in await self._cups.store.in_server(guild_id):  # first, or they would open races again
+            await self._cups.delete(cup_id)
         async with self._locks.server(guild_id):
             await erasure.delete_courses(self._database, guild_id)
             while deleted := await erasure.delete_some_races(self._database, guild_id):

@@ -1,4 +1,4 @@
-"""Fresh seeds for a database that comes from a backup, whose live races may have shown theirs since."""
+"""Fresh seeds for a database from a backup, as its live races and cups may have shown theirs."""
 
 import logging
 import time
@@ -6,12 +6,13 @@ import time
 from msgspec.structs import replace
 
 from bot.records.notes import Restored
+from bot.store.cups import CupStore
 from bot.store.database import Database
 from bot.store.errors import Conflict
 from bot.store.operations.origin import is_copy, mark_as_original
 from bot.store.races import RaceStore
 from bot.table.draft import Draft
-from bot.table.undo import reseeded
+from bot.table.undo import new_seed, reseeded
 
 log = logging.getLogger(__name__)
 
@@ -38,4 +39,20 @@ async def reseed(database: Database) -> None:
                     break
                 except Conflict:  # with another process that is starting
                     continue
+    await _reseed_cups(CupStore(database))
     await mark_as_original(database)
+
+
+async def _reseed_cups(store: CupStore) -> None:
+    """Draws that were already made stand, and the seed that made them is kept for checking."""
+    for cup_id in await store.live():
+        while hosted := await store.load(cup_id):
+            retired = (*hosted.retired_seeds, hosted.seed)
+            try:
+                await store.save(
+                    hosted,
+                    replace(hosted, seed=new_seed(), retired_seeds=retired, version=hosted.version + 1),
+                )
+                break
+            except Conflict:
+                continue

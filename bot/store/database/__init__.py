@@ -95,7 +95,7 @@ class Database:
         self._committers.add(asyncio.current_task())
 
     def has_committed(self) -> bool:
-        """Whether the running task has completed a `transaction`."""
+        """Whether the running task has completed a `transaction` or a `write`."""
         return asyncio.current_task() in self._committers
 
     @asynccontextmanager
@@ -118,14 +118,16 @@ class Database:
 
     async def write(self, statements: Sequence[Statement]) -> None:
         """One transaction."""
-        if not self._disk:
+        if self._disk:
+            with self._failures():
+                async with self._turn_to_write():
+                    await asyncio.get_running_loop().run_in_executor(
+                        self._thread, _write_file, self._disk, statements
+                    )
+        else:
             async with self._transaction() as connection:
-                return await execute(connection, statements)
-        with self._failures():
-            async with self._turn_to_write():
-                return await asyncio.get_running_loop().run_in_executor(
-                    self._thread, _write_file, self._disk, statements
-                )
+                await execute(connection, statements)
+        self._committers.add(asyncio.current_task())
 
     async def rows(self, query: Executable, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
         """A query is slow to build, so a frequent one is a constant that takes `values`."""

@@ -3,12 +3,12 @@
 from sqlalchemy import delete, func, insert, select, union
 
 from bot.store.database import Database
-from bot.store.schema import courses, races, removals
+from bot.store.schema import courses, cups, races, removals
 
 
 async def stored_servers(database: Database) -> list[int]:
     """Every server of which anything is stored."""
-    query = union(*(select(table.c.guild_id).distinct() for table in (races, courses, removals)))
+    query = union(*(select(table.c.guild_id).distinct() for table in (races, cups, courses, removals)))
     return [guild_id for (guild_id,) in await database.rows(query)]
 
 

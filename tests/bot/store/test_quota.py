@@ -15,10 +15,8 @@ async def test_a_full_server_opens_no_race_and_another_still_can(database, monke
     await add_race(database, 3, guild_id=2)
 
 
-async def test_a_full_log_takes_no_more_changes_but_the_race_plays_out_and_is_measured(room, monkeypatch):
+async def test_a_races_row_counts_the_bytes_of_its_log(room):
     await room.open(room.wren, room.moss, goal=40, pace="manual")
-    monkeypatch.setattr(quota, "ENTRIES_A_RACE", (await room.race()).logged)
-    assert "takes no more changes" in room.said(await room.slash(room.gm, "gm pause"))
     await room.finish()
     rows = room.bot.services.database.rows
     assert await rows(select(races.c.log_bytes)) == await rows(select(func.sum(func.length(entries.c.body))))

@@ -1,0 +1,1 @@
+"""A cup's one message, its picture, and the GM's panel for it."""

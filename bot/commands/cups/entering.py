@@ -1,0 +1,114 @@
+"""The buttons of a cup's entrants."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.board import components as ui
+from bot.board import markdown as md
+from bot.board.components import Component, Item, Style, control_id
+from bot.board.cups.rules import rules
+from bot.board.cups.standing import whereabouts
+from bot.commands.characters import choosing
+from bot.commands.cups.changing import change, read
+from bot.commands.game_commands import commands_of
+from bot.discord.call import Call
+from bot.discord.routing import control
+from bot.records.cup import CupAndRaces, HostedCup
+from bot.table.cups import controls
+from engine.characters import SYSTEMS, Character
+from engine.cups import entries
+from engine.errors import Refusal
+
+
+async def _characters(call: Call, hosted: HostedCup) -> dict[Item, Character]:
+    """Those that the caller could run as: their own, the one used last first, and then ready-made ones."""
+    offered = {
+        Item(str(each.id), each.character.name, SYSTEMS[each.character.system]): each.character
+        for each in await choosing.characters_of(call).saved()
+    }
+    course = hosted.spare_course
+    for key, ready in (
+        commands_of(course).ready_mades(course, choosing.runner_name(call.interaction.user)).items()
+    ):
+        offered[Item(key, f"Ready-made {key}", ready.note)] = ready.character
+    return offered
+
+
+def _entered(call: Call, hosted: HostedCup, offered: dict[Item, Character]) -> list[Component]:
+    name = hosted.cup.contender(controls.own_entrant(hosted, call.actor.id)).name
+    since = " from its next race" * bool(hosted.cup.rounds)
+    said = f"You are in the cup{since}, as " + md.bold(name) + ". I will ping you when you are to run."
+    hint = md.small(
+        "For a character of your own, use " + md.command("character import") + ", and tap Enter again."
+    )
+    return [
+        ui.text(said, hint),
+        ui.menu(control_id("cup-run-as", hosted.id), "Run as someone else…", offered),
+    ]
+
+
+@control("cup-enter", race=False)
+async def enter(call: Call, cup_id: str) -> None:
+    offered = await _characters(call, (await read(call, cup_id)).hosted)
+    first = next(iter(offered.values()))
+    hosted = await change(call, cup_id, lambda now: controls.enter(now.hosted, call.actor.id, first))
+    await call.reply.show(_entered(call, hosted, offered))
+
+
+@control("cup-run-as", race=False)
+async def run_as(call: Call, cup_id: str) -> None:
+    offered = await _characters(call, (await read(call, cup_id)).hosted)
+    character = next((each for item, each in offered.items() if item.value == call.picked[0]), None)
+    if character is None:
+        raise Refusal("You no longer have that character. /character list shows the ones that you have.")
+
+    def swap(now: CupAndRaces) -> HostedCup:
+        entrant = controls.own_entrant(now.hosted, call.actor.id)
+        if not entries.takes_entries(now.cup):
+            raise Refusal("This cup's entries have closed, so your character stays as it is.")
+        return replace(now.hosted, cup=entries.change_character(now.cup, entrant, character))
+
+    await call.reply.replace(_entered(call, await change(call, cup_id, swap), offered))
+
+
+@control("cup-withdraw", race=False)
+async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
+    """It asks first once there is no way back in."""
+    now = await read(call, cup_id)
+    controls.require_live(now)
+    entrant = controls.own_entrant(now.hosted, call.actor.id)
+    if not (sure or entries.takes_entries(now.cup)):
+        yes = ui.button("Withdraw", control_id("cup-withdraw", cup_id, "sure"), Style.DANGER)
+        question = "Withdraw for good? The entries have closed, so you could not come back."
+        await call.reply.show([ui.text(question), *ui.rows(yes)])
+        return
+    await change(
+        call,
+        cup_id,
+        lambda now: controls.withdraw(now.hosted, controls.own_entrant(now.hosted, call.actor.id)),
+    )
+    await call.reply.confirm("You have withdrawn from the cup.")
+    await release_runner(call, now, entrant)
+
+
+async def release_runner(call: Call, now: CupAndRaces, entrant: str) -> None:
+    """Has autopilot finish any race that a withdrawn entrant is in, so that nobody waits for them."""
+    user = now.hosted.seats.get(entrant, 0)
+    for race in (each for each in now.live.values() if each.runners_of(user)):
+        with suppress(Refusal):  # it has just been deleted
+            changed = await call.table.change(
+                race.id, None, lambda draft: draft.set_attendance(user, autopilot=True)
+            )
+            call.services.boards.announce(changed)
+
+
+@control("cup-where", race=False)
+async def show_whereabouts(call: Call, cup_id: str) -> None:
+    now = await read(call, cup_id)
+    await call.reply.show([ui.text(whereabouts(now, controls.own_entrant(now.hosted, call.actor.id)))])
+
+
+@control("cup-rules", race=False)
+async def show_rules(call: Call, cup_id: str) -> None:
+    await call.reply.show([ui.text(*rules(await read(call, cup_id)))])

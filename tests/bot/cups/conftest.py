@@ -1,0 +1,15 @@
+import pytest
+
+import bot.commands.cups  # noqa: F401
+from tests.support.cups import CupRoom
+
+
+@pytest.fixture
+def settings(settings):
+    """Rounds that ask nobody are not held back, so autopilot finishes a race at once."""
+    return settings.model_copy(update={"round_seconds": 0})
+
+
+@pytest.fixture
+def cup(room):
+    return CupRoom(room)
