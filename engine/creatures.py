@@ -2,17 +2,19 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.characters import Character5e, at_best_speed
-from engine.checks import ABILITIES, checks_by_key
+from engine.checks import ABILITIES, checks_by_key, read_ability
 from engine.errors import unknown
 from engine.input.names import LONGEST_NAME
 from engine.input.validation import changed, checked
 from engine.input.words import fold
+from engine.names import free_name
 
 MOUNT_GROUPS = ("horses", "dinosaurs", "flyers", "odd beasts")
 FIGURES = ("runner", "horse", "beast", "heavy", "dinosaur", "flyer", "crawler")
@@ -39,6 +41,26 @@ def known_creature(name: str) -> Character5e:
     if found := creature(name):
         return found
     raise unknown("creature", name, [entry.character.name for entry in _entries()])
+
+
+def with_creature(row: dict[str, Any], taken: Iterable[str]) -> dict[str, Any]:
+    """A race file's runner, filled in with the name and numbers of the `creature` that it names, if any."""
+    given = {fold(key): value for key, value in row.items()}
+    if "creature" not in given:
+        return row
+    beast = known_creature(str(given["creature"]))
+    usual = vars(beast) | {"name": free_name(taken, beast.name)}
+    if given.keys() & {"speed", "speedfeet"}:
+        usual = {
+            key: value for key, value in usual.items() if key not in ("speed_feet", "fly_feet", "flying")
+        }
+    if given.keys() & {"abilities", "proficiency", "skills", "saves", "expertise"}:
+        del usual["totals"]  # which would hide the change
+    own = {key: value for key, value in row.items() if fold(key) != "creature"}
+    for key, abilities in own.items():
+        if fold(key) == "abilities" and isinstance(abilities, dict):
+            own[key] = beast.abilities | {read_ability(name): each for name, each in abilities.items()}
+    return {key: value for key, value in usual.items() if fold(key) not in given} | own
 
 
 def figure_of(name: str) -> str | None:

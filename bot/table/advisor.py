@@ -62,8 +62,10 @@ class Advisor:
 
         Only an answer for this very state will do, so a busy host plays as an idle one does.
         """
-        known = _current(self._choices, race) or _current(self._outlooks, race)
-        return known.best.get(decision.id, decision.default) if known else None
+        if known := _current(self._choices, race):
+            return known.best.get(decision.id, decision.default)
+        outlook = _current(self._outlooks, race)
+        return outlook.best.get(decision.id) if outlook else None
 
     async def prepare(self, race: Race) -> None:
         """Works out the choices that the turn now due is waiting for, however long the workers take."""

@@ -16,6 +16,7 @@ from engine.events import Adjusted, Withdrew
 from engine.footrace import courses
 from engine.footrace.events import Ran
 from engine.footrace.on_foot import OnFootRules, amend
+from engine.odds.forecasts import Chance
 from engine.state import Entrant, Events
 
 
@@ -90,6 +91,9 @@ class ChaseRules(OnFootRules[Chase]):
         kept = {name: tuple(lane for lane in getattr(lobby, name) if lane in lobby.lanes()) for name in lists}
         return self.refreshed(replace(lobby, **kept))
 
+    def odds_figures(self, state: Chase, entrant: str, chance: Chance) -> dict[str, float]:
+        return {"escape": chance.win} if entrant in state.quarry else {}
+
     def report(self, history: Sequence[tuple[Chase, Events]]) -> dict[str, Any]:
         chase = history[-1][0]
         turns = [event for _, events in history for event in events if isinstance(event, Ran | Advanced)]
@@ -111,6 +115,8 @@ def _amend(chase: Chase, action: Action) -> tuple[Chase, Events]:
             return sides.enter(chase, action)
         case sides.AddRival():
             return sides.add_rival(chase)
+        case sides.RenameHazard(lane, name):
+            return sides.rename_hazard(chase, lane, name)
         case sides.ChangeSide(lane):
             after = sides.change_side(chase, lane)
             runner = chase.runner(lane)

@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from engine.actions import Action, Enter
 from engine.chase.state import PACES, SIDES, Chase, Hazard, Side
 from engine.errors import BadInput, Refusal
-from engine.events import Entered
+from engine.events import Adjusted, Entered
 from engine.footrace import runners
 from engine.footrace.arithmetic import check_total
 from engine.footrace.matching import middle_of
 from engine.footrace.moves import PASS, yards_moved
 from engine.footrace.ready_made import all_rounder
 from engine.footrace.state import MOST_RUNNERS
-from engine.input.names import name_key
+from engine.input.names import clean_name, name_key
 from engine.input.words import fold, known_word
 from engine.names import free_name
 from engine.queries import names
-from engine.state import Events
+from engine.state import Events, require_unique
 
 HAZARD = "hazard"  # as a team, it asks for a pursuer with a fixed pace
 STAND_INS = {"pursuer": ("Sergeant", "Guard", "Watchman"), "quarry": ("Thief",), HAZARD: ("Boulder",)}
@@ -36,6 +36,11 @@ class ChangeSide(Action, frozen=True):
 
     def performer(self) -> str:
         return self.runner
+
+
+class RenameHazard(Action, frozen=True):
+    hazard: str
+    name: str
 
 
 def enter(chase: Chase, entry: Enter) -> tuple[Chase, Events]:
@@ -72,6 +77,15 @@ def add_hazard(chase: Chase, name: str, pace: int | None) -> tuple[Chase, Events
     hazard = Hazard(runners.free_lane(chase), name, pace or hazard_pace(chase), matched=pace is None)
     chase = put_on_side(replace(chase, hazards=(*chase.hazards, hazard)), hazard.id, "pursuer")
     return chase, (Entered(hazard.id),)
+
+
+def rename_hazard(chase: Chase, lane: str, name: str) -> tuple[Chase, Events]:
+    if (hazard := chase.hazard(lane)) is None:
+        raise Refusal("That hazard is not in this chase.")
+    name = clean_name(name)
+    require_unique(name, (taken for other, taken in chase.lanes().items() if taken and other != lane))
+    renamed = adopted(chase, lane).with_hazard(replace(hazard, name=name))
+    return renamed, (Adjusted(lane, "name", hazard.name, name),)
 
 
 def add_rival(chase: Chase) -> tuple[Chase, Events]:

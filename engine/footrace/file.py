@@ -11,7 +11,6 @@ from pydantic.dataclasses import dataclass
 
 from engine import creatures
 from engine.characters import CHARACTER_TYPES, Character, Character5e, system_of
-from engine.checks import read_ability
 from engine.errors import BadInput, Refusal, quoted
 from engine.footrace import courses, hurdles, runners
 from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN
@@ -23,7 +22,6 @@ from engine.input.names import Description, Name
 from engine.input.numbers import between, whole_number
 from engine.input.validation import LAZY, Typed, checked
 from engine.input.words import fold, known_keys
-from engine.names import free_name
 from engine.skills import DCS, read_skills
 
 T = TypeVar("T")
@@ -168,7 +166,7 @@ def course(kind: type[R], file: FileKeys) -> R:
 def read_runner(race: OnFoot, where: str, row: dict[str, Any], own: type[T]) -> tuple[Character, T]:
     """A runner's table, parted into their character and the game's `own` keys."""
     with blaming(where):
-        row = _as_creature(race, row)
+        row = creatures.with_creature(row, filter(None, race.lanes().values()))
     kind = CHARACTER_TYPES[system_of(row)]
     names = _keys(own)
     with blaming(where):
@@ -176,26 +174,6 @@ def read_runner(race: OnFoot, where: str, row: dict[str, Any], own: type[T]) -> 
         row = known_keys(row, dict.fromkeys((*_keys(kind), "speed", "class", "creature", *names)))
     keys = checked_at(where, own, {name: row.pop(name) for name in names if name in row})
     return checked_at(where, kind, row), keys
-
-
-def _as_creature(race: OnFoot, row: dict[str, Any]) -> dict[str, Any]:
-    """A runner's table, filled in with the name and numbers of the `creature` that it names, if any."""
-    given = {fold(key): value for key, value in row.items()}
-    if "creature" not in given:
-        return row
-    beast = creatures.known_creature(str(given["creature"]))
-    usual = vars(beast) | {"name": free_name(filter(None, race.lanes().values()), beast.name)}
-    if given.keys() & {"speed", "speedfeet"}:
-        usual = {
-            key: value for key, value in usual.items() if key not in ("speed_feet", "fly_feet", "flying")
-        }
-    if given.keys() & {"abilities", "proficiency", "skills", "saves", "expertise"}:
-        del usual["totals"]  # which would hide the change
-    own = {key: value for key, value in row.items() if fold(key) != "creature"}
-    for key, abilities in own.items():
-        if fold(key) == "abilities" and isinstance(abilities, dict):
-            own[key] = beast.abilities | {read_ability(name): each for name, each in abilities.items()}
-    return {key: value for key, value in usual.items() if fold(key) not in given} | own
 
 
 def _refuse_the_other_systems_keys(row: Mapping[str, Any], kind: type[Character]) -> None:

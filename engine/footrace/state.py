@@ -62,6 +62,7 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
     winded: bool = False
     tripped: bool = False
     rolled_for: tuple[int, ...] = ()  # the yards of the hurdles that are behind them for good
+    tripped_at: tuple[int, ...] = ()  # those of them where they fell
     round_start: int = 0  # their distance as the round began, or as their finishing round did
     last_round: int = 0  # of their latest turn
     last_move: int = 0  # net of any trip

@@ -83,6 +83,7 @@ def take_turn(race: OnFoot, runner: Runner, move: Move, dice: Dice, room: int = 
         strain=penalty - athlete.starting_penalty,
         winded=rule.is_winded(endurance.total),
         tripped=any(jump.tripped for jump in jumps),
+        tripped_at=(*runner.tripped_at, *(jump.hurdle.yard for jump in jumps if jump.tripped)),
         trick_used=runner.trick_used or move.is_trick,
         last_round=race.round,
         last_move=distance - runner.distance,

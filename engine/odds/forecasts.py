@@ -27,8 +27,9 @@ class Forecast(Struct, frozen=True, kw_only=True):
     rounds: float  # the round in which the whole race can be expected to end
     samples: int | None = None  # set when these are estimates
     together: float | None = None  # in a game with sides: the chance that all of those fleeing get away
-    # The rest is by the id of a decision. Autopilot's option for each that is due, where that is not left to
-    # the decision's default:
+    none_escape: float | None = None  # and that none does
+    caught_now: Mapping[str, float] = {}  # for each of them, of being caught in the round under way
+    # The rest is by the id of a decision. Autopilot's option, for those where it is at hand:
     best: Mapping[str, str] = {}
     # For each open decision of an advised entrant, the chance of first place after each option:
     advice: Mapping[str, Mapping[str, float]] = {}

@@ -26,7 +26,7 @@ class Oddsmaker(ABC, Generic[S]):
         """The odds of a race that has entrants and is not over, with advice for the entrants named."""
 
     def choices(self, race: S) -> Mapping[str, str]:
-        """A running race's `Forecast.best`, for when the chances are not wanted."""
+        """Autopilot's option for each decision that is due, by its id. One left out takes its default."""
         return self.forecast(race, (), BOARD).best
 
     def outcome(self, state: S) -> Forecast:

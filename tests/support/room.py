@@ -28,6 +28,12 @@ def plain(markdown):
     return re.sub(r"\\(.)|\*\*|`|^-# |^#+ ", lambda match: match[1] or "", markdown, flags=re.MULTILINE)
 
 
+class _Env(simcord.Env):
+    async def _settle_internal(self, **options):
+        """Looks often for the bot to be idle: simcord's own 50 ms would be most of each tap."""
+        await super()._settle_internal(**{**options, "idle": 0.002})
+
+
 class Room:
     """`gm`, four `players`, a `spectator` and a `moderator` in one `channel`.
 
@@ -45,7 +51,6 @@ class Room:
             Homestretch(self.settings, Clock(discord_clock().now, self._call_later), shard_count=1)
         )
         self.services.workers.load = lambda *_: self.load
-        self.services.workers.within = lambda seconds, *_: self.load < seconds
         return self.bot
 
     def _call_later(self, delay, callback):
@@ -149,6 +154,10 @@ class Room:
         return await member.autocomplete(self.channel, command, option, typed, **filled)
 
     async def open(self, *players, command="race new", start=True, **options):
+        """A foot race is the plain sprint, unless the options name another."""
+        if command == "race new" and not options.keys() & {"preset", "course", "file"}:
+            options["preset"] = "sprint"
+        options = {name: value for name, value in options.items() if value is not None}
         await self.slash(self.gm, command, **options)
         for player in players:
             await self.tap(player, "Join")
@@ -241,7 +250,7 @@ class Room:
 async def open_room(settings):
     """Afterwards, checks every request that the bot made."""
     room = Room(settings)
-    room.env = simcord.Env(room.new_bot(), settle_timeout=60)
+    room.env = _Env(room.new_bot(), settle_timeout=60)
     try:
         await room.env.start()
         room.furnish()

@@ -3,61 +3,91 @@
 from collections.abc import Callable
 from statistics import fmean
 
+import numpy as np
 from msgspec.structs import replace
 
 from engine.chase import sides, turn
 from engine.chase.fitting import FitChase, apply_fit, lined_up
-from engine.chase.odds.pursuit import Pursuit
+from engine.chase.odds.pursuit import BOARD_SAMPLES, Pursuit
 from engine.chase.state import USUAL_GAP, Chase
 from engine.footrace.odds.fit import fit_runners
 from engine.footrace.state import Fitted
+from engine.odds.comparison import Bools
 from engine.odds.search import deviations
 
-PLAYERS_WAY = 0.7
+PLAYERS_WAY = 0.65  # the chance that all of them escape, or that all their quarry is caught
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
-FIRST_SLOPE, EVEN_GAP = 0.05, 28
+FIRST_SLOPE, EVEN_GAP = 0.04, 30
+_LEVELLING_STEPS = 5
 
 
-def fit(lobby: Chase, pursuit_of: Callable[[Chase], Pursuit]) -> FitChase | None:
+def fit(lobby: Chase) -> FitChase | None:
     runners = fit_runners(lobby)
     action = FitChase(runners, {}, min(USUAL_GAP, lobby.goal // 2) if lobby.fit_gap else lobby.gap)
     level = apply_fit(replace(lobby, even_odds=False), action)
-    paces = {r.id: sides.hazard_pace(level) for r in lobby.live_hazards if r.matched}
+    paces = {hazard.id: sides.hazard_pace(level) for hazard in lobby.live_hazards if hazard.matched}
     action = replace(action, paces=paces)
     level = apply_fit(level, action)
 
-    def pursuit_at(gap: int) -> Pursuit | None:
-        """None if the pursuers are spent before they begin."""
-        chase, _ = turn.start(lined_up(replace(level, gap=gap)))
-        return pursuit_of(chase) if chase.phase == "running" else None
-
-    def mean_escape(gap: int) -> float:
-        return fmean(pursuit.escapes.values()) if (pursuit := pursuit_at(gap)) else 1
-
-    movable = [runner for runner in level.on_side("quarry") if runner.id not in lobby.own_starts]
-    if movable and level.pursuers():
+    if level.pursuers() and any(runner.id not in lobby.own_starts for runner in level.on_side("quarry")):
         if lobby.fit_gap:
-            pursuing = level.players and not any(runner.id in level.quarry for runner in level.players)
-            target = 1 - PLAYERS_WAY if pursuing else PLAYERS_WAY
-            guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
-            action = replace(action, gap=_nearest(mean_escape, target, guess, lobby.goal))
-        if lobby.even_odds and (pursuit := pursuit_at(action.gap)):
-            unaided = pursuit.escapes
-            starts = {r.id: _start_for(pursuit, r.id, fmean(unaided.values())) for r in movable}
-            fitted = replace(
-                runners.fitted or Fitted(), first_unaided={k: round(v, 4) for k, v in unaided.items()}
-            )
+            action = replace(action, gap=_fitted_gap(level))
+        if lobby.even_odds:
+            starts, unaided = _level_starts(apply_fit(level, action))
+            fitted = replace(runners.fitted or Fitted(), first_unaided=unaided)
             action = replace(action, runners=replace(runners, head_starts=starts, fitted=fitted))
     return None if apply_fit(lobby, action) == lobby else action
 
 
-def _start_for(pursuit: Pursuit, lane: str, target: float) -> int:
-    """The head start that gives one of the quarry this chance of escape, with the others as they are."""
+def _escaped(lobby: Chase) -> Bools:
+    """By quarry and sample, as the lobby's board will have it."""
+    chase, _ = turn.start(lobby)
+    if chase.phase != "running":  # the pursuers are spent before they begin
+        return np.ones((len(lobby.on_side("quarry")), 1), bool)
+    escaped: Bools = Pursuit(chase).fates(BOARD_SAMPLES).escaped[0]
+    return escaped
 
-    def escape_from(yard: int) -> float:
-        return pursuit.escape(pursuit.best_path(pursuit.chase.runner(lane).starting_at(yard)))
 
-    return _nearest(escape_from, target, pursuit.chase.runner(lane).distance, pursuit.chase.goal)
+def _players_pursue(lobby: Chase) -> bool:
+    return bool(lobby.players) and not any(runner.id in lobby.quarry for runner in lobby.players)
+
+
+def _quarrys_way(lobby: Chase, escaped: Bools) -> tuple[float, float]:
+    """The chance that the gap is fitted by, which rises with it, and what it should come to."""
+    if _players_pursue(lobby):
+        return float(escaped.any(axis=0).mean()), 1 - PLAYERS_WAY
+    return float(escaped.all(axis=0).mean()), PLAYERS_WAY
+
+
+def _fitted_gap(lobby: Chase) -> int:
+    def chance_at(gap: int) -> float:
+        return _quarrys_way(lobby, _escaped(lined_up(replace(lobby, gap=gap))))[0]
+
+    target = 1 - PLAYERS_WAY if _players_pursue(lobby) else PLAYERS_WAY
+    guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
+    return _nearest(chance_at, target, guess, lobby.goal)
+
+
+def _level_starts(lobby: Chase) -> tuple[dict[str, int], dict[str, float]]:
+    """By quarry: head starts that level their chances of escape, and those chances without them."""
+    quarry = lobby.on_side("quarry")
+    starts = {runner.id: runner.distance for runner in quarry if runner.id not in lobby.own_starts}
+    tried: list[tuple[float, dict[str, int], dict[str, float]]] = []
+    for _ in range(_LEVELLING_STEPS):
+        for lane, yard in starts.items():
+            lobby = lobby.with_runner(lobby.runner(lane).starting_at(yard))
+        escaped = _escaped(lobby)
+        chances = {r.id: round(float(own.mean()), 4) for r, own in zip(quarry, escaped, strict=True)}
+        chance, target = _quarrys_way(lobby, escaped)
+        shift = (deviations(target) - deviations(chance)) * lobby.fit_gap
+        mean = fmean(deviations(chances[lane]) for lane in starts)
+        short = {lane: mean - deviations(chances[lane]) + shift for lane in starts}
+        tried.append((max(map(abs, short.values())), starts, chances))
+        starts = {
+            lane: min(max(round(yard + short[lane] / FIRST_SLOPE), 1), lobby.goal - 1)
+            for lane, yard in starts.items()
+        }
+    return min(tried, key=lambda each: each[0])[1], tried[0][2]
 
 
 def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:

@@ -4,93 +4,83 @@ A quarry's `win` is their chance of escape, and a pursuer's the share of the qua
 caught. Nobody's `finish` is in doubt, as a chase does not stall.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
+
+import numpy as np
+from msgspec.structs import replace
 
 from engine import queries
 from engine.chase import turn
 from engine.chase.fitting import FitChase
 from engine.chase.odds import gap
-from engine.chase.odds.paths import MOST_SAMPLES
-from engine.chase.odds.playbook import ChasePlaybook
-from engine.chase.odds.pursuit import Pursuit
+from engine.chase.odds.pursuit import BOARD_SAMPLES, PRECISE_SAMPLES, Pursuit
 from engine.chase.state import Chase
 from engine.decisions import Decision
-from engine.footrace.turn import PUSH
-from engine.odds.budget import BOARD, PRECISE, Effort
+from engine.odds.budget import PRECISE, Effort
+from engine.odds.comparison import Bools
 from engine.odds.forecasts import Chance, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
-
-# The samples behind the chances, for a standard error of at most 1 point or 0.36, and behind each plan tried.
-BOARD_SAMPLES, BOARD_TRIALS = 2500, 260
-PRECISE_SAMPLES, PRECISE_TRIALS = MOST_SAMPLES, 2000
 
 
 class ChaseOdds(Oddsmaker[Chase]):
     def forecast(self, race: Chase, advise: Collection[str], effort: Effort) -> Forecast:
+        decisions = queries.decisions(race)
         if race.phase == "lobby" and race.on_side("quarry") and race.pursuers():
             race, _ = turn.start(race)
-        if race.phase != "running" or not race.pursuers():
+        if race.phase != "running":
             return self.outcome(race)
-        pursuit = _pursuit(race, [runner.id for runner in race.field], effort)
-        opens_in = {runner.id: max(race.round, runner.last_round + 1) for runner in race.field}
-        asked = queries.decisions(race)
-        playbook = ChasePlaybook(
-            {lane: (opens_in[lane], plan) for lane, plan in pursuit.plans.items() if lane in opens_in}
+        pursuit, samples = Pursuit(race), PRECISE_SAMPLES if effort == PRECISE else BOARD_SAMPLES
+        fates, advice, advice_together = pursuit.fates(samples), {}, {}
+        advised = [decision for decision in decisions if decision.runner in advise]
+        for decision in advised:
+            escaped = pursuit.after_each_option(decision, samples).escaped
+            options = {o.id: _figures(race, each) for o, each in zip(decision.options, escaped, strict=True)}
+            advice[decision.id] = {key: each.chances[decision.runner].win for key, each in options.items()}
+            if decision.runner in race.quarry and len(race.on_side("quarry")) > 1:
+                advice_together[decision.id] = {key: each.together or 0 for key, each in options.items()}
+        lanes = (runner.id for runner in race.at_large())
+        return replace(
+            _figures(race, fates.escaped[0]),
+            rounds=float(fates.rounds[0]),
+            samples=samples,
+            caught_now=dict(zip(lanes, fates.caught_now[0].tolist(), strict=True)),
+            best=_best(pursuit, advised),
+            advice=advice,
+            advice_together=advice_together,
         )
-        return Forecast(
-            chances=_chances(race, pursuit.escapes),
-            rounds=race.round - 1 + pursuit.rounds_left(),
-            best={
-                d.id: option for d in asked if d.due and d.advised and (option := playbook.choose(race, d))
-            },
-            advice={
-                decision.id: _advice(pursuit, decision) for decision in asked if decision.runner in advise
-            },
-            samples=pursuit.samples,
-        )
+
+    def choices(self, race: Chase) -> Mapping[str, str]:
+        return _best(Pursuit(race), queries.due(race))
 
     def outcome(self, state: Chase) -> Forecast:
-        unopposed = {runner.id: 1.0 for runner in state.at_large()}
-        return Forecast(chances=_chances(state, unopposed), rounds=state.round)
+        return _figures(state, np.ones((len(state.at_large()), 1), bool))
 
     def fit(self, lobby: Chase) -> FitChase | None:
-        return gap.fit(lobby, lambda chase: _pursuit(chase, [runner.id for runner in chase.field], BOARD))
+        return gap.fit(lobby)
 
     def round_limits(self, lobby: Chase) -> RoundLimits:
         return RoundLimits(brisk=12, drags_after=min(max(lobby.goal / 8, 20), 40))
 
 
-def _pursuit(chase: Chase, autopilot: Collection[str], effort: Effort) -> Pursuit:
-    if effort == PRECISE:
-        return Pursuit(chase, autopilot, PRECISE_SAMPLES, PRECISE_TRIALS, fine=True)
-    return Pursuit(chase, autopilot, BOARD_SAMPLES, BOARD_TRIALS, fine=False)
-
-
-def _chances(chase: Chase, at_large: Mapping[str, float]) -> dict[str, Chance]:
-    escapes = {r.id: at_large.get(r.id, float(r.status == "escaped")) for r in chase.on_side("quarry")}
-    caught = 1 - fmean(escapes.values() or [1])
+def _best(pursuit: Pursuit, decisions: Sequence[Decision]) -> dict[str, str]:
     return {
-        runner.id: Chance(escapes.get(runner.id, caught), 0, 1)
-        for runner in (*chase.field, *chase.live_hazards)
+        d.id: pursuit.best_option(d) if pursuit.is_searched else d.default for d in decisions if d.advised
     }
 
 
-def _advice(pursuit: Pursuit, decision: Decision) -> dict[str, float]:
-    """Each option, followed by whichever plan then serves the runner best."""
-    runner = pursuit.chase.runner(decision.runner)
-    fleeing = pursuit.paths
-    best: dict[str, float] = {}
-    for plan in pursuit.candidates(runner):
-        if runner.id in fleeing:
-            worth = pursuit.escape(pursuit.path(runner, plan))
-        else:
-            front = pursuit.front_with(runner, plan)
-            escapes = {lane: pursuit.escape(path, front) for lane, path in fleeing.items()}
-            worth = _chances(pursuit.chase, escapes)[runner.id].win
-        option = next(each.id for each in decision.options if (each.id == PUSH) == plan.opening)
-        best[option] = max(best.get(option, 0), worth)
-    return {each.id: best.get(each.id, 0) for each in decision.options}
+def _figures(chase: Chase, escaped: Bools) -> Forecast:
+    """`escaped` is by quarry at large, and sample. The rest of the quarry have met their fate."""
+    quarry = chase.on_side("quarry")
+    escapes = {runner.id: float(runner.status == "escaped") for runner in quarry}
+    escapes |= {r.id: float(own.mean()) for r, own in zip(chase.at_large(), escaped, strict=True)}
+    caught, fates = 1 - fmean(escapes.values() or [1]), {runner.status for runner in quarry}
+    return Forecast(
+        chances={each.id: Chance(escapes.get(each.id, caught), 0, 1) for each in queries.standings(chase)},
+        rounds=chase.round,
+        together=0 if "caught" in fates else float(escaped.all(axis=0).mean()),
+        none_escape=0 if "escaped" in fates else float((~escaped).all(axis=0).mean()),
+    )
 
 
 ODDSMAKER = ChaseOdds()
