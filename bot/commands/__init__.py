@@ -20,6 +20,7 @@ from bot.commands import (
     privacy,
     retyping,
     standings,
+    stunts,
     viewing,
 )
 
@@ -40,5 +41,6 @@ __all__ = [
     "privacy",
     "retyping",
     "standings",
+    "stunts",
     "viewing",
 ]

@@ -28,10 +28,6 @@ class ObstacleRequest(NamedTuple):
     secret_dc: bool = False
     description: str = ""
 
-    @property
-    def confirmation(self) -> str:
-        return f"The obstacle is in place{', and hidden' * self.hidden}."
-
 
 class ReadyMade(NamedTuple):
     character: Character

@@ -1,8 +1,7 @@
 """Adding NPCs by name: a listed creature brings its own numbers, and anyone else matches the field."""
 
-import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from bot.board.text import few, listed
@@ -50,11 +49,11 @@ async def suggestions(call: Call) -> list[str]:
 
 def add(
     names: str, count: int, temperament: Temperament, team: str | None, numbers: Mapping[str, Any]
-) -> Callable[[Draft], Awaitable[str]]:
+) -> Callable[[Draft], str]:
     """The change that adds `count` NPCs of each name, with any typed `numbers`, and returns what was done."""
     wanted = [name for each in names.split(",") if each.strip() for name in _names_in(each)] or [""]
 
-    async def enter(draft: Draft) -> str:
+    def enter(draft: Draft) -> str:
         before, added = draft.race.game, []
         for asked in (each for each in wanted for _ in range(count)):
             game = draft.race.game
@@ -63,7 +62,6 @@ def add(
             entry, source = _entry(game, matched, creatures.creature(asked), numbers)
             playing.act(draft, entry)
             added.append(_Added(name, asked, source))
-            await asyncio.sleep(0)  # in a lobby each has all the others matched afresh, which adds up
         return "\n".join([_who(before, draft.race.game, added), *_whose_numbers(draft.race.game, added)])
 
     return enter
@@ -83,9 +81,13 @@ def _names_in(typed: str) -> list[str]:
 
 def _name(game: RaceState, asked: str, *, alone: bool) -> str:
     """A removed runner's name brings them back, so it is never given out unless asked for by itself."""
-    if asked and alone and name_key(asked) not in map(name_key, lookup.participant_ids(game)):
+    if asked and alone and name_key(asked) not in map(name_key, _present(game)):
         return asked
     return free_name(queries.names(game).values(), *[asked] * bool(asked))
+
+
+def _present(game: RaceState) -> dict[str, str]:
+    return lookup.runner_ids(game) | lookup.entrant_ids(game)
 
 
 def _entry(
@@ -100,7 +102,7 @@ def _entry(
         like = creature or _even_match(game, matched)
         rest = f"the listed {creature.name}'s" if creature else "an even match for the field"
         return as_given(commands_of(game).npc(like, numbers)), f"has your numbers, and the rest are {rest}"
-    if any(name_key(each.name) == name_key(name) for each in games.rules_of(game).roster(game)):
+    if name_key(name) in map(name_key, queries.names(game).values()):
         return matched, "is back, and carries on from where they were"
     if creature and reducer.allows(game, as_given(creature)):  # a hazard takes no numbers
         return as_given(creature), f"has the numbers of the listed {creature.name}"
@@ -123,8 +125,8 @@ def _who(before: RaceState, after: RaceState, added: list[_Added]) -> str:
     names, members = queries.names(after), queries.members(after).values()
     new = [each.name for each in added]
     teams = [each.entrant for each in members if each.name in new and each.entrant != each.id]
-    staying = lookup.participant_ids(after)
-    gone = [name for name in lookup.participant_ids(before) if name not in staying]
+    staying = _present(after)
+    gone = [name for name in _present(before) if name not in staying]
     said = f"Added {few(new, 6)}"
     said += f", for {listed(dict.fromkeys(names[team] for team in teams if team))}" * bool(teams)
     return said + f", in place of {few(gone)}" * bool(gone) + "."

@@ -69,7 +69,13 @@ async def prepare_typed(call: Call) -> None:
 
 
 async def _begin_titled(call: Call, lobby: RaceState, title: str | None) -> None:
-    await _begin(call, replace(lobby, title=courses.course_name(title)) if title else lobby)
+    await _begin(call, _titled(lobby, courses.course_name(title)) if title else lobby)
+
+
+def _titled(lobby: RaceState, title: str) -> RaceState:
+    """A title can suggest the scenery, and so the obstacles that are dealt."""
+    titled: RaceState = games.rules_of(lobby).refreshed(replace(lobby, title=title))
+    return titled
 
 
 @control("panel-keep")
@@ -80,7 +86,7 @@ async def keep_for_later(call: Call) -> None:
 async def _begin(call: Call, lobby: RaceState, news: str = "") -> None:
     prepared = call.services.prepared
     taken = (each.name for each in await prepared.known_to(call.actor) if each.saver == call.actor.id)
-    lobby = replace(lobby, title=free_name(taken, lobby.title))
+    lobby = _titled(lobby, free_name(taken, lobby.title))
     await _keep_and_show(call, SavedCourse(str(call.actor.request), call.actor.id, lobby, private=True), news)
 
 
@@ -130,7 +136,7 @@ async def ask_name(call: Call) -> None:
 @control("course-renamed")
 async def rename(call: Call) -> None:
     course = await _course(call)
-    lobby = replace(course.lobby, title=courses.course_name(call.typed["title"]))
+    lobby = _titled(course.lobby, courses.course_name(call.typed["title"]))
     await _keep_and_show(call, course._replace(lobby=lobby), "It is renamed.")
 
 

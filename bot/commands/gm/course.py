@@ -11,7 +11,7 @@ from bot.board.components import Item
 from bot.board.view import view_of
 from bot.commands import lookup
 from bot.commands.game_commands import ObstacleRequest, commands_of, options_of_all_games, own_options
-from bot.commands.panel import adjusting, pages
+from bot.commands.panel import adjusting, obstacles, pages
 from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 
@@ -41,20 +41,20 @@ async def obstacle(
     description: Range[str, 1, 200] | None = None,
     **given: Any,
 ) -> None:
-    """Drop an obstacle on the course.
+    """Drop an obstacle on the course. With nothing typed, I pick one.
 
     Args:
         name: What it is called: one of the suggestions, or your own
         skill: What it tests, or a choice such as Athletics or Stealth
-        dc: How hard it is. The default is the game's usual DC
+        dc: How hard it is. The default is the usual one for this party
         hidden: Players learn of it only at its first roll
         secret_dc: Players see their roll and the outcome, but not the DC
         description: What the runners see, for the commentary
     """
     game = (await call.race_as_gm()).game
     request = ObstacleRequest(name, skill, dc, hidden, secret_dc, description or "")
-    action = commands_of(game).drop(game, request, own_options(game, "gm obstacle", given))
-    await call.act(action, request.confirmation)
+    own = own_options(game, "gm obstacle", given)
+    await call.change(lambda draft: obstacles.drop(draft, request, own), lambda change: change.result)
 
 
 async def _obstacles(call: Call) -> list[Item]:

@@ -1,14 +1,13 @@
 """The GM changes who is running."""
 
 import zlib
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import discord
 from discord.app_commands import Range
 
-from bot.board.components import Form, control_id, field
+from bot.board.components import Form, control_id
 from bot.commands import entering, lookup, npcs
 from bot.commands.characters.forms import form_for, read_form
 from bot.commands.game_commands import options_of_all_games, own_options, teams_or_sides
@@ -16,14 +15,12 @@ from bot.commands.panel import pages
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
-from bot.table import playing
+from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import queries, reducer
 from engine.actions import Substitute, Temperament, Withdraw
-from engine.characters import Character
+from engine.characters import at_best_speed
 from engine.errors import BadInput, Refusal
-from engine.input.names import LONGEST_NAME, clean_name
-from engine.input.validation import changed
 
 
 @slash(
@@ -98,44 +95,26 @@ async def ask_for_numbers(call: Call, runner: str) -> None:
     if not (member := queries.members(race.game).get(runner)):
         raise Refusal("That runner is not in this race.")
     reducer.rehearse(race.game, Substitute(member.id, member.character))
-    shown = _name_mark(member.name)
-    if pages.has_numbers(race, member):
-        submit = control_id("renumbered", race.id, member.id, member.character.system, shown)
-        fields = form_for(member.character)
-    else:
-        submit = control_id("renamed", race.id, member.id, shown)
-        fields = [field("name", "Name", member.name, longest=LONGEST_NAME)]
-    await call.reply.ask(Form(member.name, submit, fields))
+    submit = control_id("renumbered", race.id, member.id, member.character.system, _name_mark(member.name))
+    await call.reply.ask(Form(member.name, submit, form_for(member.character)))
 
 
 @control("renumbered")
 async def take_numbers(call: Call, runner: str, system: str, shown: str = "") -> None:
-    await call.race_as_gm()
-    character = read_form(system, call.typed)
-    await _rewrite(call, runner, shown, lambda _: character)
-
-
-@control("renamed")
-async def take_name(call: Call, runner: str, shown: str) -> None:
-    await call.race_as_gm()
-    name = clean_name(call.typed["name"])
-    await _rewrite(call, runner, shown, lambda old: changed(old, name=name))
-
-
-async def _rewrite(call: Call, runner: str, shown: str, edit: Callable[[Character], Character]) -> None:
-    """Changes the character that a form was opened on. A panel that opened it is drawn again."""
+    """Changes the character that the form was opened on. A panel that opened it is drawn again."""
 
     def change(draft: Draft) -> str:
+        access.require_gm(draft.race, draft.actor)
         if not (member := queries.members(draft.race.game).get(runner)):
             raise Refusal("That runner is not in this race.")
         if shown not in ("", _name_mark(member.name)):
             raise Refusal(f"{member.name} has that place now, so nothing is changed. Open their own form.")
-        character = edit(member.character)
-        playing.act(draft, Substitute(runner, character))
+        character = read_form(system, call.typed, member.character)
+        playing.act(draft, Substitute(runner, at_best_speed(character) if member.npc else character))
         return f"{character.name} is changed."
 
     if call.reply.on_private_message:
-        await change_and_show(call, change, lambda done: done.result, partial(pages.runner, member_id=runner))
+        await change_and_show(call, change, lambda done: done.result, partial(pages.runner, runner_id=runner))
     else:
         await call.change(change, lambda done: done.result)
 

@@ -3,10 +3,9 @@
 from functools import partial
 
 from bot.board import components as ui
-from bot.board.components import Form, Style, control_id
+from bot.board.components import Form, control_id
 from bot.board.story import adjusted
-from bot.board.text import clip, few, signed
-from bot.commands.game_commands import commands_of
+from bot.board.text import clip, signed
 from bot.commands.panel import pages
 from bot.commands.panel.showing import Page, act_and_show, show
 from bot.discord.call import Call
@@ -24,43 +23,21 @@ from engine.looks import SetLook
 from engine.state import Events
 
 
-class _WouldClear(Refusal):
-    """A change to a prepared race would take obstacles with it, and there is no undo to bring them back."""
-
-    def __init__(self, action: Adjust, obstacles: list[str]) -> None:
-        super().__init__(f"That would clear {few(obstacles)} for good. Go back to move them first.")
-        self.action = action
-
-
 def _page_of(target: str) -> Page:
-    return pages.course if target == COURSE else partial(pages.runner, member_id=target)
+    return pages.course if target == COURSE else partial(pages.runner, runner_id=target)
 
 
-async def adjust(call: Call, target: str, setting: str, typed: str, *, sure: bool = False) -> None:
+@control("panel-set")
+async def adjust(call: Call, target: str, setting: str, typed: str) -> None:
     """Sets a number or a condition to what the GM typed. A signed number is a change."""
     await call.race_as_gm()
 
     def edit(draft: Draft) -> tuple[Adjustable, Events]:
-        before = draft.race.game
-        offered = queries.adjustables(before, target)
+        offered = queries.adjustables(draft.race.game, target)
         _, adjustable = offered[known_word("number or condition", setting, offered)]
-        action = Adjust(target, adjustable.name, adjustable.meant(typed))
-        events = playing.act(draft, action)
-        if draft.race.prepared and not sure:
-            had, has = (commands_of(game).obstacles(game) for game in (before, draft.race.game))
-            if len(has) < len(had):
-                raise _WouldClear(action, [each.label for each in had if each not in has])
-        return adjustable, events
+        return adjustable, playing.act(draft, Adjust(target, adjustable.name, adjustable.meant(typed)))
 
-    try:
-        change = await call.save(edit)
-    except _WouldClear as loss:
-        race, value = await call.race(), f"={loss.action.value}"
-        clear = pages.tap(race, "Clear them", "panel-set", target, setting, value, style=Style.DANGER)
-        await call.reply.replace(
-            [ui.text(str(loss)), *ui.rows(clear, pages.tap(race, "Back", "panel-course"))]
-        )
-        return
+    change = await call.save(edit)
     race, (adjustable, events) = change.race, change.result
     news = adjusted(race.game, events, queries.names(race.game))
     instead = _other_meaning(race, target, adjustable, typed)
@@ -81,11 +58,6 @@ def _other_meaning(race: Race, target: str, old: Adjustable, typed: str) -> list
     value = int(old.meant(typed)) - old.value
     label = f"I meant: set it to {signed(value)}"
     return ui.rows(pages.tap(race, label, "panel-set", target, old.name, f"={value}"))
-
-
-@control("panel-set")
-async def set_as_offered(call: Call, target: str, name: str, value: str) -> None:
-    await adjust(call, target, name, value, sure=True)
 
 
 @control("panel-adjust")

@@ -1,19 +1,23 @@
 """Adding, moving and clearing obstacles from the panel."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from bot.board import components as ui
 from bot.board.components import Form, Item, control_id
 from bot.commands.game_commands import ObstacleRequest, commands_of
 from bot.commands.panel import pages
-from bot.commands.panel.showing import act_and_show, show
+from bot.commands.panel.showing import act_and_show, change_and_show, show
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.race import Race
-from bot.table import access
+from bot.table import access, playing
+from bot.table.draft import Draft
 from engine.errors import BadInput, Refusal
 from engine.input.names import LONGEST_DESCRIPTION, LONGEST_NAME
 from engine.input.numbers import whole_number
+from engine.skills import DCS
 
-DCS = (1, 60)
 MOST_CHECKS = 3
 SECRECY = (
     Item("hidden", "Hidden", "Players learn of it at its first roll"),
@@ -31,14 +35,14 @@ async def ask_obstacle(call: Call) -> None:
     race = await call.race_as_gm()
     access.require_live(race)
     commands = commands_of(race.game)
-    hint = "A name. On a second line, what the runners see, for the commentary"
+    hint = "Leave the whole form empty, and I pick one. A second line describes it"
     skills = (Item(each, each) for each in commands.obstacle_skills)
     checks = ui.optional(ui.select("skill", "The usual check", skills, most=MOST_CHECKS))
     fields = [
         ui.field("name", "What is it?", "", hint, required=False, longest=LONGEST_NAME + LONGEST_DESCRIPTION),
         commands.obstacle_place(race.game),
         ui.labelled("What does it test?", checks, "Pick two, and each runner rolls their better one"),
-        ui.field("dc", "DC", "", "Leave it empty for the usual one", required=False),
+        ui.field("dc", "DC", "", "Empty: the usual one for this party", required=False),
         ui.labelled("Secrecy", ui.checkboxes("secrecy", SECRECY)),
     ]
     await call.reply.ask(Form("An obstacle", control_id("panel-obstacle-typed", race.id), fields))
@@ -46,7 +50,7 @@ async def ask_obstacle(call: Call) -> None:
 
 @control("panel-obstacle-typed")
 async def drop_obstacle(call: Call) -> None:
-    game = (await call.race_as_gm()).game
+    await call.race_as_gm()
     typed = call.typed
     secrecy, skill = typed.pop("secrecy", ()), " or ".join(typed.pop("skill", ())) or None
     given = {key: text for key, value in typed.items() if (text := "".join(value).strip())}
@@ -56,7 +60,16 @@ async def drop_obstacle(call: Call) -> None:
     except BadInput as error:
         raise BadInput(f"DC: {error}") from None
     request = ObstacleRequest(name, skill, dc, "hidden" in secrecy, "secret_dc" in secrecy, description)
-    await act_and_show(call, commands_of(game).drop(game, request, given), request.confirmation)
+    await change_and_show(call, lambda draft: drop(draft, request, given), lambda change: change.result)
+
+
+def drop(draft: Draft, request: ObstacleRequest, own: Mapping[str, Any]) -> str:
+    """Puts an obstacle on the course, and says which, as it may have been dealt."""
+    before, commands = draft.race.game, commands_of(draft.race.game)
+    playing.act(draft, commands.drop(before, request, own))
+    known = {each.value for each in commands.obstacles(before)}
+    new = (f"{each.label}." for each in commands.obstacles(draft.race.game) if each.value not in known)
+    return f"The obstacle is in place{', and hidden' * request.hidden}. {next(new, '')}".strip()
 
 
 def _obstacle(race: Race, value: str) -> Item:

@@ -10,7 +10,7 @@ from bot.board.view import view_of
 from bot.commands.game_commands import commands_of
 from bot.records.race import Race
 from bot.table.playing import has_run
-from engine import games, queries, reducer
+from engine import games, queries, reducer, rulings
 from engine.actions import COURSE, Adjust, Enter, Start, Substitute, Withdraw
 from engine.adjustable import Adjustable
 from engine.errors import Refusal
@@ -37,6 +37,8 @@ def home(race: Race) -> list[Component]:
         return [text, *ui.rows(tap(race, "Undo", "undoing", 1), tap(race, "Keep for later", "panel-keep"))]
     commands = commands_of(race.game)
     building = [
+        *[tap(race, "Ruling", "ruling")]
+        * (race.game.phase == "running" and bool(rulings.effects(race.game))),
         tap(race, "Obstacle", "panel-obstacle"),
         *_add_npcs(race),
         tap(race, "Runners", "panel-runners", 0),
@@ -113,7 +115,7 @@ def course(race: Race) -> list[Component]:
             commands_of(race.game).obstacles(race.game),
         ),
         *_adjustables(race, COURSE),
-        ui.menu(control_id("panel-look", race.id, COURSE), "Scenery of the picture", sceneries),
+        ui.menu(control_id("panel-look", race.id, COURSE), "Scenery", sceneries),
         *ui.rows(tap(race, "Add an obstacle", "panel-obstacle"), tap(race, "Back", "panel")),
     ]
 
@@ -128,9 +130,9 @@ def obstacle(race: Race, chosen: Item) -> list[Component]:
 
 
 def runners(race: Race, first: int = 0) -> list[Component]:
-    members = list(queries.members(race.game).values())
-    items = [Item(each.id, each.name, _role(race, each)) for each in members[first : first + MENU_OPTIONS]]
-    later = [tap(race, "More", "panel-runners", first + MENU_OPTIONS)] * (len(members) > first + MENU_OPTIONS)
+    field = list(_everyone(race.game).items())
+    items = [Item(key, name, role(race, key)) for key, name in field[first : first + MENU_OPTIONS]]
+    later = [tap(race, "More", "panel-runners", first + MENU_OPTIONS)] * (len(field) > first + MENU_OPTIONS)
     return [
         ui.text(_heading(race, "Runners"), _field(race)),
         *_menus(race, "panel-runner", "Change a runner", items),
@@ -139,49 +141,59 @@ def runners(race: Race, first: int = 0) -> list[Component]:
     ]
 
 
-def runner(race: Race, member_id: str) -> list[Component]:
+def runner(race: Race, runner_id: str) -> list[Component]:
     """Offers only what the rules would let the GM do to them."""
-    member = queries.members(race.game).get(member_id)
-    if member is None:
-        return runners(race)
-    decision = next((d for d in queries.decisions(race.game) if d.runner == member_id), None)
-    options = (
-        [Item(each.id, each.label) for each in decision.options]
-        if decision and not decision.automatic
-        else []
-    )
-    figure = race.game.figures.get(member_id)
-    figures = (Item(key, key.title(), chosen=key == figure) for key in FIGURES)
-    substitute = ui.people_menu(
-        control_id("panel-substitute", race.id, member_id), "Hand their place to a player"
-    )
     game = race.game
-    newcomer = Substitute(member_id, games.rules_of(game).ready_made(member.name), npc=False)
-    can_hand_over = not (race.prepared or has_run(race, member.entrant)) and reducer.allows(game, newcomer)
-    edit = tap(
-        race, "Name and numbers" if has_numbers(race, member) else "Rename", "panel-numbers", member_id
-    )
-    remove = tap(race, "Remove", "panel-remove", member_id, style=Style.DANGER)
+    if not (name := _everyone(game).get(runner_id)):
+        return runners(race)
+    member = queries.members(game).get(runner_id)
+    figures = (Item(key, key.title(), chosen=key == game.figures.get(runner_id)) for key in FIGURES)
+    editable = member is not None and reducer.allows(game, Substitute(runner_id, member.character))
+    rulable = any(can_rule(game, runner_id, effect) for effect in rulings.effects(game))
+    remove = tap(race, "Remove", "panel-remove", runner_id, style=Style.DANGER)
     return [
-        ui.text(md.heading(member.name), md.small(_role(race, member))),
-        *_menus(
-            race, "panel-act", "Make their next choice", options, member_id, decision and decision.moment
-        ),
-        *_adjustables(race, member_id),
-        ui.menu(control_id("panel-look", race.id, member_id), "Figure in the picture", figures),
-        *[substitute] * can_hand_over,
-        *ui.rows(*commands_of(game).panel_buttons(game, race.id, member_id)),
+        ui.text(md.heading(name), md.small(role(race, runner_id))),
+        *_next_choice(race, runner_id),
+        *_adjustables(race, runner_id),
+        ui.menu(control_id("panel-look", race.id, runner_id), "Figure in the picture", figures),
+        *(_hand_over(race, member) if member else ()),
         *ui.rows(
-            *[edit] * reducer.allows(game, Substitute(member_id, member.character)),
-            *[remove] * reducer.allows(game, Withdraw(member_id)),
+            *[tap(race, "Ruling", "ruling", runner_id)] * rulable,
+            *commands_of(game).panel_buttons(game, race.id, runner_id),
+            *[tap(race, "Name and numbers", "panel-numbers", runner_id)] * editable,
+            *[remove] * reducer.allows(game, Withdraw(runner_id)),
             tap(race, "Back", "panel-runners", 0),
         ),
     ]
 
 
-def has_numbers(race: Race, member: Member) -> bool:
-    """Whether the rules let them take other numbers, as a chase's hazard cannot."""
-    return reducer.allows(race.game, Substitute(member.id, games.rules_of(race.game).ready_made(member.name)))
+def can_rule(game: RaceState, runner_id: str, effect: str) -> bool:
+    return reducer.allows(game, rulings.Ruling((runner_id,), effect))
+
+
+def _next_choice(race: Race, runner_id: str) -> list[Component]:
+    decision = next((each for each in queries.decisions(race.game) if each.runner == runner_id), None)
+    if decision is None or decision.automatic:
+        return []
+    options = [Item(each.id, each.label) for each in decision.options]
+    return _menus(race, "panel-act", "Make their next choice", options, runner_id, decision.moment)
+
+
+def _hand_over(race: Race, member: Member) -> list[Component]:
+    newcomer = Substitute(member.id, games.rules_of(race.game).ready_made(member.name), npc=False)
+    if race.prepared or has_run(race, member.entrant) or not reducer.allows(race.game, newcomer):
+        return []
+    return [
+        ui.people_menu(control_id("panel-substitute", race.id, member.id), "Hand their place to a player")
+    ]
+
+
+def _everyone(game: RaceState) -> dict[str, str]:
+    """The names, by id, of the members and of whatever races with none, as a boulder does."""
+    members = queries.members(game).values()
+    peopled = {each.entrant for each in members}
+    others = (each for each in queries.standings(game) if each.id not in peopled)
+    return {each.id: each.name for each in members} | {each.id: each.name for each in others}
 
 
 def _heading(race: Race, page: str) -> md.Markdown:
@@ -196,8 +208,8 @@ def _course(race: Race, budget: int) -> md.Markdown:
 def _field(race: Race) -> md.Text:
     """Everyone's name, with a line for each team or side."""
     teams: dict[str, list[str]] = {}
-    for member in queries.members(race.game).values():
-        teams.setdefault(_team(race, member), []).append(member.name)
+    for key, name in _everyone(race.game).items():
+        teams.setdefault(_team(race, key), []).append(name)
     lines = [f"{team}: " * bool(team) + ", ".join(names) for team, names in teams.items()]
     fitted = md.fit(
         [md.shortened(line, COURSE_TEXT // min(len(lines), 4)) for line in lines], 2 * COURSE_TEXT
@@ -205,13 +217,16 @@ def _field(race: Race) -> md.Text:
     return fitted or "Nobody is in it yet."
 
 
-def _team(race: Race, member: Member) -> str:
-    teams = commands_of(race.game).teams(race.game, member.id)
-    return next((each.label for each in teams if each.chosen), "" if member.entrant else "Watching")
+def _team(race: Race, runner_id: str) -> str:
+    if (member := queries.members(race.game).get(runner_id)) and not member.entrant:
+        return "Watching"
+    return next(
+        (each.label for each in commands_of(race.game).teams(race.game, runner_id) if each.chosen), ""
+    )
 
 
-def _role(race: Race, member: Member) -> str:
-    return dotted(("Player" if member.id in race.seats else "NPC", _team(race, member)))
+def role(race: Race, runner_id: str) -> str:
+    return dotted(("Player" if runner_id in race.seats else "NPC", _team(race, runner_id)))
 
 
 def open_to_change(game: RaceState, target: str) -> list[Adjustable]:

@@ -38,7 +38,7 @@ async def show_runners(call: Call, first: str) -> None:
 
 @control("panel-runner")
 async def show_runner(call: Call, _menu: str) -> None:
-    await show(call, await call.race_as_gm(), partial(pages.runner, member_id=call.picked[0]))
+    await show(call, await call.race_as_gm(), partial(pages.runner, runner_id=call.picked[0]))
 
 
 @control("panel-npcs")

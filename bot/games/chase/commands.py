@@ -1,7 +1,7 @@
 """The commands that belong to the chase alone. Obstacles, NPCs and standing orders are the foot race's."""
 
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import discord
 from discord.app_commands import Range
@@ -12,8 +12,9 @@ from bot.commands.panel import pages
 from bot.commands.panel.showing import change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import CommandOption, control, group, slash
+from bot.games.footrace.commands import mounts
 from bot.games.footrace.commands.game_commands import FootRaceCommands
-from bot.games.footrace.commands.new import yards_in
+from bot.games.footrace.commands.new import course_keys, deal_for
 from bot.records.race import Options, Pace
 from bot.table import access, playing
 from bot.table.draft import Draft
@@ -50,7 +51,7 @@ class ChaseCommands(FootRaceCommands[Chase]):
         return {label: chase_file.preset(name, {}) for name, label in PRESETS.items()}
 
     def teams(self, state: Chase, runner: str = "") -> list[Item]:
-        own = runner and state.side_of(state.runner(runner))
+        own = runner and ("quarry" if runner in state.quarry else "pursuer")
         return [each._replace(chosen=each.value == own) for each in SIDES]
 
     def panel_buttons(self, state: Chase, race_id: int, runner: str = "") -> list[Component]:
@@ -65,7 +66,13 @@ class ChaseCommands(FootRaceCommands[Chase]):
         return AddRival()
 
 
-@slash(group("chase", "Open a chase"), "new", for_gm=True, course=courses.names_for("chase"))
+@slash(
+    group("chase", "Open a chase"),
+    "new",
+    for_gm=True,
+    course=courses.names_for("chase"),
+    mount=mounts.suggestions,
+)
 @opening.describe_shared_options
 async def new(
     call: Call,
@@ -75,6 +82,7 @@ async def new(
     gap: Range[int, 1, 2000] | None = None,
     hurdles: Range[str, 1, 1000] | None = None,
     tailwind: Range[int, 0, 30] | None = None,
+    mount: Range[str, 1, 80] | None = None,
     title: Range[str, 1, 80] | None = None,
     file: discord.Attachment | None = None,
     pace: Pace = "live",
@@ -88,23 +96,18 @@ async def new(
         course: A course saved on this server
         goal: The yards to safety. The default is 150
         gap: The quarry's head start in yards. The default fits the players
-        hurdles: The yards at which hurdles stand. The default is 60, 110
+        hurdles: The yards at which plain hurdles stand, in place of the two obstacles that are dealt
+        mount: What everyone rides: a creature, or a kind to be dealt, such as horses
         tailwind: A bonus to every check. The default fits the players
     """
-    given: dict[str, Any] = {
-        "goal": goal,
-        "gap": gap,
-        "hurdles": hurdles and yards_in(hurdles),
-        "tailwind": tailwind,
-    }
-    chosen = {key: value for key, value in given.items() if value is not None}
+    keys = course_keys(hurdles, goal=goal, gap=gap, tailwind=tailwind, mounts=mount)
     game = await opening.lobby(
         call,
         title,
         file,
         course,
-        lambda: chase_file.preset(preset or "flee", chosen),
-        altered=bool(preset or chosen),
+        lambda: chase_file.preset(preset or "flee", keys, deal_for(call)),
+        altered=bool(preset or keys),
     )
     await call.open_race(game, Options(pace=pace, odds=odds, real_dice=real_dice))
 
@@ -129,7 +132,7 @@ async def put_on_side(call: Call, runner: str, side: str) -> None:
             playing.act(draft, ChangeSide(runner))
         return f"{moved.name} now {'flees' if side == 'quarry' else 'pursues'}."
 
-    await change_and_show(call, change, lambda done: done.result, partial(pages.runner, member_id=runner))
+    await change_and_show(call, change, lambda done: done.result, partial(pages.runner, runner_id=runner))
 
 
 COMMANDS = ChaseCommands()

@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, cast
 
 from discord.app_commands import Range
+from msgspec.structs import replace
 
 from bot.board.components import Component, Item, button, control_id, field
 from bot.commands.game_commands import GameCommands, ObstacleRequest, ReadyMade
 from bot.discord.routing import CommandOption
 from bot.games.footrace.commands import numbers
-from bot.games.footrace.commands.new import built
-from engine import checks
+from engine import checks, queries
 from engine.actions import Action
 from engine.characters import Character
 from engine.errors import BadInput
+from engine.footrace import dealing, file
 from engine.footrace.arithmetic import HURDLE_DC
+from engine.footrace.decks import DECKS
 from engine.footrace.hurdles import DropHurdle, MoveHurdle
 from engine.footrace.ready_made import champion, ready_mades
 from engine.footrace.state import GOALS, Hurdle, OnFoot, R
@@ -23,6 +25,7 @@ from engine.input.numbers import IN_YARDS, changed_number, whole_number
 from engine.skills import RUNNING_SKILLS, read_skills, skill_name
 
 _CHECKS_5E = (*checks.SKILLS, *(f"{ability}_save" for ability in checks.ABILITIES))
+_CARDS = {name_key(card.name): card for deck in DECKS.values() for card in deck}
 _READY_MADE_NOTES = {
     "all-rounder": "No weak spot",
     "sprinter": "Quick away, and soon tired",
@@ -34,7 +37,9 @@ _READY_MADE_NOTES = {
 class FootRaceCommands(GameCommands[R]):
     opens_with = "race new"
     options: ClassVar = {
-        "gm obstacle": [CommandOption("yard", int, "On foot: where the hurdle stands")],
+        "gm obstacle": [
+            CommandOption("yard", int, "On foot: where it stands. The default is ahead of the leader")
+        ],
         "gm npc": [
             CommandOption("level", int, "On foot: their D&D 4e level, which makes them a 4e runner"),
             CommandOption("speed", str, "On foot: their speed, such as 30 ft, or in squares"),
@@ -53,8 +58,11 @@ class FootRaceCommands(GameCommands[R]):
     }
     obstacle_skills = tuple(map(skill_name, dict.fromkeys((*RUNNING_SKILLS, *_CHECKS_5E))))
 
+    obstacle_names = tuple(card.name for card in _CARDS.values())
+
     def presets(self) -> dict[str, R]:
-        return {"Foot race": cast(R, built(None, {}))}
+        labels = {"default": "Foot race", "mounted": "Mounted race"}
+        return {label: cast(R, file.preset(name, {})) for name, label in labels.items()}
 
     def ready_mades(self, state: R, name: str) -> dict[str, ReadyMade]:
         ordinary = {key: ReadyMade(each, _READY_MADE_NOTES[key]) for key, each in ready_mades(name).items()}
@@ -65,35 +73,30 @@ class FootRaceCommands(GameCommands[R]):
         return numbers.with_numbers(like, own)
 
     def panel_buttons(self, state: R, race_id: int, runner: str = "") -> list[Component]:
-        if state.phase != "lobby" or runner not in (each.id for each in state.field):
+        if state.phase != "lobby":
             return []
-        return [button("Trick and mount", control_id("trick-and-mount", race_id, runner))]
+        if not runner:
+            return [button("Mounts", control_id("mounts", race_id))]
+        label = "Trick and mount" if state.tricks else "Mount"
+        return [button(label, control_id("trick-and-mount", race_id, runner))] * (
+            runner in queries.members(state)
+        )
 
     def obstacle_place(self, state: R) -> Component:
-        running = [runner.distance for runner in state.runners if runner.status == "running"]
-        lead, taken = max(running, default=0), {hurdle.yard for hurdle in state.hurdles}
-        halfway = (lead + state.goal) // 2
-        yard = next((each for each in range(halfway, state.goal) if each not in taken), "")
-        return field(
-            "yard", "At which yard?", yard, f"The leader is at {lead:,}, and the goal at {state.goal:,}"
-        )
+        lead = max((runner.distance for runner in state.field if runner.status == "running"), default=0)
+        hint = f"Empty: ahead of the leader, who is at {lead:,}. The goal is at {state.goal:,}"
+        return field("yard", "At which yard?", "", hint, required=False)
 
     def drop(self, state: R, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
-        if "yard" not in own:
-            raise BadInput(f"Say where the hurdle goes, such as /gm obstacle yard:{state.goal // 2}.")
-        skill, *other_skills = read_skills(request.skill or RUNNING_SKILLS[0])
-        hurdle = Hurdle(
-            _yard(state, own["yard"]),
-            clean_name(request.name) if request.name else "",
-            skill,
-            request.dc or HURDLE_DC,
-            request.hidden,
-            request.secret_dc,
-            description=clean_description(request.description),
-            other_skills=tuple(other_skills),
-            tailwind=False,  # so that a DC means what it does at the GM's table
+        dealt = dealing.another(state, _yard(state, own["yard"]) if "yard" in own else None)
+        described = request.name or request.skill or request.dc or request.description
+        # On a course of plain hurdles, a yard alone asks for one more.
+        hurdle = (
+            _as_typed(state, request, dealt.yard)
+            if described or ("yard" in own and not state.deal)
+            else dealt
         )
-        return DropHurdle(hurdle)
+        return DropHurdle(replace(hurdle, hidden=request.hidden, secret_dc=request.secret_dc))
 
     def obstacles(self, state: R) -> list[Item]:
         """Once the race is on, only those that someone has still to meet."""
@@ -115,6 +118,24 @@ class FootRaceCommands(GameCommands[R]):
             raise BadInput("Give the hurdle's yard, or pick it from the list that appears as you type.")
         now = whole_number(yard, 1, GOALS[1])
         return MoveHurdle(now, None if to is None else changed_number(to, now, 1, state.goal - 1, IN_YARDS))
+
+
+def _as_typed(race: OnFoot, request: ObstacleRequest, yard: int) -> Hurdle:
+    """One with a card's name has that card's checks and lines, unless it is given checks of its own."""
+    name = clean_name(request.name) if request.name else ""
+    card = None if request.skill else _CARDS.get(name_key(name))
+    first, *others = skills = card.skills if card else read_skills(request.skill or RUNNING_SKILLS[0])
+    as_written = not (race.tailwind or race.fit_tailwind)
+    return Hurdle(
+        yard,
+        name,
+        first,
+        request.dc or (HURDLE_DC if as_written else dealing.usual_dc(race, skills)),
+        description=clean_description(request.description),
+        other_skills=tuple(others),
+        tailwind=False,  # so that a DC means what it does at the GM's table
+        card=card.key if card else "",
+    )
 
 
 def _yard(race: OnFoot, typed: object) -> int:

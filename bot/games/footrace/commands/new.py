@@ -1,6 +1,7 @@
 """/race new."""
 
 import re
+import zlib
 from typing import Any, Literal
 
 import discord
@@ -9,29 +10,34 @@ from discord.app_commands import Range
 from bot.commands import courses, opening
 from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
+from bot.games.footrace.commands import mounts
 from bot.records.race import Options, Pace
-from engine.footrace import file
-from engine.footrace.state import GOALS, OnFoot
+from engine.footrace import file as race_file
+from engine.footrace.state import GOALS
 from engine.input.numbers import IN_YARDS, whole_number
 
+DEALS = 10_000
+TYPED_HURDLES_DC = 11  # which an ordinary character passes on a 9
 
-def yards_in(text: str) -> list[int]:
+
+def _yards_in(text: str) -> list[int]:
     """Reads a list such as "30, 60", "30 60" or "30 yards and 60 yards"."""
     separated = re.sub(r"\band\b|[,;/&]|\s(?=\d)", ",", text)
-    with file.blaming("hurdles"):
+    with race_file.blaming("hurdles"):
         return [
             whole_number(each, 1, GOALS[1] - 1, IN_YARDS) for each in separated.split(",") if each.strip()
         ]
 
 
-@slash(race_group, "new", for_gm=True, course=courses.names_for("footrace"))
+@slash(race_group, "new", for_gm=True, course=courses.names_for("footrace"), mount=mounts.suggestions)
 @opening.describe_shared_options
 async def new(
     call: Call,
-    preset: Literal["sprint", "hurdles", "200 yards"] | None = None,
+    preset: Literal["mounted", "sprint", "hurdles", "200 yards"] | None = None,
     course: Range[str, 1, 80] | None = None,
     goal: Range[int, 10, 2000] | None = None,
     hurdles: Range[str, 1, 1000] | None = None,
+    mount: Range[str, 1, 80] | None = None,
     title: Range[str, 1, 80] | None = None,
     tailwind: Range[int, 0, 30] | None = None,
     jog: Range[int, 0, 100] | None = None,
@@ -44,24 +50,40 @@ async def new(
     """Open a lobby for a foot race, for 5e or 4e characters, with you as its GM.
 
     Args:
-        preset: A ready-made course. The default is a 100-yard sprint
+        preset: Another course than the default, which is 150 yards with obstacles, tricks and stunts
         course: A course saved on this server
         goal: The distance in yards
         hurdles: The yards at which hurdles stand, such as 30, 60
+        mount: What everyone rides: a creature, or a kind to be dealt, such as dinosaurs
         tailwind: A bonus to every check. The default fits the players. 0 is the rules as written
         jog: House rule: every move is at least this many yards
         bets: Let spectators bet play points (default: no)
     """
-    given = {"goal": goal, "hurdles": hurdles and yards_in(hurdles), "tailwind": tailwind, "jog": jog}
-    chosen = {key: value for key, value in given.items() if value is not None}
-    altered = bool(preset or chosen)
-    game = await opening.lobby(call, title, file, course, lambda: built(preset, chosen), altered=altered)
+    if preset is None and tailwind == 0:  # the rules as written have no tricks or head starts either
+        preset = "sprint"
+    keys = course_keys(
+        hurdles, classic=preset not in (None, "mounted"), goal=goal, tailwind=tailwind, jog=jog, mounts=mount
+    )
+    game = await opening.lobby(
+        call,
+        title,
+        file,
+        course,
+        lambda: race_file.preset(preset or "default", keys, deal_for(call)),
+        altered=bool(preset or keys),
+    )
     await call.open_race(game, Options(pace, odds, bets, real_dice))
 
 
-def built(preset: str | None, chosen: dict[str, Any]) -> OnFoot:
-    if preset is None and chosen.keys() & {"goal", "hurdles"}:
-        return file.read({**file.PRESETS["sprint"], "title": "Foot race", **chosen})
-    base = file.PRESETS[preset or "sprint"]
-    fitting = [yard for yard in base.get("hurdles", ()) if yard < chosen.get("goal", base["goal"])]
-    return file.read({**base, "hurdles": fitting, **chosen})
+def course_keys(hurdles: str | None, *, classic: bool = False, **given: Any) -> dict[str, Any]:
+    """The options that were given, as a race file's keys. Only `classic` hurdles get a tailwind."""
+    keys = {key: value for key, value in given.items() if value is not None}
+    if hurdles:
+        terms = {} if classic else {"tailwind": False, "dc": TYPED_HURDLES_DC}
+        keys["hurdles"] = [{"yard": yard, **terms} for yard in _yards_in(hurdles)]
+    return keys
+
+
+def deal_for(call: Call) -> int:
+    """Which obstacles and mounts a new lobby is dealt. That is no secret, so it needs no seed."""
+    return 1 + zlib.crc32(str(call.actor.request).encode()) % DEALS

@@ -101,23 +101,26 @@ async def test_a_second_join_offers_the_character_saved_since_the_first(room):
     assert [each.name for each in queries.members((await room.race()).game).values()] == ["Ilse"]
 
 
-async def test_a_prepared_race_asks_before_a_shorter_goal_clears_an_obstacle(room):
+async def test_a_prepared_race_keeps_an_obstacle_that_a_shorter_goal_leaves_out(room):
     tools = (await room.slash(room.gm, "course prepare", game="footrace")).response
     await fill_in(room, tools, "Obstacle", name="Millrace", yard="88")
-
-    async def shorten():
-        form = await room.pick_from(room.gm, tools, "Change a number", "Goal")
-        await room.submit(room.gm, form, value="80")
-
     await room.tap(room.gm, "Course", tools)
-    await shorten()
-    assert "would clear 88 yd: Millrace" in room.text(tools)
+    for goal, on_the_course in (("80", False), ("+40 yards", True)):
+        form = await room.pick_from(room.gm, tools, "Change a number", "Goal")
+        await room.submit(room.gm, form, value=goal)
+        assert ("88 yd: Millrace" in menus(room, tools)["Move or clear an obstacle"]) == on_the_course
+
+
+async def test_guards_who_are_removed_from_a_prepared_chase_stay_removed(room):
+    tools = (await room.slash(room.gm, "course prepare", game="chase")).response
+    await room.tap(room.gm, "Runners", tools)
+    for name in ("Sergeant", "Guard", "Watchman"):
+        await room.pick_from(room.gm, tools, "Change a runner", name)
+        await room.tap(room.gm, "Remove", tools)
     await room.tap(room.gm, "Back", tools)
-    assert "Millrace" in room.text(tools)
-    await shorten()
-    await room.tap(room.gm, "Clear them", tools)
-    assert "80 y" in room.text(tools)
-    assert "Millrace" not in str(menus(room, tools))
+    await room.tap(room.gm, "Open it here", tools)
+    await room.tap(room.wren, "Join")
+    assert not (await room.race()).game.pursuers()
 
 
 async def test_a_chase_in_which_the_party_pursues_can_be_prepared(room):
