@@ -44,6 +44,7 @@ def _introduction() -> list[md.Text]:
     return [
         md.heading("Homestretch"),
         *openers,
+        md.command("cup new") + " runs several races with one champion: a series, or a knockout.",
         md.command("course prepare") + " builds one in private, for another day.",
         md.command("character import") + " reads your character sheet, for Join to use.",
         HOW_IT_GOES,

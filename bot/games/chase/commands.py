@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 import discord
 from discord.app_commands import Range
 
-from bot.board.components import Component, Item, button, control_id
+from bot.board.components import Component, Form, Item, button, control_id, field
 from bot.commands import courses, opening
 from bot.commands.panel import pages
-from bot.commands.panel.showing import change_and_show
+from bot.commands.panel.showing import act_and_show, change_and_show
 from bot.discord.call import Call
 from bot.discord.routing import CommandOption, control, group, slash
 from bot.games.footrace.commands import mounts
@@ -18,12 +18,13 @@ from bot.games.footrace.commands.new import course_keys, deal_for
 from bot.records.race import Options, Pace
 from bot.table import access, playing
 from bot.table.draft import Draft
-from engine import reducer
+from engine import queries, reducer
 from engine.actions import Action
 from engine.chase import file as chase_file
-from engine.chase.sides import HAZARD, AddRival, ChangeSide
+from engine.chase.sides import HAZARD, AddRival, ChangeSide, RenameHazard
 from engine.chase.state import Chase
 from engine.errors import Refusal
+from engine.input.names import LONGEST_NAME, clean_name
 
 PRESETS = {
     "flee": "Chase: the players flee",
@@ -55,6 +56,8 @@ class ChaseCommands(FootRaceCommands[Chase]):
         return [each._replace(chosen=each.value == own) for each in SIDES]
 
     def panel_buttons(self, state: Chase, race_id: int, runner: str = "") -> list[Component]:
+        if state.hazard(runner):
+            return [button("Rename", control_id("hazard-rename", race_id, runner))]
         buttons = super().panel_buttons(state, race_id, runner)
         if not (runner and reducer.allows(state, ChangeSide(runner))):
             return buttons
@@ -133,6 +136,20 @@ async def put_on_side(call: Call, runner: str, side: str) -> None:
         return f"{moved.name} now {'flees' if side == 'quarry' else 'pursues'}."
 
     await change_and_show(call, change, lambda done: done.result, partial(pages.runner, runner_id=runner))
+
+
+@control("hazard-rename")
+async def ask_name(call: Call, hazard: str) -> None:
+    race = await call.race_as_gm()
+    name = field("name", "Name", queries.names(race.game).get(hazard, ""), longest=LONGEST_NAME)
+    await call.reply.ask(Form("Rename", control_id("hazard-renamed", race.id, hazard), [name]))
+
+
+@control("hazard-renamed")
+async def rename(call: Call, hazard: str) -> None:
+    name = clean_name(call.typed["name"])
+    page = partial(pages.runner, runner_id=hazard)
+    await act_and_show(call, RenameHazard(hazard, name), f"{name} is changed.", page)
 
 
 COMMANDS = ChaseCommands()
