@@ -15,7 +15,7 @@ HOW_IT_GOES = md.authored("""\
 Whoever opens a race is its GM. Players tap **Join**, and the GM taps **Start**. Everything else is a button:
 - **Players** tap their choice on the board. You can choose early, in secret, and change it until your turn. \
 **My odds** says which choice is better, and **Autopilot** covers for you.
-- **Once a race** you can try anything at all with **Stunt**. On foot you have one trick too: pick and name it \
+- **Once a race** you can try anything with **Stunt**. On foot you have one trick too: pick and name it \
 with **Trick and mount** in the lobby.
 - **The GM** taps **GM** for rulings, obstacles, creatures, mounts, undo and settings.""")
 
