@@ -36,12 +36,11 @@ class FieldOdds:
         self._lanes = {runner.id: lane for lane, runner in enumerate(race.field)}
         self._running = {r.id: Situation.of(race, r) for r in race.field if r.status == "running"}
         self._policies: dict[Situation, Policy] = {}
-        self._is_exact = work.is_affordable(self._running.values(), effort.plans)
-        unplanned = {
-            lane: each for lane, each in self._running.items() if race.runner(lane).push_within is None
-        }
-        affordable = work.is_affordable(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
-        self._playing_best = unplanned if self._is_exact and affordable else {}
+        unplanned = {r.id: self._running[r.id] for r in race.field if r.id in self._running and r.push_within is None}
+        plans = work.of_one_pass(self._running.values(), effort.plans)
+        best_play = plans and work.of_one_pass(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
+        self._is_exact, self._playing_best = plans is not None, unplanned if best_play else {}
+        self.work = effort.sampling if plans is None else plans + work.BEST_PLAY_PASSES * (best_play or 0)
 
     def forecast(self, decisions: Sequence[Decision] = (), advise: Collection[str] = ()) -> Forecast:
         results = self._by_lane(self._expected_results())

@@ -1,121 +1,77 @@
-"""Head starts that give every runner about the same chance of winning."""
+"""Head starts that give every runner about the same chance of winning, by the odds that the board shows."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import product
-from math import log, sqrt
+from math import sqrt
 
+import numpy as np
 from msgspec.structs import replace
 
+from engine.footrace import arithmetic as rule
 from engine.footrace import turn
 from engine.footrace.matching import mean_move
 from engine.footrace.odds.forecast import FieldOdds
-from engine.footrace.state import FootRace
-from engine.odds.budget import Budget, OverBudgetError
+from engine.footrace.odds.turn_table import FACES
+from engine.footrace.state import FootRace, Runner
+from engine.odds.budget import BOARD
+from engine.odds.comparison import Floats
+from engine.odds.search import deviations
 
 Yards = tuple[int, ...]  # by runner
+
 EVEN = 0.03  # how far from an equal share a chance may be
-_AIM = 0.02  # a search that gets this near stops
-_MOST_STEPS = 8
-_WORK = 4e8
-_SAMPLING_WORK = 3e7
+_AIM = 0.025  # a search that gets this near stops
+_MOST_TRIES = 12
+_WORK = 1.5e9
+_MOST_SHIFT = 15  # yards that the whole field may be moved up, so that nobody's right place is at a hurdle
 
 
 def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float], dict[str, float]]:
     """By runner: the head starts, and the chances of first place without them and with them."""
+    share, level = 1 / len(lobby.field), (0,) * len(lobby.field)
+    chances, work = _chances(lobby, level)
+    tried = {level: chances}
+
+    def miss(yards: Yards) -> float:
+        return float(abs(tried[yards] - share).max())
+
+    speeds = np.array([mean_move(lobby, runner.athlete) for runner in lobby.field]).clip(min=0.1)
+    worths = np.array([_worth_of_each_yard(lobby, *each) for each in zip(lobby.field, speeds, strict=True)])
+    wanted = lobby.goal * (1 - speeds / speeds.max())
+    # The yards that move a chance by a standard deviation grow with the spread of a total, so with the rounds.
+    stride, last = 6.5 * sqrt(lobby.goal / speeds.max()), np.zeros(len(level))
+    for _ in range(min(int(_WORK / max(work, 1)), _MOST_TRIES) if miss(level) > EVEN else 0):
+        yards = _nearest(worths, wanted)
+        if yards not in tried:
+            tried[yards], _ = _chances(lobby, yards)
+        if miss(yards) <= _AIM:
+            break
+        shortfalls = np.array([deviations(share) - deviations(chance) for chance in tried[yards]])
+        stride *= 0.6 if shortfalls @ last < -0.5 * last @ last else 1  # the last step went much too far
+        wanted, last = wanted + stride * shortfalls, shortfalls
+    best = min(tried, key=miss)
     lanes = [runner.id for runner in lobby.field]
-    search = _Search(lobby)
-    nobody = (0,) * len(lanes)
-    with suppress(OverBudgetError):
-        if search.miss(nobody) > EVEN:
-            search.run()
-    best = min(search.tried, key=search.miss)
-    unaided, aided = (
-        {lane: round(chance, 4) for lane, chance in zip(lanes, search.tried[each], strict=True)}
-        for each in (nobody, best)
-    )
+    unaided, aided = (dict(zip(lanes, tried[each].round(4).tolist(), strict=True)) for each in (level, best))
     return dict(zip(lanes, best, strict=True)), unaided, aided
 
 
-class _Search:
-    def __init__(self, lobby: FootRace) -> None:
-        self._lobby, self._share = lobby, 1 / len(lobby.field)
-        self._budget, self._exact = Budget(_WORK), True
-        self.tried: dict[Yards, list[float]] = {}
+def _chances(lobby: FootRace, yards: Yards) -> tuple[Floats, float]:
+    """By runner, the chance of first place with these head starts, and then the work that it took."""
+    runners = tuple(runner.starting_at(yard) for runner, yard in zip(lobby.field, yards, strict=True))
+    odds = FieldOdds(turn.start(replace(lobby, runners=runners))[0], BOARD)
+    return np.array([chance.first for chance in odds.forecast().chances.values()]), odds.work
 
-    def miss(self, yards: Yards) -> float:
-        """How far the farthest chance is from an equal share."""
-        if yards not in self.tried:
-            self.tried[yards] = self._chances(yards)
-        return max(abs(chance - self._share) for chance in self.tried[yards])
 
-    def run(self) -> None:
-        goal = self._lobby.goal
-        speeds = [mean_move(self._lobby, runner.athlete) for runner in self._lobby.field]
-        fastest = max(*speeds, 1)
-        # The yards that multiply a chance by e grow with the spread of a runner's total, so with the rounds.
-        stride = 4.5 * sqrt(goal / fastest)
-        self._approach([goal * (1 - speed / fastest) for speed in speeds], stride)
-        # A yard past a hurdle is worth several. Whoever falls in that gap goes past, and the rest catch up.
-        pinned: set[int] = set()
-        while self.miss(best := min(self.tried, key=self.miss)) > EVEN:
-            past = {
-                n: h.yard + 1
-                for n, yard in enumerate(best)
-                for h in self._lobby.hurdles
-                if -1 <= h.yard - yard <= 1
-            }
-            if not (
-                lanes := [lane for lane in self._worst_first(best) if lane in past and lane not in pinned]
-            ):
-                break
-            pinned.add(lane := lanes[0])
-            self._approach([past[n] if n == lane else yard for n, yard in enumerate(best)], stride, lane)
-        self._refine()
+def _worth_of_each_yard(lobby: FootRace, runner: Runner, speed: float) -> Floats:
+    """By head start, what it is worth in yards. A hurdle that it skips would have cost half a move on a trip."""
+    worths = np.arange(lobby.goal, dtype=float)
+    for hurdle in lobby.hurdles:
+        totals = rule.check_total(FACES, lobby.hurdle_bonus(runner, hurdle), runner.penalty)
+        worths[hurdle.yard + 1 :] += rule.trips(totals, hurdle.dc).mean() * speed / 2
+    return worths
 
-    def _approach(self, yards: Sequence[float], stride: float, pinned: int | None = None) -> None:
-        """Moves each runner by the log of how far they fall short of their share."""
-        last = 1.0
-        for _ in range(_MOST_STEPS):
-            whole = self._allowed(yards)
-            if (miss := self.miss(whole)) <= _AIM:
-                return
-            if miss >= last:
-                stride /= 2
-            shortfalls = [min(log(self._share / max(chance, 1e-9)), 2) for chance in self.tried[whole]]
-            moved = [yard + stride * each for yard, each in zip(yards, shortfalls, strict=True)]
-            back = min(moved) if pinned is None else moved[pinned] - yards[pinned]
-            yards, last = [min(yard - back, self._lobby.goal - 1) for yard in moved], miss
 
-    def _refine(self) -> None:
-        """Moves one runner at a time, for as long as that brings the field nearer."""
-        best = min(self.tried, key=self._scatter)
-        while min(map(self.miss, self.tried)) > EVEN:
-            nearer = (each for each in self._neighbours(best) if self._scatter(each) < self._scatter(best))
-            if (found := next(nearer, None)) is None:
-                return
-            best = found
-
-    def _worst_first(self, yards: Yards) -> list[int]:
-        return sorted(range(len(yards)), key=lambda lane: -abs(self.tried[yards][lane] - self._share))
-
-    def _scatter(self, yards: Yards) -> float:
-        self.miss(yards)
-        return sum((chance - self._share) ** 2 for chance in self.tried[yards])
-
-    def _neighbours(self, yards: Yards) -> Iterator[Yards]:
-        """The worst placed runner is moved first, then everyone but them, and so on down the field."""
-        chances = self.tried[yards]
-        for size, lane in product((1, 2), self._worst_first(yards)):
-            step = size if chances[lane] < self._share else -size
-            yield self._allowed([yard + step * (n == lane) for n, yard in enumerate(yards)])
-            yield self._allowed([yard - step * (n != lane) for n, yard in enumerate(yards)])
-
-    def _allowed(self, yards: Sequence[float]) -> Yards:
-        behind = min(*yards, 0)
-        return tuple(min(round(yard - behind), self._lobby.goal - 1) for yard in yards)
-
-    def _chances(self, yards: Yards) -> list[float]:
-        runners = tuple(r.starting_at(yard) for r, yard in zip(self._lobby.field, yards, strict=True))
-        race, _ = turn.start(replace(self._lobby, runners=runners))
-        return [chance.first for chance in FieldOdds(race).forecast().chances.values()]
+def _nearest(worths: Floats, wanted: Floats) -> Yards:
+    """The least head starts whose worths, by runner and yard, differ as `wanted` does."""
+    targets = wanted - wanted.min() + np.arange(_MOST_SHIFT + 1)[:, None]  # by shift and runner
+    errors = abs(worths - targets[..., None])  # by shift, runner and yard
+    shift = errors.min(axis=2).max(axis=1).clip(min=1).argmin()
+    return tuple(errors[shift].argmin(axis=1).tolist())

@@ -40,6 +40,6 @@ def finishing(lobby: OnFoot, runner: Runner, tailwind: int) -> float:
     """Their chance of finishing from the start line, at a steady pace."""
     race, allowed = replace(lobby, round=1, tailwind=tailwind), _WORK / len(lobby.field)
     steady = Situation.of(race, runner.starting_at(0)).at_a_steady_pace()
-    if work.is_affordable([steady], allowed):
+    if work.of_one_pass([steady], allowed) is not None:
         return planned(steady, _NEGLIGIBLE).finish
     return sample([steady], work.samples_for([steady], allowed))[0].finish

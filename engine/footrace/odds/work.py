@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
@@ -15,9 +14,13 @@ FEWEST_SAMPLES = 100
 BEST_PLAY_PASSES = 3  # the best play and its results cost about this many passes under a plan
 
 
-def is_affordable(runners: Iterable[Situation], work: float) -> bool:
-    """Whether the solver can make one pass for each of them with this much work."""
-    return all(total <= work for total in accumulate(map(_one_pass, dict.fromkeys(runners))))
+def of_one_pass(runners: Iterable[Situation], most: float) -> float | None:
+    """The work of one pass of the solver for each of them, or None if it is more than `most`."""
+    total = 0.0
+    for runner in dict.fromkeys(runners):
+        if (total := total + _one_pass(runner)) > most:
+            return None
+    return total
 
 
 def samples_for(runners: Iterable[Situation], work: float) -> int:
