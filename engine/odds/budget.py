@@ -28,5 +28,5 @@ class Effort(Struct, frozen=True, kw_only=True):
     sampling: float  # for an estimate, where the exact results would cost too much
 
 
-BOARD = Effort(negligible=1e-7, plans=3.5e8, autopilot=6e8, sampling=3e8)
+BOARD = Effort(negligible=1e-6, plans=3.5e8, autopilot=6e8, sampling=3e8)
 PRECISE = Effort(negligible=1e-13, plans=1e10, autopilot=2e10, sampling=5e9)

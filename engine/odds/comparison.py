@@ -27,44 +27,36 @@ class Results(NamedTuple):
     finish: float
     last_rounds: Floats  # by round, the chance that their race ends in it
 
-    @property
-    def last_round(self) -> int:
-        return int(self.last_rounds.nonzero()[0][-1])
-
 
 class Comparison:
     def __init__(self, results: Sequence[Results]) -> None:
-        self._results = results
-        ranks = np.sort(np.concatenate([each.ranks for each in _distinct(results)]))
+        ranks = np.sort(np.concatenate([each.ranks for each in results]))
         self._ranks = ranks[np.append(True, ranks[1:] != ranks[:-1])]
-        self._all_from = np.ones(len(self._ranks) + 1)
-        self._count_from = np.zeros(len(self._ranks) + 1)
-        for each in results:
-            own = self._from_each_rank(each)
-            self._all_from *= own
-            self._count_from += own
+        # By entrant and rank, the chance of that rank or a worse one.
+        self._from = np.array([self._from_each_rank(each) for each in results])
+        self._all_from, self._count_from = self._from.prod(axis=0), self._from.sum(axis=0)
 
     def first_place(self, entrant: int, results: Results) -> tuple[float, float]:
         """The chances of first place alone and shared, were this entrant to have these results."""
         level, behind = self._locate(results.ranks)
-        rivals = self._all_from / self._from_each_rank(self._results[entrant])
+        rivals = self._all_from / self._from[entrant]
         alone = float(results.chances @ rivals[behind])
         return as_chance(alone), as_chance(float(results.chances @ rivals[level]) - alone)
 
     def places(self, entrant: int, results: Results) -> Floats:
         """By place, the chance of it or a better one, were this entrant to have these results."""
         level, _ = self._locate(results.ranks)
-        beaten_by = np.zeros((len(self._results), len(level)))  # by number of rivals, and own result
+        beaten_by = np.zeros((len(self._from), len(level)))  # by number of rivals, and own result
         beaten_by[0] = results.chances
-        for seen, rival in enumerate((each for n, each in enumerate(self._results) if n != entrant), 1):
-            overtaken = beaten_by[:seen] * (1 - self._from_each_rank(rival)[level])
+        for seen, rival in enumerate(np.delete(self._from, entrant, axis=0), 1):
+            overtaken = beaten_by[:seen] * (1 - rival[level])
             beaten_by[:seen] -= overtaken
             beaten_by[1 : seen + 1] += overtaken
         return np.asarray(beaten_by.sum(axis=1).cumsum().clip(0, 1))
 
     def worth(self, entrant: int) -> "Worth":
-        own = self._from_each_rank(self._results[entrant])
-        beaten = (self._count_from - own) / max(len(self._results) - 1, 1)
+        own = self._from[entrant]
+        beaten = (self._count_from - own) / max(len(self._from) - 1, 1)
         return Worth(self, self._all_from / own, beaten)
 
     def _locate(self, ranks: Ints) -> tuple[Ints, Ints]:
@@ -88,10 +80,6 @@ class Worth(NamedTuple):
     def of(self, ranks: Ints, *, finished: bool) -> Floats:
         level, behind = self.field._locate(ranks)
         return worth(self.first[level], finished, self.beaten[behind])
-
-    def first_with(self, ranks: Ints) -> Floats:
-        """The chance of first place, alone or shared, with a result of each of these ranks."""
-        return np.asarray(self.first[self.field._locate(ranks)[0]])
 
 
 def best_in_reach(places: Mapping[str, Floats]) -> Reachable | None:
@@ -126,7 +114,3 @@ def tally(cells: Ints, chances: NDArray[np.floating[Any]], size: int) -> Floats:
 def as_chance(total: float) -> float:
     """A sum of chances, without the rounding error that could take it past 0 or 1."""
     return 0.0 if total < 1e-100 else min(float(total), 1.0)
-
-
-def _distinct(results: Sequence[Results]) -> list[Results]:
-    return list({id(each): each for each in results}.values())

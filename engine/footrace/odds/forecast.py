@@ -12,12 +12,12 @@ from engine.footrace.odds.situation import Situation, finish_rank, spent_rank
 from engine.footrace.odds.solver import Policy, Solver
 from engine.footrace.state import FootRace, Runner
 from engine.odds.budget import BOARD, Effort
-from engine.odds.comparison import Comparison, Results, best_in_reach, ending_in, expected_rounds
+from engine.odds.comparison import Comparison, Results, Worth, best_in_reach, ending_in, expected_rounds
 from engine.odds.forecasts import Chance, Forecast
+from engine.state import LAST_ROUND
 
-# A runner with this much hope need look no further ahead than their plan takes to run its course, if first
-# place is this unlikely to be open by then.
-_HOPEFUL, _STILL_OPEN = 0.01, 1e-4
+# The best play looks ahead until what is left at stake is a hundredth of the runner's hope, within these limits.
+_LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
 
 _solver = lru_cache(64)(Solver)
 
@@ -36,7 +36,9 @@ class FieldOdds:
         self._lanes = {runner.id: lane for lane, runner in enumerate(race.field)}
         self._running = {r.id: Situation.of(race, r) for r in race.field if r.status == "running"}
         self._policies: dict[Situation, Policy] = {}
-        unplanned = {r.id: self._running[r.id] for r in race.field if r.id in self._running and r.push_within is None}
+        unplanned = {
+            r.id: self._running[r.id] for r in race.field if r.id in self._running and r.push_within is None
+        }
         plans = work.of_one_pass(self._running.values(), effort.plans)
         best_play = plans and work.of_one_pass(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
         self._is_exact, self._playing_best = plans is not None, unplanned if best_play else {}
@@ -104,12 +106,12 @@ class FieldOdds:
         """Found to the board's precision whatever the effort, so that all figures assume the same play."""
         runner = self._running[lane]
         if runner.turns_left and runner not in self._policies:
-            worth, own = self._planned_field.worth(self._lanes[lane]), planned(runner, BOARD.negligible)
-            later = np.array([finish_rank(own.last_round + 1, runner.goal, runner.goal)])
-            hope = sum(self._planned_field.first_place(self._lanes[lane], own))
-            if hope < _HOPEFUL or worth.first_with(later)[0] > _STILL_OPEN:
-                own = planned(runner.at_a_steady_pace(), BOARD.negligible)
-            self._policies[runner] = _solver(runner).best_play(worth, own.last_round + 1 - runner.round)
+            field, number = self._planned_field, self._lanes[lane]
+            worth, hope = (
+                field.worth(number),
+                sum(field.first_place(number, planned(runner, BOARD.negligible))),
+            )
+            self._policies[runner] = _solver(runner).best_play(worth, _turns_that_matter(runner, worth, hope))
         return self._policies.get(runner, ())
 
     @cached_property
@@ -130,3 +132,21 @@ class FieldOdds:
         finish = finish_rank(runner.last_round, runner.round_start, runner.distance)
         rank = finish if finished else spent_rank(runner.distance)
         return Results(np.array([rank]), np.ones(1), float(finished), ending_in(self._race.round))
+
+
+def _turns_that_matter(runner: Situation, worth: Worth, hope: float) -> int:
+    """How far ahead the best play must look, for a runner with this chance of first place under their plan."""
+    rounds = np.arange(runner.round, LAST_ROUND + 1)
+    prizes = worth.of(finish_rank(rounds, runner.goal, runner.goal), finished=True)  # the most, by turn
+    too_little = min(max(hope / 100, _LEAST_AT_STAKE), _MOST_AT_STAKE)
+
+    def turns_needed(results: Results) -> int:
+        running = results.last_rounds[::-1].cumsum()[::-1][rounds]  # the chance of taking each turn
+        return max(int((running * prizes > too_little).sum()), 1)
+
+    own = planned(runner, BOARD.negligible)
+    turns = turns_needed(own)
+    # A plan may push a tired runner to a standstill, where a steady pace would get them home in the end.
+    if (1 - own.finish) * prizes.take(turns, mode="clip") > too_little:
+        return max(turns, turns_needed(planned(runner.at_a_steady_pace(), BOARD.negligible)))
+    return turns

@@ -182,12 +182,14 @@ class Solver:
     def _finishes(self, turn: int, efforts: Ints, spots: Ints, chances: Floats) -> tuple[Ints, Floats]:
         """The ranks, best first, and the chances of the finishes that these cases come to."""
         table, size = self._table, self._table.longest + 1
-        near = self._yard[spots] + table.yards[efforts, -1] >= self._to_go
+        near = self._yard[spots] + table.yards[:, -1][efforts] >= self._to_go
         efforts, spots = efforts[near], spots[near]
         chances = chances[near] * self._gets_home[table.check_of[efforts], self._stretch[spots]] / D20
-        cells = (self._to_go - self._yard[spots, None]) * size + table.longest - table.yards[efforts]
+        cells = (
+            (self._to_go - self._yard[spots, None]) * size + table.longest - table.yards.take(efforts, axis=0)
+        )
         totals = tally(cells.ravel(), chances.repeat(D20), size**2)  # by yards to go, and move from the top
-        (cells,) = totals.nonzero()
+        (cells,) = (totals > 0).nonzero()
         to_go, moved = cells // size, table.longest - cells % size
         home = moved >= to_go
         return self._finish_ranks(turn, self._to_go - to_go[home], moved[home]), totals[cells[home]]
@@ -203,7 +205,7 @@ class Solver:
         # By check and yard moved to. Each stretch's moves are kept apart, as they meet different hurdles.
         width = self._to_go + len(self._stretches) * (longest + 1)
         origins = (checks - lowest) * width + stretches * (longest + 1) + self._yard[spots]
-        cells = (origins[:, None] + table.yards[efforts]).ravel()
+        cells = (origins[:, None] + table.yards.take(efforts, axis=0)).ravel()
         moved = tally(cells, (chances / D20).repeat(D20), (highest + 1 - lowest) * width).reshape(-1, width)
 
         upright = np.zeros((len(landings), self._to_go + longest))  # by landing and yard
@@ -221,7 +223,7 @@ class Solver:
                 passing, trips = upright[:, end : end + longest], self._trips[number, landings]
                 after[:, stretch.spots.stop] = trips * passing.sum(axis=1)
                 passing *= 1 - trips[:, None]
-        landed, spots = after.nonzero()
+        landed, spots = (after > 0).nonzero()
         return _Whereabouts(table.landing_condition[landings][landed], spots, after[landed, spots])
 
     def _worth_of_running_on(self, values: Floats, efforts: int, spots: int) -> Floats:
