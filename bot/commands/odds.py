@@ -1,5 +1,7 @@
 """The odds in full, and a runner's private advice."""
 
+from collections.abc import Mapping
+
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.finale import chart
@@ -18,7 +20,7 @@ from engine.odds.forecasts import Forecast
 CHART_FILE = "odds.png"
 ASSUMPTIONS = (
     "Everyone is taken to play their best, unless a race file or a temperament gives them a plan. "
-    "Nothing secret goes into these."
+    "Nothing secret goes into these, and they do not foresee stunts."
 )
 
 
@@ -42,12 +44,13 @@ async def show_odds(call: Call) -> None:
     """See everyone's chances, and how they have moved."""
     race = await _race_with_odds(call)
     forecast = (await call.services.advisor.outlook(race)).forecast
+    standings = queries.standings(race.game)
+    odds = view_of(race.game).odds(race.game, standings, forecast, in_full=True)
     lines = [md.heading(f"{race.game.title} · odds")]
-    for entrant in sorted(queries.standings(race.game), key=lambda each: -forecast.chances[each.id].first):
-        if figures := view_of(race.game).all_odds(race.game, entrant.id, forecast):
+    for entrant in sorted(standings, key=lambda each: -forecast.chances[each.id].first):
+        if figures := odds.by_entrant.get(entrant.id):
             lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
-    note = view_of(race.game).odds(race.game, queries.standings(race.game), forecast).note
-    parts = [ui.text(*lines, note and md.small(note), _method(forecast))]
+    parts = [ui.text(*lines, odds.note and md.small(odds.note), _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         files[CHART_FILE] = await call.services.workers.for_person(
@@ -67,29 +70,39 @@ async def advise(call: Call) -> None:
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
     forecast = await call.services.advisor.advice(race, entrant)
-    own = (d for d in queries.decisions(race.game) if d.runner in runners)
-    decision = next((d for d in own if len(forecast.advice.get(d.id, {})) > 1), None)
-    aim = view_of(race.game).aim(race.game, entrant)
+    own = [each for each in queries.decisions(race.game) if each.runner in runners and not each.automatic]
+    decision = next((each for each in own if len(forecast.advice.get(each.id, {})) > 1), None)
+    odds = view_of(race.game).odds(race.game, queries.standings(race.game), forecast, in_full=True)
+    aim = odds.aims.get(entrant, "to win")
     if decision:
         lines = _weighed(decision, forecast, aim, is_won=bool(queries.winners(race.game)))
     else:
         chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
-        lines = [f"You have nothing to choose just now. As it stands: {chance} {aim}."]
+        lines = [f"{'' if own else 'You have nothing to choose just now. '}As it stands: {chance} {aim}."]
     await call.reply.show([ui.text(*lines, _method(forecast))])
 
 
 def _weighed(decision: Decision, forecast: Forecast, aim: str, *, is_won: bool) -> list[Text]:
     """Each option's chance of winning or, where that is gone, of the best place that is left."""
     lines: list[Text] = []
-    chances = forecast.advice[decision.id]
+    chances, together = forecast.advice[decision.id], forecast.advice_together.get(decision.id)
     if reachable := forecast.reachable.get(decision.id):
         chances, aim = reachable.chances, f"to come {ordinal(reachable.place)} or better"
         lines.append("First place is taken." if is_won else "First place is all but out of reach.")
-    best = max(chances, key=chances.__getitem__)
-    lines += [f"{decision.option(option).label}: {_finely(each)} {aim}." for option, each in chances.items()]
+    for option in (each for each in decision.options if each.id in chances):
+        also = f", {_finely(together[option.id])} that all do" if together else ""
+        lines.append(f"{option.label}: {_finely(chances[option.id])} {aim}{also}.")
+    best, for_all = _best(decision, chances), _best(decision, together or chances)
+    if best and for_all and best != for_all:
+        return [*lines, md.bold(f"Best for you: {best}. Best for all: {for_all}.")]
+    return [*lines, md.bold(f"Best: {best or for_all}." if best or for_all else "There is nothing in it.")]
+
+
+def _best(decision: Decision, chances: Mapping[str, float]) -> str | None:
+    """The label of the likeliest option, unless all are shown alike."""
     if len({_finely(each) for each in chances.values()}) == 1:
-        return [*lines, md.bold("There is nothing in it.")]
-    return [*lines, md.bold(f"Best: {decision.option(best).label}.")]
+        return None
+    return decision.option(max(chances, key=chances.__getitem__)).label
 
 
 def _finely(chance: float) -> str:

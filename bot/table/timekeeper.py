@@ -21,8 +21,6 @@ class Timekeeper:
     def __init__(
         self, table: Table, store: RaceStore, advisor: Advisor, clock: Clock, round_seconds: float
     ) -> None:
-        # The races whose channels cannot be reached for now. Nobody there runs out of time.
-        self.out_of_reach: set[int] = set()
         # Asked before anyone runs out of time: whether they could be told, and can tap.
         self.can_reach: Callable[[Race], Awaitable[bool]] = _always
         self._table = table
@@ -56,10 +54,11 @@ class Timekeeper:
             return
 
         expiring = race.wait and race.wait.reminded and race.wait.deadline <= self._clock.now()
-        cut_off = race_id in self.out_of_reach or (expiring and not await self.can_reach(race))
+        if expiring and not await self.can_reach(race):
+            return  # it stays due, so a later sweep asks again, and a deadline met so late starts afresh
 
         def check_clock(draft: Draft) -> None:
-            pace.check_clock(draft, draft.now if cut_off else self._up_since)
+            pace.check_clock(draft, self._up_since)
 
         try:
             if race.unfitted:

@@ -16,7 +16,7 @@ from engine.odds.comparison import Comparison, Results, Worth, best_in_reach, en
 from engine.odds.forecasts import Chance, Forecast
 from engine.state import LAST_ROUND
 
-# The best play looks ahead until what is left at stake is a hundredth of the runner's hope, within these limits.
+# The best play looks ahead until a hundredth of the runner's hope is left at stake, within these limits.
 _LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
 
 _solver = lru_cache(64)(Solver)
@@ -135,7 +135,7 @@ class FieldOdds:
 
 
 def _turns_that_matter(runner: Situation, worth: Worth, hope: float) -> int:
-    """How far ahead the best play must look, for a runner with this chance of first place under their plan."""
+    """How far ahead the best play must look, given the runner's chance of first place under their plan."""
     rounds = np.arange(runner.round, LAST_ROUND + 1)
     prizes = worth.of(finish_rank(rounds, runner.goal, runner.goal), finished=True)  # the most, by turn
     too_little = min(max(hope / 100, _LEAST_AT_STAKE), _MOST_AT_STAKE)

@@ -36,7 +36,7 @@ def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float], dict[str, f
     speeds = np.array([mean_move(lobby, runner.athlete) for runner in lobby.field]).clip(min=0.1)
     worths = np.array([_worth_of_each_yard(lobby, *each) for each in zip(lobby.field, speeds, strict=True)])
     wanted = lobby.goal * (1 - speeds / speeds.max())
-    # The yards that move a chance by a standard deviation grow with the spread of a total, so with the rounds.
+    # The yards that move a chance by a standard deviation grow with the square root of the rounds.
     stride, last = 6.5 * sqrt(lobby.goal / speeds.max()), np.zeros(len(level))
     for _ in range(min(int(_WORK / max(work, 1)), _MOST_TRIES) if miss(level) > EVEN else 0):
         yards = _nearest(worths, wanted)
@@ -61,7 +61,7 @@ def _chances(lobby: FootRace, yards: Yards) -> tuple[Floats, float]:
 
 
 def _worth_of_each_yard(lobby: FootRace, runner: Runner, speed: float) -> Floats:
-    """By head start, what it is worth in yards. A hurdle that it skips would have cost half a move on a trip."""
+    """By head start, what it is worth in yards. A trip at a hurdle that it skips would cost half a move."""
     worths = np.arange(lobby.goal, dtype=float)
     for hurdle in lobby.hurdles:
         totals = rule.check_total(FACES, lobby.hurdle_bonus(runner, hurdle), runner.penalty)
