@@ -101,23 +101,21 @@ def assert_odds_average_out(race, outcomes):
     assert now.rounds == pytest.approx(sum(p * f.rounds for p, f in later), abs=1e-6)
 
 
-def played_out(race, dice, playbook, autopilot):
+def played_out(race, dice, choose):
+    """`choose(race)` gives the option of each decision that is due, by the decision's id."""
     if race.phase == "lobby":
         race, _ = reducer.apply(race, Start(), dice)
     while race.phase == "running":
-        choices = {
-            d.runner: (d.advised and d.entrant in autopilot and playbook.choose(race, d)) or d.default
-            for d in queries.due(race)
-        }
-        race, _ = reducer.apply(race, Step(choices), dice)
+        options = choose(race)
+        race, _ = reducer.apply(race, Step({d.runner: options[d.id] for d in queries.due(race)}), dice)
     return race
 
 
-def assert_play_agrees(race, forecast, autopilot=frozenset(), races=500):
+def assert_play_agrees(race, forecast, choose=chances.choices, races=500):
     """To within four standard errors."""
     dice, counts, rounds = QuickDice(4), Counter(), []
     for _ in range(races):
-        ended = played_out(race, dice, forecast.playbook, autopilot)
+        ended = played_out(race, dice, choose)
         winners = queries.winners(ended)
         counts.update((winner, "win" if len(winners) == 1 else "tie") for winner in winners)
         counts.update((e.id, "finish") for e in queries.standings(ended) if e.status == "finished")

@@ -40,4 +40,5 @@ def fitted(race, *actions):
 
 
 def lobby_of(characters, preset="sprint", **keys):
-    return fitted(file.read(file.PRESETS[preset] | keys), *(Enter(each, npc=False) for each in characters))
+    lobby = after(file.preset(preset, keys, deal=1), *(Enter(each, npc=False) for each in characters))
+    return after(lobby, fit) if (fit := chances.fit(lobby)) else lobby

@@ -10,9 +10,8 @@ async def test_the_board_shows_the_odds_for_the_race_as_it_stands_mid_round(room
     await room.open(room.wren, room.moss, room.tarn)
     await room.take_turn("push")
     game = (await room.race()).game
-    everyone = frozenset(queries.members(game))
-    exact = chances.forecast(game, everyone, precise=True).chances
-    for runner, chance in chances.first_places(game, everyone).chances.items():
+    exact = chances.forecast(game, precise=True).chances
+    for runner, chance in chances.forecast(game).chances.items():
         assert re.search(rf"{game.runner(runner).name} · .* win {chance.first:.0%}", room.text())
         assert chance.first == pytest.approx(exact[runner].first, abs=0.001)
 
@@ -34,18 +33,18 @@ async def test_a_clicks_answer_never_shows_the_odds_from_before_it(room):
 
 async def test_my_odds_privately_weighs_a_push_against_a_pass(room):
     await room.open(room.wren, room.moss)
-    forecast = chances.forecast((await room.race()).game, frozenset({"r1", "r2"}), frozenset({"r2"}))
+    forecast = chances.forecast((await room.race()).game, frozenset({"r2"}))
     advice = forecast.advice["2/r2"]
     assert max(advice.values()) == pytest.approx(forecast.chances["r2"].first, abs=0.01)  # the board's
     said = room.said(await room.tap(room.moss, "My odds"))
     assert f"Push: {advice['push']:.1%} to win." in said
-    assert f"Pass (steady pace): {advice['pass']:.1%} to win." in said
+    assert f"Pass: {advice['pass']:.1%} to win." in said
 
 
 async def test_race_odds_adds_the_chance_of_finishing_and_a_chart(room):
     await room.open(room.wren, room.moss)
     answer = await room.slash(room.spectator, "race odds")
-    moss = chances.forecast((await room.race()).game, frozenset({"r1", "r2"})).chances["r2"]
+    moss = chances.forecast((await room.race()).game).chances["r2"]
     assert f"Moss · win {moss.first:.0%} · finish {moss.finish:.0%}" in room.said(answer)
     assert room.files(answer.response)["odds.png"].startswith(b"\x89PNG")
 

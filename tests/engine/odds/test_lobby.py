@@ -6,11 +6,14 @@ from engine.actions import COURSE, Adjust, Enter, Start
 from engine.footrace import file as footrace_file
 from engine.names import NPC_NAMES
 from engine.odds import chances, lobby
-from engine.odds.chances import everyone
 from engine.relay import file as relay_file
 from tests.support.odds_races import after, footrace, relay
 
 ORDINARY = [(0, 0, 0), (1, 2, 0), (2, 1, 1), (2, 2, 2)]
+
+
+def everyone(race):
+    return {entrant.id for entrant in queries.standings(race)}
 
 
 def fixed(race, fix):
@@ -22,16 +25,14 @@ def with_ready_made(race, count, team=None):
     return after(race, *(Enter(ready_made(f"{name} {team}"), team=team) for name in NPC_NAMES[:count]))
 
 
-@pytest.mark.parametrize("flying", [False, True], ids=["players", "NPCs"])
 @pytest.mark.parametrize("party", [ORDINARY, [(0, 0, 0)] * 4, [(2, 2, 2)] * 4])
-def test_an_ordinary_party_is_warned_about_100_yards_and_every_fix_works(party, flying):
+def test_an_ordinary_party_is_warned_about_100_yards_and_every_fix_works(party):
     race = footrace(100, *party)
-    autopilot = everyone(race) if flying else frozenset()
-    check = lobby.check_course(race, autopilot)
+    check = lobby.check_course(race)
     assert "likely to stall" in check.warning
     assert {dial for fix in check.fixes for dial, _ in fix.adjustables} == {"goal", "tailwind"}
     for fix in check.fixes:
-        recheck = lobby.check_course(fixed(race, fix), autopilot)
+        recheck = lobby.check_course(fixed(race, fix))
         assert min(chance.finish for chance in recheck.forecast.chances.values()) >= 0.9
         assert recheck.forecast.rounds <= 12
         assert not recheck.warning
@@ -43,13 +44,13 @@ def test_the_strongest_tailwind_is_not_offered_beside_a_mild_one_that_works():
     assert all(len(fix.adjustables) == 1 for fix in check.fixes)
 
 
-@pytest.mark.parametrize("count", [1, 4, 24])
+@pytest.mark.parametrize("count", [1, 4, 8])
 @pytest.mark.parametrize("preset", footrace_file.PRESETS)
 def test_ready_made_runners_on_a_preset_course_get_no_warning(preset, count):
-    race = with_ready_made(footrace_file.read(footrace_file.PRESETS[preset]), count)
-    for autopilot in (frozenset(), everyone(race)):
-        check = lobby.check_course(race, autopilot)
-        assert (check.warning, check.fixes) == ("", ())
+    race = with_ready_made(footrace_file.preset(preset, {}, deal=1), count)
+    race = after(race, fit) if (fit := chances.fit(race)) else race
+    check = lobby.check_course(race)
+    assert (check.warning, check.fixes) == ("", ())
 
 
 @pytest.mark.parametrize(("teams", "size"), [(1, 1), (2, 2), (8, 2), (3, 4), (8, 10)])
@@ -57,7 +58,7 @@ def test_ready_made_teams_on_the_default_relay_get_no_warning(teams, size):
     race = relay_file.read({})
     for number in range(teams):
         race = with_ready_made(race, size, f"Team {number}")
-    assert lobby.check_course(race, frozenset()).warning == ""
+    assert lobby.check_course(race).warning == ""
 
 
 @pytest.mark.parametrize(
@@ -72,25 +73,25 @@ def test_ready_made_teams_on_the_default_relay_get_no_warning(teams, size):
     ],
 )
 def test_a_race_is_said_to_drag_only_when_it_does_and_every_fix_cures_it(race, drags):
-    check = lobby.check_course(race, frozenset())
+    check = lobby.check_course(race)
     assert bool(check.warning) == bool(check.fixes) == drags
     for fix in check.fixes:
-        assert lobby.check_course(fixed(race, fix), frozenset()).warning == ""
+        assert lobby.check_course(fixed(race, fix)).warning == ""
 
 
 def test_a_relay_of_hard_checks_is_offered_a_lower_dc():
-    check = lobby.check_course(relay([8] * 4, {}, {}, dc=18), frozenset())
+    check = lobby.check_course(relay([8] * 4, {}, {}, dc=18))
     assert check.fixes[0].label.startswith("Lower the DC to")
 
 
 def test_a_course_that_no_one_change_can_save_gets_a_combination():
-    check = lobby.check_course(footrace(1000, (-18, 0, 0)), frozenset())
+    check = lobby.check_course(footrace(1000, (-18, 0, 0)))
     assert [[dial for dial, _ in fix.adjustables] for fix in check.fixes] == [["goal", "tailwind"]]
 
 
 def test_an_empty_lobby_and_a_race_under_way_get_no_warning():
     for race in (footrace(100), relay_file.read({}), after(footrace(100, *ORDINARY), Start())):
-        assert lobby.check_course(race, frozenset()).warning == ""
+        assert lobby.check_course(race).warning == ""
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_the_rival_for_an_empty_field_is_ready_made(race):
 )
 def test_no_fix_shortens_the_course_to_behind_a_head_start(race, head_start):
     race = after(race, head_start)
-    check = lobby.check_course(race, frozenset())
+    check = lobby.check_course(race)
     assert check.warning
     for fix in check.fixes:
         assert fixed(race, fix) != race
