@@ -85,24 +85,28 @@ async def advise(call: Call) -> None:
 def _weighed(decision: Decision, forecast: Forecast, aim: str, *, is_won: bool) -> list[Text]:
     """Each option's chance of winning or, where that is gone, of the best place that is left."""
     lines: list[Text] = []
-    chances, together = forecast.advice[decision.id], forecast.advice_together.get(decision.id)
+    chances, together = forecast.advice[decision.id], forecast.advice_together.get(decision.id, {})
     if reachable := forecast.reachable.get(decision.id):
         chances, aim = reachable.chances, f"to come {ordinal(reachable.place)} or better"
         lines.append("First place is taken." if is_won else "First place is all but out of reach.")
     for option in (each for each in decision.options if each.id in chances):
         also = f", {_finely(together[option.id])} that all do" if together else ""
         lines.append(f"{option.label}: {_finely(chances[option.id])} {aim}{also}.")
-    best, for_all = _best(decision, chances), _best(decision, together or chances)
-    if best and for_all and best != for_all:
-        return [*lines, md.bold(f"Best for you: {best}. Best for all: {for_all}.")]
-    return [*lines, md.bold(f"Best: {best or for_all}." if best or for_all else "There is nothing in it.")]
+    return [*lines, md.bold(_verdict(decision, forecast, chances, together))]
 
 
-def _best(decision: Decision, chances: Mapping[str, float]) -> str | None:
-    """The label of the likeliest option, unless all are shown alike."""
-    if len({_finely(each) for each in chances.values()}) == 1:
-        return None
-    return decision.option(max(chances, key=chances.__getitem__)).label
+def _verdict(
+    decision: Decision, forecast: Forecast, own: Mapping[str, float], together: Mapping[str, float]
+) -> str:
+    if all(len(set(map(_finely, chances.values()))) <= 1 for chances in (own, together)):
+        return "There is nothing in it."
+    for_them = best = max(own, key=own.__getitem__)
+    if forecast.together is not None:  # where there are sides, autopilot serves the whole of one
+        best = forecast.best.get(decision.id, best)
+    if together and _finely(own[for_them]) != _finely(own[best]):
+        selfish, shared = decision.option(for_them).label, decision.option(best).label
+        return f"Best for you: {selfish}. Best for the party: {shared}."
+    return f"Best: {decision.option(best).label}."
 
 
 def _finely(chance: float) -> str:

@@ -5,12 +5,13 @@ from collections import namedtuple
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from bot.board.history import Moment, with_chances
 from bot.records.race import Race
 from bot.table import bets
 from engine import games, queries
-from engine.actions import Adjust, Start
+from engine.actions import Start
 from engine.dice import Seed
 from engine.footrace.moves import TRICKS
 from engine.odds import chances, lobby
@@ -23,7 +24,9 @@ SEEDED = settings(derandomize=True, deadline=None, suppress_health_check=list(He
 
 # A jog of 30 keeps four runners level, so that a dead heat is likely.
 DEAD_HEAT = after(footrace(108, *((each, 9, 0) for each in (2, 0, 11, 2)), jog=30), Start(), 3)
-DEAD_HEAT = after(DEAD_HEAT, *(Adjust(runner.id, "distance", "30") for runner in DEAD_HEAT.field))
+DEAD_HEAT = replace(
+    DEAD_HEAT, runners=tuple(replace(r, distance=30, round_start=30) for r in DEAD_HEAT.runners)
+)
 
 
 @st.composite
@@ -84,7 +87,7 @@ def assert_one_model(state):
         private = chances.forecast(state, frozenset({decision.entrant}))
         assert private.chances == board.chances
         option = chances.choices(state)[decision.id]
-        assert option == board.best.get(decision.id, decision.default)
+        assert option == board.best.get(decision.id, option) == private.best.get(decision.id, option)
         assert private.advice[decision.id][option] == pytest.approx(
             firsts[decision.entrant], abs=accuracy.my_odds
         )

@@ -91,3 +91,14 @@ async def test_advice_says_so_once_first_place_is_taken(room):
     await room.take_turn()
     await room.play_until(lambda race: queries.standings(race.game)[0].place == 1)
     assert "First place is taken." in room.said(await room.tap(room.moss, "My odds"))
+
+
+async def test_my_odds_gives_quarry_their_own_escape_and_the_whole_partys_for_each_option(room):
+    await room.open(room.wren, room.moss, command="chase new")
+    (member, decision), *_ = await room.awaited()
+    forecast = chances.forecast((await room.race()).game, frozenset({decision.entrant}))
+    said = room.said(await room.tap(member, "My odds"))
+    for option in decision.options:
+        own, everyone = (each[decision.id][option.id] for each in (forecast.advice, forecast.advice_together))
+        assert f"{option.label}: {own:.1%} to escape, {everyone:.1%} that all do." in said
+    assert f": {decision.option(forecast.best[decision.id]).label}.\n" in said

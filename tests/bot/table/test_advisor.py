@@ -42,7 +42,7 @@ async def test_a_race_goes_the_same_way_with_the_workers_idle_and_saturated(room
     monkeypatch.setattr("secrets.randbelow", lambda _: 7)  # the deal
 
     async def turns():
-        await room.open(room.wren, start=False)
+        await room.open(room.wren, start=False, preset=None)
         for _ in range(2):
             await room.tap(room.gm, "Add rival")
         await room.tap(room.gm, "Start")
@@ -50,7 +50,6 @@ async def test_a_race_goes_the_same_way_with_the_workers_idle_and_saturated(room
         return [event for step in steps for event in step.events if isinstance(event, Ran)]
 
     idle = await turns()
-    print([(r.runner,r.choice,r.distance) for r in idle])
     assert {"push", "pass"} < {ran.choice for ran in idle}
 
     for_board = room.services.workers.for_board
