@@ -1,7 +1,8 @@
 """The GM chooses what each race of a cup is run on, and the teams of one that has those."""
 
 import asyncio
-from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from bot.board.components import Item
 from bot.board.cups import panel
@@ -17,21 +18,23 @@ from engine.cups.state import Heat
 from engine.errors import Refusal
 from engine.state import RaceState
 
-MOST_DEALS = 20  # for one course that looks unlike the last few
-LOOKS_REMEMBERED = 3
+# Each title suggests another scenery, and so another deck of obstacles.
+PLACES = (
+    "Across the green",
+    "Through the forest",
+    "Over the rooftops",
+    "Down the caverns",
+    "Round the track",
+)
 
 
-def default_courses(count: int, after: Sequence[RaceState] = ()) -> list[RaceState]:
-    """So many of the first game's default course, each dealt afresh, to follow the courses `after`."""
-    courses = list(after)
-    for _ in range(count):
-        recent = {each.scenery for each in courses[-LOOKS_REMEMBERED:]}
-        for _ in range(MOST_DEALS):
-            dealt = next(iter(commands_for(games.GAMES[0]).presets().values()))
-            if dealt.scenery not in recent:
-                break
-        courses.append(lobbies.emptied(dealt))
-    return courses[len(after) :]
+def default_courses(count: int, first: int = 0) -> list[RaceState]:
+    """The first game's default course, dealt afresh in another place for each race from `first` on."""
+    presets = commands_for(games.GAMES[0]).presets
+    return [
+        lobbies.emptied(replace(next(iter(presets().values())), title=PLACES[race % len(PLACES)], scenery=""))
+        for race in range(first, count)
+    ]
 
 
 async def _choices(call: Call, now: CupAndRaces) -> dict[Item, RaceState]:

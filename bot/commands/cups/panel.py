@@ -93,9 +93,7 @@ async def change_settings(call: Call, cup_id: str) -> None:
         hosted, courses = now.hosted, now.cup.courses
         if "races" in typed:
             count = whole_number(typed["races"], *SERIES_LENGTHS)
-            hosted = controls.set_courses(
-                now, [*courses[:count], *default_courses(count - len(courses), courses)]
-            )
+            hosted = controls.set_courses(now, [*courses[:count], *default_courses(count, len(courses))])
         hosted = replace(hosted, options=replace(hosted.options, pace=typed["pace"]))
         hosted = controls.set_break(hosted, seconds, call.services.clock.now())
         return controls.with_cup(hosted, title=title, prize=prize)

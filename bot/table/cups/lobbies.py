@@ -14,6 +14,7 @@ from engine.cups.state import Contender, Heat
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
 from engine.events import Entered
+from engine.looks import scenery_of
 from engine.state import RaceState
 
 _NO_DICE = SeededDice(Seed("entering and withdrawing roll nothing"))
@@ -28,7 +29,8 @@ def emptied(course: RaceState) -> RaceState:
     """A lobby without its runners, as only a cup's own entrants run in its races."""
     for entrant in queries.standings(course):
         course, _ = reducer.apply(course, Withdraw(entrant.id), _NO_DICE)
-    return games.rules_of(course).rematch(course)
+    # Its race takes another title, which would otherwise suggest another scenery.
+    return games.rules_of(course).rematch(replace(course, scenery=scenery_of(course)))
 
 
 def lobby_for(now: CupAndRaces, heat: Heat) -> Lobby:

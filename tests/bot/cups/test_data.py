@@ -44,7 +44,7 @@ async def test_deleting_a_servers_data_deletes_its_cups_and_none_opens_another_r
     await cup.open(room.wren, room.moss)
     await cup.tap(room.gm, "Start the cup")
     await delete(room, room.moderator, "data delete-server")
-    await room.wait(8 * 24 * 60 * 60)
+    await room.restart(downtime=8 * 24 * 60 * 60)
     assert [await count(room, table) for table in (cups, cup_people, races)] == [0, 0, 0]
     assert "no longer here" in room.said(await cup.tap(room.tarn, "Enter"))
 
@@ -66,7 +66,7 @@ async def test_a_cup_whose_channel_is_deleted_ends(room, cup):
     await cup.tap(room.gm, "Start the cup")
     room.env.backend.delete_channel(room.channel.id)
     for _ in range(2):
-        await room.wait(8 * 24 * 60 * 60)
+        await room.restart(downtime=8 * 24 * 60 * 60)
     assert (await cup.now()).hosted.champions == ()
 
 

@@ -19,8 +19,9 @@ async def wait_for(room, cup, reached):
     raise AssertionError(f"the cup did not get there:\n{cup.text}")
 
 
-def lock(room, thread):
-    room.env.backend.edit_thread(thread, {"locked": True, "archived": True})
+async def lock(room, thread):
+    with room.env.time_context():
+        await room.bot.http.edit_channel(thread, locked=True)
 
 
 async def test_a_knockout_of_20_ends_with_a_champion_though_one_thread_is_deleted_and_one_locked(room, cup):
@@ -36,7 +37,7 @@ async def test_a_knockout_of_20_ends_with_a_champion_though_one_thread_is_delete
 
     await room.wait(60)
     room.env.backend.delete_channel(first[0].channel_id)
-    lock(room, first[1].channel_id)
+    await lock(room, first[1].channel_id)
     now = await wait_for(room, cup, lambda now: len(now.cup.rounds) == 2)
     for number, lost in enumerate(first[:2]):
         again = now.races[Heat(0, number)]

@@ -69,16 +69,28 @@ async def test_a_series_of_a_foot_race_a_relay_and_a_saved_course_adds_up_after_
     assert "Cups won" not in room.said(await room.slash(room.fen, "race standings"))
 
 
+async def test_the_default_is_three_foot_races_on_different_dealt_courses(room, cup):
+    await cup.open()
+    courses = (await cup.now()).cup.courses
+    assert len({course.scenery for course in courses}) == 3
+    assert all(course.deal and course.hurdles for course in courses)
+
+
 async def test_a_series_whose_gm_and_players_never_come_back_ends_by_itself_across_restarts(room, cup):
     await cup.open(room.wren, room.moss, races=2)
+    await cup.fill_in("Name, prize", **{"break": ["900"]})
     await room.restart(downtime=8 * DAY)
     assert (await room.race()).game.phase == "lobby"
-    for _ in range(12):
-        await room.wait(15 * 60)
-    assert (await room.race()).paused == "idle"
+    await room.wait(15 * 60)
+    await room.slash(room.gm, "gm settings", pace="manual")
+    await room.slash(room.gm, "gm pause")
+    await room.restart(downtime=DAY)
+    await room.wait(14 * 60)
+    assert (await room.race()).paused, "the time that the bot was away does not count"
     for _ in range(30):
-        await room.restart(downtime=0) if _ == 9 else await room.wait(DAY)
-    now = await cup.now()
+        if (now := await cup.now()).champions:
+            break
+        await room.wait(5 * 60)
     assert now.champions
     assert len(now.results) == 2
     assert "champion" in cup.text or "share the cup" in cup.text
@@ -141,7 +153,7 @@ async def test_the_panel_is_for_the_gm_and_moderators_and_ending_crowns_the_lead
     assert "Harvest Games\nA series of 5 races" in cup.text
     assert "**Bramble (NPC)\nWolf (NPC)" in cup.text
     await cup.tap(room.moderator, "Start the cup")
-    await end_at(room, Wren=58)
+    await end_at(room, Wren=58, Wolf=56, **{"**Bramble": 54})
     await cup.tap(room.gm, "Next race")
     panel = await cup.panel()
     await room.tap(room.gm, "End the cup", panel)
