@@ -47,7 +47,7 @@ class CupStore:
 
     async def load(self, cup_id: int) -> HostedCup | None:
         rows = await self._database.rows(select(cups.c.body).filter_by(id=cup_id))
-        return unpack_as(_stored_type(*games.GAMES), rows[0].body) if rows else None
+        return unpack_cup(rows[0].body) if rows else None
 
     async def delete(self, cup_id: int) -> None:
         async with self._database.transaction() as connection:
@@ -81,6 +81,11 @@ class CupStore:
 
     async def _ids(self, *among: ColumnElement[bool]) -> list[int]:
         return [row.id for row in await self._database.rows(select(cups.c.id).where(*among))]
+
+
+def unpack_cup(body: bytes) -> HostedCup:
+    hosted: HostedCup = unpack_as(_stored_type(*games.GAMES), body)
+    return hosted
 
 
 @cache

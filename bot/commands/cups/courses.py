@@ -21,7 +21,7 @@ from engine.state import RaceState
 # Each title suggests another scenery, and so another deck of obstacles.
 PLACES = (
     "Across the green",
-    "Through the forest",
+    "Into the forest",
     "Over the rooftops",
     "Down the caverns",
     "Round the track",

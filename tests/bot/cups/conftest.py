@@ -1,6 +1,5 @@
 import pytest
 
-import bot.commands.cups  # noqa: F401
 from tests.support.cups import CupRoom
 
 
