@@ -119,7 +119,8 @@ class PickTrack(RelayAction, frozen=True):
         leg = replace(tables.on_track(old, known_word("track", self.track, tables.TRACKS)), deal_track=False)
         # Mid-race, teams are part of the way through the list.
         if race.phase == "lobby":
-            leg = with_obstacles_dealt(leg, players_by_leg(race)[self.leg])
+            put_leg(play, self.leg, leg)
+            leg = with_obstacles_dealt(play.race, self.leg, players_by_leg(race)[self.leg])
         _announce(play, self.leg, old, leg)
 
 

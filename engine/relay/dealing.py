@@ -9,7 +9,7 @@ from engine.characters import Character5e
 from engine.checks import Check
 from engine.relay import tables
 from engine.relay.arithmetic import best_check
-from engine.relay.legs import lineup
+from engine.relay.legs import is_anchor_leg, lineup
 from engine.relay.state import Leg, Relay
 
 Players = Sequence[Character5e]
@@ -42,16 +42,22 @@ def dealt(race: Relay) -> Relay:
         )
         for number, key in zip(waiting, _best_deal(scores), strict=True):
             legs[number] = tables.on_track(legs[number], key)
-    return replace(race, legs=tuple(map(with_obstacles_dealt, legs, players)))
+    race = replace(race, legs=tuple(legs))
+    return replace(race, legs=tuple(with_obstacles_dealt(race, n, players[n]) for n in range(len(legs))))
 
 
-def with_obstacles_dealt(leg: Leg, players: Players) -> Leg:
-    """The track's obstacle that suits the players best, and the next best if they have training to spare."""
+def with_obstacles_dealt(race: Relay, number: int, players: Players) -> Leg:
+    """A leg with its track's obstacle that suits the players best.
+
+    The next best comes too if they have training to spare, or the leg is the long last one.
+    """
+    leg = race.legs[number]
     if not leg.deal_obstacles:
         return leg
     ranked = sorted(tables.suited(leg.track_key), key=lambda each: -_suitability(players, each.checks))
     asked = (leg.checks, ranked[0].checks, ranked[1].checks)
-    count = 2 if players and all(sum(_is_trained(each, c) for c in asked) >= 2 for each in players) else 1
+    trained = players and all(sum(_is_trained(each, c) for c in asked) >= 2 for each in players)
+    count = 2 if trained or is_anchor_leg(race, number) else 1
     own = (each for each in leg.obstacles if not each.dealt)
     return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
 
