@@ -10,6 +10,7 @@ from pydantic.dataclasses import dataclass
 
 from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Character5e
 from engine.checks import read_checks
+from engine.creatures import with_creature
 from engine.dice import read_expression
 from engine.errors import BadInput, Refusal
 from engine.input.names import Description, Name
@@ -100,7 +101,7 @@ class _Team(Typed):
     side: Annotated[state.Side, one_of("side", get_args(state.Side))] = "pc"
     exchange: Annotated[state.Exchange, one_of("exchange", get_args(state.Exchange))] | None = None
     push_from: Annotated[int, between(0, NEVER)] | None = None
-    runners: tuple[Character5e, ...]
+    runners: tuple[dict[str, Any], ...]
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -152,10 +153,14 @@ def read(data: Mapping[str, Any]) -> Relay:
             team = teams.new_team(play, keys.name, keys.side, keys.exchange, keys.push_from)
         with _at(f"teams[{number}].runners"):
             require_range("The number of runners", len(keys.runners), (1, state.MOST_RUNNERS))
-        for place, character in enumerate(keys.runners, 1):
-            with _at(f"teams[{number}].runners[{place}].abilities"):
+        for place, row in enumerate(keys.runners, 1):
+            where = f"teams[{number}].runners[{place}]"
+            with _at(where):
+                filled = with_creature(row, teams.present(play.race))
+            character = checked(dict[str, Character5e], {where: filled})[where]
+            with _at(f"{where}.abilities"):
                 _require_modifiers(character)
-            with _at(f"teams[{number}].runners[{place}].name"):
+            with _at(f"{where}.name"):
                 team = teams.add_runner(play, team, character)
     return following_field(play.race)
 

@@ -2,6 +2,7 @@ import pytest
 
 from engine import queries
 from engine.actions import Enter, Start, Substitute, Withdraw
+from engine.creatures import creature
 from engine.errors import Refusal
 from engine.relay.ready_made import ready_made
 from engine.relay.teams import AddRivals, TakePlace
@@ -105,3 +106,10 @@ def test_newcomers_never_take_the_automatic_names_of_those_who_were_removed():
     race = Track().do(AddRivals()).do(Withdraw("t3")).do(AddRivals()).race
     gone, new = ([each.name for each in (team, *team.runners)] for team in race.teams[2:])
     assert not set(gone) & set(new)
+
+
+def test_a_files_runner_can_be_a_creature_by_name():
+    pack = [{"creature": "wolf"}, {"creature": "wolf"}, {"creature": "wolf", "name": "Fang", "ac": 19}]
+    first, second, fang = Track(teams=[team("Pack", *pack)]).race.everyone
+    assert (first.character, second.name) == (creature("wolf"), "Wolf 2")
+    assert (fang.character.ac, fang.character.abilities) == (19, first.character.abilities)

@@ -1,3 +1,4 @@
+from engine.creatures import creature
 from tests.bot.games.relay.meet import open_relay, panel, pick, relay
 
 
@@ -61,3 +62,13 @@ async def test_relay_commands_say_so_in_a_foot_race(room):
     await room.open(room.wren, odds=False)
     assert "this is a foot race" in room.said(await room.slash(room.gm, "gm pit"))
     assert "this is a foot race" in room.said(await room.slash(room.moss, "relay cheer", runner="Wren"))
+
+
+async def test_a_team_of_creatures_keeps_their_own_numbers_and_a_newcomer_is_not_one_who_left(room):
+    await open_relay(room)
+    await room.slash(room.gm, "gm npc", names="Wolf", count=2, team="Pack")
+    await room.slash(room.gm, "gm adjust", target="Wolf 2", what="prone", value="yes")
+    await room.slash(room.gm, "gm remove", runner="Wolf 2")
+    await room.slash(room.gm, "gm npc", names="Wolf", team="Pack")
+    wolf, newcomer = (await relay(room)).team("t3").squad
+    assert (wolf.character, newcomer.name, newcomer.prone) == (creature("wolf"), "Wolf 3", False)
