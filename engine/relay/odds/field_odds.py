@@ -1,17 +1,17 @@
 """The odds of a relay's teams from one moment: exact where they can be, and otherwise sampled."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import starmap
 
 import numpy as np
 from msgspec.structs import replace
 
-from engine.odds.budget import Effort
+from engine.odds.budget import BOARD, Effort
 from engine.odds.comparison import Comparison, Floats, Results, expected_rounds
 from engine.odds.forecasts import Chance
 from engine.relay.exchange import RUNNING
 from engine.relay.odds import ranks
-from engine.relay.odds.courses import course_of
+from engine.relay.odds.courses import CourseModel, course_of
 from engine.relay.odds.moves import Moves, joined
 from engine.relay.odds.passes import Passes
 from engine.relay.odds.policy import FOLLOWING_PLANS, Policy
@@ -24,6 +24,9 @@ from engine.state import LAST_ROUND
 # A relay's last rounds cost as much as its first, so they are dropped sooner than a foot race's.
 _DROPPED_SOONER, _MOST_DROPPED = 5000, 5e-4
 _RIVALS_DROPPED_SOONER = 10  # their rarest results hardly move a choice
+# While every team has more Progress than this to go, where the others stand hardly moves a choice either.
+# Solving so long a race again for each turn would make playing one out take half a minute.
+_FAR_OUT = 64
 
 
 class FieldOdds:
@@ -47,6 +50,9 @@ class FieldOdds:
         race = self.race
         if all(team.plan and (team.push_from is not None or not race.push) for team in race.field):
             return FOLLOWING_PLANS
+        if race.round and all(race.line(len(race.legs)) - race.total(t) > _FAR_OUT for t in race.running()):
+            opening = _opening_policy(self._course)
+            return opening._replace(bold=opening.bold[race.round :])
         if self._passes:
             planned = self._passes.results(FOLLOWING_PLANS, self._negligible * _RIVALS_DROPPED_SOONER)
             return self._passes.best(planned)
@@ -121,6 +127,12 @@ class FieldOdds:
             for number, team in enumerate(race.field)
             if team.status == "running" and team.leg + 1 < len(race.legs)
         )
+
+
+@lru_cache(maxsize=16)
+def _opening_policy(course: CourseModel) -> Policy:
+    """The best choices as seen from the start line, by round from 0."""
+    return FieldOdds(course.model.race, BOARD).best
 
 
 def plain(race: Relay) -> Relay:

@@ -4,7 +4,7 @@ from msgspec.structs import astuple, replace
 from engine import queries
 from engine.actions import Adjust, Start
 from engine.odds import chances
-from engine.relay.odds import courses
+from engine.relay.odds import courses, field_odds
 from tests.engine.relay.odds.steps import next_steps, until
 from tests.engine.relay.parties import default_lobby, party
 from tests.support.odds_races import after, relay
@@ -93,3 +93,11 @@ def test_one_chain_serves_a_whole_default_race(monkeypatch):
     chances.forecast(races[0])
     monkeypatch.delattr(courses, "Chain")
     assert all(chances.forecast(race).samples is None for race in races)
+
+
+@pytest.mark.parametrize("steps", [5, 20, 41])
+def test_far_from_the_finish_the_choices_made_at_the_start_are_all_but_the_best(steps, monkeypatch):
+    race = after(pushing({}, NEVER, lengths=[20] * 8), Start(), steps)
+    opening = chances.forecast(race, precise=True).chances["t1"].first
+    monkeypatch.setattr(field_odds, "_FAR_OUT", 1000)
+    assert 0 < chances.forecast(race, precise=True).chances["t1"].first - opening < 0.005
