@@ -5,7 +5,7 @@ from bot.board.view import Line, Weight
 from bot.games.relay import commentary, words
 from bot.records.story import StoryEntry
 from engine.actions import COURSE
-from engine.events import Adjusted, Event, Finished
+from engine.events import Adjusted, Event, Finished, Ruled
 from engine.relay import arithmetic as rule
 from engine.relay import events
 from engine.relay.effects import ON_A_TEAM
@@ -161,8 +161,11 @@ def _support(event: Event, names: Names) -> Line | None:
             return Line(f"🎵 {names[bard]} cheers {names[runner]} on, with a d{sides} of inspiration.")
         case events.SpellDeclared(spell):  # the board lists those that wait, so a recast adds no line
             return Line(f"✨ Declared: {words.spell(spell, names)}.", log_only=True)
+        case Ruled(answers=int(), words="", checks=()):
+            return Line()  # the spell's own line says all that there is to say
         case events.SpellRuled(spell, approved):
-            return Line(f"✨ The GM {'approves' if approved else 'turns down'} {words.spell(spell, names)}.")
+            verdict = "approves" if approved else "turns down"
+            return Line(f"✨ The GM {verdict} {words.spell(spell, names)}.", weight=Weight.VITAL)
         case events.Sneaked(caster, roll, dc, caught):
             seen = "catch" if caught else "fail to notice"
             return Line(f"The judges {seen} {names[caster]} casting.", f"{words.roll(roll)} vs DC {dc}")

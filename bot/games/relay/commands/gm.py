@@ -4,7 +4,7 @@ from typing import Literal
 
 from discord.app_commands import Range
 
-from bot.board import components as ui
+from bot.commands.panel import rulings
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.games.relay import panels
@@ -15,12 +15,10 @@ from engine.effects import Effect
 from engine.input.validation import checked
 from engine.relay import tables
 from engine.relay.course import leg_at
-from engine.relay.effects import OPTIONS
 from engine.relay.file import ZoneKeys, zone_of
 from engine.relay.pits import ClosePit, EnterPit, OpenPit
 from engine.relay.support import TurnDownSpell, declared_spell
 from engine.relay.zones import AddZone, ClearZones
-from engine.rulings import Ruling
 
 
 @slash(gm_group, "zone")
@@ -106,12 +104,7 @@ async def show_spells(call: Call) -> None:
 @control("relay-approve")
 async def approve_spell(call: Call, spell_id: str) -> None:
     spell = declared_spell((await as_gm(call))[0], int(spell_id))
-    if call.picked:
-        ruling = Ruling((spell.target,), call.picked[0], answers=spell.id)
-        await act_and_show(call, panels.spells_panel, ruling)
-        return
-    control = ui.control_id("relay-approve", (await call.race()).id, spell.id)
-    await call.reply.replace([ui.menu(control, "Its effect", [ui.Item(o.key, o.label) for o in OPTIONS])])
+    await rulings.ask(call, [spell.target], "", answers=spell.id)
 
 
 @control("relay-turn-down")

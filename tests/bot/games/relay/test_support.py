@@ -10,10 +10,9 @@ from tests.bot.games.relay.meet import (
 )
 
 
-async def approve(room, effect):
-    spells = await panel(room, room.gm, "Rule on a spell")
-    await room.tap(room.gm, "Approve", spells)
-    await room.pick(room.gm, "relay-approve", [effect], spells)
+async def approve(room, effect, **typed):
+    form = await room.tap(room.gm, "Approve", await panel(room, room.gm, "Rule on a spell"))
+    await room.submit(room.gm, form, effect=[effect], **typed)
 
 
 async def test_a_coach_makes_an_npcs_choices(room, dice):
@@ -88,9 +87,13 @@ async def test_a_spell_awaits_approval_through_a_restart_and_then_changes_the_ra
 
     await room.restart()
     assert "Only this race's GM" in room.said(await room.tap(room.wren, "Rule on a spell"))
-    await approve(room, "gain")
+    await approve(room, "gain", amount="3 Progress")
 
-    assert await progress(room) == [2, 0]
+    assert (
+        "approves Wren's Longstrider (circle 2, 3 charges) on Wren.\nFor Foxes: +3 Progress." in room.text()
+    )
+    assert "makes a ruling" not in room.text()
+    assert await progress(room) == [3, 0]
     assert "7 charges" in room.text()
     refusal = await room.slash(room.wren, "relay cast", spell="Wish", circle=9, target="Wren")
     assert "costs 10 charges, and the wand holds 7" in room.said(refusal)
