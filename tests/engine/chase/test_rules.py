@@ -3,8 +3,9 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from engine import games, queries, reducer
+from engine import games, queries, reducer, rulings, stunts
 from engine.actions import COURSE, Adjust, Enter, Start, Step, Substitute, Withdraw
 from engine.chase import file
 from engine.chase.sides import AddRival, ChangeSide
@@ -13,6 +14,9 @@ from engine.dice import QueuedDice, Seed, SeededDice
 from engine.errors import BadInput, Refusal
 from engine.footrace.fitting import AsWritten
 from engine.footrace.ready_made import all_rounder
+from engine.rulings import Ruling
+from engine.state import Outcome
+from engine.stunts import Stunt
 from tests.support.chase import DICE, after, chase, fitted, hazard, played, result, runner
 
 RULES = games.rules_for("chase")
@@ -31,28 +35,28 @@ def field(state):
 def test_quarry_who_end_a_round_level_with_a_pursuer_are_caught():
     *_, (_, events, final) = played(chase(WREN, hazard(30)), tens("r1"))
     assert Caught("r1", "r2") in events
-    assert (final.round, final.runner("r1").distance, final.runner("r2").distance) == (2, 60, 60)
+    assert (final.round, final.runner("r1").distance, final.entrant("r2").distance) == (2, 60, 60)
 
 
 def test_the_last_escape_ends_the_chase_before_the_pursuers_move():
     final = result(chase(WREN, hazard(200), gap=80), tens("r1"))
-    assert (final.runner("r1").status, final.runner("r2").distance) == ("finished", 0)
+    assert (final.runner("r1").status, final.entrant("r2").distance) == ("escaped", 0)
 
 
 def test_a_hazard_rolls_nothing_and_ignores_hurdles():
     final = result(chase(WREN, hazard(10), hurdles=[5]), tens("r1"))
-    assert final.runner("r2").distance == 30
-    assert final.runner("r2").rolled_for == ()
+    assert final.entrant("r2").distance == 30
+    assert "r2" not in queries.members(final)
 
 
 def test_spent_quarry_wait_to_be_reached():
     final = result(chase(runner("Slug", "quarry", skill=-30), hazard(7)))
-    assert (final.round, final.runner("r1").status) == (3, "disqualified")
+    assert (final.round, final.runner("r1").status) == (3, "caught")
 
 
 def test_quarry_escape_once_every_pursuer_is_spent():
     final = result(chase(WREN, runner("Slug", "pursuer", skill=-30)))
-    assert (final.round, final.runner("r1").status) == (0, "finished")
+    assert (final.round, final.runner("r1").status) == (0, "escaped")
 
 
 def test_a_chase_has_no_places_and_no_winner():
@@ -65,7 +69,7 @@ def test_a_head_start_of_their_own_replaces_the_gap():
         chase(WREN, runner("Moss", "quarry", head_start=5), hazard(9, head_start=2)),
         Adjust(COURSE, "gap", "30"),
     )
-    assert [each.distance for each in lobby.field] == [30, 5, 2]
+    assert [each.distance for each in (*lobby.field, *lobby.hazards)] == [30, 5, 2]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +111,7 @@ def test_stand_ins_that_the_gm_has_changed_or_added_to_stay():
 
 def test_a_boulder_keeps_the_pace_of_the_middle_players_mean_first_move():
     lobby = fitted(after(file.preset("boulder", {"tailwind": 5}), Enter(all_rounder("Wren"), npc=False)))
-    assert list(lobby.paces.values()) == [19]  # 10.5 + 3 Athletics + 5
+    assert [each.pace for each in lobby.hazards] == [19]  # 10.5 + 3 Athletics + 5
 
 
 def test_quarry_added_mid_chase_join_the_rearmost():
@@ -115,13 +119,74 @@ def test_quarry_added_mid_chase_join_the_rearmost():
     assert after(state, Enter(all_rounder("Late"), team="quarry")).field[-1].distance == 40
 
 
+def test_guards_whom_the_gm_removes_stay_removed():
+    lobby = after(file.preset("flee", {}), Withdraw("r1"), Withdraw("r2"), Withdraw("r3"))
+    assert lobby.pursuers() == RULES.rematch(lobby).pursuers() == []
+
+
+def test_removing_the_last_pursuer_mid_round_ends_the_chase():
+    state = after(chase(WREN, hazard(5)), Start(), Withdraw("r2"))
+    assert (state.phase, queries.outcomes(state)) == ("over", {"r1": Outcome("escaped", None)})
+
+
+def party(*starts, **keys):
+    """In round 2, with everyone where they started. Each rolls 10s, for 20 yards."""
+    quarry = (runner(f"Q{yard}-{n}", "quarry", head_start=yard) for n, yard in enumerate(starts))
+    return replace(after(chase(*quarry, hazard(1), goal=200, **keys), Start()), round=2)
+
+
+def options(state):
+    return [[option.id for option in decision.options] for decision in queries.decisions(state)]
+
+
+def test_help_gives_half_the_move_to_the_rearmost_friend_who_rolls_for_no_hurdle():
+    state = party(60, 40, 30, hurdles=[35])
+    assert options(state) == [["push", "pass", "help"], ["push", "pass", "help"], ["push", "pass"]]
+    state = after(state, Step({"r1": "help"}), dice=tens("r1"))
+    assert [(each.distance, each.rolled_for) for each in state.field] == [(70, ()), (40, ()), (40, (35,))]
+    assert [each.runner for each in queries.decisions(state)] == ["r2", "r3"]
+
+
+def test_help_brings_a_friend_no_farther_than_where_the_helper_began():
+    state = after(party(60, 60, 57), Step({"r1": "help", "r2": "help"}), dice=tens("r1", "r2"))
+    assert [each.distance for each in state.field] == [77, 80, 60]
+
+
+def test_nobody_helps_in_round_one():
+    assert options(replace(party(60, 30), round=1)) == [["pass"], ["pass"]]
+
+
+@pytest.mark.parametrize(("gap", "certain"), [(5, True), (12, False)])
+def test_pursuers_are_not_asked_once_the_catch_is_certain(gap, certain):
+    # Even on a 1 the guard makes 11 yards, and the thief cannot move.
+    lobby = chase(runner("Thief", "quarry", skill=-30), runner("Guard", "pursuer"), gap=gap)
+    assert RULES.settled(after(lobby, Start())) == certain
+
+
+def test_a_ruling_catches_frees_and_lets_escape():
+    state = after(party(60, 30), Adjust("r3", "distance", "15"), Ruling(("r2",), "caught"))
+    assert state.runner("r2").status == "caught"
+    state = after(state, Ruling(("r2",), "freed"))
+    assert (state.runner("r2").status, state.runner("r2").distance) == ("running", 35)
+    assert after(state, Ruling(("r1", "r2"), "escaped")).phase == "over"
+
+
+def test_a_stunt_may_move_a_friend_and_cannot_hinder_a_hazard():
+    aims = stunts.terms(party(40, 30, stunts=True), "r1").aims
+    assert [(each.kind, each.target) for each in aims] == [("gain", "r1"), ("gain", "r2")]
+
+
 def meddling(state):
-    lanes = st.sampled_from([each.id for each in state.field] or ["r1"])
+    lanes = st.sampled_from([each.id for each in queries.standings(state)] or ["r1"])
     names = st.sampled_from(["Wren", "Guard", "Boulder", "Imp"]).map(all_rounder)
     numbers = st.integers(0, 160).map(str)
     return st.one_of(
         st.builds(
-            Enter, names, team=st.sampled_from([None, "quarry", "Pursuers", "hazard"]), npc=st.booleans()
+            Enter,
+            names,
+            team=st.sampled_from([None, "quarry", "Pursuers", "hazard"]),
+            npc=st.booleans(),
+            matched=st.booleans(),
         ),
         st.builds(Substitute, lanes, names, st.booleans()),
         st.builds(Adjust, lanes, st.sampled_from(["distance", "pace", "penalty"]), numbers),
@@ -133,6 +198,10 @@ def meddling(state):
         ),
         st.builds(Withdraw, lanes),
         st.builds(ChangeSide, lanes),
+        st.builds(Ruling, st.tuples(lanes), st.sampled_from(list(rulings.effects(state)))),
+        st.builds(
+            Stunt, lanes, st.just("A leap"), st.just("athletics"), st.sampled_from(["gain", "hinder"]), lanes
+        ),
         st.sampled_from([AddRival(), AsWritten(), Start()]),
     )
 
@@ -146,12 +215,16 @@ def test_however_the_gm_meddles_a_chase_stays_sound_and_every_quarry_meets_a_fat
             state, _ = reducer.apply(state, data.draw(meddling(state)), dice)
         if state.phase == "lobby":
             assert all(0 <= each.distance < state.goal for each in state.field)
-            assert not any(each.id in state.quarry for each in state.field if each.id in state.paces)
+            assert not any(each.id in state.quarry for each in state.hazards)
         if state.phase == "running":
-            state, _ = reducer.apply(state, Step({d.runner: d.default for d in queries.due(state)}), dice)
+            state, _ = reducer.apply(
+                state,
+                Step({d.runner: data.draw(st.sampled_from(d.options)).id for d in queries.due(state)}),
+                dice,
+            )
     while state.phase == "running":
         state, _ = reducer.apply(state, Step({d.runner: d.default for d in queries.due(state)}), dice)
     if state.phase == "over":
-        assert {each.status for each in state.on_side("quarry")} <= {"finished", "disqualified"}
+        assert {each.status for each in state.on_side("quarry")} <= {"escaped", "caught"}
         again = RULES.rematch(state)
         assert all(each.status == "running" and each.distance < again.goal for each in again.field)
