@@ -15,7 +15,7 @@ from engine.footrace.courses import USUAL_GOAL
 from engine.footrace.state import GOALS
 from engine.input.names import Name
 from engine.input.numbers import between
-from engine.input.validation import LAZY, Typed, checked
+from engine.input.validation import LAZY, Typed, blaming, checked, checked_at
 from engine.input.words import fold, one_of
 
 _USUAL = {"goal": USUAL_GOAL, "dealt": [60, 110], "tailwind": on_foot.AUTO, "tricks": True, "stunts": True}
@@ -86,7 +86,7 @@ def _enter_hazard(chase: Chase, where: str, row: dict[str, Any]) -> Chase:
         raise BadInput(
             f'{where}: A hazard cannot be quarry. Give it role = "pursuer", or take away its pace.'
         )
-    keys = on_foot.checked_at(where, _Hazard, row)
-    with on_foot.blaming(where):
+    keys = checked_at(where, _Hazard, row)
+    with blaming(where):
         chase, _ = sides.add_hazard(chase, keys.name, keys.pace)
     return chase.with_hazard(chase.hazards[-1].starting_at(on_foot.head_start(chase, where, keys.head_start)))

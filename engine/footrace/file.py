@@ -1,8 +1,7 @@
 """The keys of a foot race's file, and the preset courses."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from pydantic.dataclasses import dataclass
 
 from engine import creatures
 from engine.characters import CHARACTER_TYPES, Character, Character5e, system_of
-from engine.errors import BadInput, Refusal, quoted
+from engine.errors import BadInput, quoted
 from engine.footrace import courses, hurdles, runners
 from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN
 from engine.footrace.courses import USUAL_GOAL
@@ -20,7 +19,7 @@ from engine.footrace.mounts import read_stable, riding
 from engine.footrace.state import GOALS, JOGS, TAILWINDS, FootRace, Hurdle, OnFoot, R
 from engine.input.names import Description, Name
 from engine.input.numbers import between, whole_number
-from engine.input.validation import LAZY, Typed, checked
+from engine.input.validation import LAZY, Typed, blaming, checked, checked_at
 from engine.input.words import fold, known_keys
 from engine.skills import DCS, read_skills
 
@@ -199,19 +198,6 @@ def head_start(race: OnFoot, where: str, yard: int | None) -> int:
     if yard and yard >= race.goal:
         raise BadInput(f"{where}.head_start: Give one short of the goal, from 0 to {race.goal - 1:,} yd.")
     return yard or 0
-
-
-def checked_at(where: str, kind: type[T], keys: dict[str, Any]) -> T:
-    """`checked`, with errors that name their key from the top of the file."""
-    return checked(dict[str, kind], {where: keys})[where]  # type: ignore[valid-type]
-
-
-@contextmanager
-def blaming(key: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise BadInput(f"{key}: {refusal}") from None
 
 
 def _keys(kind: Any) -> list[str]:

@@ -1,6 +1,8 @@
 """Checks typed keys and values against a model, with errors that name the key and the cause."""
 
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +14,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from engine.errors import BadInput, quoted
+from engine.errors import BadInput, Refusal, quoted
 from engine.input.words import known_keys
 
 T = TypeVar("T")
@@ -57,6 +59,19 @@ def checked(kind: type[T], data: object) -> T:
     except ValidationError as error:
         raise BadInput("\n".join(map(_explain, error.errors()[:MOST_ERRORS_SHOWN]))) from None
     return value
+
+
+def checked_at(where: str, kind: type[T], keys: dict[str, Any]) -> T:
+    """`checked`, with errors that name their key from the top of the file."""
+    return checked(dict[str, kind], {where: keys})[where]  # type: ignore[valid-type]
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise BadInput(f"{key}: {refusal}") from None
 
 
 def changed(value: T, **changes: object) -> T:

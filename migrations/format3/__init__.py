@@ -15,7 +15,7 @@ _KEPT_BY_A_HAZARD = ("id", "status", "distance", "round_start", "last_round", "h
 
 def race(old: Json) -> Json:
     """A race's snapshot or a log entry, whose game is whole. A hazard is no runner now, so it has no seat."""
-    new = old | {"game": state(old["game"])}
+    new = {key: value for key, value in old.items() if key != "last_act"} | {"game": state(old["game"])}
     hazards = {hazard["id"] for hazard in new["game"].get("hazards", ())}
     for field in new.keys() & {"seats", "former_seats", "coaching_asked"}:
         new[field] = {lane: user for lane, user in new[field].items() if lane not in hazards}

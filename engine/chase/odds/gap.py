@@ -19,6 +19,7 @@ PLAYERS_WAY = 0.65  # the chance that all of them escape, or that all their quar
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
 FIRST_SLOPE, EVEN_GAP = 0.04, 30
 _LEVELLING_STEPS = 5
+_HELPED = 1.5  # Help shares out some of each yard that one of the quarry is given, so it takes more
 
 
 def fit(lobby: Chase) -> FitChase | None:
@@ -81,7 +82,7 @@ def _level_starts(lobby: Chase) -> tuple[dict[str, int], dict[str, float]]:
         chance, target = _quarrys_way(lobby, escaped)
         shift = (deviations(target) - deviations(chance)) * lobby.fit_gap
         mean = fmean(deviations(chances[lane]) for lane in starts)
-        short = {lane: mean - deviations(chances[lane]) + shift for lane in starts}
+        short = {lane: _HELPED * (mean - deviations(chances[lane])) + shift for lane in starts}
         tried.append((max(map(abs, short.values())), starts, chances))
         starts = {
             lane: min(max(round(yard + short[lane] / FIRST_SLOPE), 1), lobby.goal - 1)

@@ -24,7 +24,7 @@ from bot.board import export, layout
 from bot.cli.verify import check_export
 from bot.records.log import Entry
 from bot.records.per_game import logged_events
-from bot.records.race import Race
+from bot.records.race import Actor, Race
 from bot.store.characters import CharacterStore
 from bot.store.codec import FORMAT
 from bot.store.courses import saved_courses
@@ -122,7 +122,7 @@ def test_no_default_has_changed():
     del released["Character4e.speed"]  # it was always written out
     released["Hurdle.name"] = ""  # a hurdle stored without a name is still a plain one
     released |= json.loads((RELEASED / "format-2-defaults.json").read_text())
-    for gone in ("Ran.pushed", "Runner.pushed", "Chase.paces"):  # see format3
+    for gone in ("Ran.pushed", "Runner.pushed", "Chase.paces", "Race.last_act"):  # see format3
         del released[gone]
     now = json.loads(json.dumps(defaults()))
     assert {key: now.get(key, "gone") for key in released} == released
@@ -161,7 +161,7 @@ async def test_a_chase_keeps_its_fates_and_its_boulder_is_a_hazard(bench):
     fates = {runner.name: runner.status for runner in chase.runners}
     assert fates == {"Wren": "escaped", "Moss": "caught", "Tarn": "running", "Guard": "running"}
     assert [(each.id, each.name, each.pace, each.distance) for each in chase.hazards] == [
-        ("r3", "Boulder", 20, 40)
+        ("r3", "Boulder", 20, 39)
     ]
     (course,) = await saved_courses(bench.database, actor(1, 10))
     assert ([each.name for each in course.lobby.hazards], course.lobby.runners) == (["Boulder"], ())
@@ -174,7 +174,7 @@ async def test_every_race_shows_plays_on_to_its_end_and_verifies(bench, released
         while not (race := await bench.stored(race_id)).over:
             assert layout.board(race, layout.Extras())
             move_on = partial(playing.act, action=Start()) if race.game.phase == "lobby" else hosting.hurry
-            await bench.table.change(race_id, actor(race.gm, race.guild_id), move_on)
+            await bench.table.change(race_id, Actor(race.gm, race.guild_id, request=race.version), move_on)
             await bench.settle()
         assert check_export(
             export.as_json(race.game, race.seeds, await bench.services.store.log(race_id)), None

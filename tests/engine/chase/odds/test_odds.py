@@ -128,9 +128,9 @@ def test_the_odds_agree_with_play_when_everyone_helps_and_has_a_trick():
 
 def test_autopilot_goes_back_for_a_friend_whom_only_that_can_save():
     # Moss makes at most 11 yards, pushing or not, and Wren at least 22, of which Moss would get 11.
-    quarry = runner("Wren", "quarry", 21, head_start=120), runner("Moss", "quarry", -11, head_start=90)
+    quarry = runner("Wren", "quarry", 21, head_start=120), runner("Moss", "quarry", -11, head_start=105)
     state = replace(after(chase(*quarry, hazard(1), goal=121), Start()), round=2)
-    state = after(state, Adjust("r3", "distance", "102"))
+    state = after(state, Adjust("r3", "distance", "119"))
     forecast = chances.forecast(state, frozenset({"r1"}))
     together = forecast.advice_together["2/r1"]
     assert together["help"] > together["pass"] == together["push"] == 0
