@@ -10,7 +10,7 @@ from engine.characters import Character
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.effects import EffectOption, StuntTerms
-from engine.errors import BadInput, Refusal
+from engine.errors import Refusal
 from engine.events import Event
 from engine.odds.forecasts import Chance
 from engine.real_dice import RealRoll
@@ -101,23 +101,6 @@ class Rules(ABC, Generic[S]):
         """How many things in a running race wait for the GM's ruling."""
         return 0
 
-    def check_typed_dice(self, state: S, decision: Decision, rolls: Mapping[str, Sequence[int]]) -> None:
-        """Refuses real dice that the turn could not use as typed. Each purpose takes one, or is left out."""
-        for purpose, typed in rolls.items():
-            name = self.roll_name(purpose)
-            if purpose not in decision.rolls:
-                raise BadInput(f"This turn has no {name.lower()} roll any more. Tap your choice again.")
-            if len(typed) > (most := self.most_dice(state, decision, purpose)):
-                takes = "one d20" if most == 1 else f"at most {most} d20s"
-                raise BadInput(f"{name} takes {takes}, and you typed {len(typed)} numbers.")
-
-    def roll_name(self, purpose: str) -> str:
-        """What a player who types real dice knows a purpose as."""
-        return purpose.title()
-
-    def most_dice(self, state: S, decision: Decision, purpose: str) -> int:
-        return 1
-
     def settled(self, state: S) -> bool:
         """Whether first place is decided, and no choice can change a player's place."""
         return False
@@ -136,11 +119,7 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def claims(self, event: Event) -> Iterable[Claim]:
-        """One for each die in an event."""
-
-    def adds_up(self, event: Event) -> bool:
-        """Whether an event agrees with itself, for one that a secret keeps from being replayed."""
-        return True
+        """One for each die in one of this game's own events."""
 
     @abstractmethod
     def report(self, history: Sequence[tuple[S, Events]]) -> dict[str, Any]:

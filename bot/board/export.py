@@ -12,7 +12,7 @@ from engine import games, queries
 from engine.dice import Seed
 from engine.state import RaceState
 
-EXPORT_FORMAT = 2
+EXPORT_FORMAT = 3
 
 
 def place_names(state: RaceState) -> list[list[str]]:

@@ -9,14 +9,14 @@ from bot.board.components import Form, control_id
 from bot.commands.game_commands import commands_of, options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
-from bot.records.race import Choice, Race, Rolls
+from bot.records.race import Rolls
 from bot.table import coaching, pace, playing
 from bot.table.draft import Draft
-from engine import games, queries
-from engine.decisions import Decision
+from engine import queries
 from engine.dice import D20
 from engine.errors import BadInput, Refusal
 from engine.input.numbers import whole_number
+from engine.real_dice import RealRoll
 
 NOTED = "noted. Only you can see this, and you can change it until your turn comes."
 NEXT = "noted. Your turn follows on the board in a moment."
@@ -32,9 +32,11 @@ async def choose(call: Call, moment: str | None, *option_parts: str) -> None:
     race = await call.race()
     try:
         decision = playing.open_decision(race, call.actor, moment) if race.options.real_dice else None
-        if decision and decision.rolls and decision.option(option).rolls:
-            playing.choice_to_change(race, decision, option, typing=True)
-            await call.reply.ask(_dice_form(race, decision, option))
+        if decision and (rolls := playing.real_rolls(race, decision, option)):
+            typed = playing.choice_to_change(race, decision, option, typing=True).rolls
+            submit = control_id("rolled", race.id, decision.moment, option)
+            fields = [_dice_field(roll, typed) for roll in rolls]
+            await call.reply.ask(Form(decision.option(option).label, submit, fields))
         else:
             await _choose(call, moment, option)
     except playing.TurnOver:
@@ -56,9 +58,11 @@ async def own_choice(call: Call, moment: str | None = None, option: str = "", ru
 
 @control("rolled")
 async def choose_with_rolls(call: Call, moment: str, *option_parts: str) -> None:
-    name = games.rules_of((await call.race()).game).roll_name
-    rolls = {purpose: _d20s(name(purpose), text) for purpose, text in call.typed.items() if text.strip()}
-    await _choose(call, moment, ":".join(option_parts), rolls)
+    race, option = await call.race(), ":".join(option_parts)
+    asked = playing.real_rolls(race, playing.open_decision(race, call.actor, moment), option)
+    names = {roll.purpose: roll.name for roll in asked}
+    rolls = {use: _d20s(names.get(use, use), text) for use, text in call.typed.items() if text.strip()}
+    await _choose(call, moment, option, rolls)
 
 
 async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | None = None) -> None:
@@ -78,16 +82,13 @@ async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | No
         await call.reply.replace_choice_note()
 
 
-def _dice_form(race: Race, decision: Decision, option: str) -> Form:
+def _dice_field(roll: RealRoll, typed: Rolls) -> ui.Component:
     """It holds any dice that were typed with an earlier choice."""
-    typed = race.choices.get(decision.id, Choice()).rolls
-    hint = "Each d20 as it fell, with no modifier. Leave it empty to have me roll."
-    name = games.rules_of(race.game).roll_name
-    fields = [
-        ui.field(use, f"{name(use)} d20", " ".join(map(str, typed.get(use, ()))), hint, required=False)
-        for use in decision.rolls
-    ]
-    return Form(decision.option(option).label, control_id("rolled", race.id, decision.moment, option), fields)
+    hint = "As it fell, with no modifier. Leave it empty to have me roll."
+    if len(roll.places) > 1:
+        hint = "One for each that you may pass, nearest first, like 14 9. I roll any that you leave out."
+    earlier = " ".join(map(str, roll.typed_in(typed)))
+    return ui.field(roll.purpose, f"{roll.name} d20", earlier, hint, required=False)
 
 
 def _d20s(name: str, text: str) -> tuple[int, ...]:

@@ -10,12 +10,13 @@ from bot.records.notes import Seated
 from bot.records.race import NOBODY, Race
 from engine import games, queries
 from engine.characters import Character
-from engine.events import Entered
+from engine.events import Entered, Event, Ruled, Stunted
 from engine.input.validation import changed
 from engine.names import free_name
 from engine.state import RaceState
 
 STAND_IN = "Former runner"
+DELETED_WORDS = "(words deleted)"
 # A lane and a name, as either alone can pass to someone else's runner.
 Runners = frozenset[tuple[str, str]]
 
@@ -40,6 +41,7 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
         replace(
             entry,
             actor=NOBODY if entry.actor == user else entry.actor,
+            events=tuple(map(_without_words, entry.events)) if entry.actor == user else entry.events,
             seats=_unseated(entry.seats, user),
             game=stand_ins.put_in(entry.game, theirs),
         )
@@ -91,6 +93,12 @@ def _owned(log: Sequence[Entry], user: int, inherited: Runners) -> tuple[list[Ru
     return owned, frozenset(everyone)
 
 
+def _without_words(event: Event) -> Event:
+    return (
+        replace(event, words=DELETED_WORDS) if isinstance(event, Stunted | Ruled) and event.words else event
+    )
+
+
 def _unseated(seats: Mapping[str, int], user: int) -> dict[str, int]:
     return {runner: seated for runner, seated in seats.items() if seated != user}
 
@@ -113,5 +121,5 @@ class _StandIns:
 
     def _for(self, lane: str, character: Character) -> Character:
         if lane not in self._latest or self._latest[lane][0] != character:
-            self._latest[lane] = character, changed(character, name=self._names[lane])
+            self._latest[lane] = character, changed(character, name=self._names[lane], trick_name="")
         return self._latest[lane][1]

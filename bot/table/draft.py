@@ -77,7 +77,7 @@ class Draft:
         self.set(game=game, seats=kept, former_seats=left, page=race.page + isinstance(action, Start))
         if race.game.phase == "lobby":
             self.set(latecomers=())
-        elif newcomers := present.keys() - queries.names(race.game):
+        elif newcomers := queries.names(game).keys() - queries.names(race.game):
             self.set(latecomers=(*race.latecomers, *sorted(newcomers)))
         self._log("act", events)
         return events

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.records.notes import Paused, TimedOut
+from bot.records.notes import Paused, PlayedOut, TimedOut
 from bot.records.race import AUTOPILOT, USUAL_SECONDS, Choice, Race, Wait
 from bot.table import pings
 from bot.table.access import takes_part
@@ -45,7 +45,7 @@ def forgive_absences(draft: Draft) -> None:
 
 def nobody_would_be_asked(race: Race) -> bool:
     """Whether every player who is still running is on autopilot."""
-    running = {entrant.id for entrant in queries.standings(race.game) if entrant.status == "running"}
+    running = {entrant.id for entrant in queries.standings(race.game) if not entrant.outcome}
     members = queries.members(race.game).values()
     return not any(race.player(member.id) for member in members if member.entrant in running)
 
@@ -129,6 +129,7 @@ def _note_played_out(draft: Draft, decisions: Iterable[Decision]) -> None:
     )
     if unasked:
         draft.set(played_out=(*race.played_out, *unasked))
+        draft.note(PlayedOut(unasked))
 
 
 def _most_are_absent(race: Race) -> bool:

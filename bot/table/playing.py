@@ -1,5 +1,6 @@
 """What players do at the table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,12 +9,13 @@ from bot.records.notes import Resumed, Seated
 from bot.records.race import Actor, Choice, Race, Rolls
 from bot.table import access, bets, fitting, pace, pings
 from bot.table.draft import Draft, TypedDice
-from engine import games, queries, reducer
+from engine import games, queries, real_dice, reducer
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character
 from engine.decisions import Decision, Option, Orders
 from engine.errors import Refusal
 from engine.events import Entered
+from engine.real_dice import RealRoll
 from engine.state import Events
 
 
@@ -120,7 +122,7 @@ def change_character(draft: Draft, runner: str, character: Character) -> None:
 
 
 def has_run(race: Race, entrant: str | None) -> bool:
-    return any(each.id == entrant and each.status != "running" for each in queries.standings(race.game))
+    return any(each.id == entrant and each.outcome for each in queries.standings(race.game))
 
 
 def open_decision(race: Race, actor: Actor, moment: str | None = None) -> Decision:
@@ -145,15 +147,22 @@ def choose(draft: Draft, moment: str | None, option: str, rolls: Rolls | None = 
     decision = open_decision(draft.race, draft.actor, moment)
     if rolls and not draft.race.options.real_dice:
         raise Refusal("This race does not use real dice any more. Tap your choice again.")
-    if rolls:
-        games.rules_of(draft.race.game).check_typed_dice(queries.public(draft.race.game), decision, rolls)
-    made = choice_to_change(draft.race, decision, option, typing=rolls is not None)
+    made = replace(choice_to_change(draft.race, decision, option, typing=rolls is not None), option=option)
     chosen = Chosen(decision, decision.option(option))
-    made = replace(made, option=option, rolls=made.rolls if rolls is None else rolls)
+    if rolls is not None:
+        made = replace(
+            made, rolls=real_dice.bind(real_rolls(draft.race, decision, option), rolls, made.rolls)
+        )
     draft.set(choices={**draft.race.choices, decision.id: made})
     if draft.race.paused == "idle":
         resume(draft)
     return chosen
+
+
+def real_rolls(race: Race, decision: Decision, option: str) -> Sequence[RealRoll]:
+    """The dice that a player may type for an option. They give no secret away."""
+    state = queries.public(race.game)
+    return games.rules_of(state).real_rolls(state, decision, decision.option(option).id)
 
 
 def choice_to_change(race: Race, decision: Decision, option: str, *, typing: bool) -> Choice:

@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import TypeVar, cast
 
+from msgspec.structs import replace
+
 from bot.records.race import NOBODY, Actor, Race
 from bot.store.courses import SavedCourse, delete_course, save_course, saved_courses
 from bot.store.database import Database
@@ -35,11 +37,12 @@ class Namesake(Refusal):
 def without_players(race: Race) -> RaceState:
     """A lobby for a race's course, with the NPCs that it had at the start and nobody's own character."""
     rules = games.rules_of(race.game)
-    lobby = rules.rematch(race.game)
-    for member in queries.members(lobby).values():
-        belongs = (member.npc or member.id in race.from_file) and member.id not in race.latecomers
-        if not belongs and member.id in queries.members(lobby):  # stand-ins can leave with those before
-            lobby, _ = reducer.apply(lobby, Withdraw(member.id), SeededDice(*race.seeds))
+    lobby = rules.rematch(replace(race.game, deal=0))  # which keeps the obstacles that were dealt
+    members = queries.members(lobby).values()
+    personal = [member.id for member in members if not (member.npc or member.id in race.from_file)]
+    for lane in (*personal, *race.latecomers):
+        if reducer.allows(lobby, Withdraw(lane)):  # they may be gone already
+            lobby, _ = reducer.apply(lobby, Withdraw(lane), SeededDice(*race.seeds))
     return rules.rematch(lobby)
 
 

@@ -147,7 +147,6 @@ def _decision(race: OnFoot, runner: Runner, *, due: bool) -> Decision:
         advised=len(moves) > 1 and runner.push_within is None,
         automatic=len(moves) == 1,
         barred=barred,
-        rolls=("athletics", "endurance", "acrobatics"),
     )
 
 

@@ -16,10 +16,11 @@ from engine.games import GAMES, rules_for
 from engine.input.files import read_json
 from engine.input.words import known_word
 from engine.rules import Rules
+from migrations.format3 import exports
 
 LARGEST_EXPORT = 64 * 1024 * 1024
 DICE_ONLY = (
-    "Not checked: anything else. An export of format 1 holds no lobby to replay the race from, "
+    "Not checked: anything else. This export, of format {}, is too old to be replayed, "
     "so its moves, turns and places are taken as given."
 )
 # What a file that was never a race's can make a migration or the rules raise.
@@ -57,14 +58,12 @@ class _Export(msgspec.Struct):
     log: list[dict[str, Any]]
 
 
-def read_export(data: bytes) -> tuple[_Export, list[ExportedStep]]:
-    """An export, and the steps that can be replayed from it, in today's format."""
+def read_export(data: bytes) -> tuple[_Export, list[ExportedStep] | None]:
+    """An export, and its steps in today's format, or None if it is too old for those to be replayed."""
     try:
         export = msgspec.convert(read_json(data, LARGEST_EXPORT), _Export)
         rules = rules_for(known_word("game", export.rules, GAMES))
-        return msgspec.structs.replace(export, rules=rules.key), _steps(
-            export, rules
-        ) if export.format > 1 else []
+        return msgspec.structs.replace(export, rules=rules.key), _steps(export, rules)
     except BadInput:
         raise
     except _NONSENSE as error:
@@ -77,7 +76,7 @@ def examine(data: bytes, commitment: str | None) -> Report:
     export, steps = read_export(data)
     seeds = _checked_seeds(export, commitment)
     try:
-        drawn, race = _check_dice(export, seeds) if export.format == 1 else _check_all(export, steps, seeds)
+        drawn, race = _check_dice(export, seeds) if steps is None else _check_all(export, steps, seeds)
     except _NONSENSE as error:
         raise Mismatch("its log is not one that the rules could have written.") from error
     against = "the commitment that you gave" if commitment else f"the commitment {seeds[0].commitment}"
@@ -85,17 +84,21 @@ def examine(data: bytes, commitment: str | None) -> Report:
     return Report([matching, *race.checked], [*_commitments(seeds, commitment), *race.unchecked])
 
 
-def _steps(export: _Export, rules: Rules[Any]) -> list[ExportedStep]:
+def _steps(export: _Export, rules: Rules[Any]) -> list[ExportedStep] | None:
+    log = exports.log(export.log, rules.key) if export.format == 2 else export.log
+    if export.format == 1 or log is None:  # the first holds no lobby to start from
+        return None
     generic: Any = ExportedStep
     kind = GenericAlias(list, generic[rules.state, logged_events(rules)])
-    return cast(list[ExportedStep], msgspec.convert(export.log, kind))
+    return cast(list[ExportedStep], msgspec.convert(log, kind))
 
 
 def _check_dice(export: _Export, seeds: list[Seed]) -> tuple[int, Report]:
     """Returns how many dice a seed drew, and a report that says that nothing else was checked."""
     dice = list(dice_in_json(export.log))
     unverifiable = [Unchecked(None, said) for die in dice if (said := check_alone(die, seeds))]
-    return len(dice) - len(unverifiable), Report([], [Unchecked((), DICE_ONLY), *unverifiable])
+    the_rest = Unchecked((), DICE_ONLY.format(export.format))
+    return len(dice) - len(unverifiable), Report([], [the_rest, *unverifiable])
 
 
 def _check_all(export: _Export, steps: list[ExportedStep], seeds: list[Seed]) -> tuple[int, Report]:

@@ -12,9 +12,10 @@ from bot.records.notes import Restored, Undone
 from bot.records.proof.replay import Mismatch
 from engine.actions import COURSE
 from engine.dice import MOST_SIDES, Claim, Die, Seed
-from engine.events import Event, RoundBegan
+from engine.events import Event, RoundBegan, Ruled, Stunted
 from engine.rules import Rules
 
+_OUTSIDE_ROUNDS = ("stunt", "ruling")  # their keys have round 0
 _SOURCES = {"manual": "typed", "script": "scripted"}
 
 
@@ -35,7 +36,7 @@ class DiceAudit:
             self._round = event.round
         if isinstance(event, Restored) or (isinstance(event, Undone) and event.reseeded):
             self._committed = min(self._committed + 1, len(self._seeds))
-        claims = list(self._rules.claims(event))
+        claims = [*self._rules.claims(event), *_shared_claims(event)]
         if len({claim.die.key for claim in claims}) != len(list(dice_in([event]))):
             raise Mismatch(f"in round {self._round}, a die is recorded twice or where none is rolled.")
         claims.sort(key=lambda claim: (len(claim.die.key), claim.die.key))
@@ -55,13 +56,25 @@ class DiceAudit:
     def _fits(self, claim: Claim) -> bool:
         die = claim.die
         slot, _, nth = die.key.rpartition("|")
-        slots = (f"{claim.lane}|{self._round}|{purpose}" for purpose in claim.purposes)
+        slots = (
+            f"{claim.lane}|{0 if use in _OUTSIDE_ROUNDS else self._round}|{use}" for use in claim.purposes
+        )
         if not (slot in slots and re.fullmatch(r"0|[1-9]\d{0,5}", nth) and 1 <= die.sides <= MOST_SIDES):
             return False
-        # Rolls for hidden obstacles are left out, so only the course's count can skip.
-        in_turn = int(nth) <= self._rolled[slot] or claim.lane == COURSE
+        # Rolls for hidden obstacles are left out, so the course's count can skip. So can that of
+        # a runner's checks for rulings, which counts everyone's, and which the replay checks.
+        in_turn = int(nth) <= self._rolled[slot] or claim.lane == COURSE or "ruling" in claim.purposes
         self._rolled[slot] = max(self._rolled[slot], int(nth) + 1)
         return in_turn and claim.sides in (None, die.sides)
+
+
+def _shared_claims(event: Event) -> list[Claim]:
+    match event:
+        case Stunted(check):
+            return [Claim(check.die, check.runner, ("stunt",))]
+        case Ruled(checks=checks):
+            return [Claim(check.die, check.runner, ("ruling",)) for check in checks]
+    return []
 
 
 def check_alone(die: Die, seeds: list[Seed], said: str = "") -> str | None:

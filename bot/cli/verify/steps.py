@@ -11,12 +11,13 @@ from bot.records.proof.differences import Change, Path, changed, plain
 from bot.records.proof.replay import ExportedStep, Mismatch, Replay, differing_events
 from engine.dice import Die
 from engine.errors import BadInput
-from engine.events import Adjusted
+from engine.events import Adjusted, Ruled, Stunted
 from engine.state import RaceState
 
 LOBBY = "Not checked: the lobby (the course, the runners and their numbers), which the replay starts from."
 CHOICES = "Not checked: that these were the choices that people made."
 ADJUSTED = "Not checked: that the GM made the adjustments that the log shows, and no others."
+IMPROVISED = "Not checked: that people tried these stunts and made these rulings, in these words."
 NOTES = "Not checked: the table's notes, such as pauses and missed deadlines, which change no result."
 SECRET_DC = "Not checked: whether a roll met a secret DC, as no export holds one."
 CUT_SHORT = "Not checked: that nothing more happened before the race was ended early."
@@ -93,8 +94,11 @@ def _taken_as_given(step: ExportedStep, where: Path, round_number: int) -> Itera
         yield Unchecked((*where, "lobby"), LOBBY)
     if step.notes_only:
         yield Unchecked(where, NOTES)
-    if step.choices is None and step.events and isinstance(step.events[0], Adjusted):
-        yield Unchecked((*where, "events", 0), ADJUSTED)
+    match step.events:
+        case [Adjusted(), *_] if step.choices is None:
+            yield Unchecked((*where, "events", 0), ADJUSTED)
+        case [Stunted() | Ruled(), *_]:
+            yield Unchecked((*where, "events", 0), IMPROVISED)
     if _has_secret_dc(plain(step.events)):
         yield Unchecked(None, SECRET_DC)
     if step.given or step.changes:

@@ -18,8 +18,10 @@ from engine import queries, reducer
 from engine.actions import Action, Adjust, End, Start, Step, Withdraw
 from engine.dice import D20, Die, Key
 from engine.errors import Refusal
-from engine.events import Adjusted, Ended, Event, Started, Withdrew
+from engine.events import Adjusted, Ended, Event, Ruled, Started, Stunted, Withdrew
+from engine.rulings import Ruling
 from engine.state import RaceState
+from engine.stunts import Stunt
 
 
 class Mismatch(Exception):
@@ -134,6 +136,11 @@ def _action(step: ExportedStep, state: RaceState) -> Action | None:
             return Adjust(target, setting, str(new))
         case Withdrew(runner):
             return Withdraw(runner)
+        case Stunted(check, words, aim, target):
+            return Stunt(check.runner, words, check.skill, aim, target)
+        case Ruled(runners, effect, amount, words, checks, answers):
+            skill, dc = (checks[0].skill, checks[0].dc) if checks else ("", None)
+            return Ruling(runners, effect, amount, words, skill, dc, answers)
     return None
 
 

@@ -47,10 +47,21 @@ def test_an_export_of_format_1_has_each_die_checked_and_says_that_this_is_all(ho
     done = homestretch("verify", RELEASED / f"{name}.json")
     assert done.status == 0
     assert f"All {len(dice)} drawn rolls match" in done.out
-    assert "Not checked: anything else. An export of format 1" in done.out
+    assert "Not checked: anything else. This export, of format 1" in done.out
     dice[-1]["result"] = dice[-1]["result"] % dice[-1]["sides"] + 1
     with pytest.raises(Mismatch, match="but the seed gives"):
         check_export(json.dumps(document).encode(), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "replayed"), [("footrace", True), ("chase", True), ("relay", True), ("boulder", False)]
+)
+def test_an_export_of_format_2_is_replayed_unless_the_gm_changed_a_chase_with_a_hazard(
+    homestretch, name, replayed
+):
+    done = homestretch("verify", RELEASED / f"format-2-{name}.json")
+    assert done.status == 0
+    assert ("were replayed by the rules" in done.out, "too old" in done.out) == (replayed, not replayed)
 
 
 def test_the_first_roll_that_does_not_match_is_named(homestretch, export):

@@ -13,17 +13,21 @@ from msgspec.structs import replace
 from bot.board.export import as_json
 from bot.cli.verify import Mismatch, check_export
 from bot.cli.verify.checking import examine, read_export
-from bot.cli.verify.steps import CHOICES, LOBBY, SECRET_DC
+from bot.cli.verify.steps import CHOICES, IMPROVISED, LOBBY, SECRET_DC
 from bot.records.log import Entry, dice_in
 from bot.records.notes import Undone
+from bot.records.proof.differences import plain
 from bot.records.race import Choice
 from engine import games, queries, reducer
 from engine.actions import End, Start, Step
 from engine.dice import Seed, SeededDice
 from engine.errors import BadInput, Refusal
 from engine.relay.course import RollCourse
+from engine.rulings import Ruling
+from engine.stunts import Stunt
 from tests.engine.relay.strategies import acts, relays, steps
 from tests.support.footrace import gm_actions, lobbies
+from tests.support.improvising import improvised
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "examples").glob("*.toml"))
 SEED = Seed("honest")
@@ -62,9 +66,9 @@ class Race:
 
 @st.composite
 def races(draw):
-    """A race of either game, with its secrets, its GM's meddling and its undos."""
+    """A race with its secrets, its stunts, its GM's meddling and rulings, and its undos."""
     lobby, meddling = draw(st.sampled_from(((lobbies(), gm_actions), (relays(), acts))))
-    race = Race(draw(lobby))
+    race = Race(replace(draw(lobby), stunts=True))
     if meddling is acts and draw(st.booleans()):
         race.take(RollCourse())
     for _ in range(draw(st.integers(0, 30))):
@@ -73,6 +77,8 @@ def races(draw):
             break
         if what == 9:
             race.undo(draw(st.integers(1, 3)))
+        elif what == 6 and race.now.phase == "running":
+            race.take(draw(improvised(race.now)))
         elif what > 6:
             race.take(draw(meddling(race.now)))
         else:
@@ -86,7 +92,7 @@ def checked(document):
 
 def meaning(document):
     export, steps = read_export(json.dumps(document).encode())
-    return replace(export, log=[]), steps
+    return replace(export, format=0, log=[]), plain(steps)
 
 
 def paths(value, at=()):
@@ -164,10 +170,15 @@ def test_an_export_passes_and_fails_once_its_result_is_tampered_with(homestretch
         assert one_place or homestretch("verify", file).status == 1, tamper.__name__
 
 
-def ferry(*hurdles):
+def ferry(*hurdles, first=()):
     runner = {"name": "Wren", "level": 1, "athletics": 9, "endurance": 9, "acrobatics": 5}
-    race = Race(games.rules_for("footrace").read({"goal": 60, "hurdles": list(hurdles), "runners": [runner]}))
-    race.take(Start())
+    race = Race(
+        games.rules_for("footrace").read(
+            {"goal": 60, "hurdles": list(hurdles), "stunts": True, "runners": [runner]}
+        )
+    )
+    for action in (Start(), *first):
+        race.take(action)
     while race.now.phase == "running":
         race.take(Step({decision.runner: decision.default for decision in queries.due(race.now)}))
     return race.export()
@@ -187,4 +198,21 @@ def test_a_secret_stays_out_and_the_rest_of_the_turn_that_met_it_is_still_checke
     met = next(step for step in document["log"] if "given" in step)
     met["events"][0]["yards"] += 1
     with pytest.raises(Mismatch, match=r"Ran\.yards"):
+        checked(document)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [Stunt("r1", "I vault the rail", "athletics", "gain", "r1"), Ruling(("r1",), "gain", 7, skill="stealth")],
+    ids=["stunt", "ruling"],
+)
+def test_a_stunt_or_a_ruling_is_replayed_and_its_die_is_checked(action):
+    document = ferry(first=[action])
+    assert {each.text for each in checked(document).unchecked} == {LOBBY, CHOICES, IMPROVISED}
+    check = holder(document, next(path for path in paths(document) if path[-1] == "skill"))
+    check["modifier"] += 1
+    with pytest.raises(Mismatch, match="modifier is not what the rules give"):
+        checked(document)
+    check["die"]["result"] = check["die"]["result"] % 20 + 1
+    with pytest.raises(Mismatch, match="but the seed gives"):
         checked(document)

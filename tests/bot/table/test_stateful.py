@@ -1,11 +1,12 @@
-"""Play, the GM's acts, undo, deadlines and restarts, mixed at random in both games."""
+"""Play, stunts, the GM's acts and rulings, undo, deadlines and restarts, mixed at random in every game."""
 
 import asyncio
 import itertools
+import logging
 from collections import Counter
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -15,36 +16,60 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from msgspec.structs import replace
 
-from bot.board import export, layout
+from bot.board import export, finale, layout
+from bot.board.pictures import draw_track
 from bot.board.story import log_lines
 from bot.cli.verify import check_export
 from bot.records.log import dice_in
 from bot.table import hosting, playing, undo
-from engine import games, queries
+from engine import queries
+from engine.actions import Withdraw
 from engine.errors import Refusal
 from tests.engine.relay import strategies as relay
-from tests.support import footrace
+from tests.support import chase, footrace
+from tests.support.improvising import improvised
 from tests.support.payloads import check_limits
 from tests.support.table import GM, Bench, actor
 
-GAMES = {"footrace": (footrace.lobbies(), footrace.gm_actions), "relay": (relay.relays(), relay.acts)}
+
+@st.composite
+def chases(draw):
+    """Quarry are listed first, so players are on that side, or on both."""
+    skills = st.lists(st.integers(0, 15), min_size=1, max_size=3)
+    field = [
+        chase.runner(f"{side} {n}", side, skill)
+        for side in ("quarry", "pursuer")
+        for n, skill in enumerate(draw(skills))
+    ]
+    hazards = draw(st.lists(st.integers(5, 25).map(chase.hazard), max_size=1))
+    return chase.chase(
+        *field, *hazards, gap=draw(st.integers(5, 60)), hurdles=[70], tricks=draw(st.booleans())
+    )
+
+
+GAMES = {
+    "footrace": (footrace.lobbies(), footrace.gm_actions),
+    "chase": (chases(), footrace.gm_actions),
+    "relay": (relay.relays(), relay.acts),
+}
 
 
 def turn_takers(entry, before):
     """The entrants whose turn an entry was. In a relay, a turn is the step that rolls the holder's check."""
-    entrant_of = {member.id: member.entrant for member in games.rules_of(before).roster(before)}
+    if entry.kind != "turn":
+        return set()
+    asked = {each.runner: each.entrant for each in queries.due(before) if each.moment == str(before.round)}
     keys = (die.key.split("|") for die in dice_in(entry.events))
-    asked = {
-        decision.runner for decision in queries.due(before) if {"athletics", "check"} & set(decision.rolls)
-    }
-    return {entrant_of[lane] for lane, *_ in keys if lane in asked} if entry.kind == "turn" else set()
+    return {asked[lane] for lane, *_ in keys if lane in asked}
 
 
 class Evening(RuleBasedStateMachine):
-    def __init__(self, bench, run, game):
+    def __init__(self, bench, run, game, caplog):
         super().__init__()
-        self.bench, self.run = bench, run
+        self.bench, self.run, self.caplog = bench, run, caplog
+        self.drawn = None
         self.lobbies, self.gm_actions = GAMES[game]
 
     @property
@@ -78,7 +103,7 @@ class Evening(RuleBasedStateMachine):
 
     @initialize(data=st.data(), pace=st.sampled_from(("live", "post", "manual")))
     def start(self, data, pace):
-        lobby = data.draw(self.lobbies)
+        lobby = replace(data.draw(self.lobbies), stunts=True)
         self.guild = actor(GM).request
         self.id = self.run(self.bench.start(lobby, range(2, 5), self.guild, pace=pace))
 
@@ -101,6 +126,21 @@ class Evening(RuleBasedStateMachine):
     def gm_acts(self, data):
         action = data.draw(self.gm_actions(self.race.game))
         self.change(GM, lambda draft: playing.act(draft, action))
+
+    @precondition(lambda self: not self.race.over)
+    @rule(data=st.data())
+    def someone_improvises(self, data):
+        action = data.draw(improvised(self.race.game))
+        self.change(self.race.seats.get(action.performer(), GM), lambda draft: playing.act(draft, action))
+
+    @precondition(lambda self: not self.race.over)
+    @rule(data=st.data())
+    def gm_removes_a_whole_side(self, data):
+        """That is a team, one side of a chase, or all of a foot race's runners but the first."""
+        standings = queries.standings(self.race.game)
+        sides = [[each for each in standings if each.group == group] for group in (0, 1)]
+        for entrant in data.draw(st.sampled_from([*sides, standings[:1], standings[1:]])):
+            self.change(GM, lambda draft, target=entrant.id: playing.act(draft, Withdraw(target)))
 
     @rule(
         edit=st.sampled_from(
@@ -156,18 +196,25 @@ class Evening(RuleBasedStateMachine):
             taken.update((number, entrant) for entrant in turn_takers(entry, before.game))
             running = {e.id for e in queries.standings(before.game) if e.status == "running"}
             running &= {e.id for e in queries.standings(entry.game) if e.status == "running"}
+            running &= {member.entrant for member in queries.members(entry.game).values()}  # a hazard is none
             running_throughout[number] = running_throughout.get(number, running) & running
         assert set(taken.values()) <= {1}
         for number in range(1, steps[-1].game.round):
-            assert all((number, entrant) in taken for entrant in running_throughout[number])
+            assert running_throughout[number] <= {entrant for at, entrant in taken if at == number}
 
     @invariant()
     def what_is_stored_is_what_was_played_and_can_be_shown(self):
         race = self.race
         assert self.run(self.bench.stored(self.id)) == race
         assert self.steps[-1].game == race.game
-        check_limits(layout.board(race, layout.Extras(picture="The course.")))
+        story = self.run(self.bench.table.story(race))
+        check_limits(layout.board(race, layout.Extras(picture="The course.", story=story)))
         check_limits(layout.record(race))
+        check_limits(layout.details(race))
+        if race.game != self.drawn:
+            self.drawn = race.game
+            assert draw_track(queries.public(race.game)).png
+        assert [each.getMessage() for each in self.caplog.records if each.levelno >= logging.ERROR] == []
 
     @invariant()
     def the_race_never_stalls_unless_it_is_meant_to(self):
@@ -178,11 +225,13 @@ class Evening(RuleBasedStateMachine):
         self.change(GM, hosting.end)
         race, log = self.race, self.log
         assert list(log_lines(log))
+        finale.finale(self.steps[::-1], odds=False, upload_limit=0)
+        self.what_is_stored_is_what_was_played_and_can_be_shown()
         check_export(export.as_json(race.game, race.seeds, log), race.seeds[0].commitment)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_any_mix_of_play_acts_undo_and_restarts_keeps_every_turn(request, monkeypatch, game):
+def test_any_mix_of_play_acts_undo_and_restarts_keeps_every_turn(request, monkeypatch, caplog, game):
     bench = Bench(request.getfixturevalue("settings"))
     # The same example must meet the same dice, however many came before it.
     monkeypatch.setattr("bot.table.service.new_seed", lambda: undo.Seed("the first"))
@@ -191,11 +240,12 @@ def test_any_mix_of_play_acts_undo_and_restarts_keeps_every_turn(request, monkey
         runner.run(bench.__aenter__())
         try:
             run_state_machine_as_test(
-                lambda: Evening(bench, runner.run, game),
+                lambda: Evening(bench, runner.run, game, caplog),
                 settings=settings(
-                    max_examples=15,
+                    max_examples=12,
                     stateful_step_count=25,
                     derandomize=True,
+                    phases=[Phase.generate],  # shrinking an evening takes minutes
                     deadline=None,
                     suppress_health_check=list(HealthCheck),
                 ),
