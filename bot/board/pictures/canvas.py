@@ -1,11 +1,11 @@
 """A picture being put together from sprites."""
 
+import io
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from bot.board.pictures import png
 from bot.board.pictures.art.colours import Colour
 from bot.board.pictures.palette import CLEAR, Palette, Pixels, index_of, shared_palette
 
@@ -29,7 +29,6 @@ class Sprite(NamedTuple):
     pixels: Pixels
     left: int = 0
     top: int = 0
-    soft: bool = True  # at its edges. Otherwise it has only colours and CLEAR, and is quicker to put
 
     @classmethod
     def of(cls, image: Image.Image, origin: tuple[int, int]) -> "Sprite":
@@ -68,10 +67,12 @@ class Canvas(NamedTuple):
         under = self.area(left, top, left + over.shape[1], top + len(over))
         if under.shape != over.shape:
             over = over[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
-        if sprite.soft:
-            under[:] = self.palette.blend.take(over * _ROW + under, mode="wrap")
-        else:
-            np.copyto(under, over, where=over != CLEAR)
+        under[:] = self.palette.blend.take(over * _ROW + under, mode="wrap")
+
+    def image(self) -> Image.Image:
+        return self.palette.image(self.pixels)
 
     def png(self) -> bytes:
-        return png.encode(*self)
+        file = io.BytesIO()
+        self.image().save(file, "PNG", compress_level=1)  # the usual level takes three times as long
+        return file.getvalue()

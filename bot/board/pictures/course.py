@@ -1,7 +1,6 @@
 """The course with nobody on it: its ground, its lines, what stands on it, and the ruler below."""
 
 import itertools
-from functools import lru_cache
 
 import numpy as np
 
@@ -19,11 +18,6 @@ _SIGNPOST = 30
 
 
 def draw_course(scenery: str, course: Course, layout: Layout) -> Canvas:
-    return _course(scenery, course, layout).copy()
-
-
-@lru_cache(maxsize=64)  # of about 200 KB each
-def _course(scenery: str, course: Course, layout: Layout) -> Canvas:
     canvas = backdrop(scenery, layout.horizon, layout.lane, layout.height)
     canvas.fill(NIGHT, 0, layout.bottom, WIDTH, layout.height)
     _stretches(canvas, course, layout)

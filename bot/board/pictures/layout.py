@@ -59,7 +59,6 @@ def layout_of(scene: Scene) -> Layout:
     # Holders take what room there is, or the course would shift at each exchange.
     least = 96 if any(each.holder for each in scene.lanes) else 80
     widest = max([least, *(width_of(name, size) for name in names_of(scene, size))])
-    widest += -widest % 16  # so that races on one course can share a drawing of it
     names_end = NAME_LEFT + widest + 2 * PADDING
     long = any(each.figure in ("rider", "beast") for each in scene.lanes)
     body = round(figure * (1.14 if long else 0.9))

@@ -1,13 +1,14 @@
 """The whole race as an animation: everyone runs each round together, and it ends on the podium."""
 
+import io
 import itertools
 from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
+from PIL import Image
 
 from bot.board.history import History, round_ends, round_of
-from bot.board.pictures import gif
 from bot.board.pictures.art.poses import STRIDE
 from bot.board.pictures.canvas import Canvas
 from bot.board.pictures.course import write_note
@@ -20,14 +21,15 @@ from bot.board.pictures.track import draw_setting
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
 _USUAL_FRAMES, _MOST_FRAMES = 24, 120
 _FEWEST_A_ROUND, _MOST_A_ROUND = 2, 10
-_MOST_PIXELS = 50_000_000  # over all frames, which bounds the time
+_MOST_PIXELS = 25_000_000  # over all frames, which bounds the time and the memory
 # In milliseconds.
 _OPENING, _STRIDE, _FINISH, _RESULT = 900, 110, 1500, 5000
 _PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 350, 7000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
 _ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
 
-_Captioned = tuple[Scene, str, int]  # with its time on screen
+_Frame = tuple[Canvas, int]  # with its time on screen
+_Captioned = tuple[Scene, str, int]
 
 
 def draw_replay(
@@ -44,13 +46,26 @@ def draw_replay(
         frames = _frames(
             _scenes(history, final, layout, int(most * share), brief), final, layout, faces or {}
         )
-        shrunk = ((Canvas(c.pixels[::shrink, ::shrink], c.palette), shown) for c, shown in frames)
-        if file := gif.encode(shrunk, limit_bytes):
+        file = _gif((Canvas(c.pixels[::shrink, ::shrink], c.palette), shown) for c, shown in frames)
+        if len(file) <= limit_bytes:
             return file
     raise ValueError(f"No replay fits in {limit_bytes:,} bytes.")
 
 
-def _frames(scenes: Iterator[_Captioned], final: Scene, layout: Layout, faces: Faces) -> Iterator[gif.Frame]:
+def _gif(frames: Iterator[_Frame]) -> bytes:
+    def images() -> Iterator[Image.Image]:
+        for canvas, milliseconds in frames:
+            image = canvas.image()
+            image.info["duration"] = milliseconds
+            yield image
+
+    file, drawn = io.BytesIO(), images()
+    # Optimising makes the file a quarter smaller, and takes five times as long.
+    next(drawn).save(file, "GIF", save_all=True, append_images=drawn, loop=0, optimize=False)
+    return file.getvalue()
+
+
+def _frames(scenes: Iterator[_Captioned], final: Scene, layout: Layout, faces: Faces) -> Iterator[_Frame]:
     @lru_cache(maxsize=1)
     def setting(course: Course, holders: tuple[str, ...]) -> Canvas:
         """All that stays the same from one frame to the next."""

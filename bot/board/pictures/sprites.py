@@ -88,4 +88,4 @@ def tag(text: str, size: int, colour: Colour, lettering: Colour = INK) -> Sprite
     spare = (len(letters) - height) // 2
     pixels = ramp(colour, lettering).take(letters[spare : spare + height])
     pixels[_CORNERS] = CLEAR
-    return Sprite(pixels, 0, -height // 2, soft=False)
+    return Sprite(pixels, 0, -height // 2)

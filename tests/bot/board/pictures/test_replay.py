@@ -5,12 +5,8 @@ from msgspec.structs import replace
 from PIL import Image, ImageSequence
 
 from bot.board.history import Moment
-from bot.board.pictures import draw_replay, gif
+from bot.board.pictures import draw_replay
 from bot.board.pictures.art.colours import MEDALS
-from bot.board.pictures.lanes import draw_runners
-from bot.board.pictures.layout import layout_of
-from bot.board.pictures.scene import scene_of
-from bot.board.pictures.track import draw_setting
 from engine import games, reducer
 from engine.actions import End, Enter, Withdraw
 from engine.footrace.state import Hurdle
@@ -78,11 +74,8 @@ def test_runners_may_come_and_go_and_the_race_be_called_off():
     assert not ends_on_the_podium(file)
 
 
-def test_frames_stored_as_changes_read_back_whole():
-    canvases = []
-    for scene in (scene_of(SPRINT[n].state) for n in (0, 1, 1, 2, 0)):
-        canvases.append(draw_setting(scene, layout_of(scene)))
-        draw_runners(canvases[-1], scene, layout_of(scene), {})
-    file = gif.encode(((canvas, 100) for canvas in canvases), PLENTY)
-    read_back = [frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(opened(file))]
-    assert read_back == [opened(canvas.png()).convert("RGB").tobytes() for canvas in canvases]
+def test_a_replay_loops_and_rests_on_its_start_and_its_result():
+    animation = opened(draw_replay(SPRINT, PLENTY))
+    assert animation.info["loop"] == 0
+    opening, *running, result = (frame.info["duration"] for frame in ImageSequence.Iterator(animation))
+    assert (opening, min(running), result) == (900, 110, 5000)
