@@ -16,13 +16,14 @@ MINE = md.authored("""\
 ### Delete everything that I hold about you?
 On every server, and for good:
 - your saved characters, results, bets and play points;
-- your id and your runners' names in every race. A runner of yours who is still racing carries on as an NPC;
+- your id and your runners' names in every race and cup. A runner of yours who is still racing \
+carries on as an NPC;
 - your name on the courses that you saved, and their hidden obstacles and secret DCs.
 -# Messages already posted in Discord stay. A race that you are running passes to any co-host.""")
 THE_SERVERS = md.authored("""\
 ### Delete everything that I hold about this server?
-For good: every race and its log, **those being run now included**, the standings, all bets and play points, \
-and the saved courses.
+For good: every race, log and cup, **those being run now included**, the standings, all bets and play \
+points, and the saved courses.
 -# Members keep their saved characters. Messages already posted in Discord stay.""")
 
 data_group = group("data", "Delete what the bot holds")
@@ -49,7 +50,7 @@ async def ask_about_mine(call: Call) -> None:
 
 @slash(data_group, "delete-server")
 async def ask_about_the_servers(call: Call) -> None:
-    """Delete this server's races, standings, points and courses. It needs Manage Server, and asks first."""
+    """Delete this server's races, cups, standings and courses. It needs Manage Server, and asks first."""
     access.require_moderator(call.actor)
     await _ask(call, THE_SERVERS, "Delete the server's data", "forget-server")
 
