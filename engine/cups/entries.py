@@ -43,7 +43,7 @@ def withdraw(cup: Cup, contender_id: str) -> Cup:
 def make_npc(cup: Cup, contender_id: str, name: str) -> Cup:
     """Has an entrant run on by themselves, under another name."""
     old = cup.contender(contender_id)
-    return _with(cup, _playing(cup, replace(old, npc=True), changed(old.character, name=name)))
+    return _with(cup, _playing(cup, replace(old, npc=True), changed(old.character, name=name, trick_name="")))
 
 
 def _require_room(cup: Cup, *, returning: bool = False) -> None:
