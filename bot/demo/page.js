@@ -111,6 +111,22 @@ function followLatest() {
   ui.viewer.addEventListener("change", followLatest);
 }
 
+// Opening a menu draws every message again. Its picture is missing for a moment, so the page would jump,
+// which closes the menu. Each message keeps its height until the pictures are back.
+{
+  const render = renderSnapshot;
+  renderSnapshot = (snapshot, ...rest) => {
+    const unchanged = snapshot === state.snapshot ? [...ui.messageList.querySelectorAll("article")] : [];
+    for (const message of unchanged) message.style.minHeight = `${message.getBoundingClientRect().height}px`;
+    render(snapshot, ...rest);
+    const pictures = state.renderPendingMedia;
+    Promise.allSettled(pictures).then(() => {
+      if (pictures !== state.renderPendingMedia) return; // it is being drawn yet again
+      for (const message of ui.messageList.children) message.style.minHeight = "";
+    });
+  };
+}
+
 // A ping links to the board by its address on Discord.
 ui.messageList.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='https://discord.com/channels/']");

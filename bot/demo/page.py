@@ -67,13 +67,19 @@ class LivePage:
     async def _act_in_turn(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         async with self._turn:
             await catch_up_clock(self._env)
-            if isinstance(body, Mapping):
-                await self._show_news()
-                page = self._preview._get_page(context_id)
-                body = await self._do_own(_brought_up_to_date(body, page), page)
-                if body.get("kind") in ("click", "select", "viewer"):
-                    self._playing = page if str(body.get("custom_id")).startswith(TURN_CONTROLS) else None
+            if not isinstance(body, Mapping):
+                return await self._act(context_id, body)  # which turns it down
+            await self._show_news()
+            page = self._preview._get_page(context_id)
+            body = await self._do_own(_brought_up_to_date(body, page), page)
+            before = await self._channel.race()
             receipt = await self._act(context_id, body)
+            await self._channel.set_up_others(page.viewer)
+            if body.get("kind") in ("click", "select", "viewer"):
+                # After a refusal the viewer stays, so that they can read it.
+                counted = (await self._channel.race()).requests != before.requests
+                is_turn = str(body.get("custom_id")).startswith(TURN_CONTROLS)
+                self._playing = page if counted and is_turn else None
             await self._show_news()
             return receipt
 

@@ -1,5 +1,6 @@
 """The practice table's page, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.bot.demo.visitor import PATIENCE_MS
@@ -25,8 +26,45 @@ def test_a_newcomer_reaches_each_game_with_the_buttons_that_the_welcome_names(vi
         expect(visitor.board).to_contain_text("Push: d20")
         assert visitor.sees_picture().get_attribute("src") != before
 
-    visitor.tap("Autopilot")  # so that the rest appears with no tap to prompt it
+    visitor.tap("Autopilot on")  # so that the rest appears with no tap to prompt it
     visitor.sees_picture("A replay")
+
+
+def test_under_a_result_a_menu_opens_on_a_phone_and_in_a_rematch_the_others_are_on_autopilot(visit):
+    visitor = visit(ROUND_SECONDS="0.05")
+    visitor.tap("Join")
+    visitor.tap("Start")
+    visitor.command("race autopilot")
+    visitor.sees_picture("A replay")
+    visitor.command("course save", "Lane")
+    for _ in range(2):  # so that the result's pictures are in view
+        visitor.tap("Dismiss")
+    visitor.command("course list")
+    menu = visitor.menu("Open or change")
+    place = menu.bounding_box()
+    menu.click()
+    visitor.wait()
+    assert menu.bounding_box() == pytest.approx(place, abs=1)
+    expect(visitor.page.locator(".is-open .select-option").first).to_be_in_viewport()
+    visitor.page.keyboard.press("Escape")
+
+    visitor.tap("Rematch")
+    visitor.tap("Start")
+    expect(visitor.board).to_contain_text("(@Ash)", timeout=PATIENCE_MS)
+    visitor.command("race autopilot")
+    visitor.sees_picture("A replay")  # with nobody else to wait for
+
+
+def test_a_tap_out_of_turn_leaves_the_viewer_with_its_refusal(visit):
+    visitor = visit(ROUND_SECONDS="0.05")
+    visitor.open_lobby("relay")
+    visitor.tap("Join")
+    visitor.tap("Start")
+    expect(visitor.board).to_contain_text("(@Wren)", timeout=PATIENCE_MS)
+    visitor.become("Tarn")
+    visitor.tap("Push")
+    expect(visitor.messages.last).to_contain_text("Only you can see this")
+    assert visitor.name == "Tarn"
 
 
 def test_the_gm_runs_a_race_from_the_panel_with_its_forms_and_menus(visit):

@@ -78,13 +78,11 @@ class Visitor:
             self.viewer.select_option(label=name)
             self.wait()
 
-    def command(self, name, **options):
+    def command(self, name, required=""):
+        """`required` is typed into its first option, if it has one that must be given."""
         self.page.locator("#channel-composer-input").fill(f"/{name}")
         self.page.get_by_role("option").filter(has_text=f"/{name}").first.click()
-        for option, value in options.items():
-            self.page.locator(".command-ghost").click()
-            self.page.locator(f".command-suggestion[data-value={option}]").click()
-            self.page.keyboard.type(str(value))
+        self.page.keyboard.type(required)
         self.page.locator("#send-message").click()
         self.wait()
 
