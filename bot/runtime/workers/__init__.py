@@ -44,12 +44,14 @@ class Workers:
     """One pool for boards and one for the background, of processes or, if `processes` is 0, of threads."""
 
     def __init__(self, processes: int, preload: Sequence[str] = ()) -> None:
-        def pool(size: int, niceness: int, turns_at_once: int = 1) -> Pool:
+        """The boards' workers import `preload` as they start. The others import only what their jobs need."""
+
+        def pool(size: int, niceness: int, preload: Sequence[str] = (), turns_at_once: int = 1) -> Pool:
             if not processes:
                 return Pool([ThreadWorker() for _ in range(FEWEST)])
             return Pool([ProcessWorker(niceness, preload) for _ in range(size)], turns_at_once)
 
-        self._boards = pool(processes, BOARD_NICENESS, BOARD_TURNS_AT_ONCE)
+        self._boards = pool(processes, BOARD_NICENESS, preload, BOARD_TURNS_AT_ONCE)
         self._background = pool(max(processes // 2, min(processes, FEWEST)), BACKGROUND_NICENESS)
         # Threads hold up the loop by themselves, which says nothing of how many are clicking.
         self._lag = LoopLag() if processes else None

@@ -13,6 +13,9 @@ from bot.runtime.workers.worker import Outcome, Worker
 
 T = TypeVar("T")
 
+# One more process costs about 60 MB, so it starts only for a job that the others have kept waiting this long.
+WAIT_BEFORE_STARTING = 0.3
+
 
 @dataclass(eq=False, slots=True)
 class _Job:
@@ -110,6 +113,8 @@ class Pool:
             self._timer = asyncio.get_running_loop().call_later(patience, self._look_again)
 
     def _jobs_for(self, worker: Worker, waiting: list[_Job], helping: bool) -> list[_Job]:
+        if not worker.started and (self._running or any(each.started for each in self.workers)):
+            return [job for job in waiting if job.due <= perf_counter() - WAIT_BEFORE_STARTING]
         if helping:
             overdue = perf_counter() - worker.worth_waiting
             return [job for job in waiting if job.due <= overdue]

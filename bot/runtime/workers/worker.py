@@ -24,6 +24,8 @@ class WorkerDied(Exception):
 class Worker(Protocol):
     worth_waiting: float  # seconds, for the worker that has a race in its caches, while another is idle
 
+    @property
+    def started(self) -> bool: ...
     def pack(self, work: Callable[[], object]) -> Hashable: ...
     async def start(self) -> None: ...
     def run(self, jobs: Sequence[Any]) -> AsyncIterator[Outcome]: ...
@@ -31,7 +33,7 @@ class Worker(Protocol):
 
 
 class ThreadWorker:
-    worth_waiting = 0.0
+    started, worth_waiting = True, 0.0
 
     def pack(self, work: Callable[[], object]) -> Hashable:
         return work
@@ -59,6 +61,10 @@ class ProcessWorker:
         self._arguments = str(niceness), *preload
         self._child: asyncio.subprocess.Process | None = None
         self._starting = asyncio.Lock()
+
+    @property
+    def started(self) -> bool:
+        return self._child is not None
 
     def pack(self, work: Callable[[], object]) -> bytes:
         return pickle.dumps(work, pickle.HIGHEST_PROTOCOL)

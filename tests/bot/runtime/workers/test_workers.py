@@ -64,7 +64,14 @@ async def test_a_backlog_goes_to_the_workers_together_and_only_a_deadly_job_in_i
     assert all(isinstance(outcomes[n - 1], worker.WorkerDied) for n in failed)
 
 
-async def test_a_races_jobs_keep_to_one_worker(workers):
+async def test_a_burst_that_one_worker_gets_through_in_time_starts_no_other(workers, monkeypatch):
+    monkeypatch.setattr("bot.runtime.workers.pool.WAIT_BEFORE_STARTING", 1000)
+    assert len(set(await asyncio.gather(*(workers.for_board(race(n, n), os.getpid) for n in (1, 2, 3))))) == 1
+
+
+async def test_a_races_jobs_keep_to_one_worker(workers, monkeypatch):
+    monkeypatch.setattr("bot.runtime.workers.pool.WAIT_BEFORE_STARTING", 0)
+    monkeypatch.setattr(worker.ProcessWorker, "worth_waiting", 1000)
     races = race(1, GREEDY), race(2, MODEST)
     first = await asyncio.gather(*(workers.for_board(each, os.getpid) for each in races))
     assert len(set(first)) == 2
