@@ -1,6 +1,6 @@
 """Fits a lobby: the tailwind and the NPCs as in a foot race, then the gap, then any head starts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from statistics import fmean
 
 import numpy as np
@@ -18,7 +18,7 @@ from engine.odds.search import deviations
 PLAYERS_WAY = 0.65  # the chance that all of them escape, or that all their quarry is caught
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
 FIRST_SLOPE, EVEN_GAP = 0.04, 30
-_LEVELLING_STEPS = 5
+_LEVELLING_STEPS = 6
 _HELPED = 1.5  # Help shares out some of each yard that one of the quarry is given, so it takes more
 
 
@@ -53,52 +53,43 @@ def _players_pursue(lobby: Chase) -> bool:
     return bool(lobby.players) and not any(runner.id in lobby.quarry for runner in lobby.players)
 
 
+def _quarrys_way(lobby: Chase, escaped: Bools) -> tuple[float, float]:
+    """The chance that the gap is fitted by, which rises with it, and what it should come to."""
+    if _players_pursue(lobby):
+        return float(escaped.any(axis=0).mean()), 1 - PLAYERS_WAY
+    return float(escaped.all(axis=0).mean()), PLAYERS_WAY
+
+
 def _fitted_gap(lobby: Chase) -> int:
-    guess = EVEN_GAP + deviations(_target(lobby)) / FIRST_SLOPE
-    return _fitted_yard(
-        lobby, lambda gap: lined_up(replace(lobby, gap=gap)), min(round(guess), lobby.goal // 2)
-    )
+    def chance_at(gap: int) -> float:
+        return _quarrys_way(lobby, _escaped(lined_up(replace(lobby, gap=gap))))[0]
 
-
-def _target(lobby: Chase) -> float:
-    return 1 - PLAYERS_WAY if _players_pursue(lobby) else PLAYERS_WAY
-
-
-def _fitted_yard(lobby: Chase, placed_at: Callable[[int], Chase], guess: int) -> int:
-    """Where to place the quarry, for the players to get their way as often as they should."""
-
-    def quarrys_way(yard: int) -> float:
-        escaped = _escaped(placed_at(yard))
-        return float((escaped.any(axis=0) if _players_pursue(lobby) else escaped.all(axis=0)).mean())
-
-    return _nearest(quarrys_way, _target(lobby), guess, lobby.goal)
+    target = 1 - PLAYERS_WAY if _players_pursue(lobby) else PLAYERS_WAY
+    guess = min(round(EVEN_GAP + deviations(target) / FIRST_SLOPE), lobby.goal // 2)
+    return _nearest(chance_at, target, guess, lobby.goal)
 
 
 def _level_starts(lobby: Chase) -> tuple[dict[str, int], dict[str, float]]:
     """By quarry: head starts that level their chances of escape, and those chances without them."""
     quarry = lobby.on_side("quarry")
-
-    def moved(starts: Mapping[str, float], yards: int = 0) -> dict[str, int]:
-        return {lane: min(max(round(start + yards), 1), lobby.goal - 1) for lane, start in starts.items()}
-
-    def placed(starts: Mapping[str, int]) -> Chase:
-        runners = (r.starting_at(starts[r.id]) if r.id in starts else r for r in lobby.runners)
-        return replace(lobby, runners=tuple(runners))
-
     starts = {runner.id: runner.distance for runner in quarry if runner.id not in lobby.own_starts}
     tried: list[tuple[float, dict[str, int], dict[str, float]]] = []
     for _ in range(_LEVELLING_STEPS):
-        escapes = _escaped(placed(starts)).mean(axis=1).round(4).tolist()
-        chances = dict(zip((runner.id for runner in quarry), escapes, strict=True))
+        for lane, yard in starts.items():
+            lobby = lobby.with_runner(lobby.runner(lane).starting_at(yard))
+        escaped = _escaped(lobby)
+        chances = {r.id: round(float(own.mean()), 4) for r, own in zip(quarry, escaped, strict=True)}
+        chance, target = _quarrys_way(lobby, escaped)
+        shift = (deviations(target) - deviations(chance)) * lobby.fit_gap
         mean = fmean(deviations(chances[lane]) for lane in starts)
-        short = {lane: mean - deviations(chances[lane]) for lane in starts}
-        tried.append((max(map(abs, short.values())), starts, chances))
-        starts = moved({lane: yard + _HELPED * short[lane] / FIRST_SLOPE for lane, yard in starts.items()})
-    _, level, _ = min(tried, key=lambda each: each[0])
-    if lobby.fit_gap:
-        lead = max(level.values())
-        level = moved(level, _fitted_yard(lobby, lambda yard: placed(moved(level, yard - lead)), lead) - lead)
-    return level, tried[0][2]
+        short = {lane: _HELPED * (mean - deviations(chances[lane])) + shift for lane in starts}
+        spread = max(chances[lane] for lane in starts) - min(chances[lane] for lane in starts)
+        tried.append((spread + abs(chance - target) * lobby.fit_gap, starts, chances))
+        starts = {
+            lane: min(max(round(yard + short[lane] / FIRST_SLOPE), 1), lobby.goal - 1)
+            for lane, yard in starts.items()
+        }
+    return min(tried, key=lambda each: each[0])[1], tried[0][2]
 
 
 def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:
