@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from engine import creatures
 from engine.actions import COURSE, Action
 from engine.events import Adjusted
 from engine.input.words import known_word
@@ -27,7 +28,7 @@ _SUGGESTING = {
 }
 SCENERIES = tuple(_SUGGESTING)
 _SUGGESTED = {word: key for key, words in _SUGGESTING.items() for word in words.split()}
-FIGURES = ("runner", "rider", "beast", "boulder")
+FIGURES = (*creatures.FIGURES, "rider", "boulder")
 
 
 class SetLook(Action, frozen=True):
@@ -40,6 +41,11 @@ def scenery_of(state: RaceState) -> str:
     words = reversed(re.findall(r"[a-z]+", state.title.lower()))
     forms = (form for word in words for form in (word, word.removesuffix("s")))
     return state.scenery or next((_SUGGESTED[f] for f in forms if f in _SUGGESTED), state.usual_scenery)
+
+
+def figure_of(state: RaceState, entrant: str, name: str, *, npc: bool, usual: str = "runner") -> str:
+    """The GM's pick, or that of the creature that an NPC is named for. A player called Wolf is no wolf."""
+    return state.figures.get(entrant) or (creatures.figure_of(name) if npc else None) or usual
 
 
 def set_look(state: S, action: SetLook) -> tuple[S, Events]:

@@ -4,17 +4,31 @@ import itertools
 
 import numpy as np
 
-from bot.board.pictures.art.colours import ALARM, AMBER, BLOOD, INK, MIST, NIGHT, SAFE, WHITE, Colour
+from bot.board.pictures.art.colours import (
+    ALARM,
+    AMBER,
+    BLOOD,
+    DARK_WOOD,
+    INK,
+    MIST,
+    NIGHT,
+    PALE_WOOD,
+    SAFE,
+    WHITE,
+    Colour,
+)
 from bot.board.pictures.backdrop import backdrop, surface
-from bot.board.pictures.canvas import Canvas
+from bot.board.pictures.canvas import Box, Canvas
 from bot.board.pictures.layout import NAME_LEFT, RULER, Layout
-from bot.board.pictures.lettering import SMALLEST, width_of
+from bot.board.pictures.lettering import SMALLEST, cut, legible, width_of
 from bot.board.pictures.palette import index_of
 from bot.board.pictures.scene import WIDTH, Course
 from bot.board.pictures.sprites import sign, tag
 
 _CHEQUER = 7
 _SIGNPOST = 30
+_NAME_ROOM = 210
+_NAME_ROWS = (14, 40)  # the middle of each
 
 
 def draw_course(scenery: str, course: Course, layout: Layout) -> Canvas:
@@ -36,6 +50,7 @@ def draw_course(scenery: str, course: Course, layout: Layout) -> Canvas:
         _goal(canvas, course, layout)
         canvas.stamp(sign(course.goal, scenery, 42), layout.end + 2, layout.horizon)
     _markers(canvas, scenery, course, layout)
+    _name_markers(canvas, course, layout)
     _ruler(canvas, course, layout)
     return canvas
 
@@ -80,7 +95,7 @@ def _goal(canvas: Canvas, course: Course, layout: Layout) -> None:
 def _markers(canvas: Canvas, scenery: str, course: Course, layout: Layout) -> None:
     """Hurdles too close together to draw in full become posts. Other signs stand in front of them."""
     placed = [(layout.x_of(course, marker.at), marker.sign) for marker in course.markers]
-    size = min(layout.lane * 2 // 3, 40)
+    size = min(layout.lane * 3 // 4, 40)
     crowded = sum(after[0] - before[0] < size // 2 for before, after in itertools.pairwise(placed)) > 2
     for x, kind in sorted(placed, key=lambda each: each[1] != "hurdle"):
         for feet in map(layout.feet, range(layout.lanes)):
@@ -88,6 +103,27 @@ def _markers(canvas: Canvas, scenery: str, course: Course, layout: Layout) -> No
                 canvas.fill(MIST, x - 1, feet - size // 2, x + 1, feet)
             else:
                 canvas.stamp(sign(kind, scenery, size), x, feet)
+
+
+def _name_markers(canvas: Canvas, course: Course, layout: Layout) -> None:
+    """Each name goes on a signpost above the ground, as nearly over its marker as there is room for."""
+    taken = [Box(layout.end - 4, layout.horizon - 48, WIDTH, layout.horizon)]  # the goal's flag
+    labels = []
+    for marker in reversed([marker for marker in course.markers if marker.name]):
+        x = layout.x_of(course, marker.at)
+        label = tag(cut(legible(marker.name, "Obstacle"), SMALLEST, _NAME_ROOM), SMALLEST, PALE_WOOD)
+        lefts = range(max(x - label.width // 2, 0), max(x - label.width + 8, -1), -4)
+        spots = ((left, y) for left in lefts for y in _NAME_ROWS)
+        for left, y in spots:
+            box = label.box(left, y)
+            if box.right <= WIDTH and not any(map(box.overlaps, taken)):
+                post = Box(x - 2, y, x + 2, layout.horizon + 4)
+                canvas.fill(DARK_WOOD, *post)
+                taken += box._replace(left=box.left - 4), post
+                labels.append((label, left, y))
+                break
+    for placed in labels:
+        canvas.stamp(*placed)
 
 
 def _ruler(canvas: Canvas, course: Course, layout: Layout) -> None:

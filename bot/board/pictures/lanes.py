@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from bot.board.pictures import sprites
 from bot.board.pictures.art.colours import ALARM, AMBER, INK, MEDALS, NIGHT, SAFE, WHITE
+from bot.board.pictures.art.signs import MOVE_COLOURS
 from bot.board.pictures.backdrop import danger_tints
 from bot.board.pictures.canvas import Box, Canvas, Sprite
 from bot.board.pictures.layout import NAME_LEFT, Layout, names_of
 from bot.board.pictures.lettering import PADDING, SMALLEST, cut, legible
+from bot.board.pictures.names import keeping_last_word
 from bot.board.pictures.scene import WIDTH, Faces, Lane, Scene, Tag
 from bot.board.text import ordinal
 
@@ -17,6 +19,8 @@ _TWO_NAMES = 50  # the least height of a lane in which a holder's name goes unde
 _GAP = 3
 _DANGER_BAND = 26
 _MOST_WITH_MOVES = 8
+_TAG_ROOM = 190
+_FARTHEST = 150  # between a tag and its figure
 
 
 class Placed(NamedTuple):
@@ -37,7 +41,10 @@ def draw_names(canvas: Canvas, scene: Scene, layout: Layout) -> None:
             canvas.stamp(sprites.tag(holder, SMALLEST, NIGHT, WHITE), NAME_LEFT, middle + 12)
             middle -= 12
         colours = (INK, lane.entry.colour) if lane.hostile else (lane.entry.colour, INK)
-        canvas.stamp(sprites.tag(name, layout.type_size, *colours), NAME_LEFT, middle)
+        label = sprites.tag(name, layout.type_size, *colours)
+        canvas.stamp(label, NAME_LEFT, middle)
+        if lane.in_hand:
+            canvas.stamp(sprites.badge(lane.in_hand.sign), NAME_LEFT + label.width + 1, middle)
 
 
 def _draw_danger(canvas: Canvas, scene: Scene, layout: Layout) -> None:
@@ -66,14 +73,17 @@ def place_figures(scene: Scene, layout: Layout, faces: Faces) -> list[list[Place
     figures = []
     for number, lane in enumerate(scene.lanes):
         x = layout.x_of(scene.course, lane.at)
-        x = WIDTH - 4 if lane.entry.status == "finished" else max(x, layout.start)
+        home = lane.entry.status in ("finished", "escaped") and lane.at >= scene.course.length
+        x = WIDTH - 4 if home else max(x, layout.start)
         y = layout.feet(number) - (layout.figure // 4 if lane.pose == "leap" else 0)
         figures.append(figure_at(lane, layout.figure, x, y, faces))
     return figures
 
 
 def figure_at(lane: Lane, size: int, x: int, y: int, faces: Faces) -> list[Placed]:
-    body, (right, down) = sprites.figure(lane.figure, lane.pose, lane.entry.colour, size, bool(lane.holder))
+    body, (right, down) = sprites.figure(
+        lane.figure, lane.mount, lane.pose, lane.entry.colour, size, bool(lane.holder)
+    )
     parts = [Placed(body, x, y)]
     if avatar := faces.get(lane.member or lane.entry.id):
         parts.append(Placed(sprites.face(avatar, lane.entry.colour, size), x + right, y + down))
@@ -83,52 +93,56 @@ def figure_at(lane: Lane, size: int, x: int, y: int, faces: Faces) -> list[Place
 def place_tags(scene: Scene, layout: Layout, figures: list[list[Placed]]) -> Iterator[Placed]:
     """Each goes as near its own figure as it can without covering any. One with no room is dropped."""
     for number, lane in enumerate(scene.lanes):
-        wanted = _tags(scene, layout, lane)
-        if not wanted:
-            continue
-        own, y = figures[number][0].box, layout.top(number) + layout.lane // 2
+        own = figures[number][0].box
+        y = layout.top(number) + layout.lane * 2 // 5  # above the head of the figure in the next lane
         taken = [part.box for parts in figures[max(number - 2, 0) : number + 3] for part in parts]
-        for sprite, ahead in wanted:
-            behind = sorted((b.left - sprite.width - _GAP for b in taken if b.left <= own.left), reverse=True)
-            before = sorted(box.right + _GAP for box in taken if box.right >= own.right)
-            near = 2 * layout.figure + 110
-            for x in (*before, *behind) if ahead else (*behind, *before):
-                box = sprite.box(x, y)
-                inside = max(layout.names_end, own.left - near) <= x and box.right <= min(
-                    WIDTH, own.right + near
-                )
-                if inside and not any(map(box.overlaps, taken)):
-                    taken.append(box)
-                    yield Placed(sprite, x, y)
-                    break
+        for forms, ahead in _tags(scene, layout, lane):
+            spots = (Placed(form, x, y) for form in forms for x in _lefts(form, own, taken, layout, ahead))
+            if placed := next((spot for spot in spots if not any(map(spot.box.overlaps, taken))), None):
+                taken.append(placed.box)
+                yield placed
 
 
-def _tags(scene: Scene, layout: Layout, lane: Lane) -> list[tuple[Sprite, bool]]:
-    """Most telling first, each with whether it would rather be ahead of the figure."""
+def _lefts(sprite: Sprite, own: Box, taken: list[Box], layout: Layout, ahead: bool) -> list[int]:
+    """Where a tag might begin: against something on either side of its figure, and not far from it."""
+    least = max(layout.names_end, own.left - _FARTHEST - sprite.width)
+    most = min(WIDTH - sprite.width, own.right + _FARTHEST)
+    behind = sorted((box.left - sprite.width - _GAP for box in taken if box.left <= own.left), reverse=True)
+    before = sorted(box.right + _GAP for box in taken if box.right >= own.right)
+    return [x for x in (before + behind if ahead else behind + before) if least <= x <= most]
 
-    def drawn(tag: Tag) -> Sprite:
-        return sprites.tag(tag.text, SMALLEST, *_TONES.get(tag.tone, (lane.entry.colour, INK)))
 
-    tags = []
-    if lane.blocked:
-        warning = sprites.sign("obstacle", scene.scenery, 26)
-        tags.append((warning._replace(left=0, top=-len(warning.pixels) // 2), True))
+def _tags(scene: Scene, layout: Layout, lane: Lane) -> list[tuple[list[Sprite], bool]]:
+    """Most telling first. Each has its forms, the fullest first, and whether it would rather be ahead."""
+
+    def forms(tag: Tag) -> list[Sprite]:
+        text = keeping_last_word(tag.text, SMALLEST, _TAG_ROOM, most=_TAG_ROOM // 3)
+        if not tag.sign:
+            return [sprites.tag(text, SMALLEST, *_TONES.get(tag.tone, (lane.entry.colour, INK)))]
+        badge = sprites.badge(tag.sign)
+        return [sprites.side_by_side(badge, sprites.tag(text, SMALLEST, MOVE_COLOURS[tag.sign])), badge]
+
+    tags = [([sprites.badge("obstacle")], True)] if lane.blocked else []
     if scene.ranked and (place := lane.entry.place):
-        tags.append((sprites.tag(ordinal(place), layout.type_size, MEDALS.get(place, WHITE)), False))
-    # More words than this, and the runners are hard to find among them.
-    moves = [lane.move] if lane.move and not lane.tags and layout.lanes <= _MOST_WITH_MOVES else []
-    return tags + [(drawn(tag), False) for tag in (*lane.tags, *moves)]
+        tags.append(([sprites.tag(ordinal(place), layout.type_size, MEDALS.get(place, WHITE))], False))
+    # An ordinary move gives way, or the runners would be hard to find among the words.
+    has_room = not lane.tags and layout.lanes <= _MOST_WITH_MOVES
+    moves = [lane.move] if lane.move and (has_room or lane.move.sign) else []
+    return tags + [(forms(tag), False) for tag in (*lane.tags, *moves)]
 
 
 def _tracks(canvas: Canvas, scene: Scene, layout: Layout, number: int, lane: Lane) -> None:
-    """The lane's own starting line, and the ground covered by its last move."""
+    """A head start's line, with dots leading to it until they set off, and the ground of their last move."""
     feet = layout.feet(number)
     if lane.head_start:
         x = layout.x_of(scene.course, lane.head_start)
         canvas.fill(WHITE, x - 1, layout.top(number) + 3, x + 2, layout.top(number + 1) - 3)
+        for dot in range(x - 9, layout.start, -10) if lane.at == lane.head_start else ():
+            canvas.fill(WHITE, dot, feet - 2, dot + 3, feet + 1)
     if lane.came_from is not None:
         left, right = sorted(
             max(layout.x_of(scene.course, at), layout.start) for at in (lane.came_from, lane.at)
         )
-        right -= layout.figure // 2
-        canvas.fill(lane.entry.colour, left, feet - 3, right, feet + 1)
+        special = MOVE_COLOURS.get(lane.move.sign) if lane.move else None
+        top = feet - (6 if special else 3)
+        canvas.fill(special or lane.entry.colour, left, top, right - layout.figure // 2, feet + 1)

@@ -9,6 +9,7 @@ from bot.board.pictures.scene import WIDTH, Course, Scene
 RULER = 26
 NAME_LEFT = 4
 _NAME_ROOM = 144
+_BADGE = 20
 # By the most lanes that each suits: the heights of the horizon, of a lane and of a figure.
 _SIZES = {
     1: (110, 84, 70),
@@ -59,8 +60,8 @@ def layout_of(scene: Scene) -> Layout:
     # Holders take what room there is, or the course would shift at each exchange.
     least = 96 if any(each.holder for each in scene.lanes) else 80
     widest = max([least, *(width_of(name, size) for name in names_of(scene, size))])
-    names_end = NAME_LEFT + widest + 2 * PADDING
-    long = any(each.figure in ("rider", "beast") for each in scene.lanes)
+    names_end = NAME_LEFT + widest + 2 * PADDING + _BADGE * scene.badges
+    long = any(each.mount or each.figure not in ("runner", "boulder") for each in scene.lanes)
     body = round(figure * (1.14 if long else 0.9))
     return Layout(horizon, lane, figure, lanes, size, names_end, names_end + body + 2, WIDTH - body - 16)
 

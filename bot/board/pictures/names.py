@@ -10,18 +10,18 @@ from bot.board.pictures.lettering import cut, legible, width_of
 def short_names(names: tuple[str, ...], size: int, room: int) -> tuple[str, ...]:
     """Names that would look alike keep their last word, or failing that get their lane's number."""
     whole = [legible(name, f"Lane {lane}") for lane, name in enumerate(names, 1)]
-    short = [_keeping_last_word(name, size, room, most=room // 4) for name in whole]
+    short = [keeping_last_word(name, size, room, most=room // 4) for name in whole]
     for numbered in (False, True):
         counts = Counter(short)
         for n, name in enumerate(whole):
             if counts[short[n]] > 1 and numbered:
                 short[n] = cut(name, size, room, f" #{n + 1}")
             elif counts[short[n]] > 1:
-                short[n] = _keeping_last_word(name, size, room, most=room * 2 // 3)
+                short[n] = keeping_last_word(name, size, room, most=room * 2 // 3)
     return tuple(short)
 
 
-def _keeping_last_word(name: str, size: int, room: int, most: int) -> str:
+def keeping_last_word(name: str, size: int, room: int, most: int) -> str:
     """The "2" of "Goblin Skirmisher 2" is kept if it is at most that wide."""
     head, _, last = name.rpartition(" ")
     return (

@@ -3,20 +3,19 @@
 import io
 import itertools
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec.structs import replace
 from PIL import Image
 
 from bot.board.history import History, round_ends, round_of
-from bot.board.pictures.art.poses import STRIDE
+from bot.board.pictures.art.poses import STRIDE, Pose
 from bot.board.pictures.canvas import Canvas
-from bot.board.pictures.course import write_note
-from bot.board.pictures.lanes import draw_runners
 from bot.board.pictures.layout import Layout, layout_of
 from bot.board.pictures.podium import draw_podium
-from bot.board.pictures.scene import WIDTH, Course, Faces, Lane, Scene, scene_of
-from bot.board.pictures.track import draw_setting
+from bot.board.pictures.scene import WIDTH, Course, Faces, Lane, Scene, Tag, scene_of
+from bot.board.pictures.track import draw_field
+from engine import queries
+from engine.events import Ruled, Stunted
 
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
 _USUAL_FRAMES, _MOST_FRAMES = 24, 120
@@ -24,9 +23,11 @@ _FEWEST_A_ROUND, _MOST_A_ROUND = 2, 10
 _MOST_PIXELS = 25_000_000  # over all frames, which bounds the time and the memory
 # In milliseconds.
 _OPENING, _STRIDE, _FINISH, _RESULT = 900, 110, 1500, 5000
-_PAUSE, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 350, 7000
+_PAUSE, _NEWS, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 1100, 350, 8000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
 _ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
+
+_SPECIAL_POSES: dict[str, Pose] = {"burst": "push", "blink": "stand", "shortcut": "leap"}
 
 _Frame = tuple[Canvas, int]  # with its time on screen
 _Captioned = tuple[Scene, str, int]
@@ -66,18 +67,9 @@ def _gif(frames: Iterator[_Frame]) -> bytes:
 
 
 def _frames(scenes: Iterator[_Captioned], final: Scene, layout: Layout, faces: Faces) -> Iterator[_Frame]:
-    @lru_cache(maxsize=1)
-    def setting(course: Course, holders: tuple[str, ...]) -> Canvas:
-        """All that stays the same from one frame to the next."""
-        lanes = tuple(replace(lane, holder=name) for lane, name in zip(final.lanes, holders, strict=True))
-        return draw_setting(replace(final, course=course, lanes=lanes), layout)
-
     ending = [] if final.has_podium else [(final, "The end", _RESULT)]
     for scene, note, shown in itertools.chain(scenes, ending):
-        canvas = setting(scene.course, tuple(lane.holder for lane in scene.lanes)).copy()
-        write_note(canvas, layout, note)
-        draw_runners(canvas, scene, layout, faces)
-        yield canvas, shown
+        yield draw_field(scene, layout, note, faces), shown
     if final.has_podium:
         yield draw_podium(final, faces, layout.height), _RESULT
 
@@ -95,14 +87,16 @@ def _scenes(history: History, final: Scene, layout: Layout, most: int, brief: bo
     beats = itertools.count()
     before = _scene_at(history, 0, final)
     yield before, "Ready", _OPENING
-    for end in ends:
+    for start, end in itertools.pairwise([0, *ends]):
         after, note = _scene_at(history, end, final), f"Round {round_of(history, end)}"
         # With too many rounds to stop and read each one, everyone runs straight on.
         stops = end == ends[-1] or pause >= _SHORTEST_PAUSE
         for step in range(1, steps if stops else steps + 1):
             yield _between(before, after, layout, step / steps, next(beats)), note, _STRIDE
         if stops:
-            yield after, note, _FINISH if end == ends[-1] else min(pause, _PAUSE)
+            told = _with_asides(after, history[start + 1 : end + 1])
+            has_news = told != after or any(lane.move and lane.move.sign for lane in after.lanes)
+            yield told, note, _FINISH if end == ends[-1] else min(pause, _NEWS if has_news else _PAUSE)
         before = after
 
 
@@ -111,13 +105,34 @@ def _scene_at(history: History, index: int, final: Scene) -> Scene:
     scene = scene_of(history[index].state, whole=True)
     lanes = {lane.entry.id: lane for lane in scene.lanes}
     filled = tuple(lanes.get(lane.entry.id) or _yet_to_join(lane) for lane in final.lanes)
-    dressed = (replace(lane, figure=last.figure) for lane, last in zip(filled, final.lanes, strict=True))
+    dressed = (
+        replace(lane, figure=last.figure, mount=last.mount)
+        for lane, last in zip(filled, final.lanes, strict=True)
+    )
     return replace(scene, scenery=final.scenery, lanes=tuple(dressed))
 
 
 def _yet_to_join(lane: Lane) -> Lane:
     entry = replace(lane.entry, status="running", rank=None, place=None)
     return replace(lane, entry=entry, at=0, pose="stand", came_from=None, move=None, tags=(), blocked=False)
+
+
+def _with_asides(scene: Scene, moments: History) -> Scene:
+    """Tags whoever tried a stunt or had a ruling, as that may have moved them unlike any turn."""
+    asides: dict[str | None, tuple[Tag]] = {}
+    for moment in moments:
+        for event in moment.events:
+            if isinstance(event, Stunted):
+                tag = Tag("stunt", "good") if event.check.passed else Tag("failed stunt", "bad")
+                runners: tuple[str, ...] = (event.check.runner,)
+            elif isinstance(event, Ruled):
+                tag, runners = Tag("GM's ruling"), event.runners
+            else:
+                continue
+            members = queries.members(moment.state)
+            asides |= {members[each].entrant if each in members else each: (tag,) for each in runners}
+    lanes = (replace(lane, tags=(*lane.tags, *asides.get(lane.entry.id, ()))) for lane in scene.lanes)
+    return replace(scene, lanes=tuple(lanes))
 
 
 def _between(old: Scene, new: Scene, layout: Layout, share: float, beat: int) -> Scene:
@@ -129,11 +144,22 @@ def _between(old: Scene, new: Scene, layout: Layout, share: float, beat: int) ->
 
 
 def _striding(course: Course, layout: Layout, old: Lane, new: Lane, share: float, beat: int) -> Lane:
-    if old.entry.status != "running" or old.at == new.at:
+    """A lane part of the way through a round."""
+    if old.at == new.at:
         return replace(old, came_from=None, move=None)
-    at = old.at + (new.at - old.at) * share
+    special = new.move if new.move and new.move.sign and new.at > old.at else None
+    sign = special.sign if special else ""
+    at = old.at + (new.at - old.at) * (share >= 0.5 if sign == "blink" else share)
     x = layout.x_of(course, at)
     cleared = (marker.at for marker in course.markers if old.at <= marker.at < new.at)
     leaping = any(0 <= x - layout.x_of(course, hurdle) <= layout.figure * 0.8 for hurdle in cleared)
     pose = "leap" if leaping else STRIDE[beat % len(STRIDE)]
-    return replace(old, at=at, came_from=None, pose=pose, move=None, tags=(), blocked=False)
+    return replace(
+        old,
+        at=at,
+        came_from=old.at if special else None,
+        pose="fallen" if new.at < old.at else _SPECIAL_POSES.get(sign, pose),
+        move=special,
+        tags=(),
+        blocked=False,
+    )

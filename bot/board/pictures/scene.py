@@ -35,6 +35,8 @@ class Marker(Struct, frozen=True):
 
     at: float
     sign: Sign
+    where: str  # in words
+    name: str = ""
 
 
 class Zone(Struct, frozen=True):
@@ -72,6 +74,7 @@ class Tag(Struct, frozen=True):
 
     text: str
     tone: Tone = "plain"
+    sign: Sign = ""  # of a special move, which then gives the tag its colour
 
 
 class Lane(Struct, frozen=True, kw_only=True):
@@ -80,6 +83,8 @@ class Lane(Struct, frozen=True, kw_only=True):
     score: str  # where they are, in words
     pose: Pose
     figure: str = "runner"
+    mount: str = ""  # the figure that they ride, with its name next
+    mount_name: str = ""
     member: str = ""  # whose avatar the figure wears, if not the entrant's
     holder: str = ""  # the name of whoever carries a baton
     hostile: bool = False  # on the side that the others flee from
@@ -87,6 +92,7 @@ class Lane(Struct, frozen=True, kw_only=True):
     came_from: float | None = None
     move: Tag | None = None
     tags: tuple[Tag, ...] = ()  # their condition or their ending, most telling first
+    in_hand: Tag | None = None  # a special move that they have yet to use
     blocked: bool = False  # an obstacle comes next
 
 
@@ -96,6 +102,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     lanes: tuple[Lane, ...]
     danger: float | None = None  # marked by a line, with red ground behind it
     ranked: bool = True  # without places there are no medals and no podium
+    badges: bool = False  # the names leave room for what is `in_hand`
 
     @property
     def has_podium(self) -> bool:
@@ -137,5 +144,6 @@ def pose_of(entry: Entry, state: RaceState, running: Pose) -> Pose:
     if entry.status == "finished":
         return "cheer" if entry.place in (1, 2, 3) else "stand"
     if entry.status != "running":
-        return "spent"
+        endings: dict[Status, Pose] = {"escaped": "cheer", "caught": "fallen"}
+        return endings.get(entry.status, "spent")
     return "stand" if state.phase == "over" else running

@@ -8,7 +8,7 @@ from PIL import Image
 
 from bot.board.pictures.art import sceneries
 from bot.board.pictures.art.colours import INK, Colour
-from bot.board.pictures.art.figures import FIGURES, draw_baton
+from bot.board.pictures.art.figures import draw_baton, draw_figure
 from bot.board.pictures.art.poses import Pose
 from bot.board.pictures.art.signs import SIGNS, Sign
 from bot.board.pictures.art.sketch import Sketch
@@ -27,13 +27,15 @@ _CORNERS = tuple(np.array([(y, x) for r, c in _CORNER for y in (r, ~r) for x in 
 
 
 @lru_cache(maxsize=1024)
-def figure(kind: str, pose: Pose, kit: Colour, size: int, baton: bool) -> tuple[Sprite, tuple[int, int]]:
+def figure(
+    kind: str, mount: str, pose: Pose, kit: Colour, size: int, baton: bool
+) -> tuple[Sprite, tuple[int, int]]:
     """A figure some `size` pixels high, put by the ground under its front, and the way to its head."""
     scale = size / _FIGURE_HEIGHT
     origin = round(126 * scale), round(124 * scale)
     corner = _FRONT - origin[0] / scale, _GROUND - origin[1] / scale
     sketch = Sketch((round(138 * scale), round(130 * scale)), scale, corner)
-    head, hand = FIGURES[kind](sketch, pose, kit)
+    head, hand = draw_figure(sketch, kind, mount, pose, kit)
     if baton:
         draw_baton(sketch, hand)
     image = sketch.image()
@@ -79,6 +81,23 @@ def sign(kind: Sign, scenery: str, size: int) -> Sprite:
     sketch = Sketch((round(70 * scale), round(76 * scale)), scale, (-origin[0] / scale, -origin[1] / scale))
     sketch.shapes(*(sceneries.BY_KEY[scenery].HURDLE if kind == "hurdle" else SIGNS[kind]), outline=2.6)
     return Sprite.of(sketch.image(), origin)
+
+
+@cache
+def badge(kind: Sign) -> Sprite:
+    """A sign as high as a tag, and put as one is."""
+    sprite = sign(kind, "", 24)
+    return sprite._replace(left=0, top=-len(sprite.pixels) // 2)
+
+
+def side_by_side(first: Sprite, second: Sprite) -> Sprite:
+    """Two tags or badges as one."""
+    height = max(len(first.pixels), len(second.pixels))
+    pixels = np.full((height, first.width + second.width), CLEAR, np.uint8)
+    for part, left in ((first, 0), (second, first.width)):
+        top = (height - len(part.pixels)) // 2
+        pixels[top : top + len(part.pixels), left : left + part.width] = part.pixels
+    return Sprite(pixels, 0, -height // 2)
 
 
 @lru_cache(maxsize=4096)

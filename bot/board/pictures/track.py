@@ -9,7 +9,7 @@ from bot.board.pictures.description import describe
 from bot.board.pictures.lanes import draw_names, draw_runners
 from bot.board.pictures.layout import Layout, layout_of
 from bot.board.pictures.podium import draw_podium
-from bot.board.pictures.scene import Faces, Scene, scene_of
+from bot.board.pictures.scene import WIDTH, Faces, Scene, scene_of
 from bot.board.pictures.sprites import tag
 from engine.state import RaceState
 
@@ -23,24 +23,20 @@ def draw_track(state: RaceState, faces: Faces | None = None) -> Picture:
     """A race in any phase: the course, or the podium once it is over."""
     scene = scene_of(state)
     podium = state.phase == "over" and scene.has_podium
-    canvas = (draw_podium if podium else _draw_field)(scene, faces or {})
+    if podium:
+        canvas = draw_podium(scene, faces or {})
+    else:
+        canvas = draw_field(scene, layout_of(scene), scene.course.note, faces or {})
+    if state.phase == "lobby" and not scene.lanes:
+        invitation = tag("Tap Join to enter", 28, NIGHT, WHITE)
+        canvas.stamp(invitation, (WIDTH - invitation.width) // 2, layout_of(scene).horizon + 24)
     return Picture(canvas.png(), describe(scene, podium=podium))
 
 
-def _draw_field(scene: Scene, faces: Faces) -> Canvas:
-    layout = layout_of(scene)
-    canvas = draw_setting(scene, layout)
-    if scene.course.note:
-        write_note(canvas, layout, scene.course.note)
-    draw_runners(canvas, scene, layout, faces)
-    if not scene.lanes:
-        invitation = tag("Tap Join to enter", 28, NIGHT, WHITE)
-        canvas.stamp(invitation, (layout.start + layout.end - invitation.width) // 2, layout.horizon + 24)
-    return canvas
-
-
-def draw_setting(scene: Scene, layout: Layout) -> Canvas:
-    """The course and the names."""
+def draw_field(scene: Scene, layout: Layout, note: str, faces: Faces) -> Canvas:
     canvas = draw_course(scene.scenery, scene.course, layout)
+    if note:
+        write_note(canvas, layout, note)
     draw_names(canvas, scene, layout)
+    draw_runners(canvas, scene, layout, faces)
     return canvas

@@ -3,25 +3,28 @@
 from msgspec.structs import replace
 
 from bot.board.pictures.scene import Entry, Lane, Scene, Tag, entries
+from bot.games.chase.danger import in_danger
 from bot.games.footrace.scene import course_of, lane_of
 from engine.chase.state import Chase, Hazard
 from engine.footrace.state import Runner
-from engine.looks import scenery_of
+from engine.looks import figure_of, scenery_of
 
-TOO_CLOSE = 10  # yards
+_ENDINGS = {"escaped": Tag("escaped", "good"), "caught": Tag("caught", "bad")}
 
 
 def scene(chase: Chase, *, whole: bool) -> Scene:
     entered, front = entries(chase), chase.front()
+    runners, threatened = (*chase.on_side("quarry"), *chase.on_side("pursuer")), in_danger(chase)
     return Scene(
         scenery=scenery_of(chase),
         course=replace(course_of(chase), goal="safety"),
         lanes=(
-            *(_lane(chase, r, entered[r.id]) for r in (*chase.on_side("quarry"), *chase.on_side("pursuer"))),
+            *(_lane(chase, runner, entered[runner.id], runner.id in threatened) for runner in runners),
             *(_hazard_lane(chase, hazard, entered[hazard.id]) for hazard in chase.live_hazards),
         ),
         danger=min(front.distance, chase.goal) if front else None,
         ranked=False,
+        badges=any(runner.trick for runner in runners),
     )
 
 
@@ -32,7 +35,7 @@ def _hazard_lane(chase: Chase, hazard: Hazard, entry: Entry) -> Lane:
         at=min(hazard.distance, chase.goal),
         score=f"{hazard.distance:,} yd",
         pose="run" if rolling else "stand",
-        figure=chase.figures.get(hazard.id, "boulder"),
+        figure=figure_of(chase, hazard.id, hazard.name, npc=True, usual="boulder"),
         head_start=hazard.head_start,
         came_from=max(0, hazard.distance - hazard.pace) if rolling else None,
         move=Tag(f"{hazard.pace:+}") if rolling else None,
@@ -40,14 +43,8 @@ def _hazard_lane(chase: Chase, hazard: Hazard, entry: Entry) -> Lane:
     )
 
 
-def _lane(chase: Chase, runner: Runner, entry: Entry) -> Lane:
-    lane, front = lane_of(chase, runner, entry), chase.front()
-    if runner.id not in chase.quarry:
-        return replace(lane, hostile=True)
-    if runner.status == "escaped":
-        return replace(lane, pose="cheer", tags=(Tag("escaped", "good"),))
-    if runner.status == "caught":
-        return replace(lane, pose="fallen", tags=(Tag("caught", "bad"),))
-    if chase.phase == "running" and front and runner.distance - front.distance <= TOO_CLOSE:
-        return replace(lane, tags=(Tag("in danger", "bad"), *lane.tags))
-    return lane
+def _lane(chase: Chase, runner: Runner, entry: Entry, threatened: bool) -> Lane:
+    is_quarry = runner.id in chase.quarry
+    lane = lane_of(chase, runner, entry, usual_start=chase.gap * is_quarry)
+    plight = Tag("in danger", "bad") if threatened else _ENDINGS.get(runner.status)
+    return replace(lane, hostile=not is_quarry, tags=(plight, *lane.tags) if plight else lane.tags)

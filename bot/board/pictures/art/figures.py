@@ -1,25 +1,22 @@
 """The figures, facing right. The ground is at y = 100 and the front of a figure near x = 92."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
+from bot.board.pictures.art.beasts import BEASTS, Beast, posed
 from bot.board.pictures.art.colours import (
     AMBER,
     DARK_STONE,
     DARK_WOOD,
-    INK,
     NIGHT,
     PALE_STONE,
-    PALE_WOOD,
     STONE,
     WHITE,
     WOOD,
     Colour,
-    mix,
     shaded,
 )
-from bot.board.pictures.art.poses import BIPED, GAIT_OF, QUADRUPED, STRIDE, Pose
+from bot.board.pictures.art.poses import BIPED, GAIT_OF, STRIDE, Pose
 from bot.board.pictures.art.sketch import Point, Shape, Sketch, moved
 
 _OUTLINE = 3.2
@@ -70,35 +67,16 @@ def _hood(sketch: Sketch, at: tuple[float, ...], kit: Colour, scale: float) -> N
     sketch.shapes(part((5, 1), 22, NIGHT), part((3, -1, 3, 2), 4.5, WHITE), part((11, -1, 11, 2), 4.5, WHITE))
 
 
-def _legs(pose: Pose, width: float, near: Colour, far: Colour, foot: Colour) -> tuple[float, list[Shape]]:
-    """How far a four-legged body drops, and its legs from the farthest to the nearest."""
-    drop, *legs = QUADRUPED[GAIT_OF[pose]]
-    shapes = []
-    for root, leg, colour in zip((52, 8, 52, 8), legs, (far, far, near, near), strict=True):
-        shapes += [Shape((root, 62 + drop[0], *leg), width, colour), Shape(leg[2:], width + 1, foot)]
-    return drop[0], shapes
-
-
-def _rider(sketch: Sketch, pose: Pose, kit: Colour) -> Anchors:
-    coat = mix(WOOD, PALE_WOOD, 0.4)
-    drop, legs = _legs(pose, 8.5, coat, WOOD, NIGHT)
-    horse = (
-        Shape((0, 52, -12, 50, -20, 64), 9, DARK_WOOD),
-        Shape((50, 44, 60, 26, 69, 20), 11, DARK_WOOD),
-        Shape((12, 59, 48, 59), 29, coat),
-        Shape((52, 55, 69, 31), 18, coat),
-        Shape((71, 29, 87, 41), 15, coat),
-        Shape((70, 24, 71, 14), 5, coat),
-        Shape((76, 30), 4.5, INK),
-        Shape((18, 47, 42, 47, 41, 68, 19, 68), 4, shaded(kit), filled=True),
-    )
-    sketch.shapes(*legs, *(s._replace(path=moved(s.path, 0, drop)) for s in horse), outline=_OUTLINE)
+def _rider(sketch: Sketch, pose: Pose, kit: Colour, mount: Beast) -> Anchors:
+    shapes, drop = posed(mount, pose, mount.colours)
+    sketch.shapes(*shapes, outline=_OUTLINE)
+    drop += mount.back - 44
     lean = {"cheer": -4, "stand": -4, "ready": 0, "push": 12, "winded": 12, "spent": 12}.get(pose, 5)
-    neck, head = (33 + lean, 24 + drop + lean / 3), (35 + 1.4 * lean, 6 + drop + lean / 2)
-    hand = (neck[0] + 24, neck[1] - 22) if pose == "cheer" else (58, 36 + drop)
+    neck, head = (30 + lean, 26 + drop + lean / 3), (32 + 1.4 * lean, 9 + drop + lean / 2)
+    hand = (neck[0] + 24, neck[1] - 22) if pose == "cheer" else (54, 38 + drop)
     sketch.shapes(
-        Shape(moved((29, 42, 40, 52, 35, 65), 0, drop), 10, kit),
-        Shape((29, 40 + drop, *neck), 18, kit),
+        Shape(moved((26, 42, 37, 52, 32, 65), 0, drop), 10, kit),
+        Shape((26, 40 + drop, *neck), 18, kit),
         Shape((*neck, *hand), 8, kit),
         outline=_OUTLINE,
     )
@@ -106,28 +84,11 @@ def _rider(sketch: Sketch, pose: Pose, kit: Colour) -> Anchors:
     return Anchors(head, hand)
 
 
-def _beast(sketch: Sketch, pose: Pose, kit: Colour) -> Anchors:
-    fur = shaded(kit)
-    drop, legs = _legs(pose, 10, fur, shaded(fur), kit)
-    nod = drop + {"cheer": -14, "winded": 14, "spent": 8, "fallen": 10, "push": 6}.get(pose, 0)
-    body = (
-        Shape((2, 54, -10, 38, -24, 32, -19, 50), 7, kit, filled=True),
-        Shape((14, 48, 22, 36, 28, 44, 36, 30, 42, 40, 50, 26, 58, 48), 2, kit, filled=True),
-        Shape((10, 59, 40, 58), 26, fur),
-        Shape((48, 57), 36, fur),
-    )
-    sketch.shapes(*legs, *(s._replace(path=moved(s.path, 0, drop)) for s in body), outline=_OUTLINE)
-    head = (
-        Shape((54, 36, 55, 14, 68, 30), 3, kit, filled=True),
-        Shape((68, 54, 85, 58), 7, fur),
-        Shape((65, 43), 30, kit),
-        Shape((70, 43, 88, 45), 13, kit),
-        Shape((78, 52, 81, 58, 84, 52), 1, WHITE, filled=True),
-        Shape((92, 42), 7, INK),
-        Shape((67, 37, 73, 39), 5, INK),
-    )
-    sketch.shapes(*(s._replace(path=moved(s.path, 0, nod)) for s in head), outline=_OUTLINE)
-    return Anchors((54, 40 + nod), (86, 60 + nod))
+def _beast(sketch: Sketch, pose: Pose, kit: Colour, beast: Beast) -> Anchors:
+    shapes, drop = posed(beast, pose, (kit, shaded(kit)))
+    sketch.shapes(*shapes, outline=_OUTLINE)
+    x, y = beast.face
+    return Anchors((x, y + drop), (86, y + 20 + drop))
 
 
 def _boulder(sketch: Sketch, pose: Pose, kit: Colour) -> Anchors:
@@ -158,9 +119,10 @@ def draw_baton(sketch: Sketch, hand: Point) -> None:
     sketch.shapes(Shape(stick, 8, WHITE), Shape(stick[2:], 9, AMBER), outline=_OUTLINE)
 
 
-FIGURES: dict[str, Callable[[Sketch, Pose, Colour], Anchors]] = {
-    "runner": _runner,
-    "rider": _rider,
-    "beast": _beast,
-    "boulder": _boulder,
-}
+def draw_figure(sketch: Sketch, kind: str, mount: str, pose: Pose, kit: Colour) -> Anchors:
+    """One of `engine.looks.FIGURES`, or else a rider on the `mount`, which is a key of BEASTS."""
+    if mount or kind == "rider":
+        return _rider(sketch, pose, kit, BEASTS[mount or "horse"])
+    if kind in BEASTS:
+        return _beast(sketch, pose, kit, BEASTS[kind])
+    return (_boulder if kind == "boulder" else _runner)(sketch, pose, kit)

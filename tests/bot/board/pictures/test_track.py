@@ -45,7 +45,7 @@ def test_a_relays_obstacle_shows_unless_hidden(hidden):
 
 @pytest.mark.parametrize(
     "change",
-    [{"distance": 55}, {"last_move": 1}, {"pushed": True}, {"tripped": True}, {"status": "spent"}],
+    [{"distance": 55}, {"last_move": 1}, {"last_choice": "push"}, {"tripped": True}, {"status": "spent"}],
     ids=str,
 )
 def test_each_thing_about_a_runner_shows_without_colour(change):
@@ -103,7 +103,7 @@ def test_a_usual_field_leaves_a_phones_screen_room_for_the_text(runners):
 @pytest.mark.parametrize("runners", [2, 4, 6, 24])
 def test_no_label_covers_a_figure(runners):
     lobby = foot_race(NPC_NAMES[:runners], hurdles=[5, 50, 95])
-    lobby = replace(lobby, figures={r.id: FIGURES[n % 4] for n, r in enumerate(lobby.runners)})
+    lobby = replace(lobby, figures={r.id: FIGURES[n % len(FIGURES)] for n, r in enumerate(lobby.runners)})
     faces, shown = {runner.id: bytes(40 * 40 * 3) for runner in lobby.runners[::3]}, 0
     for moment in play(lobby):
         layout = layout_of(scene := scene_of(moment.state))
