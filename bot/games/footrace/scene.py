@@ -43,8 +43,8 @@ def _marker(hurdle: Hurdle) -> Marker:
 
 
 def lane_of(race: OnFoot, runner: Runner, entry: Entry, usual_start: int = 0) -> Lane:
-    running, mount = runner.status == "running", runner.athlete.mount
-    in_stride = running and runner.last_round > 0 and race.phase == "running"
+    running, mount = runner.status == "running" and race.phase != "over", runner.athlete.mount
+    in_stride = running and runner.last_round > 0
     ahead = runner.head_start - usual_start
     conditions = {
         Tag("spent"): runner.status == "spent",
@@ -55,14 +55,13 @@ def lane_of(race: OnFoot, runner: Runner, entry: Entry, usual_start: int = 0) ->
     move = _move(runner)
     # The trick that took someone over the line is still news in the round after.
     shows_move = in_stride or (move.sign and runner.last_round >= race.round - 1)
-    figure = figure_of(race, runner.id, runner.name, npc=runner.npc)
-    has_trick = running and runner.trick and not runner.trick_used and race.phase != "over"
+    has_trick = running and runner.trick and not runner.trick_used
     return Lane(
         entry=entry,
         at=min(runner.distance, race.goal),
         score=f"{runner.distance:,} yd",
         pose=pose_of(entry, race, _pose(runner)),
-        figure=figure,
+        figure=figure_of(race, runner.id, runner.name, npc=runner.npc),
         mount=_mount_figure(mount, race.figures.get(runner.id)) if mount else "",
         mount_name=mount.name if mount else "",
         head_start=runner.head_start,

@@ -106,7 +106,9 @@ def test_a_trick_goes_by_its_players_name_if_that_can_be_drawn(name, shown):
 @pytest.mark.parametrize("yards", range(0, 150, 15))
 def test_a_trick_is_drawn_wherever_the_runner_is_even_if_winded(yards):
     race = TRICKED[-1].state
-    bunched = (replace(r, distance=yards, winded=True, trick_name="W" * 30) for r in race.runners)
+    bunched = (
+        replace(r, distance=yards, winded=True, tripped=False, trick_name="W" * 30) for r in race.runners
+    )
     scene = scene_of(replace(race, runners=tuple(bunched)))
     layout = layout_of(scene)
     assert len(list(place_tags(scene, layout, place_figures(scene, layout, {})))) == 2 * len(PARTY)
