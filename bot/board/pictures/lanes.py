@@ -120,7 +120,8 @@ def _tags(scene: Scene, layout: Layout, lane: Lane) -> list[tuple[list[Sprite], 
         if not tag.sign:
             return [sprites.tag(text, SMALLEST, *_TONES.get(tag.tone, (lane.entry.colour, INK)))]
         badge = sprites.badge(tag.sign)
-        return [sprites.side_by_side(badge, sprites.tag(text, SMALLEST, MOVE_COLOURS[tag.sign])), badge]
+        label = sprites.tag(text, SMALLEST, MOVE_COLOURS[tag.sign])
+        return [sprites.side_by_side(badge, label), badge] if text else [badge]
 
     tags = [([sprites.badge("obstacle")], True)] if lane.blocked else []
     if scene.ranked and (place := lane.entry.place):

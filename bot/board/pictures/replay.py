@@ -19,11 +19,11 @@ from engine.events import Ruled, Stunted
 
 # A frame costs in proportion to the ground that the field is spread over, so frames are few.
 _USUAL_FRAMES, _MOST_FRAMES = 24, 120
-_FEWEST_A_ROUND, _MOST_A_ROUND = 2, 10
+_FEWEST_A_ROUND, _FOR_NEWS, _MOST_A_ROUND = 2, 4, 10
 _MOST_PIXELS = 25_000_000  # over all frames, which bounds the time and the memory
 # In milliseconds.
 _OPENING, _STRIDE, _FINISH, _RESULT = 900, 110, 1500, 5000
-_PAUSE, _NEWS, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 1100, 350, 8000
+_PAUSE, _NEWS, _SHORTEST_PAUSE, _ALL_PAUSES = 600, 1100, 350, 7000
 # What is tried until one fits: a share of the frames, and how many times smaller the picture is.
 _ECONOMIES = ((1, 1), (0.1, 1), (0.1, 2), (0, 2), (0, 4), (0, 16))
 
@@ -91,12 +91,13 @@ def _scenes(history: History, final: Scene, layout: Layout, most: int, brief: bo
         after, note = _scene_at(history, end, final), f"Round {round_of(history, end)}"
         # With too many rounds to stop and read each one, everyone runs straight on.
         stops = end == ends[-1] or pause >= _SHORTEST_PAUSE
-        for step in range(1, steps if stops else steps + 1):
-            yield _between(before, after, layout, step / steps, next(beats)), note, _STRIDE
+        told = _with_asides(after, history[start + 1 : end + 1])
+        has_news = told != after or any(lane.move and lane.move.sign for lane in after.lanes)
+        own_steps = max(steps, min(_FOR_NEWS, most // kept)) if has_news and stops and not brief else steps
+        for step in range(1, own_steps if stops else own_steps + 1):
+            yield _between(before, after, layout, step / own_steps, next(beats)), note, _STRIDE
         if stops:
-            told = _with_asides(after, history[start + 1 : end + 1])
-            has_news = told != after or any(lane.move and lane.move.sign for lane in after.lanes)
-            yield told, note, _FINISH if end == ends[-1] else min(pause, _NEWS if has_news else _PAUSE)
+            yield told, note, _FINISH if end == ends[-1] else _NEWS if has_news else min(pause, _PAUSE)
         before = after
 
 
@@ -147,8 +148,7 @@ def _striding(course: Course, layout: Layout, old: Lane, new: Lane, share: float
     """A lane part of the way through a round."""
     if old.at == new.at:
         return replace(old, came_from=None, move=None)
-    special = new.move if new.move and new.move.sign and new.at > old.at else None
-    sign = special.sign if special else ""
+    sign = new.move.sign if new.move and new.at > old.at else ""
     at = old.at + (new.at - old.at) * (share >= 0.5 if sign == "blink" else share)
     x = layout.x_of(course, at)
     cleared = (marker.at for marker in course.markers if old.at <= marker.at < new.at)
@@ -157,9 +157,10 @@ def _striding(course: Course, layout: Layout, old: Lane, new: Lane, share: float
     return replace(
         old,
         at=at,
-        came_from=old.at if special else None,
+        came_from=old.at if sign else None,
         pose="fallen" if new.at < old.at else _SPECIAL_POSES.get(sign, pose),
-        move=special,
+        move=Tag("", sign=sign) if sign else None,  # words could not be read on the move
         tags=(),
+        in_hand=new.in_hand,
         blocked=False,
     )
