@@ -16,7 +16,7 @@ from engine.input.validation import changed
 from engine.relay import arithmetic as rule
 from engine.relay import course, tables
 from engine.relay.effects import BONUS_DICE
-from engine.relay.members import set_numbers, stand_by_result
+from engine.relay.members import require_no_result, set_numbers
 from engine.relay.play import Play
 from engine.relay.progress import use_skips
 from engine.relay.state import BARKER_TARGETS, DCS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
@@ -46,12 +46,12 @@ def adjustables(race: Relay, target: str) -> tuple[Adjustable, ...]:
     if any(team.id == target for team in race.teams):
         return _of_team(race, race.team(target))
     if team := race.team_of(target):
-        stand_by_result(team)
+        require_no_result(team)
     return _of_member(race, race.member(target))
 
 
 def _of_team(race: Relay, team: Team) -> tuple[Adjustable, ...]:
-    stand_by_result(team)
+    require_no_result(team)
     leg = race.legs[team.leg]
     anytime = (
         Adjustable("progress", team.progress, LEAST_PROGRESS, leg.progress - 1),

@@ -6,7 +6,7 @@ from engine.effects import Aim, Effect, EffectOption, StuntTerms
 from engine.errors import Refusal
 from engine.relay import arithmetic as rule
 from engine.relay.events import Affected
-from engine.relay.play import Play, awake, still_running, team_in_the_running
+from engine.relay.play import Play, conscious_member, still_running, team_in_the_running
 from engine.relay.progress import shifted, use_skips
 from engine.relay.state import LENGTHS, Relay, Team
 
@@ -30,7 +30,7 @@ def helps(effect: Effect) -> bool:
 
 
 def stunt_terms(race: Relay, runner: str) -> StuntTerms:
-    name, team = awake(race, runner).name, race.team_of(runner)
+    name, team = conscious_member(race, runner).name, race.team_of(runner)
     if team is None:
         raise Refusal(f"Stunts are for runners, and {name} is only watching. Tap Take part instead.")
     if team.status != "running":

@@ -124,7 +124,7 @@ def withdraw(play: Play, target: str) -> None:
     whole = any(team.id == target for team in race.teams)
     team = race.team(target) if whole else race.team_of(race.member(target).id)
     if team:
-        stand_by_result(team)
+        require_no_result(team)
         let_roll_stand(play, team)
     leaving = [runner.id for runner in team.squad] if team and whole else [target]
     for member in leaving:
@@ -155,7 +155,7 @@ def lapse(play: Play) -> None:
 def substitute(play: Play, member_id: str, character: Character5e, npc: bool | None) -> None:
     member = play.race.member(member_id)
     if team := play.race.team_of(member_id):
-        stand_by_result(team)
+        require_no_result(team)
     require_unique(character.name, (name for name in teams.present(play.race) if name != member.name))
     if character.name == member.name:
         set_numbers(play, member, character)
@@ -173,7 +173,7 @@ def let_roll_stand(play: Play, team: Team) -> None:
         raise Refusal(f"{team.name} must settle their exchange first. /gm next does it for them.")
 
 
-def stand_by_result(team: Team) -> None:
+def require_no_result(team: Team) -> None:
     if team.status in ("finished", "disqualified"):
         raise Refusal(f"The race is over for {team.name}, and that result stands. /gm undo can take it back.")
 

@@ -9,7 +9,7 @@ from engine.relay import arithmetic as rule
 from engine.relay.effects import affect, helps
 from engine.relay.events import BoutFought, PitClosed, PitEntered, PitOpened
 from engine.relay.members import add_bystander
-from engine.relay.play import Play, RelayAction, awake, still_running
+from engine.relay.play import Play, RelayAction, conscious_member, still_running
 from engine.relay.ready_made import ready_made
 from engine.relay.state import Gladiator, Pit, Relay, Runner
 from engine.relay.tables import PIT_CHECKS
@@ -50,7 +50,7 @@ class EnterPit(RelayAction, frozen=True):
             raise Refusal("That pit has its two gladiators.")
         if any(other.team == team.id for other in pit.gladiators):
             raise Refusal(f"{team.name} already has a gladiator in that pit. Back another team.")
-        fighter = awake(race, self.gladiator) if self.gladiator else _npc_gladiator(play)
+        fighter = conscious_member(race, self.gladiator) if self.gladiator else _npc_gladiator(play)
         if any(other.member == fighter.id for other in pit.gladiators):
             raise Refusal(f"{fighter.name} is in that pit already.")
         _put(play, replace(pit, gladiators=(*pit.gladiators, Gladiator(fighter.id, team.id))))

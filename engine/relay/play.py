@@ -88,13 +88,13 @@ def still_running(race: Relay, team_id: str) -> Team:
 
 def team_in_the_running(race: Relay, runner_id: str) -> Team:
     """The team of a runner who can still be helped or hindered."""
-    runner, team = awake(race, runner_id), race.team_of(runner_id)
+    runner, team = conscious_member(race, runner_id), race.team_of(runner_id)
     if team is None:
         raise Refusal(f"{runner.name} is only watching. Choose a runner.")
     return still_running(race, team.id)
 
 
-def awake(race: Relay, member_id: str) -> Runner:
+def conscious_member(race: Relay, member_id: str) -> Runner:
     member = race.member(member_id)
     if member.down:
         raise Refusal(f"{member.name} is down at 0 hit points.")

@@ -6,7 +6,7 @@ from engine.input.names import clean_name
 from engine.relay import arithmetic as rule
 from engine.relay.effects import affect, affect_each, helps, team_affected
 from engine.relay.events import Cheered, Sneaked, SpellDeclared, SpellRuled
-from engine.relay.play import Play, RelayAction, awake, require_range, team_in_the_running
+from engine.relay.play import Play, RelayAction, conscious_member, require_range, team_in_the_running
 from engine.relay.state import Relay, Spell, Team
 from engine.relay.tables import SLEIGHT_OF_HAND
 
@@ -23,7 +23,7 @@ class Cheer(RelayAction, frozen=True):
         return self.bard
 
     def perform(self, play: Play) -> None:
-        bard, runner = awake(play.race, self.bard), play.race.member(self.runner)
+        bard, runner = conscious_member(play.race, self.bard), play.race.member(self.runner)
         if not bard.character.bard_level:
             raise Refusal(f"{bard.name} is not a bard. The GM can set a bard_level with /gm adjust.")
         if runner is bard:
@@ -57,7 +57,7 @@ class Cast(RelayAction, frozen=True):
         return self.caster
 
     def perform(self, play: Play) -> None:
-        race, caster = play.race, awake(play.race, self.caster)
+        race, caster = play.race, conscious_member(play.race, self.caster)
         if race.spells == "banned":
             raise Refusal("Spells are banned in this race.")
         require_range("A spell's circle", self.circle, CIRCLES)

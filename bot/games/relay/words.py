@@ -70,6 +70,7 @@ LABELS = {
     "push": "pushing",
     "fit_dc": "the fitted DC",
     "everyone_runs": "the long last leg and the dealt teams",
+    "stunt_dc": "stunts' DC",
     "longest_leg": "length of the longest leg",
     "legs": "number of legs",
     "order": "turn order",

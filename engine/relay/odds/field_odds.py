@@ -42,7 +42,7 @@ class FieldOdds:
         """The exact solver, unless the race has too many states for it."""
         rows = joined(*(self._course.model.rows(each) for _, each in self._starts))
         chain = self._course.chain_of(self.race, rows, self.effort.plans) if self._all_starts else None
-        return chain and Passes(chain, self.race, self._starts, rows)
+        return Passes(chain, self.race, self._starts, rows) if chain else None
 
     @cached_property
     def best(self) -> Policy:
@@ -56,8 +56,10 @@ class FieldOdds:
         if self._passes:
             planned = self._passes.results(FOLLOWING_PLANS, self._negligible * _RIVALS_DROPPED_SOONER)
             return self._passes.best(planned)
-        if plain(race) != race:
-            return FieldOdds(plain(race), replace(self.effort, plans=self.effort.plans / 2)).best
+        if without_luck_or_zones(race) != race:
+            return FieldOdds(
+                without_luck_or_zones(race), replace(self.effort, plans=self.effort.plans / 2)
+            ).best
         return FOLLOWING_PLANS
 
     def is_bold(self, team: str) -> bool:
@@ -96,13 +98,15 @@ class FieldOdds:
     def winners_round(self, policy: Policy, last_round: int) -> float:
         """The round in which first place can be expected to be decided. A sample stops at `last_round`."""
         if not self._passes:
-            races = self._sampled(policy, apart=True, last_round=last_round)
+            races = self._sampled(policy, independent=True, last_round=last_round)
             return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
         return _winners_round(self._passes.results(policy, self._negligible))
 
-    def _sampled(self, policy: Policy, *, apart: bool = False, last_round: int = LAST_ROUND) -> Sample:
+    def _sampled(self, policy: Policy, *, independent: bool = False, last_round: int = LAST_ROUND) -> Sample:
         model, work = self._course.model, self.effort.sampling
-        return sample(model, self.race, self._starts, policy, work, apart=apart, last_round=last_round)
+        return sample(
+            model, self.race, self._starts, policy, work, independent=independent, last_round=last_round
+        )
 
     def _teams_interact(self, policy: Policy) -> bool:
         race = self.race
@@ -135,7 +139,7 @@ def _opening_policy(course: CourseModel) -> Policy:
     return FieldOdds(course.model.race, BOARD).best
 
 
-def plain(race: Relay) -> Relay:
+def without_luck_or_zones(race: Relay) -> Relay:
     """The race without Luck and zones, which multiply its states and hardly change its best choices."""
     return replace(race, luck=False, legs=tuple(replace(leg, zones=()) for leg in race.legs))
 

@@ -10,7 +10,7 @@ from engine.odds.budget import BOARD
 from engine.odds.search import first_that
 from engine.relay.lobby import ApplyFit
 from engine.relay.odds.courses import WORK_FOR_A_COURSE
-from engine.relay.odds.field_odds import FieldOdds, plain
+from engine.relay.odds.field_odds import FieldOdds, without_luck_or_zones
 from engine.relay.odds.start import lined_up
 from engine.relay.state import ExpectedRounds, Relay
 from engine.relay.tables import FITTED_DCS, FITTED_LENGTHS
@@ -34,7 +34,9 @@ def fit(lobby: Relay) -> ApplyFit | None:
     action = ApplyFit(lobby.dc, length, None)
     if lobby.field and (fitted or lobby.fit_dc):
         dcs = FITTED_DCS if lobby.fit_dc else [lobby.dc]
-        action = _search(plain(lined_up(lobby)), dcs, FITTED_LENGTHS if fitted else [length], action)
+        action = _search(
+            without_luck_or_zones(lined_up(lobby)), dcs, FITTED_LENGTHS if fitted else [length], action
+        )
     return None if action.applied(lobby) == lobby else action
 
 

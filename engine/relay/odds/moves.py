@@ -92,8 +92,8 @@ class Moves:
         """A check, pushed in the bold rows, and all that follows it short of an exchange."""
         rows = self._check(rows)
         if self.model.zones:
-            rows = some(rows, self._zone_of(rows) > 0, self._come_under_attack)
-        return some(rows, self.at_line(rows), self._cross_line)
+            rows = moved_where(rows, self._zone_of(rows) > 0, self._come_under_attack)
+        return moved_where(rows, self.at_line(rows), self._cross_line)
 
     def _facing(self, rows: Rows) -> tuple[Ints, Bools, Bools]:
         """The number of each team's next obstacle, whether it is a dropped one, and whether a listed one."""
@@ -147,7 +147,7 @@ class Moves:
         )
         rows, left = self._roller.roll(rows, self.model.attacks, attack)
         _set_held(rows, "hp", left)
-        return some(rows, left == 0, self._relieve)
+        return moved_where(rows, left == 0, self._relieve)
 
     def _relieve(self, rows: Rows) -> Rows:
         anyone = rows["hp"].any(axis=1)
@@ -160,12 +160,12 @@ class Moves:
         home = rows["leg"] == len(self.model.lengths) - 1
         rows["status"] = np.where(home, FINISHED, RUNNING)
         rows["met"] = rows["found"] = 0
-        return some(rows, ~home & (_receiver(rows) == rows["holder"]), self._stand)
+        return moved_where(rows, ~home & (_receiver(rows) == rows["holder"]), self._stand)
 
     def exchange(self, rows: Rows) -> Rows:
         """A running exchange in the bold rows, and a standing one in the others."""
-        rows = some(rows, rows["bold"] == 0, self._stand)
-        return some(rows, rows["bold"] > 0, self._run)
+        rows = moved_where(rows, rows["bold"] == 0, self._stand)
+        return moved_where(rows, rows["bold"] > 0, self._run)
 
     def _stand(self, rows: Rows) -> Rows:
         """A standing exchange, or none at all for a runner who keeps the baton."""
@@ -184,7 +184,7 @@ class Moves:
             rows["status"] = np.where(dropped, DISQUALIFIED, RUNNING)
         if race.baton == "tube":
             rows["blasted"] = dropped
-            rows = some(rows, dropped, self._drop_tube)
+            rows = moved_where(rows, dropped, self._drop_tube)
         return self._forget_passer(rows)
 
     def _drop_tube(self, rows: Rows) -> Rows:
@@ -232,8 +232,8 @@ class Moves:
         return rows
 
 
-def some(rows: Rows, which: Bools, move: Move) -> Rows:
-    """`rows`, with some of them put through `move`."""
+def moved_where(rows: Rows, which: Bools, move: Move) -> Rows:
+    """Puts the rows for which `which` holds through `move`, and returns them with the others."""
     chosen = np.flatnonzero(which)
     if not len(chosen):
         return rows

@@ -65,7 +65,9 @@ class RelayOdds(Oddsmaker[Relay]):
         model, last = Model(race), int(1.5 * brisk)
         if (turns := rough_turns(model, race).max()) > 2 * brisk:
             return 0, turns
-        races = sample(model, race, [(1, race)], FOLLOWING_PLANS, _GLANCE_WORK, apart=True, last_round=last)
+        races = sample(
+            model, race, [(1, race)], FOLLOWING_PLANS, _GLANCE_WORK, independent=True, last_round=last
+        )
         return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
 
 

@@ -11,7 +11,7 @@ from engine.odds.budget import SAMPLING_SEED, Budget
 from engine.odds.comparison import Ints
 from engine.relay.odds.rolls import Spread
 
-Rows = NDArray[Any]  # one record for each team in each imagined race: see `Model.record`
+Rows = NDArray[Any]  # one axis, with a record for each team in each imagined race: see `Model.record`
 
 
 class ResultTable:

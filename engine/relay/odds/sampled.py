@@ -11,7 +11,7 @@ from engine.relay import arithmetic as rule
 from engine.relay import order
 from engine.relay.odds import ranks
 from engine.relay.odds.model import DISQUALIFIED, FINISHED, FIRST_OPEN, RUNNING, SEARCH, Model
-from engine.relay.odds.moves import Moves, as_bytes, joined, some
+from engine.relay.odds.moves import Moves, as_bytes, joined, moved_where
 from engine.relay.odds.policy import Policy
 from engine.relay.odds.rollers import OneResult, Rows
 from engine.relay.odds.start import Starts
@@ -40,22 +40,30 @@ class Sample(NamedTuple):
 
 
 def sample(
-    model: Model, race: Relay, starts: Starts, policy: Policy, work: float, *, apart: bool, last_round: int
+    model: Model,
+    race: Relay,
+    starts: Starts,
+    policy: Policy,
+    work: float,
+    *,
+    independent: bool,
+    last_round: int,
 ) -> Sample:
-    """With `apart`, no tube catches a rival and popcorn order is a random one, which is much quicker.
+    """Plays as many races as `work` allows, up to `last_round`.
 
-    It is assumed for a race too long to take turns in order, over which it hardly matters.
+    With `independent`, no tube catches a rival and popcorn order is a random one, which is much quicker.
+    That is assumed for a race too long to take turns in order, over which it hardly matters.
     """
     turns = np.minimum(rough_turns(model, race), last_round + 1 - race.round)
     in_order = _WORK_PER_BATCH * turns.max() * len(turns)
-    apart = apart or in_order > work / 2
-    left = work - in_order / (len(turns) if apart else 1)
+    independent = independent or in_order > work / 2
+    left = work - in_order / (len(turns) if independent else 1)
     affordable = min(
         left / _WORK_PER_TURN_AND_BYTE / model.record.itemsize / turns.sum(),
         work / _WORK_PER_BYTE / model.record.itemsize / len(turns),
     )
     count = min(max(int(affordable) // 100 * 100, FEWEST_SAMPLES), MOST_SAMPLES)
-    return _Races(model, race, starts, policy, count, apart).run(last_round)
+    return _SampledRaces(model, race, starts, policy, count, independent).run(last_round)
 
 
 def rough_turns(model: Model, race: Relay) -> Ints:
@@ -80,12 +88,12 @@ def _pace(margin: int) -> float:
     return sum(rule.progress_earned(face, face + margin, 0) for face in range(1, D20 + 1)) / D20
 
 
-class _Races:
+class _SampledRaces:
     def __init__(
-        self, model: Model, race: Relay, starts: Starts, policy: Policy, count: int, apart: bool
+        self, model: Model, race: Relay, starts: Starts, policy: Policy, count: int, independent: bool
     ) -> None:
-        self._popcorn = model.race.order == "popcorn" and not apart
-        self._blasting = model.race.baton == "tube" and not apart
+        self._popcorn = model.race.order == "popcorn" and not independent
+        self._blasting = model.race.baton == "tube" and not independent
         self._model, self._policy, self._slots = model, policy, ranks.Slots(race, model.slots)
         self._race = race
         self._roller = OneResult()
@@ -187,7 +195,7 @@ class _Races:
             return
         moves, rows = self._moves, self._rows.take(cells)
         rows = moves.take_turn(self._chosen(rows) if self._race.push else rows) if turn else rows
-        rows = some(rows, moves.at_line(rows), self._exchange)
+        rows = moved_where(rows, moves.at_line(rows), self._exchange)
         blasts = rows.compress(rows["blasted"] > 0)
         rows["blasted"] = rows["bold"] = 0
         as_bytes(self._rows)[cells] = as_bytes(rows)
