@@ -6,14 +6,14 @@ from engine.relay import arithmetic as rule
 from engine.relay import boosts, exchange, order, zones
 from engine.relay.exchange import RUNNING, STANDING
 from engine.relay.obstacles import as_players_know_it
-from engine.relay.state import NEVER, Attempt, Relay, Runner, Team
+from engine.relay.state import NEVER, Attempt, Relay, Team
 from engine.relay.turn import PASS, PUSH, ROLL, STRIKE
 
 # What follows these in a moment is the number of steps taken. A holder's moment is the round.
 SPENDING, EXCHANGING, PICKING = "b", "x", "p"
 _ROLL = (Option(ROLL, "Roll"),)
 _PACES = (Option(PUSH, "Push"), Option(PASS, "Pass"))
-_EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange", rolls=False))
+_EXCHANGES = (Option(RUNNING, "Running exchange"), Option(STANDING, "Standing exchange"))
 _KEEP = Option(boosts.KEEP, "Keep the roll")
 
 
@@ -54,7 +54,6 @@ def _rolling(race: Relay, team: Team, *, due: bool) -> Decision:
         options=(*(_PACES if race.push else _ROLL), *strikes),
         default=_planned_pace(race, team, team.push_from) if race.push else ROLL,
         advised=race.push and team.push_from is None,
-        rolls=_d20s(team.holder, "check"),
     )
 
 
@@ -80,7 +79,6 @@ def _exchanging(race: Relay, team: Team) -> Decision:
         default=team.plan or STANDING,
         advised=team.plan is None,
         prompt="Take the baton running, or standing?",
-        rolls=_d20s(receiver, "exchange"),
     )
 
 
@@ -123,9 +121,3 @@ def real_rolls(race: Relay, decision: Decision, option: str) -> tuple[RealRoll, 
         return (first,)
     edge = "advantage" if runner.advantage else "disadvantage"
     return first, RealRoll(edge, edge.title(), goes_with=purpose)
-
-
-def _d20s(runner: Runner, purpose: str) -> tuple[str, ...]:
-    if runner.advantage == runner.disadvantage:
-        return (purpose,)
-    return purpose, "advantage" if runner.advantage else "disadvantage"

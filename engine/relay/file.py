@@ -1,7 +1,6 @@
 """The keys of a relay's file. With none at all, it is the classic course; `fit = true` follows the field."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Annotated, Any, get_args
 
 from msgspec.structs import replace
@@ -12,10 +11,10 @@ from engine.characters import HIGHEST_MODIFIER, MODIFIERS, Character5e
 from engine.checks import read_checks
 from engine.creatures import with_creature
 from engine.dice import read_expression
-from engine.errors import BadInput, Refusal
+from engine.errors import BadInput
 from engine.input.names import Description, Name
 from engine.input.numbers import between
-from engine.input.validation import LAZY, Typed, checked
+from engine.input.validation import LAZY, Typed, blaming, checked, checked_at
 from engine.input.words import one_of
 from engine.relay import labels, state, tables, teams
 from engine.relay.course import SETTINGS, set_leg
@@ -47,7 +46,7 @@ class ObstacleKeys(Typed):
 def obstacle_of(keys: ObstacleKeys) -> Obstacle:
     """A listed obstacle by its name, or one made up, which has a check."""
     if keys.check is not None:
-        with _at("check"):
+        with blaming("check"):
             base = Obstacle(keys.name, read_checks(keys.check))
         row = tables.OBSTACLES.get(labels.key_of(keys.name, labels.OBSTACLE_LABELS))
         if row and row.checks == base.checks:
@@ -144,23 +143,23 @@ def read(data: Mapping[str, Any]) -> Relay:
     }
     play = Play(Relay(**{**vars(file), **worked_out}))
     if file.legs is not None:
-        with _at("legs"):
+        with blaming("legs"):
             require_range("The number of legs", len(file.legs), (1, MOST_LEGS))
     for number, leg in enumerate(file.legs or ()):
         _furnish(play, number, leg)
     for number, keys in enumerate(file.teams, 1):
-        with _at(f"teams[{number}]"):
+        with blaming(f"teams[{number}]"):
             team = teams.new_team(play, keys.name, keys.side, keys.exchange, keys.push_from)
-        with _at(f"teams[{number}].runners"):
+        with blaming(f"teams[{number}].runners"):
             require_range("The number of runners", len(keys.runners), (1, state.MOST_RUNNERS))
         for place, row in enumerate(keys.runners, 1):
             where = f"teams[{number}].runners[{place}]"
-            with _at(where):
+            with blaming(where):
                 filled = with_creature(row, teams.present(play.race))
-            character = checked(dict[str, Character5e], {where: filled})[where]
-            with _at(f"{where}.abilities"):
+            character = checked_at(where, Character5e, filled)
+            with blaming(f"{where}.abilities"):
                 _require_modifiers(character)
-            with _at(f"{where}.name"):
+            with blaming(f"{where}.name"):
                 team = teams.add_runner(play, team, character)
     return following_field(play.race)
 
@@ -179,23 +178,15 @@ def _require_modifiers(character: Character5e) -> None:
 def _furnish(play: Play, number: int, leg: _Leg) -> None:
     key = f"legs[{number + 1}]"
     if leg.check is not None:
-        with _at(f"{key}.check"):
+        with blaming(f"{key}.check"):
             set_leg(play, number, checks=read_checks(leg.check))
     if leg.summit is not None:
-        with _at(f"{key}.summit"):
+        with blaming(f"{key}.summit"):
             require_range("The summit", leg.summit, (1, leg.progress))
         set_leg(play, number, summit=leg.summit)
     for place, obstacle in enumerate(leg.obstacles, 1):
-        with _at(f"{key}.obstacles[{place}]"):
+        with blaming(f"{key}.obstacles[{place}]"):
             ListObstacle(number, obstacle_of(obstacle)).perform(play)
     for place, zone in enumerate(leg.zones, 1):
-        with _at(f"{key}.zones[{place}]"):
+        with blaming(f"{key}.zones[{place}]"):
             AddZone(number, zone_of(zone, play.race.legs[number])).perform(play)
-
-
-@contextmanager
-def _at(key: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise BadInput(f"{key}: {refusal}") from None

@@ -11,7 +11,7 @@ from engine.characters import Character, Character5e
 from engine.decisions import Decision, Orders
 from engine.dice import Claim, Dice
 from engine.effects import Affect, EffectOption, StuntTerms
-from engine.errors import BadInput, Refusal
+from engine.errors import Refusal
 from engine.events import Event, Started
 from engine.real_dice import RealRoll
 from engine.relay import (
@@ -138,11 +138,6 @@ class RelayRules(Rules[Relay]):
     def awaiting_gm(self, state: Relay) -> int:
         return len(state.declared)
 
-    def check_typed_dice(self, state: Relay, decision: Decision, rolls: Mapping[str, Sequence[int]]) -> None:
-        super().check_typed_dice(state, decision, rolls)
-        if len(rolls) < len(decision.rolls):
-            raise BadInput(f"With {decision.rolls[-1]} you roll two d20s. Type both, or neither.")
-
     def real_rolls(self, state: Relay, decision: Decision, option: str) -> Sequence[RealRoll]:
         return decisions.real_rolls(state, decision, option)
 
@@ -160,9 +155,6 @@ class RelayRules(Rules[Relay]):
 
     def claims(self, event: Event) -> Iterable[Claim]:
         return verifying.claims(event)
-
-    def adds_up(self, event: Event) -> bool:
-        return verifying.adds_up(event)
 
     def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
         last = history[-1][0]

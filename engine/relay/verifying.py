@@ -1,16 +1,15 @@
-"""What an export must bear out of a relay's event: whose roll each die is, and what a check gains."""
+"""Whose roll each die in a relay's event must be, for checking an export."""
 
 from collections.abc import Iterator
 
 from engine.actions import COURSE
 from engine.dice import Claim
 from engine.events import Event
-from engine.relay import arithmetic as rule
 from engine.relay import events, tables
 from engine.relay.boosts import LUCK_RESET_DIE
 from engine.relay.course import SETTINGS
 from engine.relay.exchange import RECHARGE_DIE
-from engine.relay.state import DCS, Attempt, Roll
+from engine.relay.state import Attempt, Roll
 
 _TABLE_SIDES = {
     "legs": len(tables.LEG_COUNTS),
@@ -48,16 +47,6 @@ def claims(event: Event) -> Iterator[Claim]:
         case events.BoutFought(_, gladiators, rolls):
             for gladiator, roll in zip(gladiators, rolls, strict=False):
                 yield from _roll(roll, gladiator, "pit")
-
-
-def adds_up(event: Event) -> bool:
-    """Against a secret DC, a check may earn whatever some DC would give."""
-    if not isinstance(event, events.Carried):
-        return True
-    attempt, roll = event.attempt, event.attempt.roll
-    dcs = range(DCS[0], rule.check_dc(DCS[1], pushed=True) + 1) if attempt.dc is None else (attempt.dc,)
-    earned = {rule.progress_earned(roll.die.result, roll.total, dc) for dc in dcs}
-    return attempt.outcome in earned and event.gained == rule.gain_of(attempt, prone=event.prone)
 
 
 def _attempt(attempt: Attempt) -> Iterator[Claim]:

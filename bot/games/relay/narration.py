@@ -171,7 +171,7 @@ def _support(event: Event, names: Names) -> Line | None:
             return Line(f"The judges {seen} {names[caster]} casting.", f"{words.roll(roll)} vs DC {dc}")
         case events.Affected(team, runner, effect):
             target = names[team if effect.kind in ON_A_TEAM else runner]
-            return Line(f"For {target}: {words.effect(effect)}.", weight=Weight.VITAL)
+            return Line(f"For {target}: {words.effect(effect)}.", weight=Weight.NEWS)
         case events.ObstacleSkipped(team, obstacle):
             return Line(f"{obstacle.name} is behind {names[team]}, with no roll.")
     return None
