@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from bot.board.text import few, listed
-from bot.board.view import view_of
+from bot.board.text import dotted, few, listed, signed
 from bot.commands import lookup
 from bot.commands.game_commands import commands_of
 from bot.discord.call import Call
@@ -13,12 +13,14 @@ from bot.table import playing
 from bot.table.draft import Draft
 from engine import creatures, games, queries, reducer
 from engine.actions import Enter, Temperament
-from engine.characters import Character
+from engine.characters import Character, Character4e, speed_text
 from engine.dice import Seed, SeededDice
+from engine.errors import Refusal
 from engine.input.names import clean_name, name_key
 from engine.input.numbers import whole_number
 from engine.input.validation import changed
 from engine.names import free_name
+from engine.skills import RUNNING_SKILLS, plain_modifier, skill_name
 from engine.state import RaceState
 
 MOST_OF_EACH = 24
@@ -32,7 +34,8 @@ _COUNTED = (
 
 class _Added(NamedTuple):
     name: str  # in the race
-    asked_as: str
+    named: bool  # by the GM
+    own_numbers: bool  # which will not follow the players'
     source: str  # where their numbers came from, as a sentence goes on after their name
 
 
@@ -59,9 +62,9 @@ def add(
             game = draft.race.game
             name = _name(game, asked, alone=count * wanted.count(asked) == 1)
             matched = Enter(games.rules_of(game).ready_made(name), temperament, team, matched=True)
-            entry, source = _entry(game, matched, creatures.creature(asked), numbers)
-            playing.act(draft, entry)
-            added.append(_Added(name, asked, source))
+            added.append(
+                _Added(name, bool(asked), *_enter(draft, matched, creatures.creature(asked), numbers))
+            )
         return "\n".join([_who(before, draft.race.game, added), *_whose_numbers(draft.race.game, added)])
 
     return enter
@@ -90,26 +93,28 @@ def _present(game: RaceState) -> dict[str, str]:
     return lookup.runner_ids(game) | lookup.entrant_ids(game)
 
 
-def _entry(
-    game: RaceState, matched: Enter, creature: Character | None, numbers: Mapping[str, Any]
-) -> tuple[Enter, str]:
-    name = matched.character.name
+def _enter(
+    draft: Draft, matched: Enter, creature: Character | None, numbers: Mapping[str, Any]
+) -> tuple[bool, str]:
+    """Enters one NPC. Returns whether they have numbers of their own, and where those came from."""
+    game, name = draft.race.game, matched.character.name
 
-    def as_given(character: Character) -> Enter:
-        return Enter(changed(character, name=name), matched.temperament, matched.team)
+    def enter_as(character: Character) -> None:
+        playing.act(draft, Enter(changed(character, name=name), matched.temperament, matched.team))
 
     if numbers:
-        like = creature or _even_match(game, matched)
+        enter_as(commands_of(game).npc(creature or _even_match(game, matched), numbers))
         rest = f"the listed {creature.name}'s" if creature else "an even match for the field"
-        return as_given(commands_of(game).npc(like, numbers)), f"has your numbers, and the rest are {rest}"
-    if name_key(name) in map(name_key, queries.names(game).values()):
-        return matched, "is back, and carries on from where they were"
-    if creature and reducer.allows(game, as_given(creature)):  # a hazard takes no numbers
-        return as_given(creature), f"has the numbers of the listed {creature.name}"
-    return (
-        matched,
-        "is matched to the field" if creature else "is not a listed creature, so is matched to the field",
-    )
+        return True, f"has your numbers, and the rest are {rest}"
+    returning = name_key(name) in map(name_key, queries.names(game).values())
+    if creature and not returning:
+        with suppress(Refusal):  # a hazard takes no numbers. Any other refusal comes again below
+            enter_as(creature)
+            return True, f"has the numbers of the listed {creature.name}"
+    playing.act(draft, matched)
+    if returning:
+        return False, "is back, and carries on from where they were"
+    return False, "is not a listed creature, so " * (not creature) + "is matched to the field"
 
 
 def _even_match(game: RaceState, matched: Enter) -> Character:
@@ -133,11 +138,18 @@ def _who(before: RaceState, after: RaceState, added: list[_Added]) -> str:
 
 
 def _whose_numbers(game: RaceState, added: list[_Added]) -> list[str]:
-    """A line for the first of those who got their numbers in each way. Nobody asked about the unnamed."""
-    kinds = {each.source: each for each in reversed(added) if each.asked_as or "your" in each.source}
-    entrants, lines = lookup.entrant_ids(game), []
-    for each in list(reversed(kinds.values()))[:MOST_DESCRIBED]:
-        entrant = entrants.get(each.name)
-        numbers = entrant and view_of(game).numbers(game, entrant, queries.names(game))
-        lines.append(f"{each.name} {each.source}{f': {numbers}' * bool(numbers)}.")
-    return lines
+    """A line for the first of those who got their numbers in each way. The unnamed need none."""
+    kinds = {each.source: each for each in reversed(added) if each.named or each.own_numbers}
+    given = {each.name: each.character for each in queries.members(game).values()}
+    return [
+        f"{each.name} {each.source}" + (f": {_numbers(given[each.name])}." if each.own_numbers else ".")
+        for each in list(reversed(kinds.values()))[:MOST_DESCRIBED]
+    ]
+
+
+def _numbers(character: Character) -> str:
+    level = character.level if isinstance(character, Character4e) else 0
+    totals = (
+        f"{skill_name(key)} {signed(plain_modifier(character, key) + level // 2)}" for key in RUNNING_SKILLS
+    )
+    return dotted((level and f"4e level {level}", speed_text(character), *totals))

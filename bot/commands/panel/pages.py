@@ -235,10 +235,11 @@ def open_to_change(game: RaceState, target: str) -> list[Adjustable]:
         offered = queries.adjustables(game, target)
     except Refusal:  # a result stands
         return []
+    useful = [each for _, each in offered.values() if not each.idle]
+    if game.phase == "lobby":  # where nothing is settled yet, and each rehearsal would match the NPCs afresh
+        return useful
     return [
-        each
-        for _, each in offered.values()
-        if not each.idle and reducer.allows(game, Adjust(target, each.name, str(each.another_value)))
+        each for each in useful if reducer.allows(game, Adjust(target, each.name, str(each.another_value)))
     ]
 
 

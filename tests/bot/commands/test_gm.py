@@ -43,7 +43,7 @@ async def test_reopened_choices_are_asked_again_and_everyone_is_told_that_the_di
     await undo(room, button="Undo and reopen")
     assert "their dice have been seen" in room.text()
     await room.tap(room.wren, "Pass")
-    assert "Move: d20 10 + 3 Athletics + 3 tailwind = 16" in room.text()
+    assert (await room.race()).game.runner("r1").last_choice == "pass"
 
 
 async def test_a_preview_can_go_one_step_further_and_counts_only_once(room):
@@ -68,7 +68,8 @@ async def test_undoing_a_finish_keeps_drawn_rolls_and_commits_to_a_fresh_seed_fo
     first = await room.finish()
     await undo(room)
     reopened = await room.race()
-    assert reopened.seeds[1].commitment in room.text()
+    log = (await room.tap(room.wren, "Log")).response
+    assert reopened.seeds[1].commitment in room.said(await room.tap(room.wren, "Course and dice", log))
     await room.tap(room.gm, "Resume")
     assert (await room.finish()).game == first.game
 
@@ -142,8 +143,9 @@ async def test_a_rematch_by_a_player_does_not_hand_them_the_gms_secrets(room):
 
 async def test_an_adjustment_shows_on_the_board_and_one_out_of_range_is_refused_with_the_range(room):
     await room.open(room.wren, room.moss)
+    distance = (await room.race()).game.runner("r1").distance
     suggested = await room.suggest(room.gm, "gm adjust", "what", "dist", target="Wren")
-    assert [choice["name"] for choice in suggested] == ["distance in yards (now 21)"]
+    assert [choice["name"] for choice in suggested] == [f"distance in yards (now {distance})"]
     assert "from 0 to 99" in room.said(
         await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="140")
     )

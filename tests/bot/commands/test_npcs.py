@@ -47,7 +47,8 @@ async def test_an_npc_with_some_numbers_gets_the_rest_from_the_fields_system_and
     wren, dobbin = (each.athlete for each in (await room.race()).game.field)
     assert (dobbin.character.system, dobbin.speed, dobbin.athletics) == ("5e", 12, 3)
     assert abs(dobbin.endurance - wren.endurance) <= 1
-    assert "Dobbin has your numbers, and the rest are an even match for the field: " in said
+    assert "Dobbin has your numbers, and the rest are an even match for the field: speed 60 ft" in said
+    assert f"Acrobatics +{dobbin.acrobatics} · Athletics +3 · Endurance +{dobbin.endurance}" in said
 
 
 async def test_an_npc_among_4e_runners_is_a_4e_runner_of_their_level(room):

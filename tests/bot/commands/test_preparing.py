@@ -48,7 +48,8 @@ async def test_a_shared_course_opens_for_others_without_its_secrets(room):
     await room.tap(room.gm, "Share it", tools)
     await room.slash(room.wren, "race new", course="ambush at the mill")
     lobby = (await room.race()).game
-    assert ([runner.name for runner in lobby.field], lobby.hurdles) == (["Miller"], ())
+    assert [runner.name for runner in lobby.field] == ["Miller"]
+    assert "Millrace" not in str(lobby)
 
 
 async def test_a_private_name_is_not_given_away_by_a_clash(room):

@@ -8,7 +8,6 @@ from simcord.actors import _dispatch_actor_interaction
 
 from bot.commands.tree import all_commands
 from bot.discord import routing
-from bot.games.relay import panels
 from bot.records.race import Actor
 from tests.bot.commands.files import PARTY_FILE
 
@@ -59,7 +58,6 @@ WHO_MAY = {
         Use("/gm substitute", {"runner": "Wren", "npc": "Imp"}),
         Use("/gm numbers", {"runner": "Wren"}),
         Use("renumbered:{race}:r1:5e", NUMBERS),
-        Use("renamed:{race}:r1:0", {"name": "Imp"}),
         Use("/gm remove", {"runner": "Wren"}),
         Use("/gm act", {"runner": "Wren", "choice": "pass"}),
         Use("/gm next"),
@@ -80,7 +78,16 @@ WHO_MAY = {
         *(Use(f"panel-{name}:{{race}}") for name in ("course", "obstacle", "npcs", "settings", "keep")),
         *(Use(f"panel-{name}:{{race}}:50") for name in ("move", "clear")),
         *(Use(f"panel-{name}:{{race}}:r1") for name in ("numbers", "remove")),
-        Use("panel-do:{race}:next"),
+        Use("panel-do:{race}:start", stage="lobby"),
+        Use("panel-next:{race}:0"),
+        Use("panel-set:{race}:r1:athletics:=3"),
+        Use("ruling:{race}"),
+        Use("ruling-typed:{race}", {"runners": ["r1"], "effect": ["winded"]}),
+        Use("mounts:{race}", stage="lobby"),
+        Use("mounts-typed:{race}", {"mount": ["horses"]}, stage="lobby"),
+        Use("hazard-rename:{race}:r1"),
+        Use("hazard-renamed:{race}:r1", {"name": "Flood"}),
+        Use("panel-side:{race}:r1:pursuer", stage="chase"),
         Use("panel-obstacle-typed:{race}", {"yard": "90"}),
         Use("panel-obstacle-page:{race}:0", ["50"]),
         Use("panel-moved:{race}:50", {"to": "90"}),
@@ -100,14 +107,13 @@ WHO_MAY = {
         relay("/gm zone", {"kind": "brawl"}),
         relay("/gm pit"),
         relay("relay-tools:{race}"),
-        relay("relay-drop:{race}", ["slippery"]),
-        relay("relay-edge:{race}:advantage", ["r1"]),
-        relay("relay-open:{race}", [next(iter(panels.EFFECTS))]),
+        relay("relay-open:{race}", ["0"]),
         relay("relay-close:{race}", ["1"], "pit"),
         relay("relay-send:{race}:1", ["t1"], "pit"),
         relay("relay-fight:{race}:1", None, "pit"),
         relay("relay-spells:{race}"),
-        relay("relay-rule:{race}:1", [next(iter(panels.EFFECTS))]),
+        relay("relay-approve:{race}:1"),
+        relay("relay-turn-down:{race}:1"),
         relay("/relay cheer", {"runner": "Wren", "bard": "Moss"}),
         relay("/relay cast", {"spell": "Gust", "circle": 0, "target": "Wren", "caster": "Moss"}),
         *(editor(name) for name in ("course", "rules", "roll", "roll-sure", "dcs")),
@@ -154,11 +160,16 @@ WHO_MAY = {
         *(Use(f"{name}:{{race}}") for name in ("autopilot", "advice", "leave", "own-choice")),
         Use("choose:{race}:2:push"),
         Use("chase-side:{race}", stage="lobby"),
+        Use("trick-and-mount:{race}", stage="lobby"),
+        Use("stunt:{race}"),
+        Use("stunt-typed:{race}:r1", {"words": "Leap", "skill": ["athletics"], "aim": ["gain:r1"]}),
         Use("rolled:{race}:2:push", {"athletics": ""}),
     ),
     "a runner, or the GM for them": (
         GMS | RUNNER,
         editor("place", ["1"], "r1"),
+        Use("trick-and-mount:{race}:r1", stage="lobby"),
+        Use("trick-and-mount-typed:{race}:r1", {"mount": ["Pony"]}, stage="lobby"),
         editor("team", {"team": "Hares"}, "r1"),
     ),
     "spectators": (
@@ -202,6 +213,7 @@ WHO_MAY = {
         Use("character-new:5e", NUMBERS),
         Use("character-edit:1", NUMBERS),
         Use("character-delete:1"),
+        Use("character-flying:1:1"),
         *(Use(f"import-{name}:1") for name in ("page", "correct", "cancel", "some", "confirm")),
         Use("import-corrected:1:1", NUMBERS),
         Use("/data delete-mine"),
@@ -219,17 +231,20 @@ WHO_MAY = {
 
 def test_the_table_lists_every_command_and_control():
     commands = {f"/{command.qualified_name}" for group in all_commands() for command in group.walk_commands()}
-    assert {use.name for _, *uses in WHO_MAY.values() for use in uses} == commands | set(routing.CONTROLS)
+    # A cup has hosts and entrants of its own, and so its own tests.
+    of_races = {name for name in commands | set(routing.CONTROLS) if not name.startswith(("/cup ", "cup-"))}
+    assert {use.name for _, *uses in WHO_MAY.values() for use in uses} == of_races
 
 
 async def stage(room, use):
     room.channel = room.guild.create_text_channel("another")
     command, course = ("relay new", {}) if use.relay else ("race new", {"hurdles": "50"})
-    await room.open(room.wren, room.moss, command=command, start=False, bets=True, pace="manual", **course)
+    command, course = ("chase new", {}) if use.stage == "chase" else (command, {"bets": True, **course})
+    await room.open(room.wren, room.moss, command=command, start=False, pace="manual", **course)
     await room.slash(room.gm, "gm cohost", member=room.fen)
     if use.relay:
         await room.slash(room.gm, "gm npc", names="Bran", team="Millers")
-    if use.stage != "lobby":
+    if use.stage not in ("lobby", "chase"):
         await room.tap(room.gm, "Start")
     if use.stage == "saved":
         await room.slash(room.gm, "course save", name="Lane")

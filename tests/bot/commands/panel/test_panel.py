@@ -146,7 +146,7 @@ async def test_the_page_of_a_runner_who_was_caught_offers_nothing_that_would_be_
     await room.slash(room.gm, "gm adjust", target="Moss", what="distance", value="90")
     await room.tap(room.gm, "Start")
     tools = await runner_page(room, "Wren")
-    assert (room.labels(tools), list(menus(room, tools))) == (["Back"], ["Figure in the picture"])
+    assert (room.labels(tools), list(menus(room, tools))) == (["Ruling", "Back"], ["Figure in the picture"])
     assert "has been caught" in room.said(await room.slash(room.gm, "gm numbers", runner="Wren"))
 
 
@@ -162,17 +162,14 @@ async def test_a_relay_offers_a_wands_charges_only_with_a_wand(room):
 async def test_a_dropped_obstacle_is_confirmed_and_can_be_cleared_but_not_moved(room):
     await room.open(room.wren, command="relay new")
     tools = await panel(room)
-    await room.tap(room.gm, "Pits and advantage", tools)
-    await room.pick_from(room.gm, tools, "Give advantage", "Wren")
-    assert room.text(tools).startswith("✅ Wren has advantage on the next check.")
-    await room.pick_from(room.gm, tools, "Drop an obstacle", "Slippery")
-    assert room.text(tools).startswith("✅ The obstacle is in the path of every team.")
-    await room.tap(room.gm, "Back", tools)
+    said = await fill_in(room, tools, "Obstacle", name="Slippery", team=["Foxes"])
+    assert said.startswith("✅ The obstacle is in place. Foxes: Slippery.")
     await room.tap(room.gm, "Course", tools)
     await room.pick_from(room.gm, tools, "Move or clear", "Foxes")
     assert room.labels(tools) == ["Clear", "Back"]
     await room.tap(room.gm, "Clear", tools)
-    assert "The GM clears an obstacle from the path of Foxes: Slippery." in room.text()
+    log = room.said(await room.tap(room.wren, "Log"))
+    assert "The GM clears an obstacle from the path of Foxes: Slippery." in log
 
 
 async def test_a_change_is_told_as_a_sentence_and_no_raw_key_is_shown(room):
