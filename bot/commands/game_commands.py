@@ -83,7 +83,7 @@ class GameCommands(Generic[S]):
         """Those that the GM can clear, hidden ones included. One that can move has a description."""
         return []
 
-    def move(self, state: S, obstacle: str, to: int | str | None) -> Action:
+    def move(self, state: S, obstacle: str, to: str | None) -> Action:
         """Moves one of `obstacles`, by its value, to a place as it was typed. With None it clears it."""
         raise Refusal(f"A {games.rules_of(state).name} has no obstacles.")
 

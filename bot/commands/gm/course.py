@@ -63,12 +63,12 @@ async def _obstacles(call: Call) -> list[Item]:
 
 
 @slash(gm_group, "move", obstacle=_obstacles)
-async def move(call: Call, obstacle: str, to: int | None = None) -> None:
+async def move(call: Call, obstacle: str, to: Range[str, 1, 30] | None = None) -> None:
     """Move an obstacle, or clear it.
 
     Args:
         obstacle: Which one
-        to: Its new place: a yard, or a leg. Leave this out to clear it
+        to: Its new yard or leg, or a change such as +10. Leave this out to clear it
     """
     game = (await call.race_as_gm()).game
     await call.act(

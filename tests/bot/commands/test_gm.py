@@ -103,7 +103,7 @@ async def test_nothing_secret_reaches_a_player(room):
     picture = room.files(room.board)
     calls = len(room.env.http_requests)
     await room.slash(room.gm, "gm obstacle", yard=90, name="Tripwire", dc=47, hidden=True, secret_dc=True)
-    await room.slash(room.gm, "gm move", obstacle="90", to=88)
+    await room.slash(room.gm, "gm move", obstacle="90", to="-2")
     await room.tap(room.moss, "Push")
     assert len(room.env.http_requests) == calls + 3  # not even an edit gives it away
     await room.slash(room.wren, "race board")
@@ -208,8 +208,9 @@ async def test_typed_rolls_are_used_marked_as_manual_and_listed_by_verify(room):
         await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="31")
     )
     await room.submit(room.wren, await room.tap(room.wren, "Pass"), athletics="20", acrobatics="19, 18")
-    assert "Move: d20 20 (manual) + 3 Athletics = 23" in room.text()
-    assert "d20 18 (manual) + 2 Acrobatics" in room.text()
+    log = room.said(await room.tap(room.wren, "Log"))
+    assert "Move: d20 20 (manual) + 3 Athletics = 23" in log
+    assert "d20 18 (manual) + 2 Acrobatics" in log
     found = check_export((await exported(room))["race.json"], None)
     assert "All 1 drawn rolls match" in found[0]
     assert sum(line.startswith("Unverifiable") for line in found) == 3

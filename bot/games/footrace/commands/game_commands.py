@@ -111,7 +111,7 @@ class FootRaceCommands(GameCommands[R]):
             if h.yard in ahead or state.phase == "lobby"
         ]
 
-    def move(self, state: R, obstacle: str, to: int | str | None) -> Action:
+    def move(self, state: R, obstacle: str, to: str | None) -> Action:
         named = [str(hurdle.yard) for hurdle in state.hurdles if name_key(hurdle.label) == name_key(obstacle)]
         yard = named[0] if len(named) == 1 else obstacle.partition(" yd")[0]
         if not yard.isdecimal():
