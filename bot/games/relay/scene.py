@@ -13,7 +13,7 @@ from bot.board.pictures.scene import (
     pose_of,
 )
 from bot.board.text import signed
-from engine.looks import scenery_of
+from engine.looks import figure_of, scenery_of
 from engine.relay.arithmetic import next_obstacle
 from engine.relay.labels import OPEN_TRACK
 from engine.relay.state import Leg, Relay, Team
@@ -73,6 +73,7 @@ def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
     holder = team.holder if team.squad else None
     prone = running and holder is not None and holder.prone
     pose: Pose = "fallen" if prone else "run" if team.last_round else "ready"
+    figure = race.figures.get(team.id, "runner")
     conditions = {
         Tag(team.status): team.status in ("spent", "disqualified"),
         Tag("prone", "bad"): prone,
@@ -87,7 +88,7 @@ def _lane(race: Relay, team: Team, entry: Entry) -> Lane:
         at=position(team.progress),
         score="home" if team.status == "finished" else f"leg {team.leg + 1}, {team.progress} of {length}",
         pose=pose_of(entry, race, pose),
-        figure=race.figures.get(holder.id if holder else "") or race.figures.get(team.id, "runner"),
+        figure=figure_of(race, holder.id, holder.name, npc=holder.npc, usual=figure) if holder else figure,
         member=holder.id if holder else "",
         holder=holder.name if holder else "Nobody yet",
         came_from=position(max(min(0, team.progress), team.progress - team.last_move)) if in_stride else None,

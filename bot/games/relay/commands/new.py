@@ -50,7 +50,7 @@ async def new(
         dc: The race's DC. The default is fitted to the party
         system: tov is Tales of the Valiant, with Luck. The default is 5e
         spells: The default is allowed, each with your approval
-        fit: False gives the classic course: DC 13, legs of 8, Athletics on open track, no pushing or stunts
+        fit: False gives the classic course: DC 13, legs of 8, Athletics on open track, and no pushing
         bets: Let spectators bet play points (default: no)
     """
     course = course and course.casefold()
@@ -66,7 +66,7 @@ async def new(
 
 def built(dc: int | None = None, steps: Sequence[Action] = (), *, fit: bool = True) -> Relay:
     """The lobby that the options describe. With none, it is the default one."""
-    race = read({"fit": fit, "everyone_runs": fit, "stunts": fit, "dc": dc})
+    race = read({"fit": fit, "everyone_runs": fit, "stunts": True, "dc": dc})
     # The race's own seed does not exist until its lobby does.
     dice = SeededDice(new_seed())
     for step in steps:

@@ -15,7 +15,7 @@ async def test_a_new_relay_is_the_fitted_course_unless_the_gm_asks_for_the_class
     assert await relay(room) == read({"fit": True, "everyone_runs": True, "stunts": True})
     await room.slash(room.gm, "gm end")
     await room.slash(room.gm, "relay new", fit=False)
-    assert await relay(room) == read({})
+    assert await relay(room) == read({"stunts": True})
 
 
 async def test_the_gm_changes_the_whole_course_from_menus(room):
