@@ -20,7 +20,6 @@ _GAP = 3
 _DANGER_BAND = 26
 _MOST_WITH_MOVES = 8
 _TAG_ROOM = 190
-_FARTHEST = 150  # between a tag and its figure
 
 
 class Placed(NamedTuple):
@@ -91,25 +90,23 @@ def figure_at(lane: Lane, size: int, x: int, y: int, faces: Faces) -> list[Place
 
 
 def place_tags(scene: Scene, layout: Layout, figures: list[list[Placed]]) -> Iterator[Placed]:
-    """Each goes as near its own figure as it can without covering any. One with no room is dropped."""
-    for number, lane in enumerate(scene.lanes):
-        own = figures[number][0].box
-        y = layout.top(number) + layout.lane * 2 // 5  # above the head of the figure in the next lane
-        taken = [part.box for parts in figures[max(number - 2, 0) : number + 3] for part in parts]
-        for forms, ahead in _tags(scene, layout, lane):
-            spots = (Placed(form, x, y) for form in forms for x in _lefts(form, own, taken, layout, ahead))
-            if placed := next((spot for spot in spots if not any(map(spot.box.overlaps, taken))), None):
-                taken.append(placed.box)
-                yield placed
-
-
-def _lefts(sprite: Sprite, own: Box, taken: list[Box], layout: Layout, ahead: bool) -> list[int]:
-    """Where a tag might begin: against something on either side of its figure, and not far from it."""
-    least = max(layout.names_end, own.left - _FARTHEST - sprite.width)
-    most = min(WIDTH - sprite.width, own.right + _FARTHEST)
-    behind = sorted((box.left - sprite.width - _GAP for box in taken if box.left <= own.left), reverse=True)
-    before = sorted(box.right + _GAP for box in taken if box.right >= own.right)
-    return [x for x in (before + behind if ahead else behind + before) if least <= x <= most]
+    """They line up behind their figure, or else ahead of it. One with no room is dropped."""
+    for number, (lane, parts) in enumerate(zip(scene.lanes, figures, strict=True)):
+        back, front = min(part.box.left for part in parts), max(part.box.right for part in parts)
+        # High in the lane, to clear the face of the figure in the next.
+        y = layout.top(number) + max(layout.lane * 2 // 5, SMALLEST // 2 + 1)
+        for forms, rather_ahead in _tags(scene, layout, lane):
+            for form in forms:
+                room = form.width + _GAP
+                fits_behind, fits_ahead = back - room >= layout.names_end, front + room <= WIDTH
+                if fits_ahead and (rather_ahead or not fits_behind):
+                    yield Placed(form, front + _GAP, y)
+                    front += room
+                    break
+                if fits_behind:
+                    back -= room
+                    yield Placed(form, back, y)
+                    break
 
 
 def _tags(scene: Scene, layout: Layout, lane: Lane) -> list[tuple[list[Sprite], bool]]:

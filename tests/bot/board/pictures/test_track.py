@@ -101,14 +101,14 @@ def test_a_usual_field_leaves_a_phones_screen_room_for_the_text(runners):
 
 
 @pytest.mark.parametrize("runners", [2, 4, 6, 24])
-def test_no_label_covers_a_figure(runners):
+def test_no_label_covers_more_than_the_top_of_a_figure(runners):
     lobby = foot_race(NPC_NAMES[:runners], hurdles=[5, 50, 95])
     lobby = replace(lobby, figures={r.id: FIGURES[n % len(FIGURES)] for n, r in enumerate(lobby.runners)})
     faces, shown = {runner.id: bytes(40 * 40 * 3) for runner in lobby.runners[::3]}, 0
     for moment in play(lobby):
         layout = layout_of(scene := scene_of(moment.state))
         figures = place_figures(scene, layout, faces)
-        bodies = [part.box for parts in figures for part in parts]
+        bodies = [part.box._replace(top=part.box.top + 10) for parts in figures for part in parts]
         assert min(body.left for body in bodies) >= layout.names_end
         for tag in place_tags(scene, layout, figures):
             shown += 1
