@@ -10,7 +10,6 @@ from engine.errors import Refusal
 class Option(Struct, frozen=True):
     id: str
     label: str
-    rolls: bool = True  # False if it takes none of the decision's dice
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -31,7 +30,6 @@ class Decision(Struct, frozen=True, kw_only=True):
     barred: Mapping[str, str] = {}  # options that the rules forbid this time, each with the reason
     menu: bool = False
     prompt: str = ""  # what is being asked, where the options do not say
-    rolls: tuple[str, ...] = ()  # the purposes of the d20s that a player with real dice may type
 
     @property
     def id(self) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from bot.records.race import NOBODY, Ping, PingReason, Race
 from bot.table.draft import Draft
 from engine import games, queries
+from engine.events import Ruled
+from engine.state import Events
 
 
 def add(draft: Draft, reason: PingReason, users: Iterable[int], about: Iterable[str] = ()) -> None:
@@ -19,15 +21,17 @@ def withdraw(draft: Draft, *reasons: PingReason) -> None:
         draft.set(pings=tuple(ping for ping in draft.race.pings if ping.reason not in reasons))
 
 
-def warn_of_change(draft: Draft) -> None:
-    """Tells all who could have chosen early that the race has changed, as who did is their secret."""
+def warn_of_change(draft: Draft, events: Events) -> None:
+    """Pings all whom a change concerns and who could have chosen early, as who did is their secret."""
     race = draft.race
+    ruled_on = [runner for event in events if isinstance(event, Ruled) for runner in event.runners]
     not_chosen = {decision.id for decision in draft.before.awaited()}
     by_gm = {key for key, made in race.choices.items() if made.fixed}
     could_have = [
         decision
         for decision in queries.decisions(race.game)
         if race.player(decision.runner) and not decision.automatic and decision.id not in not_chosen | by_gm
+        if decision.runner in ruled_on or not ruled_on
     ]
     if could_have:
         withdraw(draft, "course")

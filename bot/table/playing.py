@@ -49,7 +49,7 @@ def carry_out(draft: Draft, action: Action, rolls: TypedDice | None = None) -> E
     if action.adjusts or (in_lobby and not isinstance(action, Start)):
         bets.refund_open(draft)
     if action.warns:
-        pings.warn_of_change(draft)
+        pings.warn_of_change(draft, events)
     return events
 
 

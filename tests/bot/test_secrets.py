@@ -1,6 +1,7 @@
 """The same random session is played twice, with secrets and with others. Onlookers must see no difference.
 
-Each secret is kept through random looks, chat, restarts and time, and taken back before a turn can meet it.
+Each secret is kept through random looks, chat, restarts, time, stunts and rulings, and is taken back before a
+turn can meet it. The session ends with the GM removing a whole side.
 """
 
 import itertools
@@ -8,17 +9,20 @@ import json
 import logging
 import random
 import re
+from functools import partial
 
 import pytest
 
+from bot.board.history import with_chances
 from bot.runtime.settings import sqlite_url
 from bot.table.draft import Draft
 from engine import games, queries
+from tests.support.payloads import walk
 from tests.support.room import open_room, settings_for
 
 EPISODES = 4
 OPENERS = {game: f"{game} new" for game in games.GAMES} | {"footrace": "race new"}
-OBSTACLES = {game: {"yard": 95} for game in games.GAMES} | {"relay": {"name": "Pit", "skill": "DEX save"}}
+OBSTACLES = {game: {"yard": 149} for game in games.GAMES} | {"relay": {"name": "Pit", "skill": "DEX save"}}
 LOOKS = ("race log", "race odds", "race export", "race board", "race standings")
 
 
@@ -31,7 +35,13 @@ class Session:
     async def play(self):
         room = self.room
         await room.open(
-            room.wren, room.moss, room.tarn, command=OPENERS[self.game], pace=self.pace, start=False
+            room.wren,
+            room.moss,
+            room.tarn,
+            command=OPENERS[self.game],
+            preset=None,
+            pace=self.pace,
+            start=False,
         )
         await room.tap(room.gm, "Add")
         self.known_ids = {
@@ -43,6 +53,7 @@ class Session:
             await room.play_until(lambda race: race.awaited())
             await keep_secret()
             await self.move_on()
+        await self.remove_a_side()
         return self.seen
 
     async def hidden_obstacle(self):
@@ -53,6 +64,7 @@ class Session:
         else:
             await room.slash(room.gm, "gm secrets")
         await self.look_on()
+        await self.improvise()
         if self.secretive:
             await self.undo()
 
@@ -61,9 +73,9 @@ class Session:
         await room.slash(room.gm, "gm obstacle", secret_dc=True, dc=dc, **OBSTACLES[self.game])
         assert "secret DC" in room.text()
         await self.look_on()
+        await self.improvise()
         await self.undo()
-        if (await room.race()).paused:
-            await room.slash(room.gm, "gm resume")
+        await self.resume()
 
     async def early_choice(self):
         """In play by post the board shows who has yet to choose, but never what anyone chose."""
@@ -77,8 +89,53 @@ class Session:
             else:
                 await room.tap(player, "Pass" if self.pace == "post" else "Log")
         await self.look_on()
+        await room.slash(room.gm, "gm obstacle", **OBSTACLES[self.game])
+        self.watch("the course changes")
+        await self.undo()
+        await self.resume()
         for player in early:
             await room.tap(player, "Pass")
+
+    async def improvise(self):
+        """A stunt and then a ruling, each of which is watched and taken back."""
+        room, before = self.room, (await self.room.race()).game
+        await room.slash(room.gm, "gm pause")
+        player = self.random.choice(room.players[:3])
+        form = await room.tap(player, "Stunt")
+        if form.modal:
+            self.seen.append(
+                ("the stunt's form", [each.get("options") for each in walk(form.modal["components"])])
+            )
+            aim = self.random.choice(self.options(form, "aim"))
+            await room.submit(player, form, words="I loose the geese", aim=[aim])
+            assert "I loose the geese" in room.text()
+            self.watch("a stunt")
+            await self.undo()
+        await self.make_a_ruling("lose", check="Athletics DC 15")
+        await self.undo()
+        assert (await room.race()).game == before
+        await self.resume()
+
+    async def make_a_ruling(self, effect, **more):
+        room = self.room
+        form = await room.tap(room.gm, "Ruling", (await room.tap(room.gm, "GM")).response)
+        runner = self.random.choice(self.options(form, "runners"))
+        await room.submit(room.gm, form, runners=[runner], effect=[effect], story="The ground shakes", **more)
+        assert "The ground shakes" in room.text()
+        self.watch("a ruling")
+
+    async def remove_a_side(self):
+        """That is the pursuers of a chase, or all of a race's entrants."""
+        room = self.room
+        standings = queries.standings((await room.race()).game)
+        for entrant in standings:
+            if entrant.group == standings[-1].group:
+                await room.slash(room.gm, "gm remove", runner=entrant.name)
+                self.watch("an entrant is removed")
+        assert (await room.race()).over
+        assert "Rematch" in room.labels()
+        for look in LOOKS:
+            await self.look(look)
 
     async def look_on(self):
         room = self.room
@@ -93,9 +150,13 @@ class Session:
                 await room.wait(
                     0 if not wait or wait.reminded else wait.next_check + 1 - room.env.now().timestamp()
                 )
-            elif (answer := (await room.slash(room.spectator, step)).response).ephemeral:
-                self.seen.append((step, self.described(answer)))
+            else:
+                await self.look(step)
             self.watch(step)
+
+    async def look(self, command):
+        if (answer := (await self.room.slash(self.room.spectator, command)).response).ephemeral:
+            self.seen.append((command, self.described(answer)))
 
     async def move_on(self):
         room = self.room
@@ -114,6 +175,15 @@ class Session:
         room = self.room
         await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
 
+    async def resume(self):
+        if (await self.room.race()).paused:
+            await self.room.slash(self.room.gm, "gm resume")
+
+    @staticmethod
+    def options(form, key):
+        menu = next(each for each in walk(form.modal["components"]) if each.get("custom_id") == key)
+        return [each["value"] for each in menu["options"]]
+
     def watch(self, step):
         room = self.room
         edits = [room.requests.edited.count(message.id) for message in room.messages]
@@ -129,6 +199,9 @@ class Session:
 
 @pytest.fixture
 def seen_in(tmp_path, monkeypatch, caplog):
+    # How many points a chart gets depends on the processor's speed. With no time, it has those of the log.
+    monkeypatch.setattr("bot.board.finale.with_chances", partial(with_chances, seconds=0))
+
     async def play(game, pace, seed, secretive):
         numbers = itertools.count(seed)
         monkeypatch.setattr("bot.table.undo.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")

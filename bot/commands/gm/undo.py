@@ -79,6 +79,7 @@ async def confirm(call: Call, first: str, last: str, choices: str) -> None:
     race = await call.race_as_gm()
 
     async def take_back(draft: Draft) -> None:
+        await call.services.cups.require_reopenable(draft.race)
         store = call.services.store
         if draft.race.over and await store.superseded(race):
             raise Refusal(

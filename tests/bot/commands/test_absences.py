@@ -60,7 +60,7 @@ async def test_the_last_runner_is_played_out_for_the_finish_and_the_board_says_w
     race = await room.finish()
     log = await room.services.store.log(race.id)
     assert PlayedOut(("r2",)) in await events_of(room)
-    assert "Autopilot ran the last turns for Moss" in room.text()
+    assert "autopilot ran the rest for Moss" in room.text()
     first = next(n for n, entry in enumerate(log) if PlayedOut(("r2",)) in entry.events)
     (decision,) = queries.due(log[first].game)
     assert log[first + 1].choices[decision.id].option != "push"

@@ -156,7 +156,7 @@ async def undo(room):
 @pytest.mark.parametrize("load", [0, 0.2], ids=["fitted", "with the fit put off"])
 async def test_undoing_a_hidden_obstacle_in_a_lobby_leaves_its_bets_and_its_fit(room, load):
     room.load = load
-    await room.open(room.wren, room.moss, bets=True, start=False)
+    await room.open(room.wren, room.moss, preset=None, bets=True, start=False)
     await room.tap(room.gm, "Add")
     assert "hidden" in room.said(await room.slash(room.gm, "gm obstacle", yard=41, hidden=True))
     backed = queries.standings((await room.race()).game)[0]

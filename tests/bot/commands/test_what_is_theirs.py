@@ -78,6 +78,15 @@ async def test_a_course_saved_from_a_rematch_has_its_files_runners_and_not_a_pla
     assert await saved_names(room) & {"Wren", "Moss", "Ferryman"} == {"Ferryman"}
 
 
+async def test_a_saved_course_keeps_the_obstacles_that_the_gm_was_dealt(room):
+    await room.open(room.wren, room.moss, preset=None)
+    dealt = [(each.yard, each.name) for each in (await room.race()).game.hurdles]
+    await room.slash(room.gm, "course save", name="Dash")
+    await room.slash(room.gm, "gm end")
+    await room.open(room.tarn, course="Dash")
+    assert [(each.yard, each.name) for each in (await room.race()).game.hurdles] == dealt
+
+
 async def test_the_ping_about_a_changed_course_is_the_same_whoever_chose_early(room):
     await room.open(*room.players, pace="manual")
     due = [member for member, _ in await room.awaited()]

@@ -197,6 +197,10 @@ class Evening(RuleBasedStateMachine):
             running = {e.id for e in queries.standings(before.game) if e.status == "running"}
             running &= {e.id for e in queries.standings(entry.game) if e.status == "running"}
             running &= {member.entrant for member in queries.members(entry.game).values()}  # a hazard is none
+            if entry.kind == "act":  # a relay team that is moved to the end of its leg has had its turn
+                running -= {
+                    e.id for e in set(queries.standings(entry.game)) - set(queries.standings(before.game))
+                }
             running_throughout[number] = running_throughout.get(number, running) & running
         assert set(taken.values()) <= {1}
         for number in range(1, steps[-1].game.round):
