@@ -6,7 +6,9 @@ from bot.board.choices import Choices
 from bot.board.components import BUTTONS_IN_ROW, Component, Style, button, control_id, rows
 from bot.board.view import view_of
 from bot.records.race import Race
-from engine import queries
+from engine import games, queries
+from engine.cups.naming import has_teams
+from engine.cups.state import MOST_IN_A_RACE
 from engine.odds.forecasts import CourseCheck
 from engine.state import Entrant, RaceState
 
@@ -20,11 +22,15 @@ def lobby_controls(race: Race, state: RaceState, outlook: CourseCheck | None) ->
         )
         for fix in (outlook.fixes[:BUTTONS_IN_ROW] if outlook else ())
     )
-    can_bet = race.takes_bets and bool(queries.standings(state))
+    standings = queries.standings(state)
+    can_bet = race.takes_bets and bool(standings)
+    can_be_knockout = games.rules_of(state).has_places and not has_teams(state)
+    is_full = can_be_knockout and len(standings) >= MOST_IN_A_RACE
+    more = _tap(race, "Make it a knockout", "cup-from-lobby") if is_full else _tap(race, "Add rival", "rival")
     return [
         *rows(*fixes),
         *rows(
-            *[_tap(race, "Join", "join", Style.PRIMARY), _tap(race, "Add rival", "rival")] * (not race.cup),
+            *[_tap(race, "Join", "join", Style.PRIMARY), more] * (not race.cup),
             _tap(race, "Start", "start", Style.GO),
             _tap(race, "GM", "panel"),
         ),

@@ -15,8 +15,9 @@ from bot.board.components import Component
 from bot.board.export import seed_lines
 from bot.board.faults import unless_faulty
 from bot.board.markdown import Text
-from bot.board.news import news, rows_of
-from bot.board.standings import field
+from bot.board.news import news
+from bot.board.phone import rows_of
+from bot.board.standings import MOST_IN_LARGE_PRINT, field
 from bot.board.story import short_names
 from bot.board.text import clip, duration, few
 from bot.board.view import view_of
@@ -34,7 +35,7 @@ COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
 # In characters. The story has what these leave.
 FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 2100, 1300, 200
 # In rows of a phone: what the standings, the story and the foot share, and the story's least and most.
-SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 21, 5, 12
+SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 19, 4, 12
 COURSE_ROWS = 6
 MOST_NOTES, MOST_SEEDS = 5, 10
 
@@ -109,7 +110,7 @@ def own_choice(race: Race, decision: Decision) -> list[Component]:
 
 
 def details(race: Race) -> list[Component]:
-    """A private page with what a board leaves out: the whole course, and the means to check the dice."""
+    """A private page with what a board leaves out: the whole course, the numbers and the dice's proof."""
     state = queries.public(race.game)
     why = (
         "Every roll came from the seed, which was fixed when the commitment was first shown."
@@ -117,15 +118,23 @@ def details(race: Race) -> list[Component]:
         else "The dice are already fixed. Keep this commitment, and you can check them once the race is over."
     )
     dice = md.lines(why, *map(md.small, seed_lines(state, race.seeds[-MOST_SEEDS:])))
+    view, names = view_of(state), short_names(state)
     room = ui.MESSAGE_TEXT - md.size(dice)
-    course = md.fit([md.shortened(line, room // 2) for line in view_of(state).course(state)], room)
-    return [ui.text(course), ui.divider(), ui.text(dice)]
+    course = md.fit([md.shortened(line, room // 2) for line in view.course(state)], room)
+    numbers = [
+        md.small(md.bold(names[each.id]) + f" · {view.numbers(state, each.id, names)}")
+        for each in queries.standings(state)
+        if state.phase == "lobby"
+    ]
+    field_numbers = md.fit(numbers, room - md.size(course) - 1, "")
+    return [ui.text(course, field_numbers), ui.divider(), ui.text(dice)]
 
 
 def course_fits(state: RaceState) -> bool:
-    """Whether the board shows the whole course. Only a lobby has room for more than its first line."""
+    """Whether the board shows the whole course. Only a small lobby has room for more than its first line."""
     lines = view_of(state).course(state)
-    if state.phase != "lobby" and len(lines) > 1:
+    has_room = state.phase == "lobby" and len(queries.standings(state)) <= MOST_IN_LARGE_PRINT
+    if len(lines) > 1 and not has_room:
         return False
     return len(lines[0]) <= LONGEST_LINE and rows_of(md.lines(*map(md.small, lines))) <= COURSE_ROWS
 

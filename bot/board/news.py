@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 
 from bot.board import markdown as md
 from bot.board.markdown import Text
+from bot.board.phone import rows_in_large, rows_in_small
 from bot.board.story import narrate, short_names
 from bot.board.text import clip
 from bot.board.view import Line, Weight
 from bot.records.story import StoryEntry
 
-# The characters in a row of a board on a phone 390 points wide, and the height of small print in rows.
-ROW, SMALL_ROW, SMALL_HEIGHT = 33, 38, 0.87
 ALWAYS_SHOWN = 3  # of the tapper's lines, and again of the vital ones
 ENTRIES_WITHOUT_A_TAP, ENTRIES_BEFORE_A_TAP = 6, 2
 LONGEST_LINE, LONGEST_DESCRIPTION = 400, 160
@@ -39,12 +37,6 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
 
 
-def rows_of(text: Text) -> float:
-    """About how many rows of a phone some lines take. A mention or a time counts at its raw length."""
-    lines = md.source(text).split("\n")
-    return sum([_rows_in_small(line) if line.startswith("-#") else ceil(len(line) / ROW) for line in lines])
-
-
 def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
     """The lines that might be shown, oldest first."""
     tap = next((n for n, entry in enumerate(story) if entry.own), None)
@@ -59,13 +51,17 @@ def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
 
 
 def _without_stale(items: Sequence[_Item]) -> list[_Item]:
-    """Drops a turn once its runner has had another, as it no longer says where they stand."""
-    latest = {item.line.who: item.round for item in items if item.line.who and item.line.working}
-    return [
-        item
-        for item in items
-        if item.own or not item.line.working or item.round >= latest.get(item.line.who, 0)
-    ]
+    """Drops a turn once its runner has had another, which takes on its weight."""
+    kept: list[_Item] = []
+    latest: dict[str, _Item] = {}
+    for item in reversed(items):
+        is_turn = item.line.who and item.line.working
+        later = latest.setdefault(item.line.who, item) if is_turn else item
+        if item.own or item.round == later.round:
+            kept.append(item)
+        elif not item.old:
+            later.line = later.line._replace(weight=max(later.line.weight, item.line.weight))
+    return kept[::-1]
 
 
 def _show_essentials(fresh: Sequence[_Item], tappers: set[str | None]) -> float:
@@ -104,16 +100,12 @@ def _show_small_print(item: _Item, rows: float) -> float:
 
 
 def _sentence_rows(line: Line) -> float:
-    return ceil(len(line.sentence) / ROW) if line.sentence else _rows_in_small(line.working)
+    return rows_in_large(line.sentence) if line.sentence else rows_in_small(line.working)
 
 
 def _small_rows(line: Line) -> float:
     working = line.working if line.sentence else ""
-    return _rows_in_small(working) + _rows_in_small(line.description[:LONGEST_DESCRIPTION])
-
-
-def _rows_in_small(text: str) -> float:
-    return SMALL_HEIGHT * ceil(len(text) / SMALL_ROW)
+    return rows_in_small(working) + rows_in_small(line.description[:LONGEST_DESCRIPTION])
 
 
 def _styled(items: Sequence[_Item]) -> list[Text]:
@@ -130,7 +122,8 @@ def _styled(items: Sequence[_Item]) -> list[Text]:
             lines.append(md.small(md.italic(clip(line.description, LONGEST_DESCRIPTION))))
         if line.working and (item.in_full or not sentence):
             lines.append(md.small(_with_its_end(line.working)))
-    skipped = any(not (item.shown or item.old) for item in items)
+    # The standings say enough of an ordinary turn.
+    skipped = any(item.line.weight >= Weight.NEWS and not (item.shown or item.old) for item in items)
     return [*lines, SKIPPED] if skipped else lines
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.board import markdown as md
 from bot.board.markdown import Text
+from bot.board.phone import rows_of
 from bot.board.placings import Odds, marks
 from bot.board.story import LONGEST_NAME_SHOWN
 from bot.board.text import Names, distinct_names, dotted
@@ -16,6 +17,7 @@ from engine.state import Entrant, RaceState
 # What is tried in turn: the longest that a name can be, and whether each entrant has their details.
 SHEDDING = ((LONGEST_NAME_SHOWN, True), (20, True), (20, False), (12, False))
 MOST_IN_LARGE_PRINT = 3  # more than this, and a turn would not fit a phone
+LOBBY_ROWS = 10
 
 
 def field(
@@ -45,18 +47,28 @@ def field(
 def _in_lobby(
     race: Race, state: RaceState, standings: Sequence[Entrant], names: Names, odds: Odds
 ) -> list[list[Text]]:
+    """Everyone with all their numbers if a phone has room, and else with the first beside their name."""
     view = view_of(state)
     players: dict[str | None, dict[int, None]] = {}
     for member in queries.members(state).values():
         if member.id in race.seats:
             players.setdefault(member.entrant, {})[race.seats[member.id]] = None
-    entries: list[list[Text]] = []
+    entries: list[tuple[Text, str]] = []
     for entrant in standings:
         who = md.join(" ", map(md.mention, players.get(entrant.id, ()))) or "(NPC)"
-        chance, numbers = odds.by_entrant.get(entrant.id), view.numbers(state, entrant.id, names)
+        chance = odds.by_entrant.get(entrant.id)
         line = md.bold(names[entrant.id]) + " " + who + (f" · {chance}" if chance else "")
-        entries.append([line, md.small(numbers)] if numbers else [line])
-    return entries
+        entries.append((line, view.numbers(state, entrant.id, names)))
+    in_full = [[line, md.small(numbers)] if numbers else [line] for line, numbers in entries]
+    if len(entries) <= MOST_IN_LARGE_PRINT or sum(rows_of(md.lines(*each)) for each in in_full) <= LOBBY_ROWS:
+        return in_full
+    return [_in_short(line, numbers.partition(" · ")[0]) for line, numbers in entries]
+
+
+def _in_short(line: Text, numbers: str) -> list[Text]:
+    """Small print, in one row if that holds both."""
+    joined = md.small(line + f" · {numbers}" * bool(numbers))
+    return [joined] if rows_of(joined) <= 1 or not numbers else [md.small(line), md.small(numbers)]
 
 
 def _in_race(
@@ -66,6 +78,8 @@ def _in_race(
     entries: list[list[Text]] = []
     for rank, entrant in zip(marks(standings), standings, strict=True):
         where, detail, mark = view.position(state, entrant, names)
+        if not where:
+            continue
         line = md.bold(names[entrant.id]) + f" · {dotted([where, odds.by_entrant.get(entrant.id)])}"
         mark = mark or rank
         line = (md.code(mark) if mark.isascii() else mark) + (" " + line)

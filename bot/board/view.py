@@ -13,7 +13,7 @@ from bot.board.history import History
 from bot.board.markdown import Markdown
 from bot.board.text import Names, counted
 from bot.records.story import StoryEntry
-from engine import games, queries
+from engine import games
 from engine.decisions import Decision
 from engine.events import Event
 from engine.odds.forecasts import Forecast
@@ -53,7 +53,7 @@ class Stakes(NamedTuple):
 class Position(NamedTuple):
     """An entrant's line in the standings: all that the picture shows of them."""
 
-    where: str
+    where: str  # empty if another entrant's line speaks for them
     detail: str = ""  # small print
     mark: str = ""  # opens the line, in place of their rank
 
@@ -76,7 +76,7 @@ class GameView(ABC, Generic[S]):
         return adjustable.replace("_", " ")
 
     def numbers(self, state: S, entrant: str, names: Names) -> str:
-        """An entrant's numbers, for the lobby."""
+        """An entrant's numbers, for the lobby. A full one shows only what comes before the first dot."""
         return ""
 
     def position(self, state: S, entrant: Entrant, names: Names) -> Position:
@@ -97,12 +97,6 @@ class GameView(ABC, Generic[S]):
         if in_full:
             return placings.odds_in_full(standings, forecast)
         return placings.odds(standings, forecast, finishing=state.phase == "lobby")
-
-    def all_odds(self, state: S, entrant: str, forecast: Forecast) -> str:
-        return self.odds(state, queries.standings(state), forecast, in_full=True).by_entrant.get(entrant, "")
-
-    def aim(self, state: S, entrant: str) -> str:
-        return "to win"
 
     def result(self, state: S, standings: Sequence[Entrant], names: Names) -> list[str]:
         """The outcome and then the reasons for it, as soon as there is one."""

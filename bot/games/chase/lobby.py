@@ -13,8 +13,14 @@ def numbers(chase: Chase, lane: str) -> str:
     if hazard := chase.hazard(lane):
         return f"Hazard{start} · {hazard.pace} yd every round"
     runner = chase.runner(lane)
-    role = "Flees" if lane in chase.quarry else "Pursues"
-    return dotted([role + start, "matched to the party" if runner.matched else words.numbers(chase, runner)])
+    side = chase.side_of(runner)
+    role = ("Flees" if side == "quarry" else "Pursues") + start
+    if runner.matched:
+        return dotted([role, "matched to the party"])
+    # The title says which side the party is on, so only those who differ from it need theirs.
+    is_usual = runner.trick and side == chase.players_side and not (runner.npc or start)
+    opening = ", ".join(filter(None, ["" if is_usual else role, words.introduction(runner)]))
+    return dotted([opening, words.numbers(chase, runner)])
 
 
 def fitting(chase: Chase) -> list[str]:

@@ -11,12 +11,11 @@ from bot.board.placings import Odds
 from bot.board.text import Names, dotted, few, percent
 from bot.board.view import Line, Position, Stakes, Weight
 from bot.games.chase import commentary, lobby
-from bot.games.chase.danger import in_danger
 from bot.games.footrace import lobby as on_foot
 from bot.games.footrace.stakes import reach, stakes
 from bot.games.footrace.view import OnFootView
 from bot.records.story import StoryEntry
-from engine.chase.state import Advanced, Caught, Chase, Escaped, Outlasted
+from engine.chase.state import Advanced, Caught, Chase, Escaped, Outlasted, is_caught
 from engine.decisions import Decision
 from engine.events import Adjusted, Event
 from engine.footrace.events import Affected, Ran
@@ -28,7 +27,7 @@ from engine.state import Entrant
 RULES_PAGE = md.authored("""\
 ## The chase
 The **quarry** start ahead, and **escape** by reaching the goal. At the end of each round, any who are \
-level with or behind the farthest **pursuer** are **caught**. ⚠️ marks those in danger of it this round. \
+level with or behind the farthest **pursuer** are **caught**. ⚠️ says who is in danger this round. \
 If every pursuer is spent, the rest get away.
 
 Each round whoever is farthest goes first, and on your turn you choose:
@@ -56,6 +55,7 @@ LABELS = {
     "players_pursue": "pursuit by the players",
 }
 NARROW_ESCAPE = 10  # yards
+DANGER = 0.05  # of being caught in this round
 
 
 class ChaseView(OnFootView[Chase]):
@@ -91,8 +91,10 @@ class ChaseView(OnFootView[Chase]):
         return lobby.numbers(state, entrant)
 
     def notes(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
-        others = lobby.fitting(state) if state.phase == "lobby" else super().notes(state, forecast, names)
-        return [*(_whole_side(state, forecast) if forecast else ()), *others]
+        whole_side = _whole_side(state, forecast) if forecast else []
+        if state.phase == "lobby":
+            return [*whole_side, *lobby.fitting(state)]
+        return [*_danger(state, forecast, names), *whole_side] if forecast else []
 
     def position(self, state: Chase, entrant: Entrant, names: Names) -> Position:
         if hazard := state.hazard(entrant.id):
@@ -104,9 +106,9 @@ class ChaseView(OnFootView[Chase]):
             return Position(f"caught at {runner.distance} yd", mark="🔒")
         where = super().position(state, entrant, names).where
         if entrant.id not in state.quarry:
-            return Position(where, mark="👣")
-        if entrant.id in in_danger(state):
-            return Position(dotted([where, "in danger"]), mark="⚠️")
+            return Position(_pursuing(state, runner, where), mark="👣")
+        if (front := state.front()) and is_caught(runner.distance, front.distance):
+            return Position(dotted([where, "within reach"]), mark="⚠️")
         return Position(where, mark="🏃")
 
     def odds(
@@ -119,10 +121,6 @@ class ChaseView(OnFootView[Chase]):
             shown[runner.id] = f"escape {percent(forecast.chances[runner.id].win, estimated=estimated)}"
         catching = "to make the catch" if len(quarry) == 1 else "of the quarry caught"
         return Odds(shown, aims={e.id: "to escape" if e.id in state.quarry else catching for e in standings})
-
-    def aim(self, state: Chase, entrant: str) -> str:
-        catching = "to make the catch" if len(state.on_side("quarry")) == 1 else "of the quarry caught"
-        return "to escape" if entrant in state.quarry else catching
 
     def result(self, state: Chase, standings: Sequence[Entrant], names: Names) -> list[str]:
         if state.phase != "over":
@@ -163,13 +161,28 @@ def _whole_side(chase: Chase, forecast: Forecast) -> list[str]:
     if not (chase.at_large() and chase.pursuers()):
         return []
     if _party_pursues(chase):
-        if len(quarry) > 1:
+        if forecast.none_escape is None or "escaped" in fates:
             return []
-        chance = 1 - forecast.chances[quarry[0].id].win
-        return [f"🎯 Chance of making the catch: {percent(chance, estimated=estimated)}"]
+        aim = "catching them all" if len(quarry) > 1 else "making the catch"
+        return [f"🎯 Chance of {aim}: {percent(forecast.none_escape, estimated=estimated)}"]
     if forecast.together is None or len(quarry) == 1 or "caught" in fates:
         return []
     return [f"🎯 Chance that all escape: {percent(forecast.together, estimated=estimated)}"]
+
+
+def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
+    """Only the farthest pursuer catches anyone, so the farthest NPC's line stands for all of theirs."""
+    npcs = sorted((each for each in chase.on_side("pursuer") if each.npc), key=lambda each: -each.distance)
+    if pursuer not in npcs or len(npcs) == 1:
+        return where
+    return f"{where} · then {few(str(each.distance) for each in npcs[1:])}" if pursuer == npcs[0] else ""
+
+
+def _danger(chase: Chase, forecast: Forecast, names: Names) -> list[str]:
+    """Who may well be caught in this round, the likeliest first."""
+    risks = sorted(((forecast.caught_now.get(r.id, 0), r.id) for r in chase.at_large()), reverse=True)
+    told = [f"{names[lane]} {percent(risk, estimated=True)}" for risk, lane in risks if risk >= DANGER]
+    return [f"⚠️ In danger this round: {few(told)}"] if told else []
 
 
 def _verdict(chase: Chase, away: Sequence[str], held: Sequence[str]) -> str:
@@ -188,15 +201,15 @@ def _verdict(chase: Chase, away: Sequence[str], held: Sequence[str]) -> str:
 
 def _situation(chase: Chase, runner: Runner, names: Names) -> str:
     if runner.id in chase.quarry:
-        front, to_go = chase.front(), f"{chase.goal - runner.distance} yd from safety."
+        front, to_go = chase.front(), f"{chase.goal - runner.distance} yd to go."
         if front is None:
             return to_go
         lead = runner.distance - front.distance
-        return f"{f'{lead} yd ahead of' if lead > 0 else 'within reach of'} {names[front.id]}, and {to_go}"
+        return f"{lead} yd clear, {to_go}" if lead > 0 else f"within reach of {names[front.id]}, {to_go}"
     nearest = min(chase.at_large(), key=lambda each: each.distance)
     gap = nearest.distance - runner.distance
     where = f"{gap} yd behind" if gap > 0 else "within reach of"
-    return f"{where} {names[nearest.id]}, who is {chase.goal - nearest.distance} yd from safety."
+    return f"{where} {names[nearest.id]}, who has {chase.goal - nearest.distance} to go."
 
 
 def _help(chase: Chase, runner: Runner, names: Names) -> tuple[str, str] | None:
@@ -206,7 +219,7 @@ def _help(chase: Chase, runner: Runner, names: Names) -> tuple[str, str] | None:
     moves, room = reach(chase, runner, HELP, HELP.stride), runner.round_start - friend.distance
     given = round(fmean(yards_given(yards, room) for yards in moves))
     name, kept = names[friend.id], round(fmean(moves)) - given
-    return f"🤝 Help: {name} gains about {given} yd, and you about {kept}.", f"Help gives {name} ~{given}"
+    return f"🤝 Help: ~{given} yd for {name}, ~{kept} for you.", f"Help gives {name} ~{given}"
 
 
 def _narrow_escape(history: History, final: Chase, names: Names) -> list[str]:

@@ -41,10 +41,11 @@ def _move(ran: Ran, athlete: Athlete, jog: int) -> str:
 
 
 def _endurance(roll: Roll, athlete: Athlete, *, in_full: bool) -> str:
-    rolled = _sum(roll, "Endurance", athlete) if in_full else f"Endurance {number(roll.total)}"
     tires = rule.tires(roll.total)
+    rolled = _sum(roll, "Endurance", athlete) if in_full else f"Endurance {number(roll.total)}"
+    against = f" vs DC {rule.ENDURANCE_DC}" * (in_full or tires)
     cost = f" {signed(-rule.TIRING_COST)} tired" + ", winded" * rule.is_winded(roll.total) if tires else ""
-    return f"{rolled} vs DC {rule.ENDURANCE_DC} {_mark(not tires)}{cost}"
+    return f"{rolled}{against} {_mark(not tires)}{cost}"
 
 
 def _jump(jump: Jump, athlete: Athlete, *, in_full: bool) -> str:
@@ -53,7 +54,7 @@ def _jump(jump: Jump, athlete: Athlete, *, in_full: bool) -> str:
     against = f"vs {words.difficulty(each)} {_mark(not jump.tripped)}"
     if in_full:
         return f"{each.label} at {each.yard} yd: {_sum(jump.roll, check, athlete)} {against}"
-    return f"{each.label}: {check} {number(jump.roll.total)} {against}"
+    return f"{check} {number(jump.roll.total)} {against}"
 
 
 def _sum(roll: Roll, skill: str, athlete: Athlete) -> str:

@@ -189,8 +189,7 @@ def _clearance(turn: Turn, jump: Jump) -> Clause:
     """A dealt obstacle's own line for a check goes to the first who passes it that way."""
     hurdle, skill = jump.hurdle, jump.skill or jump.hurdle.skill
     if card := words.card_of(hurdle):
-        fallen = _fallen_at(turn, hurdle.yard)
-        past = [each for each in _others(turn) if hurdle.yard in each.rolled_for and each not in fallen]
+        past = [r for r in _others(turn) if hurdle.yard in r.rolled_for and hurdle.yard not in r.tripped_at]
         if all(each.athlete.best_check(hurdle.skills).skill != skill for each in past):
             return Clause(card.passing[card.skills.index(skill)], 1, literal=True)
     narrow = not hurdle.secret_dc and jump.roll.total - hurdle.dc <= NARROW_MARGIN
@@ -198,15 +197,19 @@ def _clearance(turn: Turn, jump: Jump) -> Clause:
 
 
 def _trip(turn: Turn, jump: Jump) -> Clause:
+    """A dealt obstacle's own line goes to the first who trips there."""
     ran, hurdle = turn.ran, jump.hurdle
     if turn.before.runner(ran.runner).distance + ran.yards - ran.given >= turn.after.goal:
         return _at_hurdle(jump, "robbed", -1)
-    if fallen := _fallen_at(turn, hurdle.yard):
-        return Clause(
-            "obstacle.joined", -1, {"rival": turn.names[fallen[0].id], "obstacle": words.the(hurdle)}
-        )
-    card = words.card_of(hurdle)
-    return Clause(card.failing, -1, literal=True) if card else _at_hurdle(jump, "tripped", -1)
+    tripped = [each for each in _others(turn) if hurdle.yard in each.tripped_at]
+    if (card := words.card_of(hurdle)) and not tripped:
+        return Clause(card.failing, -1, literal=True)
+    for rival in (turn.after.runner(each.id) for each in tripped):
+        if rival.status == "running" and rival.tripped and rival.distance == hurdle.yard:
+            return Clause(
+                "obstacle.joined", -1, {"rival": turn.names[rival.id], "obstacle": words.the(hurdle)}
+            )
+    return _at_hurdle(jump, "tripped", -1)
 
 
 def _others(turn: Turn) -> list[Runner]:
@@ -214,12 +217,6 @@ def _others(turn: Turn) -> list[Runner]:
     told = {each.runner for each in turn.earlier}
     others = (each for each in turn.before.field if each.id != turn.ran.runner)
     return [turn.after.runner(each.id) if each.id in told else each for each in others]
-
-
-def _fallen_at(turn: Turn, yard: int) -> list[Runner]:
-    """Those who are down there both before this turn is told and after it."""
-    down = (each for each in _others(turn) if each.tripped and each.distance == yard)
-    return [each for each in down if each.status == "running" and turn.after.runner(each.id).distance == yard]
 
 
 def _at_hurdle(jump: Jump, how: str, mood: int) -> Clause:

@@ -8,8 +8,7 @@ from engine.footrace.state import Fitted, OnFoot
 def tailwind(race: OnFoot) -> list[str]:
     if not race.tailwind:
         return []
-    rolls = "every roll" if all(hurdle.tailwind for hurdle in race.hurdles) else "moves and Endurance"
-    return [f"🌬️ Tailwind: +{race.tailwind} on {rolls}{', so that all can finish' * race.fit_tailwind}."]
+    return [f"🌬️ Tailwind: +{race.tailwind}{', so that all can finish' * race.fit_tailwind}."]
 
 
 def head_starts(race: OnFoot, names: Names) -> list[str]:

@@ -9,25 +9,27 @@ from engine.footrace import arithmetic as rule
 from engine.footrace.moves import PASS, PUSH, Move, Stride, yards_moved
 from engine.footrace.state import OnFoot, Runner
 
-PUSHING = f"Push: half as far again, but {signed(-rule.PUSH_COST)} on every roll from now on."
+MANY_LINES = 3  # with these, a phone has no room for the rolls that every turn has
+PUSH_COST = signed(-rule.PUSH_COST)
 
 
 def stakes(race: OnFoot, runner: Runner, situation: str, extra: tuple[str, str] | None = None) -> Stakes:
     """`extra` is the stakes of a choice that a game adds to these, in full and in brief."""
     moves = race.open_moves(runner)
     steady = _about(race, runner, PASS, PASS.stride)
+    push = "No push this turn."
     if PUSH in moves:
-        terms, numbers = [PUSHING], [f"Push {_about(race, runner, PUSH, PUSH.stride)}, Pass {steady}."]
-    else:
-        terms, numbers = [], [f"No push this turn. Pass: {steady}."]
+        push = f"Push: {_about(race, runner, PUSH, PUSH.stride)}, but {PUSH_COST} on every roll from now on."
+    numbers = [f"Pass: {steady}. {push}"]
     numbers += [_trick(race, runner, move) for move in moves if move.is_trick]
     brief = [_in_brief(race, runner, move) for move in moves if not move.helps]
     if extra:
         numbers.append(extra[0])
         brief.append(extra[1])
-    return Stakes(
-        situation, terms, (*numbers, *_next_hurdle(race, runner), _rolls(race, runner)), dotted(brief)
-    )
+    numbers += _next_hurdle(race, runner)
+    if len(numbers) < MANY_LINES:
+        numbers.append(_rolls(race, runner))
+    return Stakes(situation, numbers=numbers, brief=dotted(brief))
 
 
 def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]:
@@ -39,13 +41,14 @@ def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]
 
 def _about(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> str:
     yards = reach(race, runner, move, stride)
-    return f"{'about' if len(yards) > 1 else 'a sure'} {round(fmean(yards))} yd"
+    return f"{'~' if len(yards) > 1 else 'a sure '}{round(fmean(yards))} yd"
 
 
 def _in_brief(race: OnFoot, runner: Runner, move: Move) -> str:
     strides = (move.stride, move.missed) if move.missed else (move.stride,)
     yards = " or ".join(f"~{round(fmean(reach(race, runner, move, stride)))}" for stride in strides)
-    return f"{runner.trick_label if move.is_trick else move.name} {yards}{' yd' * (move == PASS)}"
+    remark = {PASS: " yd", PUSH: f" (tires {PUSH_COST})"}.get(move, "")
+    return f"{runner.trick_label if move.is_trick else move.name} {yards}{remark}"
 
 
 def _trick(race: OnFoot, runner: Runner, move: Move) -> str:
@@ -53,16 +56,15 @@ def _trick(race: OnFoot, runner: Runner, move: Move) -> str:
     if move.stride.clears:
         farthest = runner.distance + reach(race, runner, move, move.stride)[-1]
         passed = race.hurdles_before(runner, farthest)
-        text += f", with no roll for {few(dict.fromkeys(map(words.the, passed)), 2)}" * bool(passed)
+        text += f", skipping {few(dict.fromkeys(map(words.the, passed)), 2)}" * bool(passed)
     if move.missed:
         chance = next(chance for chance, stride in move.strides() if stride == move.stride)
-        text = f"{percent(chance)} for {text}, or else {_about(race, runner, move, move.missed)}"
+        text = f"{percent(chance)} for {text}; else {_about(race, runner, move, move.missed)}"
     if move.rests:
-        tired = runner.strain > 0
         text += (
-            f", and it sheds your {signed(-runner.strain)}"
-            if tired
-            else ". Kept until you tire, it sheds that too"
+            f", and sheds your {signed(-runner.strain)}"
+            if runner.strain > 0
+            else ". No tiredness to shed yet"
         )
     return f"{words.TRICK_MARK} {runner.trick_label}, once: {text}."
 

@@ -37,7 +37,8 @@ you **trip** there, even from past the goal.
 rival winded. Fail, and you are winded yourself.
 
 If several finish in one round, whoever began it ahead crosses first. If they began level, the longer \
-move wins. You are **spent** when even a 20 would not move you.
+move wins. You are **spent** when even a 20 would not move you. In the standings, ✓ marks who has moved \
+this round, and ✨ who still has their trick.
 
 The lobby adds a **tailwind** if the party needs one to finish, and **head starts** to even the odds. A \
 **rider** moves on Animal Handling, with the mount's speed, Endurance and physical checks. **4e characters** \
@@ -66,12 +67,12 @@ class OnFootView(GameView[R]):
         named = [hurdle for hurdle in state.hurdles if hurdle not in plain]
         running = (runner.distance for runner in state.field if runner.status == "running")
         last = {"lobby": 0, "running": min(running, default=state.goal), "over": state.goal}[state.phase]
-        yards = [str(hurdle.yard) for hurdle in plain if hurdle.yard >= last]
-        obstacles = [f"{hurdle.label} at {hurdle.yard}" for hurdle in named if hurdle.yard >= last]
+        yards = [hurdle.yard for hurdle in plain if hurdle.yard >= last]
+        ahead = [hurdle for hurdle in named if hurdle.yard >= last]
         headline = (
             f"{state.goal:,} yd",
-            yards and f"hurdle{'s' * (len(yards) > 1)} at {few(yards, MOST_HURDLES_LISTED)}",
-            obstacles and few(obstacles, MOST_OBSTACLES_NAMED),
+            _at_yards("hurdle", yards),
+            _obstacles(ahead, by_name=state.phase == "lobby"),
             state.jog and f"every move is at least {state.jog} yd",
         )
         lines = [dotted(headline)]
@@ -106,23 +107,17 @@ class OnFootView(GameView[R]):
     def label(self, adjustable: str) -> str:
         return LABELS.get(adjustable, adjustable)
 
-    def notes(self, state: R, forecast: Forecast | None, names: Names) -> list[str]:
-        """Who has yet to move this round, once somebody has and while more than one has not."""
-        waiting = state.yet_to_run() if state.phase == "running" else []
-        if len(waiting) < 2 or all(runner.last_round < state.round for runner in state.field):
-            return super().notes(state, forecast, names)
-        return [f"Yet to move: {few((names[runner.id] for runner in waiting), 4)}"]
-
     def position(self, state: R, entrant: Entrant, names: Names) -> Position:
         runner = state.runner(entrant.id)
         if runner.status == "finished":
             return Position(f"finished in round {runner.last_round}")
         if runner.status == "spent":
             return Position(f"{runner.distance} yd · spent")
+        moved = " ✓" * (state.phase == "running" and runner.last_round == state.round)
         in_hand = f" {words.TRICK_MARK}" * bool(runner.trick and not runner.trick_used)
         tired = runner.strain > 0 and f"tired {signed(-runner.strain)}"
         conditions = (tired, runner.winded and "winded", runner.tripped and "tripped")
-        return Position(dotted([f"{runner.distance} yd{in_hand}", *conditions]))
+        return Position(dotted([f"{runner.distance} yd{moved}{in_hand}", *conditions]))
 
 
 class FootRaceView(OnFootView[FootRace]):
@@ -136,19 +131,18 @@ class FootRaceView(OnFootView[FootRace]):
 
     def numbers(self, state: FootRace, entrant: str, names: Names) -> str:
         runner = state.runner(entrant)
-        return dotted(
-            [runner.head_start and f"{runner.head_start} yd head start", words.numbers(state, runner)]
-        )
+        start = f"{runner.head_start} yd head start" * bool(runner.head_start)
+        opening = ", ".join(filter(None, [words.introduction(runner), start]))
+        return dotted([opening, words.numbers(state, runner)])
 
     def notes(self, state: FootRace, forecast: Forecast | None, names: Names) -> list[str]:
         if state.phase != "lobby":
-            return super().notes(state, forecast, names)
+            return []
         matched = state.players and few(names[runner.id] for runner in state.field if runner.matched)
         return [
             *lobby.head_starts(state, names),
             *lobby.tailwind(state),
             *([f"Matched to the party: {matched}."] if matched else []),
-            *super().notes(state, forecast, names),
         ]
 
     def result(self, state: FootRace, standings: Sequence[Entrant], names: Names) -> list[str]:
@@ -170,13 +164,24 @@ class FootRaceView(OnFootView[FootRace]):
         best = max(rivals, key=lambda each: each.distance)
         gap = runner.distance - best.distance
         where = f"{gap} yd ahead of" if gap > 0 else f"{-gap} yd behind" if gap else "level with"
-        return f"{where} {names[best.id]}, with {to_go}"
+        return f"{where} {names[best.id]}, {to_go}"
 
     def buttons(self, state: FootRace, race_id: int) -> list[Component]:
         if state.phase != "lobby":
             return []
         evening = lobby.evening_button(state, race_id, can_be_evened=len(state.field) > 1)
         return [*lobby.trick_button(state, race_id), *evening, *lobby.as_written_button(state, race_id)]
+
+
+def _at_yards(noun: str, yards: Sequence[int]) -> str:
+    shown = ", ".join(map(str, yards[:MOST_HURDLES_LISTED])) + "…" * (len(yards) > MOST_HURDLES_LISTED)
+    return f"{noun}{'s' * (len(yards) > 1)} at {shown}" if yards else ""
+
+
+def _obstacles(named: Sequence[Hurdle], *, by_name: bool) -> str:
+    if by_name:
+        return few((f"{each.label} at {each.yard}" for each in named), MOST_OBSTACLES_NAMED)
+    return _at_yards("obstacle", [each.yard for each in named])
 
 
 def _effect(event: Affected) -> str:

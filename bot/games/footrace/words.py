@@ -50,14 +50,19 @@ def check(skill: str, rolled_with: str, *, by_mount: bool = False) -> str:
     return f"{whose}{skill_name(rolled_with)} (for {skill_name(skill)})"
 
 
+def introduction(runner: Runner) -> str:
+    """What even a full lobby says of a runner: their trick and their mount."""
+    mount = runner.athlete.mount
+    parts = (runner.trick and f"{TRICK_MARK} {runner.trick_label}", mount and f"on {the_mount(mount)}")
+    return ", ".join(part for part in parts if part)
+
+
 def numbers(race: OnFoot, runner: Runner) -> str:
-    """What the lobby shows of a runner: their trick and mount, and the numbers that this course asks for."""
+    """A runner's numbers, as far as this course asks for them."""
     athlete = runner.athlete
     mover = athlete.mover
     has_hurdles = any(each.skills == ("acrobatics",) for each in race.hurdles)
     parts = (
-        runner.trick and f"{TRICK_MARK} {runner.trick_label}",
-        athlete.mount and f"rides {the_mount(athlete.mount)}",
         f"{skill_name(athlete.move_skill)} {signed(athlete.move_modifier)}",
         f"Endurance {signed(mover.endurance)}",
         (has_hurdles or not mover.sheet_5e) and f"Acrobatics {signed(mover.acrobatics)}",

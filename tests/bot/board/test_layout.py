@@ -63,9 +63,7 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
     seats = {member: LARGEST_ID - n for n, member in enumerate(queries.members(lobby))}
     chances = {entrant.id: Chance(0.001, 0, 0.999) for entrant in queries.standings(lobby)}
     fixes = tuple(Fix("x" * 80, (("goal", 1000 + n), ("jog", 100))) for n in range(6))
-    outlook = CourseCheck(
-        Forecast(chances=chances, rounds=300, playbook=None, samples=100), filler * 900, fixes
-    )
+    outlook = CourseCheck(Forecast(chances=chances, rounds=300, samples=100), filler * 900, fixes)
     story = [StoryEntry(b.events, a.game, b.game, own=True) for a, b in itertools.pairwise(log[:13])]
     for game in (lobby, *(entry.game for entry in log[:: len(log) // 8 or 1]), log[-1].game):
         for away in (False, True):
@@ -86,6 +84,7 @@ def test_the_largest_races_shed_detail_and_never_fail(largest, filler):
             )
             check_limits(board)
             check_limits(layout.record(race))
+            check_limits(layout.details(race))
             check_limits(layout.moved(race, story))
             shown = plain("\n".join(each.get("content", "") for each in walk(board)))
             assert all(entrant.name[:3] in shown for entrant in queries.standings(game))
@@ -107,7 +106,7 @@ def test_the_taps_own_turn_stays_with_its_arithmetic_however_many_follow():
 
     assert f"\n{first} " not in board_of(history[-1].state, story)[0]
     text, _ = board_of(history[-1].state, [replace(story[0], own=True), *story[1:]])
-    assert re.search(f"\n{first} .*\n(Move|Push): d20(.*\n)+… more in the Log\n", text)
+    assert re.search(f"\n{first} .*\n(Move|Push): d20", text)
 
 
 @pytest.mark.parametrize("runner", ["r1", "r6"])
@@ -124,9 +123,9 @@ def test_a_choice_has_its_stakes_its_person_and_no_favourite():
     text, buttons = board_of(play(foot_race(["Wren"], hurdles=[40], tailwind=2))[1].state)
 
     assert "Waiting for Wren (<@7>)" in text
-    assert "Push: half as far again, but −2 on every roll from now on." in text
+    assert re.search(r"Pass: ~\d+ yd. Push: ~\d+ yd, but −2 on every roll from now on.", text)
     assert re.search(r"Hurdle in \d+ yd: Acrobatics \+\d+ vs DC 15", text)
-    assert buttons["Push"]["style"] == buttons["Pass (steady pace)"]["style"]
+    assert buttons["Push"]["style"] == buttons["Pass"]["style"]
 
 
 def test_an_exchange_has_its_check_and_stakes_and_the_course_is_not_repeated():
@@ -144,7 +143,7 @@ def test_a_race_with_no_player_has_no_button_for_one():
     assert list(board_of(state, seats={})[1]) == ["Log", "GM"]
 
 
-def test_a_lobby_says_what_it_fitted_and_why_and_shows_the_whole_commitment():
+def test_a_lobby_says_what_it_fitted_and_why_and_keeps_the_commitment_behind_a_button():
     party = [
         {"name": "Wren", "abilities": {"str": 3, "con": 3}},
         {"name": "Moss", "abilities": {}, "speed": "25 ft"},
@@ -154,12 +153,12 @@ def test_a_lobby_says_what_it_fitted_and_why_and_shows_the_whole_commitment():
     lobby, _ = reducer.apply(lobby, fit(lobby), SeededDice(Seed("fit")))
     text, buttons = board_of(lobby)
 
-    assert f"Tailwind: +{lobby.tailwind} on every roll. Without it, Moss would finish only" in text
+    assert f"Tailwind: +{lobby.tailwind}, so that all can finish." in text
     assert "Head starts even the odds. Without them, Wren would win" in text
     assert "speed 30 ft (assumed)" in text and Seed("0" * 64).commitment not in text
     assert [buttons[label]["custom_id"] for label in ("No head starts", "Rules as written")] == [
-        "even:1",
-        "as-written:1",
+        "even:1:no",
+        "as-written:1:yes",
     ]
 
 

@@ -1,3 +1,6 @@
+from itertools import pairwise
+
+import pytest
 from msgspec.structs import replace
 
 from bot.board.history import Moment
@@ -29,7 +32,7 @@ def test_a_win_from_the_front_has_no_comeback():
 def test_lead_changes_and_the_longest_climb_are_told():
     assert told((30, 20, 10), (40, 50, 45), (60, 70, 100)) == [
         "The lead changed hands twice. Tarn took it for good in round 3.",
-        "Best comeback: Tarn, from 3rd after round 1 to 1st.",
+        "Tarn climbed from 3rd after round 1 to 1st.",
     ]
 
 
@@ -69,3 +72,32 @@ def test_a_relay_is_told_of_its_teams():
     history = play(relay())
     (winner,) = queries.places(history[-1].state)[0]
     assert winner.name in recap(history)[0]
+
+
+def test_one_place_regained_is_no_comeback_and_a_small_swing_is_not_the_biggest():
+    assert len(told((30, 20, 10), (40, 100, 20))) == 1
+    assert len(told((30, 20, 10), (100, 50, 40), chances=[(0.9, 0.1, 0), (0.95, 0.05, 0), (1, 0, 0)])) == 1
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_what_it_says_of_the_lead_agrees_with_every_step_of_the_race(seed):
+    race = relay() if seed % 2 else foot_race()
+    if seed % 4 == 0:
+        race = race.with_runner(race.runners[0].starting_at(6))
+    history = play(race, str(seed))
+    leaders = []
+    for moment in history:
+        first, second, *_ = queries.standings(moment.state)
+        if first.place:
+            leaders += [first.name] * (second.place != 1)
+            break
+        leaders += [first.name] * (first.progress > second.progress)
+    changes = sum(one != other for one, other in pairwise(leaders))
+
+    line = recap(history)[0]
+
+    if changes:
+        times = {1: "once", 2: "twice"}.get(changes, f"{changes} times")
+        assert line.startswith(f"The lead changed hands {times}. {leaders[-1]} ")
+    else:
+        assert line.startswith(leaders[0]) and "changed hands" not in line

@@ -11,7 +11,7 @@ from engine import queries, reducer
 from engine.actions import COURSE, Adjust, End, Enter, Start, Step, Substitute, Withdraw
 from engine.characters import Character5e
 from engine.dice import QueuedDice, Seed, SeededDice
-from engine.odds.forecasts import Chance, Forecast, NoPlaybook
+from engine.odds.forecasts import Chance, Forecast
 from engine.relay.members import Watch
 from tests.bot.board.races import foot_race, play, relay
 
@@ -87,8 +87,8 @@ def test_a_prone_runner_is_told_the_progress_that_they_would_get():
     state = entry.game
     stakes = view_of(state).stakes(state, queries.due(state)[0], queries.names(state))
 
-    assert tell(entry, before.game)[0] == "Bramble is looking at 1 Progress, so far."
-    assert stakes.situation.startswith("keep 1 Progress")
+    assert tell(entry, before.game)[0].endswith("for 1 Progress, so far.")
+    assert "for 1 Progress" in stakes.situation
 
 
 def test_a_result_says_why_nobody_won():
@@ -114,10 +114,10 @@ def test_no_verb_has_to_agree_with_a_teams_name():
         ([(5, 88, 110), (5, 80, 112)], "Wren began round 5 ahead of Moss, 88 yd to 80, so ran first"),
         (
             [(5, 80, 112), (5, 80, 110)],
-            "Wren and Moss began round 5 level, and Wren ran farther, 112 yd to 110",
+            "Photo finish: Wren and Moss began round 5 level, and Wren ran farther, 112 yd to 110",
         ),
         ([(5, 80, 110), (5, 80, 110)], "Wren and Moss began round 5 level, and both reached 110 yd"),
-        ([(4, 80, 100), (5, 90, 112)], "Wren was first to 100 yd, in round 4"),
+        ([(5, 88, 110), (5, 85, 112)], "Photo finish: Wren began round 5 ahead of Moss, 88 yd to 85"),
     ],
 )
 def test_a_result_says_why_the_winner_won(finishes, why):
@@ -126,14 +126,13 @@ def test_a_result_says_why_the_winner_won(finishes, why):
         replace(runner, status="finished", last_round=last, round_start=start, distance=end)
         for runner, (last, start, end) in zip(lobby.runners, finishes, strict=True)
     )
-    assert why in result(replace(lobby, phase="over", runners=runners))[1]
+    assert result(replace(lobby, phase="over", runners=runners))[1].startswith(why)
 
 
 @pytest.mark.parametrize(("tie", "note"), [(0.001, ""), (0.09, placings.DEAD_HEATS)])
 def test_chances_that_add_up_past_100_are_explained(tie, note):
     chances = dict.fromkeys(("r1", "r2"), Chance((1 - tie) / 2, tie, 1))
-    forecast = Forecast(chances=chances, rounds=1, playbook=NoPlaybook())
+    forecast = Forecast(chances=chances, rounds=1)
     lobby = foot_race(["Wren", "Moss"])
 
     assert view_of(lobby).odds(lobby, queries.standings(lobby), forecast).note == note
-    assert view_of(lobby).notes(lobby, forecast, queries.names(lobby)) == ["Expect about 1 round."]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.board.text import clip, distinct_names, length, listed, percent, with_article
+from bot.board.text import called_name, clip, distinct_names, length, listed, percent, with_article
 
 quick = settings(max_examples=200, derandomize=True, deadline=None)
 awkward = st.text(st.sampled_from("ab1. \n\\*_~|`<>@#[]():-+🐉"), max_size=30)
@@ -41,3 +41,18 @@ def test_names_that_differ_still_do_once_they_are_shortened(pattern, most):
 def test_an_obstacle_gets_an_article_only_if_it_needs_one():
     names = ("Hay cart", "The moat", "A goat", "Old Nan's goat")
     assert list(map(with_article, names)) == ["the Hay cart", "the moat", "a goat", "Old Nan's goat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "person", "called"),
+    [
+        ("Randal (Human Fighter)", True, "Randal"),
+        ("Kethra Brightwood-Amberly", True, "Kethra"),
+        ("Sir Reginald of the Vale", True, "Sir Reginald"),
+        ("The Grey Wanderer", True, "The Grey Wanderer"),
+        ("Mary Jane", True, "Mary Jane"),
+        ("Giant Constrictor Snake", False, "Giant Constrictor Snake"),
+    ],
+)
+def test_a_long_name_is_cut_to_what_people_would_call_the_runner(name, person, called):
+    assert called_name(name, person=person) == called

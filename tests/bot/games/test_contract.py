@@ -37,7 +37,7 @@ def fitted(lobby):
 
 @pytest.fixture
 def lobby(rules):
-    state = commands_for(rules.key).default_lobby()
+    state = next(iter(commands_for(rules.key).presets().values()))
     for name, npc in (("Wren", False), ("Moss", False), ("Imp", True)):
         state, _ = reducer.apply(state, Enter(rules.ready_made(name), npc=npc, matched=npc), DICE)
     return fitted(reducer.apply(state, SetLook(COURSE, "cavern"), DICE)[0])

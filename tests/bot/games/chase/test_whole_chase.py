@@ -11,15 +11,15 @@ EXAMPLE = Path(__file__).parents[4] / "examples" / "rooftops.toml"
 async def test_a_preset_is_fitted_played_to_its_replay_and_verified(room, preset):
     await room.open(room.wren, room.moss, command="chase new", preset=preset, start=False)
     assert "Tailwind" in room.text()
-    assert f"fitted to {'catch' if preset == 'pursue' else 'escape'} " in room.text()
+    assert f"Chance {'of making the catch' if preset == 'pursue' else 'that all escape'}: ~" in room.text()
+    assert "Rules as written" not in room.labels()
     await room.tap(room.gm, "Start")
     assert "escape ~" in room.text()
     assert "win" not in room.said(await room.slash(room.spectator, "race odds"))
     race = await room.finish(prefer="push")
     for runner in race.game.on_side("quarry"):
-        fate = "Escaped" if runner.status == "finished" else "Caught"
+        fate = "Escaped" if runner.status == "escaped" else "Caught"
         assert any(line.startswith(fate) and runner.name in line for line in room.text().splitlines())
-    assert "Narrowest escape" in room.text() or "yd from safety" in room.text()
     assert "hurdle" not in room.text().splitlines()[1]
     assert "replay.gif" in room.files(room.board)
     export = await room.tap(room.wren, "Export")
@@ -78,7 +78,7 @@ async def test_caught_quarry_are_listed_above_the_pursuers(room):
     await room.open(room.wren, command="chase new", preset="boulder", gap=1, start=False)
     await room.slash(room.gm, "gm adjust", target="Boulder", what="pace", value="100")
     await room.tap(room.gm, "Start")
-    assert room.text().index("❌ Wren") < room.text().index("🪨 Boulder")
+    assert room.text().index("🔒 Wren") < room.text().index("🪨 Boulder")
 
 
 @pytest.mark.parametrize(
@@ -124,10 +124,21 @@ async def test_a_relays_command_names_the_chase_that_it_was_used_in(room):
 
 
 async def test_real_dice_ask_for_a_hurdles_die_whatever_its_check(room):
-    await room.open(room.wren, command="chase new", real_dice=True)
+    await room.open(room.wren, command="chase new", real_dice=True, gap=55)
     form = await room.tap(room.wren, "Pass")
     assert "Hurdle d20" in str(form.modal)
     assert room.said(await room.submit(room.wren, form, acrobatics="21")).startswith("Hurdle: ")
+
+
+async def test_removing_the_only_pursuer_ends_on_a_board_a_log_and_an_export(room):
+    await room.open(room.wren, room.moss, command="chase new", preset="boulder", gap=60, goal=400)
+    await room.play_until(lambda race: race.game.round == 2)
+    await room.slash(room.gm, "gm remove", runner="Boulder")
+    await room.finish()
+    await room.restart()
+    assert "Everyone got away!" in room.text()
+    assert "a clean escape for Wren and Moss" in room.said(await room.tap(room.wren, "Log"))
+    assert "race.txt" in room.files((await room.tap(room.wren, "Export")).response)
 
 
 async def test_an_npc_can_take_the_lane_of_a_boulder_that_has_given_way(room):
@@ -136,4 +147,4 @@ async def test_an_npc_can_take_the_lane_of_a_boulder_that_has_given_way(room):
     await room.slash(room.gm, "gm npc", names="Hound")
     game = (await room.race()).game
     assert [each.name for each in game.on_side("pursuer")] == ["Captain", "Hound"]
-    assert not game.paces
+    assert not game.live_hazards
