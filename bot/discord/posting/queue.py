@@ -160,7 +160,9 @@ class Boards:
         """A pass that fails takes with it none of the changes that came meanwhile."""
         try:
             while race_id in self._wanted:
-                await self._timekeeper.caught_up(race_id)
+                # A race's first board waits for nothing, as nobody can see the race without it.
+                if (posting := self._postings.get(race_id)) and posting.board.message:
+                    await self._timekeeper.caught_up(race_id)
                 self._wanted.discard(race_id)
                 try:
                     await self._bring_up_to_date(race_id)

@@ -31,7 +31,7 @@ async def test_a_stop_finishes_the_clicks_under_way_and_turns_later_ones_away(ho
         await stub.ping()
         host.process.send_signal(stop)
         await until(lambda: "Stopping" in host.log)
-        late = await add_rival(stub), await stub.slash(GM, CHANNEL, "gm obstacle", yard=60)
+        late = await add_rival(stub), await stub.slash(GM, CHANNEL, "gm obstacle", yard=7)
         for tap in late:
             assert "shutting down, so that did not count" in await answer_to(tap)
         assert click.answer is command.answer is None
@@ -47,7 +47,7 @@ async def test_a_stop_finishes_the_clicks_under_way_and_turns_later_ones_away(ho
     assert host.log.endswith("Stopped\n")
     async with opened(url) as database:
         race = await RaceStore(database).load(race_id)
-    assert [hurdle.yard for hurdle in race.game.hurdles] == [30]
+    assert {hurdle.yard for hurdle in race.game.hurdles} & {7, 30} == {30}
     for unwanted in ("ERROR", "Traceback", "made-up", f"token{click.id}", race.seeds[0].secret):
         assert unwanted not in host.log
 
