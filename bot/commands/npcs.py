@@ -44,10 +44,8 @@ async def suggestions(call: Call) -> list[str]:
     typed = call.interaction.namespace.names or ""
     last = re.split(r", *|(?<=\d) ", typed)[-1]
     completed = (typed.removesuffix(last) + name for name in creatures.suggestions(last))
-    distinct = {name_key(each): each for each in (typed.strip(), *completed)}
-    return [each for each in distinct.values() if 0 < len(each) <= LONGEST_SUGGESTION] * (
-        len(typed) <= LONGEST_SUGGESTION
-    )
+    offered = {name_key(each): each for each in (typed.strip(), *completed)}
+    return [each for each in offered.values() if 0 < len(each) <= LONGEST_SUGGESTION]
 
 
 def add(

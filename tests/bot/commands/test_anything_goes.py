@@ -117,9 +117,8 @@ async def test_a_waiting_relay_players_stunt_changes_a_rivals_next_roll(room):
     await hinder()
     log = await survives_a_restart_and_verifies(room)
     after_it = log.rpartition("I loose the geese")[2].splitlines()
-    assert "disadvantage" in next(
-        line for line in after_it[1:] if "d20" in line and rivals.holder.name in line
-    )
+    turn = next(index for index, line in enumerate(after_it) if line.startswith(rivals.holder.name))
+    assert "disadvantage" in next(line for line in after_it[turn:] if " vs DC " in line)
 
 
 @pytest.mark.parametrize("key", games.GAMES)

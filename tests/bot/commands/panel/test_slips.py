@@ -155,3 +155,9 @@ async def test_the_panel_offers_nothing_that_would_be_refused_or_wasted(room):
     tools = await panel(room)
     await room.tap(room.gm, "Course", tools)
     assert menus(room, tools)["Move or clear an obstacle"] == ["300 yd: Hurdle"]
+
+
+async def test_an_obstacle_that_only_a_boulder_has_yet_to_pass_is_refused(room):
+    await room.open(room.wren, command="chase new", preset="boulder", gap=200, goal=600, pace="manual")
+    form = await room.tap(room.gm, "Obstacle", await panel(room))
+    assert "Every runner is past 150 yd" in room.said(await room.submit(room.gm, form, yard="150"))
