@@ -15,6 +15,7 @@ from bot.records.race import Options, Pace
 from engine.footrace import file as race_file
 from engine.footrace.state import GOALS
 from engine.input.numbers import IN_YARDS, whole_number
+from engine.input.validation import blaming
 
 DEALS = 10_000
 TYPED_HURDLES_DC = 11  # which an ordinary character passes on a 9
@@ -23,7 +24,7 @@ TYPED_HURDLES_DC = 11  # which an ordinary character passes on a 9
 def _yards_in(text: str) -> list[int]:
     """Reads a list such as "30, 60", "30 60" or "30 yards and 60 yards"."""
     separated = re.sub(r"\band\b|[,;/&]|\s(?=\d)", ",", text)
-    with race_file.blaming("hurdles"):
+    with blaming("hurdles"):
         return [
             whole_number(each, 1, GOALS[1] - 1, IN_YARDS) for each in separated.split(",") if each.strip()
         ]
