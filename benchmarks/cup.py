@@ -1,4 +1,6 @@
-"""A knockout of 200 (quick: 40) under Discord's rate limits, beside a small race in another server.
+"""A knockout of 200 under Discord's rate limits, beside a small race in another server.
+
+The quick form has 40 entrants, on a course of about three rounds.
 
 In each round before the final the bot is killed three times: while it opens the heats, while they are run,
 and before the next draw. A click that was under way at a kill, and so got no answer, is tapped again and is
@@ -16,9 +18,10 @@ from benchmarks.harness.audit import audit
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
 from benchmarks.harness.conditions import USUAL, Conditions
 from benchmarks.harness.extras import Extras
+from benchmarks.harness.games import Keys
 from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import Party
-from benchmarks.harness.payloads import Person
+from benchmarks.harness.payloads import Message, Person
 from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import answered
 from bot.records.cup import CupAndRaces
@@ -31,7 +34,7 @@ ENTRIES_A_SECOND = 20
 BOARD_SECONDS = 30  # from the draw
 LOOK_SECONDS = 0.1
 JUDGING_SECONDS = 0.5
-ROUND_OF_THE_KILL = 3  # of a heat
+ROUND_OF_THE_KILL = 2  # of a heat
 # It holds if it has a champion, none of these, and at least these shares in the small race.
 FAULTS = (
     *("late", "lost", "wrongly_refused", "applied_twice", "heats_opened_twice", "heats_with_late_boards"),
@@ -43,14 +46,19 @@ SEED = 11
 
 def run(quick: bool) -> dict[str, object]:
     if quick:
-        return asyncio.run(knockout(40, within=44, heat_gap=0.02, small_gap=1))
-    return asyncio.run(knockout(200, within=900, heat_gap=1, small_gap=3))
+        return asyncio.run(knockout(40, {"goal": 60}, within=44, heat_gap=0.02, small_gap=1))
+    return asyncio.run(knockout(200, {}, within=900, heat_gap=1, small_gap=3))
 
 
 async def knockout(
-    entrants: int, within: float, heat_gap: float, small_gap: float, conditions: Conditions = USUAL
+    entrants: int,
+    course: Keys,
+    within: float,
+    heat_gap: float,
+    small_gap: float,
+    conditions: Conditions = USUAL,
 ) -> dict[str, Any]:
-    """A heat is tapped every `heat_gap` seconds on average. The run is cut off after `within` seconds."""
+    """`course` is the options of /race new. The gaps are mean seconds between taps, and `within` ends it."""
     async with hosting(conditions, SEED) as host:
         host.settings = {"ROUND_SECONDS": "0.2"}
         host.stub.servers = set(map(payloads.server_of, (CHANNEL, SMALL_RACE_CHANNEL)))
@@ -61,7 +69,7 @@ async def knockout(
             async with asyncio.timeout(within), asyncio.TaskGroup() as tasks:
                 await night.start()
                 playing = tasks.create_task(small.play(small_gap, float("inf")))
-                await night.play(tasks)
+                await night.play(course, tasks)
                 playing.cancel()
         night.kill()
         figures: dict[str, Any] = night.figures() | night.clicks() | night.small_race() | host.faults()
@@ -107,8 +115,12 @@ class _RaceNight:
             self._down.append((perf_counter(), float("inf")))
         self._extras = None
 
-    async def play(self, tasks: asyncio.TaskGroup) -> None:
-        await answered(await self._stub.slash(GM, CHANNEL, "cup new", kind="knockout"))
+    async def play(self, course: Keys, tasks: asyncio.TaskGroup) -> None:
+        # As a full lobby's button does, since that is the shortest way to a knockout on a given course.
+        lobby = await answered(await self._stub.slash(GM, CHANNEL, "race new", **course))
+        assert lobby.original
+        await self._stub.click(GM, lobby.original, f"cup-from-lobby:{lobby.id}")
+        await self._until_offered("cup-enter")
         entries = []
         for person in self._people.values():
             entries.append(tasks.create_task(self._tap(person, "cup-enter")))
@@ -120,7 +132,7 @@ class _RaceNight:
 
     async def _play_round(self, tasks: asyncio.TaskGroup) -> None:
         index = len(self._stored.now().cup.rounds)
-        await self._until(lambda _: any(each.args[1] == str(index) for each in self._offered("cup-next")))
+        await self._until_offered("cup-next", str(index))
         drawn_at = (await self._tap(GM, "cup-next")).sent_at
         heats = (await self._until(lambda now: len(now.cup.rounds) > index)).cup.heats(index)
         killing = tasks.create_task(self._kill_in_round(index)) if len(heats) > 1 else None
@@ -172,11 +184,18 @@ class _RaceNight:
             playing.cancel()
 
     def _offered(self, name: str) -> list[reading.Control]:
-        message = self._stub.channels.board(CHANNEL)
-        return reading.read(message.components).named(name) if message else []
+        return reading.read(message.components).named(name) if (message := self._message()) else []
+
+    def _message(self) -> Message | None:
+        shown = reversed(self._stub.channels.public(CHANNEL))
+        return next((each for each in shown if b"cup-rules" in each.components), None)
+
+    async def _until_offered(self, name: str, *args: str) -> None:
+        while list(args) not in (each.args[1:] for each in self._offered(name)):  # noqa: ASYNC110
+            await asyncio.sleep(LOOK_SECONDS)
 
     async def _tap(self, person: Person, name: str) -> Tap:
-        message = self._stub.channels.board(CHANNEL)
+        message = self._message()
         assert message
         return await answered(await self._stub.click(person, message, self._offered(name)[0].id))
 

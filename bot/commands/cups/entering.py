@@ -39,11 +39,10 @@ def _entered(call: Call, hosted: HostedCup, offered: dict[Item, Character]) -> l
     name = hosted.cup.contender(controls.own_entrant(hosted, call.actor.id)).name
     since = " from its next race" * bool(hosted.cup.rounds)
     said = f"You are in the cup{since}, as " + md.bold(name) + ". I will ping you when you are to run."
-    hint = md.small(
-        "For a character of your own, use " + md.command("character import") + ", and tap Enter again."
-    )
+    has_own = next(iter(offered)).value.isdecimal()
+    hint = "For a character of your own, use " + md.command("character import") + " and tap Enter again."
     return [
-        ui.text(said, hint),
+        ui.text(said, None if has_own else md.small(hint)),
         ui.menu(control_id("cup-run-as", hosted.id), "Run as someone else…", offered),
     ]
 

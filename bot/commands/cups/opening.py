@@ -74,7 +74,10 @@ async def from_lobby(call: Call) -> None:
     if race.cup or not games.rules_of(race.game).has_places or has_teams(race.game):
         raise Refusal("This race cannot become a knockout. /cup new starts one.")
     options = replace(race.options, pace="live") if race.options.pace == "manual" else race.options
-    hosted = _hosted(call, "knockout", race.game.title, [emptied(race.game)] * KNOCKOUT_ROUNDS, options)
+    courses = [emptied(race.game)]
+    while len(courses) < KNOCKOUT_ROUNDS:
+        courses.append(emptied(courses[-1]))  # any dealt obstacles are dealt again, as in a rematch
+    hosted = _hosted(call, "knockout", race.game.title, courses, options)
     for member in queries.members(race.game).values():
         if member.id in race.seats and not member.npc:
             hosted = controls.enter(hosted, race.seats[member.id], member.character)
