@@ -83,7 +83,7 @@ class CupAndRaces:
 
     @cached_property
     def results(self) -> Results:
-        return {each.heat: _result(each, race) for each, race in self._booked if race.over}
+        return {each.heat: _result(each, race, self.hosted.seats) for each, race in self._booked if race.over}
 
     @property
     def unopened(self) -> list[Heat]:
@@ -104,9 +104,11 @@ class CupAndRaces:
         return tuple(map(tuple, sides.values()))
 
 
-def _result(booking: Booking, race: Race) -> Result:
+def _result(booking: Booking, race: Race, seats: Mapping[str, int]) -> Result:
     outcomes, members = queries.outcomes(race.game), queries.members(race.game)
     places = {
-        entrant: outcomes[lane].place if lane in outcomes else None for entrant, lane in booking.lanes.items()
+        # The lane of someone whom the GM took out may have gone to another.
+        entrant: outcomes[lane].place if lane in outcomes and seats.get(entrant) not in race.removed else None
+        for entrant, lane in booking.lanes.items()
     }
     return Result(places, in_teams=any(each.entrant not in (each.id, None) for each in members.values()))

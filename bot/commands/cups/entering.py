@@ -15,7 +15,9 @@ from bot.commands.game_commands import commands_of
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.cup import CupAndRaces, HostedCup
+from bot.table import playing
 from bot.table.cups import controls
+from bot.table.draft import Draft
 from engine.characters import SYSTEMS, Character
 from engine.cups import entries
 from engine.errors import Refusal
@@ -37,7 +39,7 @@ async def _characters(call: Call, hosted: HostedCup) -> dict[Item, Character]:
 
 def _entered(call: Call, hosted: HostedCup, offered: dict[Item, Character]) -> list[Component]:
     name = hosted.cup.contender(controls.own_entrant(hosted, call.actor.id)).name
-    since = " from its next race" * bool(hosted.cup.rounds)
+    since = " from the next race to start" * bool(hosted.cup.rounds)
     said = f"You are in the cup{since}, as " + md.bold(name) + ". I will ping you when you are to run."
     has_own = next(iter(offered)).value.isdecimal()
     hint = "For a character of your own, use " + md.command("character import") + " and tap Enter again."
@@ -68,7 +70,22 @@ async def run_as(call: Call, cup_id: str) -> None:
             raise Refusal("This cup's entries have closed, so your character stays as it is.")
         return replace(now.hosted, cup=entries.change_character(now.cup, entrant, character))
 
-    await call.reply.replace(_entered(call, await change(call, cup_id, swap), offered))
+    hosted = await change(call, cup_id, swap)
+    await call.reply.replace(_entered(call, hosted, offered))
+    await _swap_in_lobby(call, await call.services.cups.with_races(hosted))
+
+
+async def _swap_in_lobby(call: Call, now: CupAndRaces) -> None:
+    """Gives the caller's new character to their runner in a race that has yet to start."""
+    character = now.cup.contender(controls.own_entrant(now.hosted, call.actor.id)).character
+
+    def swap(draft: Draft) -> None:
+        for own in draft.race.own_runners(call.actor.id):
+            playing.change_character(draft, own.id, character)
+
+    for race in now.live.values():
+        with suppress(Refusal):  # it has started, or does not take that character
+            call.services.boards.announce(await call.table.change(race.id, call.actor, swap))
 
 
 @control("cup-withdraw", race=False)
@@ -76,7 +93,7 @@ async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
     """It asks first once there is no way back in."""
     now = await read(call, cup_id)
     controls.require_live(now)
-    entrant = controls.own_entrant(now.hosted, call.actor.id)
+    controls.own_entrant(now.hosted, call.actor.id)
     if not (sure or entries.takes_entries(now.cup)):
         yes = ui.button("Withdraw", control_id("cup-withdraw", cup_id, "sure"), Style.DANGER)
         question = "Withdraw for good? The entries have closed, so you could not come back."
@@ -88,18 +105,6 @@ async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
         lambda now: controls.withdraw(now.hosted, controls.own_entrant(now.hosted, call.actor.id)),
     )
     await call.reply.confirm("You have withdrawn from the cup.")
-    await release_runner(call, now, entrant)
-
-
-async def release_runner(call: Call, now: CupAndRaces, entrant: str) -> None:
-    """Has autopilot finish any race that a withdrawn entrant is in, so that nobody waits for them."""
-    user = now.hosted.seats.get(entrant, 0)
-    for race in (each for each in now.live.values() if each.runners_of(user)):
-        with suppress(Refusal):  # it has just been deleted
-            changed = await call.table.change(
-                race.id, None, lambda draft: draft.set_attendance(user, autopilot=True)
-            )
-            call.services.boards.announce(changed)
 
 
 @control("cup-where", race=False)

@@ -9,7 +9,6 @@ from bot.board.text import few
 from bot.commands import lookup
 from bot.commands.cups.changing import change_as_gm, change_on_panel, read_as_gm
 from bot.commands.cups.courses import default_courses
-from bot.commands.cups.entering import release_runner
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.cup import CupAndRaces, HostedCup
@@ -75,7 +74,6 @@ async def remove(call: Call, cup_id: str) -> None:
     before = await read_as_gm(call, cup_id)
     news = f"{before.cup.names[find(before)]} is out of the cup."
     await change_on_panel(call, cup_id, lambda now: controls.withdraw(now.hosted, find(now)), news)
-    await release_runner(call, before, find(before))
 
 
 @control("cup-settings", race=False)

@@ -73,14 +73,11 @@ def set_break(hosted: HostedCup, seconds: int, at: float) -> HostedCup:
 
 def set_courses(now: CupAndRaces, courses: Sequence[RaceState]) -> HostedCup:
     cup, drawn = now.cup, len(now.cup.rounds)
-    if tuple(courses[:drawn]) != cup.courses[:drawn]:
-        raise Refusal("That race has already been opened, so its course stays.")
-    if (
-        cup.kind == "series"
-        and len(courses) != len(cup.courses)
-        and drawn >= min(len(courses), len(cup.courses))
-    ):
+    resized = cup.kind == "series" and len(courses) != len(cup.courses)
+    if resized and drawn >= min(len(courses), len(cup.courses)):
         raise Refusal("The last race counts double, so it has to be one that has not been opened yet.")
+    if any(course != cup.course(index) for index, course in enumerate(courses[:drawn])):
+        raise Refusal("That race has already been opened, so its course stays.")
     return with_cup(now.hosted, courses=tuple(courses))
 
 

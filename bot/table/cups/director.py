@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bot.records.cup import CupAndRaces, HostedCup
 from bot.records.race import Race
 from bot.table.backend import Backend
+from bot.table.cups.late_changes import follow_entries
 from bot.table.cups.marshal import Marshal
 from bot.table.cups.opener import Opener, Venue
 from bot.table.cups.service import NoSuchCup
@@ -28,6 +29,7 @@ class Director:
     def __init__(self, backend: Backend, venue: Venue) -> None:
         # Hears of every cup that has been looked at, whose message may be out of date.
         self.on_look: Callable[[int], None] = lambda cup_id: None
+        self._backend = backend
         self._cups, self._locks, self._clock = backend.cups, backend.locks, backend.clock
         self._opener, self._marshal = Opener(backend, venue), Marshal(backend, venue)
         self._timers = RaceTimers(backend.cups.store, backend.clock, self._wake, self.look_at_all)
@@ -64,6 +66,7 @@ class Director:
         self.on_look(cup_id)
 
     async def _look(self, cup_id: int) -> None:
+        await follow_entries(self._backend, cup_id)
         now = await self._draw_if_due(cup_id)
         delay, live_before = None, set(now.live)
         if self._may_open(now):

@@ -15,7 +15,7 @@ from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
 from engine.events import Entered
 from engine.looks import scenery_of
-from engine.state import RaceState
+from engine.state import Events, RaceState
 
 _NO_DICE = SeededDice(Seed("entering and withdrawing roll nothing"))
 
@@ -49,12 +49,17 @@ def filled(now: CupAndRaces, heat: Heat, course: RaceState) -> Lobby:
         team_of = {entrant: team_name(number) for number, team in teams for entrant in team}
     # Players go first, as NPCs are matched to them, and a team that an NPC founds is the GM's.
     for contender in sorted(map(cup.contender, team_of), key=lambda each: each.npc):
-        game, events = reducer.apply(game, _entry(game, contender, team_of[contender.id]), _NO_DICE)
-        lanes[contender.id] = next(event.runner for event in events if isinstance(event, Entered))
+        game, events = reducer.apply(game, entry(game, contender, team_of[contender.id]), _NO_DICE)
+        lanes[contender.id] = entered_by(events)
     return Lobby(game, lanes)
 
 
-def _entry(game: RaceState, contender: Contender, team: str | None) -> Enter:
+def entered_by(events: Events) -> str:
+    """The runner whom an `Enter` added."""
+    return next(event.runner for event in events if isinstance(event, Entered))
+
+
+def entry(game: RaceState, contender: Contender, team: str | None) -> Enter:
     """A character whose system the game does not take runs on ready-made numbers, under their own name."""
     rules, character = games.rules_of(game), contender.character
     if character.system not in rules.systems:

@@ -67,8 +67,9 @@ class Cups:
         log.info("Cup %s opened in server %s", hosted.id, hosted.guild_id)
 
     async def read(self, cup_id: int, actor: Actor | None = None) -> CupAndRaces:
-        async with self.holding(cup_id, actor) as now:
-            return now
+        async with self._lock(cup_id):
+            hosted = await self._load(cup_id, actor)
+        return await self.with_races(hosted)
 
     async def change(
         self, cup_id: int, actor: Actor | None, edit: Callable[[CupAndRaces], HostedCup]
@@ -83,11 +84,7 @@ class Cups:
     async def holding(self, cup_id: int, actor: Actor | None = None) -> AsyncIterator[CupAndRaces]:
         """Holds the cup's lock, for `save`."""
         async with self._lock(cup_id):
-            hosted = self._live.get(cup_id) or await self.store.load(cup_id)
-            if hosted is None or (actor and actor.guild_id != hosted.guild_id):
-                raise NoSuchCup
-            self._remember(hosted)
-            yield await self.with_races(hosted)
+            yield await self.with_races(await self._load(cup_id, actor))
 
     async def with_races(self, hosted: HostedCup) -> CupAndRaces:
         races = await asyncio.gather(*(self._races.load(each.race_id) for each in hosted.bookings))
@@ -123,6 +120,13 @@ class Cups:
             raise Refusal("This race is run again in its cup, so it cannot be reopened.")
         if heat not in progress.changeable(hosted.cup):
             raise Refusal("The cup's next round has been drawn, so this heat can no longer be reopened.")
+
+    async def _load(self, cup_id: int, actor: Actor | None) -> HostedCup:
+        hosted = self._live.get(cup_id) or await self.store.load(cup_id)
+        if hosted is None or (actor and actor.guild_id != hosted.guild_id):
+            raise NoSuchCup
+        self._remember(hosted)
+        return hosted
 
     def _lock(self, cup_id: int) -> asyncio.Lock:
         return self._cup_locks.setdefault(cup_id, asyncio.Lock())

@@ -98,10 +98,11 @@ async def test_heats_beyond_a_servers_limit_on_races_wait_for_room(room, cup):
 
 async def test_whoever_withdraws_is_asked_first_and_is_left_out_of_the_next_draw(room, cup):
     await knockout(room, cup, room.wren, npcs=10)
+    await room.wait(60)
     await room.tap(room.wren, "Withdraw", (await cup.tap(room.wren, "Withdraw")).response)
     now = await wait_for(room, cup, lambda now: len(now.cup.rounds) == 2)
     assert now.hosted.entrant_of(room.wren.id) not in now.cup.rounds[1][0]
-    assert now.races[Heat(1)].active_at - now.races[Heat(0)].active_at < 5 * 60, "nobody waited for them"
+    assert now.races[Heat(1)].active_at - now.races[Heat(0)].active_at < 6 * 60, "nobody waited for them"
 
 
 async def test_a_full_lobby_becomes_a_knockout_with_its_runners_entered(room, cup):

@@ -1,3 +1,5 @@
+import pytest
+
 from engine import queries
 from engine.cups import series
 from engine.cups.state import Heat
@@ -167,3 +169,28 @@ async def test_a_second_cup_in_a_channel_brings_back_the_message_of_the_first(ro
     room.env.backend.delete_message(room.channel.id, cup.message.id)
     assert "already has a cup" in room.said(await room.slash(room.moss, "cup new"))
     assert "1 entrant" in cup.text
+
+
+@pytest.mark.parametrize("course", ["Foot race", "Relay"])
+async def test_an_open_lobby_gains_whoever_enters_and_loses_whoever_withdraws(room, cup, course):
+    await cup.open(room.wren, room.moss, room.tarn)
+    await cup.set_course("Race 1", course)
+    await cup.tap(room.gm, "Start the cup")
+    await cup.tap(room.moss, "Withdraw")
+    offer = (await cup.tap(room.fen, "Enter")).response
+    await room.pick_from(room.fen, offer, "Run as", "Ready-made acrobat")
+    race, now = await room.race(), await cup.now()
+    assert set(race.seats.values()) == {room.wren.id, room.tarn.id, room.fen.id}
+    assert race.own_runners(room.fen.id)[0].character == now.cup.contender("e4").character
+    assert not race.unfitted
+    await end_at(room)
+    assert set((await cup.now()).results[Heat(0)].places) == {"e1", "e3", "e4"}
+
+
+async def test_an_entrant_whom_the_gm_removes_gets_nothing_for_the_newcomer_in_their_lane(room, cup):
+    await cup.open(room.wren, room.moss)
+    await cup.tap(room.gm, "Start the cup")
+    await room.slash(room.gm, "gm remove", runner="Moss")
+    await room.slash(room.gm, "gm npc", names="Guest")
+    await end_at(room, Wren=56, Guest=58)
+    assert await totals(cup) == [("Wren", 1), ("Moss", 0)]
