@@ -43,6 +43,7 @@ async def ask_for_npcs(call: Call, cup_id: str) -> None:
 @control("cup-npcs-typed", race=False)
 async def add_npcs(call: Call, cup_id: str) -> None:
     """A listed creature brings its own numbers, and anyone else matches the players of each race."""
+    await read_as_gm(call, cup_id)
     names = [clean_name(name) for name in call.typed["names"].split(",") if name.strip()] or [""]
     count = whole_number(call.typed["count"], 1, max(MOST_ENTRANTS.values()))
     added: list[str] = []
@@ -83,6 +84,7 @@ async def ask_for_settings(call: Call, cup_id: str) -> None:
 
 @control("cup-settings-typed", race=False)
 async def change_settings(call: Call, cup_id: str) -> None:
+    await read_as_gm(call, cup_id)
     typed = call.typed
     title, prize = clean_name(typed["title"]), typed["prize"].strip() and clean_name(typed["prize"])
     seconds = int(typed["break"][0])

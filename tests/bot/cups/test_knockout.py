@@ -2,7 +2,15 @@ import discord
 import pytest
 
 from bot.table.cups.opener import Opener
+from engine import games
 from engine.cups.state import Heat
+
+
+@pytest.fixture(autouse=True)
+def short_courses(monkeypatch):
+    """Races of a few rounds, with nothing to fit, keep these tests quick."""
+    course = games.rules_for("footrace").read({"goal": 50})
+    monkeypatch.setattr("bot.commands.cups.opening.default_courses", lambda count: [course] * count)
 
 
 async def knockout(room, cup, *players, npcs):

@@ -1,0 +1,31 @@
+from bot.discord.routing import CONTROLS
+from tests.support.payloads import walk
+
+ANYONES = {"cup-enter", "cup-run-as", "cup-withdraw", "cup-where", "cup-rules"}
+
+
+async def test_an_entrant_is_refused_every_control_of_the_gms_and_nothing_changes(room, cup):
+    await cup.open(room.wren, room.moss)
+    await cup.set_course("Race 2", "Relay")
+    await cup.tap(room.gm, "Start the cup")
+    before, race = (await cup.now()).hosted, await room.race()
+    arguments = {
+        "cup-next": "1",
+        "cup-course": "1:0",
+        "cup-teams": "1",
+        "cup-team": "1:0",
+        "cup-deal": "1",
+        "cup-rerun-sure": str(race.id),
+    }
+    names = [name for name in CONTROLS if name.startswith("cup-") and name not in ANYONES]
+    assert len(names) > 15
+    # Stands for a panel that they were shown while they had Manage Server.
+    stored = room.env.backend.get_message(room.channel.id, cup.message.id)
+    message, button = cup.message, next(each for each in walk(stored.components) if each["type"] == 2)
+    for name in names:
+        target = race.id if name == "cup-from-lobby" else cup.id
+        button["custom_id"] = ":".join(filter(None, (name, str(target), arguments.get(name))))
+        refusal = await room.wren.click(message, custom_id=button["custom_id"])
+        assert room.said(refusal).startswith("Only this"), name
+    assert (await cup.now()).hosted == before
+    assert (await room.race()).logged == race.logged
