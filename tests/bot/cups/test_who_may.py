@@ -1,5 +1,5 @@
+from bot.board import components as ui
 from bot.discord.routing import CONTROLS
-from tests.support.payloads import walk
 
 ANYONES = {"cup-enter", "cup-run-as", "cup-withdraw", "cup-where", "cup-rules"}
 
@@ -21,7 +21,8 @@ async def test_an_entrant_is_refused_every_control_of_the_gms_and_nothing_change
     assert len(names) > 15
     # Stands for a panel that they were shown while they had Manage Server.
     stored = room.env.backend.get_message(room.channel.id, cup.message.id)
-    message, button = cup.message, next(each for each in walk(stored.components) if each["type"] == 2)
+    message, button = cup.message, ui.button("Old", "")
+    stored.components = ui.rows(button)
     for name in names:
         target = race.id if name == "cup-from-lobby" else cup.id
         button["custom_id"] = ":".join(filter(None, (name, str(target), arguments.get(name))))
