@@ -32,7 +32,7 @@ CONTROL_INTERACTIONS = (discord.InteractionType.component, discord.InteractionTy
 LOGIN_SECONDS = 60
 # By each worker, as it starts.
 PRELOADED = [
-    *("bot.board.odds_and_picture", "bot.board.finale", "bot.store.packed"),
+    "bot.board.odds_and_picture",
     *(f"bot.games.{key}.{part}" for key in GAMES for part in ("scene", "view")),
     *(f"engine.{key}.{part}" for key in GAMES for part in ("rules", "odds.oddsmaker")),
 ]
