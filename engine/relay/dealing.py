@@ -36,10 +36,7 @@ def dealt(race: Relay) -> Relay:
         taken = {legs[n].track_key for n in block if not legs[n].deal_track}
         free = [key for key in tables.TRACKS if key not in taken]
         waiting = [n for n in block if legs[n].deal_track]
-        scores = tuple(
-            tuple((key, sum([_track_scores(each)[key] for each in players[n]])) for key in free)
-            for n in waiting
-        )
+        scores = tuple(tuple((key, _track_score(players[n], key)) for key in free) for n in waiting)
         for number, key in zip(waiting, _best_deal(scores), strict=True):
             legs[number] = tables.on_track(legs[number], key)
     race = replace(race, legs=tuple(legs))
@@ -62,13 +59,11 @@ def with_obstacles_dealt(race: Relay, number: int, players: Players) -> Leg:
     return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
 
 
-def _track_scores(player: Character5e) -> dict[str, int]:
-    """By their modifier on each, then their training for it, then for any of its obstacles."""
-    return {
-        key: _WEIGHT * _suitability([player], track.checks)
-        + any(_is_trained(player, each.checks) for each in tables.suited(key))
-        for key, track in tables.TRACKS.items()
-    }
+def _track_score(players: Players, track: str) -> int:
+    """How well a track suits them: by their modifiers, then their training for it, then for its obstacles."""
+    obstacles = tables.suited(track)
+    ready = sum(any(_is_trained(player, each.checks) for each in obstacles) for player in players)
+    return _WEIGHT * _suitability(players, tables.TRACKS[track].checks) + ready
 
 
 def _suitability(players: Players, checks: Sequence[Check]) -> int:

@@ -116,7 +116,7 @@ class RelayCommands(GameCommands[Relay]):
             for key, where, each in _obstacles(state)
         ]
 
-    def move(self, state: Relay, obstacle: str, to: int | str | None) -> Action:
+    def move(self, state: Relay, obstacle: str, to: str | None) -> Action:
         named = [
             key for key, _, each in _obstacles(state) if name_key(obstacle) in (key, name_key(each.name))
         ]

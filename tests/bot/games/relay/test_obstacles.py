@@ -51,7 +51,7 @@ async def test_the_gm_clears_a_dropped_obstacle_and_moves_a_listed_one(room):
     await open_relay(room)
     await room.slash(room.gm, "gm obstacle", **TRAP)
     await room.slash(room.gm, "gm move", obstacle="tripwire")
-    await room.slash(room.gm, "gm move", obstacle="0 1", to=2)
+    await room.slash(room.gm, "gm move", obstacle="0 1", to="2")
     game = await relay(room)
     assert (game.team("t1").dropped, game.legs[1].obstacles[-1].name) == ((), "Archery practice")
 
