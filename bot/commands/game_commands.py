@@ -1,5 +1,6 @@
 """What the shared commands need from each game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -34,7 +35,7 @@ class ReadyMade(NamedTuple):
     note: str  # how they differ from the others
 
 
-class GameCommands(Generic[S]):
+class GameCommands(ABC, Generic[S]):
     """`own` holds those of this game's `options` that were given."""
 
     opens_with: str  # the command that opens a lobby
@@ -42,10 +43,9 @@ class GameCommands(Generic[S]):
     obstacle_names: Sequence[str] = ()
     obstacle_skills: Sequence[str] = ()  # at most 25, for a menu
 
+    @abstractmethod
     def presets(self) -> dict[str, S]:
         """The lobbies that need nothing typed, by what a menu calls them. `opens_with` opens the first."""
-        rules = next(each for each in games.all_rules() if commands_for(each.key) is self)
-        return {rules.name.capitalize(): rules.read({})}
 
     def ready_mades(self, state: S, name: str) -> dict[str, ReadyMade]:
         """What a player with no character picks from, by key. Join gives them the first."""

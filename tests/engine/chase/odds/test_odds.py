@@ -93,10 +93,10 @@ def test_it_is_the_nearest_too_where_a_yard_more_puts_a_hard_hurdle_behind_the_q
 
 
 def test_evening_the_odds_levels_the_quarry_and_a_second_tap_undoes_it():
-    lobby = party_in("flee", ATHLETE, *PARTY[1:])
+    lobby = party_in("flee", *PARTY)
     evened = fitted(after(lobby, Adjust(COURSE, "even_odds", "yes")))
     before, now = (max(escapes(each)) - min(escapes(each)) for each in (lobby, evened))
-    assert now < 0.08 < before
+    assert now < 0.06 < before
     assert miss(evened) < 0.06
     assert chances.fit(evened) is None
     assert fitted(after(evened, Adjust(COURSE, "even_odds", "no"))) == lobby

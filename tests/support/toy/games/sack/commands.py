@@ -8,14 +8,14 @@ from engine import games
 @slash(group("sack", "Sack races"), "new", for_gm=True)
 async def new(call: Call) -> None:
     """Open a lobby for a sack race."""
-    await call.open_race(COMMANDS.default_lobby(), Options())
+    await call.open_race(COMMANDS.presets()["Sack race"], Options())
 
 
 class SackCommands(GameCommands):
     opens_with = "sack new"
 
-    def default_lobby(self):
-        return games.rules_for("sack").read({})
+    def presets(self):
+        return {"Sack race": games.rules_for("sack").read({})}
 
 
 COMMANDS = SackCommands()
