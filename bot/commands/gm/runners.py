@@ -12,7 +12,7 @@ from bot.commands import entering, lookup, npcs
 from bot.commands.characters.forms import form_for, read_form
 from bot.commands.game_commands import options_of_all_games, own_options, teams_or_sides
 from bot.commands.panel import pages
-from bot.commands.panel.showing import change_and_show
+from bot.commands.panel.showing import change_and_show, show
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, slash
 from bot.table import access, playing
@@ -21,6 +21,7 @@ from engine import queries, reducer
 from engine.actions import Substitute, Temperament, Withdraw
 from engine.characters import at_best_speed
 from engine.errors import BadInput, Refusal
+from engine.state import RaceState
 
 
 @slash(
@@ -77,16 +78,27 @@ async def substitute(
     await call.change(await entering.substitute(call, lane, newcomer), lambda change: change.result)
 
 
-@slash(gm_group, "numbers", runner=lookup.runners)
+def _everyones_ids(game: RaceState) -> dict[str, str]:
+    return {name: key for key, name in pages.everyone(game).items()}
+
+
+async def _everyone(call: Call) -> list[str]:
+    return list(_everyones_ids((await call.race()).game))
+
+
+@slash(gm_group, "numbers", runner=_everyone)
 async def ask_numbers(call: Call, runner: str) -> None:
     """Change a runner's name and numbers in one form.
 
     Args:
         runner: Whose
     """
-    await ask_for_numbers(
-        call, lookup.find("runner", runner, lookup.runner_ids((await call.race_as_gm()).game))
-    )
+    race = await call.race_as_gm()
+    found = lookup.find("runner", runner, _everyones_ids(race.game))
+    if found in queries.members(race.game):
+        await ask_for_numbers(call, found)
+    else:  # a hazard has no sheet, and its page has its name and pace
+        await show(call, race, partial(pages.runner, runner_id=found))
 
 
 @control("panel-numbers")

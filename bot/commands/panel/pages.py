@@ -130,7 +130,7 @@ def obstacle(race: Race, chosen: Item) -> list[Component]:
 
 
 def runners(race: Race, first: int = 0) -> list[Component]:
-    field = list(_everyone(race.game).items())
+    field = list(everyone(race.game).items())
     items = [Item(key, name, role(race, key)) for key, name in field[first : first + MENU_OPTIONS]]
     later = [tap(race, "More", "panel-runners", first + MENU_OPTIONS)] * (len(field) > first + MENU_OPTIONS)
     return [
@@ -144,7 +144,7 @@ def runners(race: Race, first: int = 0) -> list[Component]:
 def runner(race: Race, runner_id: str) -> list[Component]:
     """Offers only what the rules would let the GM do to them."""
     game = race.game
-    if not (name := _everyone(game).get(runner_id)):
+    if not (name := everyone(game).get(runner_id)):
         return runners(race)
     member = queries.members(game).get(runner_id)
     figures = (Item(key, key.title(), chosen=key == game.figures.get(runner_id)) for key in FIGURES)
@@ -188,7 +188,7 @@ def _hand_over(race: Race, member: Member) -> list[Component]:
     ]
 
 
-def _everyone(game: RaceState) -> dict[str, str]:
+def everyone(game: RaceState) -> dict[str, str]:
     """The names, by id, of the members and of whatever races with none, as a boulder does."""
     members = queries.members(game).values()
     peopled = {each.entrant for each in members}
@@ -208,7 +208,7 @@ def _course(race: Race, budget: int) -> md.Markdown:
 def _field(race: Race) -> md.Text:
     """Everyone's name, with a line for each team or side."""
     teams: dict[str, list[str]] = {}
-    for key, name in _everyone(race.game).items():
+    for key, name in everyone(race.game).items():
         teams.setdefault(_team(race, key), []).append(name)
     lines = [f"{team}: " * bool(team) + ", ".join(names) for team, names in teams.items()]
     fitted = md.fit(

@@ -216,3 +216,9 @@ async def test_a_moderator_is_not_told_to_take_over_a_race_that_is_over(room):
     await room.open(room.wren)
     await room.slash(room.gm, "gm end")
     assert "takeover" not in room.said(await room.tap(room.moderator, "GM"))
+
+
+async def test_asking_for_a_hazards_numbers_shows_its_page(room):
+    await room.open(room.wren, command="chase new", preset="boulder", start=False)
+    page = (await room.slash(room.gm, "gm numbers", runner="Boulder")).response
+    assert "Rename" in room.labels(page)
