@@ -8,6 +8,14 @@ from bot.records.log import Entry
 from engine import queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
+from engine.footrace.decks import DECKS
+
+CARD_LINES = {
+    f"card.{card.key}.{how}": [line]
+    for deck in DECKS.values()
+    for card in deck
+    for how, line in (*zip(card.skills, card.passing, strict=True), ("failing", card.failing))
+}
 
 
 def played(lobby, seed):
@@ -26,7 +34,7 @@ class Reader:
 
     def __init__(self, book):
         self._by_opening = {}
-        for key, phrases in book.lists.items():
+        for key, phrases in (book.lists | CARD_LINES).items():
             for phrase in phrases:
                 pattern = "".join(
                     re.escape(words) + (f"(?P<{blank}>[^,.]+?)" if blank else "")
@@ -57,6 +65,6 @@ class Reader:
 
 def sums(working):
     """Each sum in some small print, as the total of its terms and the total that it claims."""
-    for terms, total in re.findall(r"d20 (\d[^=]*) = (−?\d+)", working):
+    for terms, total in re.findall(r"(?:d20|a sure) (\d[^=✓✗]*) = (−?\d+)", working):
         plain = re.sub(r"\(.*?\)|d\d+", "", terms).replace("− ", "-")
         yield sum(map(int, re.findall(r"-?\d+", plain))), int(total.replace("−", "-"))

@@ -53,7 +53,7 @@ def _outcome(turn: on_foot.Turn) -> tuple[Clause, Weight]:
         return _pursuing(ran.runner, before, after, names)
     if ran.distance >= after.goal:
         escapes = sum(runner.status == "escaped" for runner in before.runners) + len(earlier)
-        return Clause("outcome.escape", 1, uses=escapes), Weight.NEWS
+        return Clause("outcome.escape", 1, uses=escapes), Weight.VITAL
     front = after.front()
     if front and is_caught(after.runner(ran.runner).distance, front.distance):
         return Clause("outcome.cornered", -1, {"rival": names[front.id]}), Weight.NEWS

@@ -1,16 +1,16 @@
 """The chase in words."""
 
-from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
 from bot.board import markdown as md
 from bot.board.components import Component, button, control_id
-from bot.board.history import History, round_ends, round_of
+from bot.board.history import History
 from bot.board.placings import Odds
 from bot.board.text import Names, dotted, few, percent
 from bot.board.view import Line, Position, Stakes, Weight
 from bot.games.chase import commentary, lobby
+from bot.games.chase.recap import recap
 from bot.games.footrace import lobby as on_foot
 from bot.games.footrace.stakes import reach, stakes
 from bot.games.footrace.view import OnFootView
@@ -54,7 +54,6 @@ LABELS = {
     "pace": "pace in yards",
     "players_pursue": "pursuit by the players",
 }
-NARROW_ESCAPE = 10  # yards
 DANGER = 0.05  # of being caught in this round
 
 
@@ -132,9 +131,7 @@ class ChaseView(OnFootView[Chase]):
         return [_verdict(state, away, held), *(f"{fate}: {few(who, 8)}." for fate, who in lists if who)]
 
     def recap(self, history: History, names: Names) -> list[str]:
-        final = history[-1].state
-        assert isinstance(final, Chase)
-        return [*_narrow_escape(history, final, names), *_nearly_safe(final, names), *_helper(history, names)]
+        return recap(history, names)
 
     def stakes(self, state: Chase, decision: Decision, names: Names) -> Stakes:
         runner = state.runner(decision.runner)
@@ -220,36 +217,6 @@ def _help(chase: Chase, runner: Runner, names: Names) -> tuple[str, str] | None:
     given = round(fmean(yards_given(yards, room) for yards in moves))
     name, kept = names[friend.id], round(fmean(moves)) - given
     return f"🤝 Help: ~{given} yd for {name}, ~{kept} for you.", f"Help gives {name} ~{given}"
-
-
-def _narrow_escape(history: History, final: Chase, names: Names) -> list[str]:
-    escaped = {runner.id for runner in final.field if runner.status == "escaped"}
-    leads = [
-        (runner.distance - front.distance, round_of(history, end), runner.id)
-        for end in round_ends(history)[:-1]
-        if isinstance(chase := history[end].state, Chase) and (front := chase.front())
-        for runner in chase.at_large()
-        if runner.id in escaped
-    ]
-    return [
-        f"Narrowest escape: {names[lane]} was {lead} yd clear after round {number}."
-        for lead, number, lane in sorted(leads)[:1]
-        if lead <= NARROW_ESCAPE
-    ]
-
-
-def _nearly_safe(final: Chase, names: Names) -> list[str]:
-    caught = sorted((r for r in final.field if r.status == "caught"), key=lambda runner: -runner.distance)
-    return [
-        f"{names[each.id]} was caught {final.goal - each.distance} yd from safety." for each in caught[:1]
-    ]
-
-
-def _helper(history: History, names: Names) -> list[str]:
-    given: Counter[str] = Counter()
-    for event in (event for moment in history for event in moment.events if isinstance(event, Ran)):
-        given[event.runner] += event.given
-    return [f"{names[lane]} gave {yards} yd to friends." for lane, yards in given.most_common(1) if yards]
 
 
 VIEW = ChaseView()

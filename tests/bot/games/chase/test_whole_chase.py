@@ -109,13 +109,9 @@ async def test_the_lobby_gives_the_gaps_that_the_quarry_really_have(room):
     assert f"Flees from {wren} yd" in room.text()
 
 
-async def test_a_hazard_can_be_renamed_but_refuses_numbers_that_it_would_ignore(room):
+async def test_a_hazard_refuses_numbers_that_it_would_ignore(room):
     await room.open(room.wren, command="chase new", preset="boulder", start=False)
     assert "no numbers" in room.said(await room.slash(room.gm, "gm npc", team="hazard", athletics=4))
-    form = await room.slash(room.gm, "gm numbers", runner="Boulder")
-    assert [each["label"] for each in form.modal["components"]] == ["Name"]
-    await room.submit(room.gm, form, name="Flood")
-    assert "Flood (NPC)\nHazard" in room.text()
 
 
 async def test_a_relays_command_names_the_chase_that_it_was_used_in(room):

@@ -13,13 +13,15 @@ from bot.records.log import Entry
 from bot.store.codec import pack, unpack
 from engine.events import RoundBegan, Spent
 from engine.footrace.events import Ran
+from engine.footrace.moves import TRICKS
 from engine.games import rules_for
 from engine.looks import SCENERIES
 from engine.names import NPC_NAMES
 from tests.support.commentary import Reader, played, sums
 
-RACES = 200
+RACES = 240
 GOAL = 60
+USUAL_TURNS = 40
 READER = Reader(PHRASES)
 HURDLES = [
     20,
@@ -36,13 +38,18 @@ def lobby(seed):
     runners = [
         {"name": name, "level": 2, "athletics": skill, "endurance": skill, "acrobatics": skill}
         | {"head_start": pick.choice([0, 0, 0, 9])}
+        | pick.choice(
+            [
+                {},
+                {"trick": pick.choice(list(TRICKS))},
+                {"trick": pick.choice(list(TRICKS)), "trick_name": "Zoom"},
+            ]
+        )
+        | ({"mount": "mule"} if pick.random() < 0.15 else {})
         for name in NPC_NAMES[: pick.randint(1, 6)]
     ]
-    keys = {
-        "goal": GOAL,
-        "tailwind": pick.choice([0, 3]),
-        "hurdles": pick.sample(HURDLES, pick.randint(0, 3)),
-    }
+    keys = {"goal": GOAL, "tailwind": pick.choice([0, 3])}
+    keys |= {"dealt": [22, 45]} if seed % 3 == 0 else {"hurdles": pick.sample(HURDLES, pick.randint(0, 3))}
     return replace(rules_for("footrace").read(keys | {"runners": runners}), scenery=pick.choice(SCENERIES))
 
 
@@ -67,7 +74,8 @@ def turns(log):
         for ran in runs:
             name = names[ran.runner]
             rivals = {other: yard for other, yard in now.items() if other != name}
-            facts = {"was": was, "rivals": rivals, "home": home, "round": number, "rose": name in fallen}
+            facts = {"runner": start.runner(ran.runner), "fallen": fallen}
+            facts |= {"was": was, "rivals": rivals, "home": home, "round": number, "rose": name in fallen}
             jump = ran.jumps[-1] if ran.jumps else None
             turn = SimpleNamespace(
                 ran=ran, name=name, at=ran.distance, jump=jump, scenery=start.scenery, **facts
@@ -82,7 +90,7 @@ def turns(log):
 
 
 def effort_is_true(turn, manner, how=""):
-    ran, die = turn.ran, turn.ran.move.die.result
+    ran, die = turn.ran, turn.ran.move.face
     manners = {
         "stuck": ran.yards == 0,
         "winded": ran.was_winded,
@@ -90,6 +98,8 @@ def effort_is_true(turn, manner, how=""):
         "start": turn.round == 1,
         "push": ran.pushed,
         "pace": not ran.pushed,
+        "mounted": turn.runner.athlete.mount
+        and {"push": ran.pushed, "winded": ran.was_winded, "rising": turn.rose}.get(how, True),
         "scenery": not ran.pushed and how == turn.scenery,
     }
     quality = {"strong": die >= 15 and ran.yards >= 12, "weak": die <= 6, "plain": die > 6}
@@ -97,9 +107,15 @@ def effort_is_true(turn, manner, how=""):
 
 
 def jump_is_true(turn, how, blanks):
-    jump = turn.jump
+    jump, named = turn.jump, blanks.get("obstacle", "").removeprefix("the ").lower()
+    if how == "skipped":
+        skipped = turn.ran.veiled().cleared[-1]
+        return not jump and turn.was[turn.name] <= skipped.yard < turn.at and named == skipped.label.lower()
+    if how == "joined":
+        rival = blanks["rival"]
+        return jump.tripped and rival in turn.fallen and turn.rivals[rival] == turn.at == jump.hurdle.yard
     return (
-        blanks.get("obstacle", "").removeprefix("the ") == jump.hurdle.name
+        named == jump.hurdle.name.lower()
         and {
             "cleared": jump.roll.total >= jump.hurdle.dc,
             "scraped": not jump.hurdle.secret_dc and jump.roll.total - jump.hurdle.dc in (0, 1),
@@ -107,6 +123,24 @@ def jump_is_true(turn, how, blanks):
             "robbed": jump.roll.total < jump.hurdle.dc and turn.was[turn.name] + turn.ran.yards >= GOAL,
         }[how]
     )
+
+
+def card_is_true(turn, key, how):
+    jump = turn.jump
+    return jump.hurdle.card == key and how == ("failing" if jump.tripped else jump.skill or jump.hurdle.skill)
+
+
+def trick_is_true(turn, trick, blanks):
+    missed = bool(turn.ran.gamble) and turn.ran.gamble.result < 11
+    return (
+        trick == ("missed" if missed else turn.ran.choice)
+        and blanks.get("trick", "") == turn.runner.trick_name
+    )
+
+
+def is_close(one, other):
+    """Each is a finisher's round, the yard that they began it on, and the yard that they reached."""
+    return one[0] == other[0] and abs(one[1] - other[1] or one[2] - other[2]) <= 5
 
 
 def outcome_is_true(turn, what, blanks):
@@ -131,7 +165,7 @@ def outcome_is_true(turn, what, blanks):
         "lead.kept": lambda: leads and led,
         "finish.first": lambda: won,
         "finish.gasp": lambda: won and turn.at - GOAL <= 2,
-        "finish.photo": lambda: turn.home[rival] < rank and turn.home[rival][0] == rank[0],
+        "finish.photo": lambda: turn.home[rival] < rank and is_close(turn.home[rival], rank),
         "finish.tied": lambda: turn.home[rival] == rank,
         "finish.placed": lambda: not won,
     }[what]()
@@ -153,6 +187,10 @@ def is_true(turn, key, blanks):
         return False
     if kind == "effort":
         return effort_is_true(turn, *rest.split("."))
+    if kind == "trick":
+        return trick_is_true(turn, rest.partition(".")[0], blanks)
+    if kind == "card":
+        return card_is_true(turn, *rest.split("."))
     if kind == "outcome":
         return outcome_is_true(turn, rest, blanks)
     return kind == "spent" or jump_is_true(turn, rest, blanks)
@@ -168,9 +206,18 @@ def test_every_sentence_is_true_and_no_phrase_comes_twice_running(logs):
             keys, phrases = {key for key, _, _ in clauses}, {phrase for _, phrase, _ in clauses}
             assert not phrases & previous, sentence
             if turn.ran and turn.jump and turn.jump.tripped:
-                assert any(key.endswith(("tripped", "robbed")) for key in keys), sentence
+                assert any(key.endswith(("tripped", "robbed", "joined", "failing")) for key in keys), sentence
             previous, heard = phrases, heard | keys
-    assert heard == PHRASES.lists.keys()
+    assert heard > PHRASES.lists.keys()
+
+
+def test_no_sentence_and_no_line_of_a_card_comes_twice_in_a_race(logs):
+    for log in logs:
+        told = [READER.clauses(sentence, turn.name) for sentence, turn in turns(log)][:USUAL_TURNS]
+        sentences = [tuple(phrase for _, phrase, _ in clauses) for clauses in told]
+        cards = [key for clauses in told for key, _, _ in clauses if key.startswith("card.")]
+        assert [each for each in sentences if sentences.count(each) > 1] == []
+        assert len(set(cards)) == len(cards)
 
 
 def test_no_secret_is_told_and_every_sum_adds_up(logs):
