@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -69,27 +70,38 @@ def _fitted_gap(lobby: Chase) -> int:
     return _nearest(chance_at, target, guess, lobby.goal)
 
 
+class _Starts(NamedTuple):
+    """Some head starts that were tried. Each mapping is by quarry."""
+
+    miss: float
+    yards: dict[str, int]
+    chances: dict[str, float]
+    short: dict[str, float]  # by about how many yards each is short of the right one
+
+
 def _level_starts(lobby: Chase) -> tuple[dict[str, int], dict[str, float]]:
     """By quarry: head starts that level their chances of escape, and those chances without them."""
-    quarry = lobby.on_side("quarry")
-    starts = {runner.id: runner.distance for runner in quarry if runner.id not in lobby.own_starts}
-    tried: list[tuple[float, dict[str, int], dict[str, float]]] = []
+    movable = (runner for runner in lobby.on_side("quarry") if runner.id not in lobby.own_starts)
+    best = unaided = _tried(lobby, {runner.id: runner.distance for runner in movable})
+    step = 1.0
     for _ in range(_LEVELLING_STEPS):
-        for lane, yard in starts.items():
-            lobby = lobby.with_runner(lobby.runner(lane).starting_at(yard))
-        escaped = _escaped(lobby)
-        chances = {r.id: round(float(own.mean()), 4) for r, own in zip(quarry, escaped, strict=True)}
-        chance, target = _quarrys_way(lobby, escaped)
-        shift = (deviations(target) - deviations(chance)) * lobby.fit_gap
-        mean = fmean(deviations(chances[lane]) for lane in starts)
-        short = {lane: _HELPED * (mean - deviations(chances[lane])) + shift for lane in starts}
-        spread = max(chances[lane] for lane in starts) - min(chances[lane] for lane in starts)
-        tried.append((spread + abs(chance - target) * lobby.fit_gap, starts, chances))
-        starts = {
-            lane: min(max(round(yard + short[lane] / FIRST_SLOPE), 1), lobby.goal - 1)
-            for lane, yard in starts.items()
-        }
-    return min(tried, key=lambda each: each[0])[1], tried[0][2]
+        moved = {lane: round(yard + step * best.short[lane]) for lane, yard in best.yards.items()}
+        tried = _tried(lobby, {lane: min(max(yard, 1), lobby.goal - 1) for lane, yard in moved.items()})
+        best, step = (tried, step) if tried.miss < best.miss else (best, step / 2)
+    return best.yards, unaided.chances
+
+
+def _tried(lobby: Chase, yards: dict[str, int]) -> _Starts:
+    for lane, yard in yards.items():
+        lobby = lobby.with_runner(lobby.runner(lane).starting_at(yard))
+    escaped, quarry = _escaped(lobby), lobby.on_side("quarry")
+    chances = {r.id: round(float(own.mean()), 4) for r, own in zip(quarry, escaped, strict=True)}
+    chance, target = _quarrys_way(lobby, escaped)
+    shift = (deviations(target) - deviations(chance)) * lobby.fit_gap
+    own = [chances[lane] for lane in yards]
+    mean = fmean(map(deviations, own))
+    short = {lane: (_HELPED * (mean - deviations(chances[lane])) + shift) / FIRST_SLOPE for lane in yards}
+    return _Starts(max(own) - min(own) + abs(chance - target) * lobby.fit_gap, yards, chances, short)
 
 
 def _nearest(chance_at: Callable[[int], float], target: float, guess: int, goal: int) -> int:
