@@ -1,5 +1,7 @@
 """The load benchmark's verdict, on the real bot and on bots that are broken in one way each."""
 
+import asyncio
+
 import pytest
 
 from benchmarks._table_goals import GOALS
@@ -9,6 +11,8 @@ from benchmarks.load import FAULTS, SHARES, hold, verdict
 from engine.games import GAMES
 
 SOUND = dict.fromkeys(FAULTS, 0) | dict.fromkeys(SHARES, 1)
+MOST_TAPS = 100
+LONG_ENOUGH = 1000  # seconds, for every turn to be judged
 
 
 @pytest.fixture
@@ -19,10 +23,20 @@ def load(monkeypatch, lobbies={}):  # noqa: B006 (made once for all)
         lobbies.update(lobbies or await make(groups))
         return lobbies
 
-    async def load(fault=None, seconds=5):
+    async def load(fault=None, taps=3, *, to_a_result=False):
+        async def play_in_step(host, parties, *_):
+            """Each tap waits for the bot to rest, so a busy machine changes no figure but the times."""
+            for number in range(taps + MOST_TAPS * to_a_result):
+                if number >= taps and host.stored.count(live=False):
+                    break
+                await asyncio.gather(*(party.tap() for party in parties))
+                await host.rest()
+            return {}
+
+        monkeypatch.setattr("benchmarks.load._play", play_in_step)
         monkeypatch.setenv("BROKEN", fault or "")
         program = "tests.benchmarks.broken" if fault else "bot.cli"
-        return await hold(4, seconds, INSTANT, games=["footrace"], gap=0.3, judging=1, program=program)
+        return await hold(4, LONG_ENOUGH, INSTANT, games=["footrace"], judging=1, program=program)
 
     monkeypatch.setattr(seeding, "default_lobbies", default_lobbies)
     return load
@@ -42,7 +56,7 @@ def test_any_one_fault_or_shortfall_fails_the_verdict():
 
 
 async def test_the_real_bot_has_no_fault_and_its_pictures_and_odds_are_found_true(load):
-    figures = await load()
+    figures = await load(taps=6)
     untimed = set(FAULTS) - {"late", "results_without_replay"}  # tests may share a busy machine
     assert {key: figures[key] for key in untimed if figures[key]} == {}
     assert figures["with_picture"] > 0.3 and figures["with_odds"] > 0.3
@@ -56,9 +70,8 @@ async def test_the_real_bot_has_no_fault_and_its_pictures_and_odds_are_found_tru
         ("choices_are_refused", {"wrongly_refused"}),
     ],
 )
-async def test_a_broken_bot_does_not_hold(load, monkeypatch, fault, noticed):
-    monkeypatch.setattr("benchmarks.load.LAST_REPLAY_SECONDS", 0)
-    figures = await load(fault, seconds=1.5)
+async def test_a_broken_bot_does_not_hold(load, fault, noticed):
+    figures = await load(fault)
     assert not figures["holds"]
     assert noticed <= set(figures["falls_short_on"])
 
@@ -67,9 +80,9 @@ async def test_a_broken_bot_does_not_hold(load, monkeypatch, fault, noticed):
     ("fault", "share"), [("pictures_are_stale", "with_picture"), ("odds_are_stale", "with_odds")]
 )
 async def test_a_picture_or_odds_of_another_turn_does_not_count(load, fault, share):
-    assert (await load(fault))[share] < 0.3
+    assert (await load(fault, taps=6))[share] < 0.3
 
 
 async def test_a_result_without_its_replay_is_counted(load):
-    figures = await load("replays_are_shed", seconds=7)
+    figures = await load("replays_are_shed", to_a_result=True)
     assert figures["results_without_replay"] == figures["results"] > 0

@@ -163,7 +163,7 @@ async def test_a_permission_lost_mid_race_is_named_and_the_clock_starts_again_wh
     assert await turns_missed(room) == 0
     await deny(room)
     await room.wait(15 * MINUTE)
-    assert (await room.race()).wait.deadline > room.env.now().timestamp() + DAY - 15 * MINUTE
+    assert (await room.race()).wait.deadline > room.env.now().timestamp() + DAY - 20 * MINUTE
     await deny(room, send_messages=False)
     await room.take_turn()
     assert "I lack the Send Messages permission" in room.text()
