@@ -58,7 +58,9 @@ class PracticeChannel:
         for person in self.people.values():
             runners = race.own_runners(person.id)
             if person is not visitor and any(team_sizes[each.entrant] == 1 for each in runners):
-                self.dismiss((await person.slash(self.handle, "race autopilot")).response.id)
+                answer = (await person.slash(self.handle, "race autopilot")).response
+                assert answer
+                self.dismiss(answer.id)
 
     async def awaited_teammate(self, person: simcord.MemberActor) -> simcord.MemberActor | None:
         """The one of this person's team whom the race is waiting for, who may be the person."""

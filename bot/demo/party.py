@@ -10,8 +10,9 @@ def _modifiers(*six: int) -> dict[str, int]:
 
 
 CHARACTERS = {
-    GM: Character5e(  # a human rogue
+    GM: Character5e(
         name="Kestrel",
+        class_name="rogue",
         abilities=_modifiers(1, 3, 1, 1, 0, 0),
         skills=("athletics", "perception", "stealth"),
         expertise=("acrobatics",),
@@ -20,8 +21,9 @@ CHARACTERS = {
         hp=21,
         speed_feet=30,
     ),
-    "Wren": Character5e(  # a halfling bard
+    "Wren": Character5e(
         name="Pip",
+        class_name="bard",
         abilities=_modifiers(0, 3, 2, 0, 0, 3),
         skills=("acrobatics", "athletics", "performance"),
         expertise=("persuasion",),
@@ -31,8 +33,9 @@ CHARACTERS = {
         bard_level=3,
         speed_feet=25,
     ),
-    "Moss": Character5e(  # a dwarf fighter
+    "Moss": Character5e(
         name="Borrin",
+        class_name="fighter",
         abilities=_modifiers(3, 0, 3, -1, 1, 0),
         skills=("athletics", "intimidation"),
         saves=("str", "con"),
@@ -40,8 +43,9 @@ CHARACTERS = {
         hp=31,
         speed_feet=25,
     ),
-    "Tarn": Character5e(  # a wood elf druid
+    "Tarn": Character5e(
         name="Sorrel",
+        class_name="druid",
         abilities=_modifiers(-1, 2, 2, 1, 3, 0),
         skills=("nature", "perception", "survival"),
         saves=("int", "wis"),

@@ -59,9 +59,13 @@ def next_choice(game, decisions):
         return [], ["Rematch"]
     state = queries.public(game)
     stakes = view_of(state).stakes(state, decisions[0], short_names(state))
-    assert stakes.terms
+    assert stakes.numbers
     alone = len(decisions) == 1
-    texts = [*stakes.terms, *(stakes.numbers if alone else stakes.numbers[:1]), *[stakes.situation] * alone]
+    texts = [
+        *stakes.terms,
+        *(stakes.numbers if alone else [stakes.brief or stakes.numbers[0]]),
+        *[stakes.situation] * alone,
+    ]
     return list(filter(None, texts)), [option.label for option in decisions[0].options]
 
 
@@ -78,6 +82,7 @@ def test_every_tap_of_a_whole_race_shows_its_result_and_the_next_choice_without_
     assert visitor.name == GM
     if len(queries.standings(read_log(tmp_path)[-1].game)) == 1:
         visitor.tap("Add rival")
+    assert visitor.board.bounding_box()["height"] <= visitor.page.viewport_size["height"]
     visitor.tap("Start")
 
     chosen, tapped, results = set(), None, 0

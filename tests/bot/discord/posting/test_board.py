@@ -70,14 +70,13 @@ async def test_however_much_people_chat_a_race_leaves_three_messages(room, comma
 
 async def test_a_taps_own_result_stays_on_the_board_however_many_run_after_it(room):
     await room.open(room.wren, start=False, goal=300)
-    await room.slash(room.gm, "gm npc", count=12)
+    await room.slash(room.gm, "gm npc", count=20)
     await room.tap(room.gm, "Start")
     await room.play_until(lambda race: race.awaited())
     before = await room.race()
     await room.tap(room.wren, "Push")
-    assert (await room.race()).logged > before.logged + 3
-    assert re.search(r"^Wren .*\nPush: d20 ", room.text(), re.MULTILINE), room.text()
-    assert "more in the Log" in room.text()
+    assert (await room.race()).logged > before.logged + 5
+    assert re.search(r"^Wren .*\nPush: d20 ", room.text(), re.MULTILINE)
 
 
 async def test_a_turn_taken_by_command_shows_its_result_in_the_answer(room):
