@@ -19,7 +19,7 @@ from engine.odds.search import deviations
 PLAYERS_WAY = 0.65  # the chance that all of them escape, or that all their quarry is caught
 # On the usual course: about how many standard deviations of luck a yard is worth, and the gap for even odds.
 FIRST_SLOPE, EVEN_GAP = 0.04, 30
-_LEVELLING_STEPS = 6
+_LEVELLING_STEPS = 7
 _HELPED = 1.5  # Help shares out some of each yard that one of the quarry is given, so it takes more
 
 
@@ -82,13 +82,14 @@ class _Starts(NamedTuple):
 def _level_starts(lobby: Chase) -> tuple[dict[str, int], dict[str, float]]:
     """By quarry: head starts that level their chances of escape, and those chances without them."""
     movable = (runner for runner in lobby.on_side("quarry") if runner.id not in lobby.own_starts)
-    best = unaided = _tried(lobby, {runner.id: runner.distance for runner in movable})
-    step = 1.0
+    latest = _tried(lobby, {runner.id: runner.distance for runner in movable})
+    tried, step = [latest], 1.0
     for _ in range(_LEVELLING_STEPS):
-        moved = {lane: round(yard + step * best.short[lane]) for lane, yard in best.yards.items()}
-        tried = _tried(lobby, {lane: min(max(yard, 1), lobby.goal - 1) for lane, yard in moved.items()})
-        best, step = (tried, step) if tried.miss < best.miss else (best, step / 2)
-    return best.yards, unaided.chances
+        moved = {lane: round(yard + step * latest.short[lane]) for lane, yard in latest.yards.items()}
+        tried.append(_tried(lobby, {lane: min(max(y, 1), lobby.goal - 1) for lane, y in moved.items()}))
+        overshot = sum(short * tried[-1].short[lane] for lane, short in latest.short.items()) < 0
+        latest, step = (latest, step / 2) if overshot else (tried[-1], step)
+    return min(tried, key=lambda each: each.miss).yards, tried[0].chances
 
 
 def _tried(lobby: Chase, yards: dict[str, int]) -> _Starts:
