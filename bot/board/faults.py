@@ -6,9 +6,10 @@ from typing import TypeVar
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+U = TypeVar("U")
 
 
-def unless_faulty(make: Callable[[], T], instead: T) -> T:
+def unless_faulty(make: Callable[[], T], instead: U) -> T | U:
     """Returns what `make` gives, or logs its fault and returns `instead`."""
     try:
         return make()

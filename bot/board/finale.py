@@ -45,7 +45,7 @@ def finale(
     history = history_of(steps, odds=odds)
     final = history[-1].state
     has_story = queries.winners(final) or not games.rules_of(final).has_places
-    told = unless_faulty(lambda: recap(history), []) if has_story else []
+    told = list(unless_faulty(lambda: recap(history), ())) if has_story else []
     if not upload_limit:
         return Finale(told, None, None)
     podium = unless_faulty(lambda: draw_track(final, faces), None)

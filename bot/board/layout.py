@@ -150,14 +150,14 @@ def _course(state: RaceState) -> Text:
 
 
 def _notes(state: RaceState, forecast: Forecast | None) -> list[Text]:
-    notes = unless_faulty(lambda: view_of(state).notes(state, forecast, short_names(state)), [])
-    return [md.small(clip(line, LONGEST_LINE)) for line in notes if line][:MOST_NOTES]
+    notes = unless_faulty(lambda: view_of(state).notes(state, forecast, short_names(state)), ())
+    return [md.small(clip(line, LONGEST_LINE)) for line in notes[:MOST_NOTES] if line]
 
 
 def _foot(race: Race, state: RaceState) -> tuple[list[Text], list[Component]]:
     """The text and the buttons at the foot of a race that has started."""
     standings, names = queries.standings(state), short_names(state)
-    result = unless_faulty(lambda: view_of(state).result(state, standings, names), [])
+    result = unless_faulty(lambda: view_of(state).result(state, standings, names), ())
     clipped = [clip(line, LONGEST_LINE) for line in result]
     foot = [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:]), *outcome_lines(race)]
     if played_out := [names[runner] for runner in race.played_out if runner in names]:

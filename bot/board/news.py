@@ -44,7 +44,8 @@ def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
     return [
         _Item(line, entry.before.round, entry.own, old=n < (tap or 0))
         for n, entry in enumerate(story)
-        if n >= first
+        # A turn from before the tap's round no longer says how things stand.
+        if n >= first and (tap is None or entry.before.round >= story[tap].before.round or n > tap)
         for line in narrate(entry, short_names(entry.after))
         if not line.log_only
     ]

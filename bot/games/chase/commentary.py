@@ -54,10 +54,12 @@ def _outcome(turn: on_foot.Turn) -> tuple[Clause, Weight]:
     if ran.distance >= after.goal:
         escapes = sum(runner.status == "escaped" for runner in before.runners) + len(earlier)
         return Clause("outcome.escape", 1, uses=escapes), Weight.VITAL
+    # The pursuers' lines give their gap to the rearmost, so that runner's next move must be told too.
+    is_rearmost = before.runner(ran.runner).distance == min(each.distance for each in before.at_large())
     front = after.front()
     if front and is_caught(after.runner(ran.runner).distance, front.distance):
-        return Clause("outcome.cornered", -1, {"rival": names[front.id]}), Weight.NEWS
-    return on_foot.setback(turn) or on_foot.onward(turn), Weight.USUAL
+        return Clause("outcome.cornered", -1, {"rival": names[front.id]}), Weight.VITAL
+    return on_foot.setback(turn) or on_foot.onward(turn), Weight.VITAL if is_rearmost else Weight.USUAL
 
 
 def _pursuing(lane: str, before: Chase, after: Chase, names: Names) -> tuple[Clause, Weight]:

@@ -28,7 +28,7 @@ def of_turn(ran: Ran, race: OnFoot, names: Names, *, in_full: bool) -> str:
 def _move(ran: Ran, athlete: Athlete, jog: int) -> str:
     total, stride = ran.move.total, ran.stride
     winded = ran.was_winded and not MOVES[ran.choice].rests
-    unaided = yards_moved(total, stride._replace(extra=0), winded=winded, jog=0)
+    unaided: int = yards_moved(total, stride._replace(extra=0), winded=winded, jog=0)
     factors = [f"×{stride.halves / 2:g}"] * (stride.halves != PASS.stride.halves)
     factors += ["halved (winded)"] if winded else ["halved"] * stride.halved
     text = _sum(ran.move, skill_name(athlete.move_skill), athlete)
@@ -41,10 +41,10 @@ def _move(ran: Ran, athlete: Athlete, jog: int) -> str:
 
 
 def _endurance(roll: Roll, athlete: Athlete, *, in_full: bool) -> str:
-    tires = rule.tires(roll.total)
+    tires, winded = bool(rule.tires(roll.total)), bool(rule.is_winded(roll.total))
     rolled = _sum(roll, "Endurance", athlete) if in_full else f"Endurance {number(roll.total)}"
     against = f" vs DC {rule.ENDURANCE_DC}" * (in_full or tires)
-    cost = f" {signed(-rule.TIRING_COST)} tired" + ", winded" * rule.is_winded(roll.total) if tires else ""
+    cost = f" {signed(-rule.TIRING_COST)} tired" + ", winded" * winded if tires else ""
     return f"{rolled}{against} {_mark(not tires)}{cost}"
 
 

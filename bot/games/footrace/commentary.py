@@ -47,6 +47,7 @@ def line(
     cue = Cue(sum([runner.last_round for runner in before.runners]) + len(turn.earlier), shuffle(before))
     (ending, weight), jump = outcome(turn), ran.jumps[-1] if ran.jumps else None
     feat = _feat(turn)
+    clauses: list[Clause | None]
     if jump and jump.tripped:
         clauses = [feat or _effort(turn, cue), _trip(turn, jump)]
     elif jump:
