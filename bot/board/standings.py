@@ -1,6 +1,7 @@
 """The list of entrants on a board."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from bot.board import markdown as md
 from bot.board.markdown import Text
@@ -47,22 +48,26 @@ def field(
 def _in_lobby(
     race: Race, state: RaceState, standings: Sequence[Entrant], names: Names, odds: Odds
 ) -> list[list[Text]]:
-    """Everyone with all their numbers if a phone has room, and else with the first beside their name."""
+    """Everyone with all their numbers if a phone has room. NPCs are the first to keep only the main one."""
     view = view_of(state)
     players: dict[str | None, dict[int, None]] = {}
     for member in queries.members(state).values():
         if member.id in race.seats:
             players.setdefault(member.entrant, {})[race.seats[member.id]] = None
-    entries: list[tuple[Text, str]] = []
+    in_full: list[list[Text]] = []
+    npcs_in_short: list[list[Text]] = []
+    in_short: list[list[Text]] = []
     for entrant in standings:
         who = md.join(" ", map(md.mention, players.get(entrant.id, ()))) or "(NPC)"
-        chance = odds.by_entrant.get(entrant.id)
+        chance, numbers = odds.by_entrant.get(entrant.id), view.numbers(state, entrant.id, names)
         line = md.bold(names[entrant.id]) + " " + who + (f" · {chance}" if chance else "")
-        entries.append((line, view.numbers(state, entrant.id, names)))
-    in_full = [[line, md.small(numbers)] if numbers else [line] for line, numbers in entries]
-    if len(entries) <= MOST_IN_LARGE_PRINT or sum(rows_of(md.lines(*each)) for each in in_full) <= LOBBY_ROWS:
+        in_full.append([line, md.small(numbers)] if numbers else [line])
+        in_short.append(_in_short(line, numbers.partition(" · ")[0]))
+        npcs_in_short.append(in_full[-1] if entrant.id in players else in_short[-1])
+    if len(standings) <= MOST_IN_LARGE_PRINT:
         return in_full
-    return [_in_short(line, numbers.partition(" · ")[0]) for line, numbers in entries]
+    fitting = (each for each in (in_full, npcs_in_short) if rows_of(md.lines(*chain(*each))) <= LOBBY_ROWS)
+    return next(fitting, in_short)
 
 
 def _in_short(line: Text, numbers: str) -> list[Text]:

@@ -172,7 +172,7 @@ def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
     npcs = sorted((each for each in chase.on_side("pursuer") if each.npc), key=lambda each: -each.distance)
     if pursuer not in npcs or len(npcs) == 1:
         return where
-    return f"{where} · then {few(str(each.distance) for each in npcs[1:])}" if pursuer == npcs[0] else ""
+    return f"{where} · others at {few(str(each.distance) for each in npcs[1:])}" if pursuer == npcs[0] else ""
 
 
 def _danger(chase: Chase, forecast: Forecast, names: Names) -> list[str]:

@@ -168,3 +168,18 @@ def test_a_horde_with_one_long_name_can_be_told_apart(started):
     lobby = foot_race([name, *(f"{name} {n}" for n in range(2, 25))])
     text, _ = board_of(play(lobby)[1].state if started else lobby, seats={})
     assert len(set(re.findall(r"Goblin Sk[^…\n]*…\d*", text))) == 24
+
+
+def test_a_lobby_of_five_shows_each_trick_and_keeps_the_numbers_behind_a_button():
+    party = [{"name": name, "abilities": {"str": 1}} for name in NPC_NAMES[:5]]
+    lobby = rules_for("footrace").read(
+        {"goal": 150, "tricks": True, "dealt": [60, 95, 125], "runners": party}
+    )
+    seats = {f"r{n}": n for n in range(1, 6)}
+    text, _ = board_of(lobby, seats=seats)
+    race = Race(id=1, guild_id=1, channel_id=1, gm=9, game=lobby, seeds=(Seed("0" * 64),), seats=seats)
+    details = plain("\n".join(each.get("content", "") for each in layout.details(race)))
+
+    assert text.count("✨") == 5 and "Athletics +1" not in text and "DC" not in text
+    assert details.count("Athletics +1") == 5 and details.count(", DC ") == 3
+    assert Seed("0" * 64).commitment in details and "0" * 64 not in details
