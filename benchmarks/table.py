@@ -1,27 +1,31 @@
-"""Default races through the real bot for 24 varied parties (quick: 4), against the goals for a good game.
+"""Default races through the real bot for 24 varied parties (quick: 3), against the goals for a good game.
 
-Each party opens a lobby, joins with saved characters and taps at random to the end. Chances are the exact
-odds of the lobby that they got. Averages come from replaying that lobby with other dice, by rule of thumb.
+Each party opens a lobby, joins with saved characters and taps at random to the end, while the board is
+checked. Chances are the odds of the lobby that they got. Averages come from replaying that lobby with other
+dice: a foot race on autopilot, and the other games by rule of thumb.
 """
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
-from typing import NamedTuple
+from zlib import crc32
 
+from benchmarks._table_footrace import contest
 from benchmarks._table_goals import GOALS, Goal, Sitting
 from benchmarks.harness import reading, seeding
 from benchmarks.harness.characters import Kind
 from benchmarks.harness.games import every_game
-from benchmarks.harness.host import Host, hosting
+from benchmarks.harness.host import BOT, Host, hosting
 from benchmarks.harness.payloads import CHANNELS_PER_SERVER, EPHEMERAL, Message
 from benchmarks.harness.seeding import Group
+from bot.board.pictures import draw_track
 from bot.records.race import Race
 from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
 from engine.events import Event
+from engine.footrace.state import FootRace
 from engine.odds import chances
 from engine.state import RaceState
 
@@ -32,89 +36,111 @@ KINDS = (
     *(Kind("5e", 13, 5, -1), Kind("5e", 17, 6, 1), Kind("5e", 20, 4, -1), Kind("4e", 1, 3, -1)),
     *(Kind("4e", 1, 6), Kind("4e", 10, 1, 1), Kind("4e", 12, 8, -1), Kind("4e", 16, 2), Kind("4e", 20, 5, 1)),
 )
-MOST_TAPS, FIT_LOOKS = 2000, 50
-
-
-class Outcome(NamedTuple):
-    kind: Kind
-    value: float
+PRESETS = {"mounted": "footrace"}  # measured beside the default races, each with its game
+MOST_TAPS, FIT_LOOKS, LOOK_SECONDS = 2000, 600, 0.05
 
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
-    return asyncio.run(measure(games or every_game(), KINDS[:4] if quick else KINDS, 30 if quick else 200))
+    played = games or [*every_game(), *PRESETS]
+    return asyncio.run(measure(played, *((KINDS[:3], 30, 2) if quick else (KINDS, 200, 12))))
 
 
-async def measure(played: Sequence[str], kinds: Sequence[Kind], trials: int) -> dict[str, object]:
-    cases = [(game, k) for game in played for k in kinds if k.system in games.rules_for(game).systems]
-    groups = [Group(n * CHANNELS_PER_SERVER, *case) for n, case in enumerate(cases, 1)]
+async def measure(
+    played: Sequence[str], kinds: Sequence[Kind], trials: int, contests: int, program: str = BOT
+) -> dict[str, object]:
+    """Each of `played` is a game, or one of `PRESETS`."""
+    cases = [
+        (name, game, kind)
+        for name in played
+        for kind in kinds
+        if kind.system in games.rules_for(game := PRESETS.get(name, name)).systems
+    ]
+    groups = [Group(n * CHANNELS_PER_SERVER, game, kind) for n, (_, game, kind) in enumerate(cases, 1)]
+    sittings: dict[str, list[Sitting]] = {name: [] for name in played}
     async with hosting() as host:
         host.settings = {"ROUND_SECONDS": "0"}
         await seeding.save_characters(host, groups)
-        await host.start()
-        sittings = [await _Table(host, group).sit(trials) for group in groups]
+        await host.start(program)
+        for (name, *_), group in zip(cases, groups, strict=True):
+            options = {"preset": name} if name in PRESETS else {}
+            sittings[name].append(await _Table(host, group, options).sit(trials, contests))
         faults = host.faults()
     report = {
-        game: {
-            goal.name: _against(goal, [s for s in sittings if games.rules_of(s.lobby).key == game])
-            for goal in GOALS[game]
-        }
-        for game in played
+        name: {goal.name: _against(goal, sittings[name]) for goal in GOALS[PRESETS.get(name, name)]}
+        for name in played
     }
     missed = [
-        f"{game}: {name}" for game in report for name, each in report[game].items() if each["missed_by"]
+        f"{name}: {goal}" for name in report for goal, each in report[name].items() if each["missed_by"]
     ]
+    missed += [fault for fault, counts in faults.items() if counts]
     return {"parties": len(kinds), **report, "goals_missed": missed, **faults}
 
 
 def _against(goal: Goal, sittings: Sequence[Sitting]) -> Mapping[str, object]:
-    outcomes = [Outcome(s.kind, goal.measure(s)) for s in sittings if s.kind.players in goal.players]
-    if not outcomes:
+    values = {str(each.kind): goal.measure(each) for each in sittings if each.kind.players in goal.players}
+    if not values:
         return {"missed_by": []}
-    worst = max(outcomes, key=lambda each: max(goal.least - each.value, each.value - goal.most))
-    middle = median(each.value for each in outcomes)
-    missed = [
-        f"{each.kind}: {each.value:.3g}" for each in outcomes if not goal.least <= each.value <= goal.most
-    ]
+    worst = max(values, key=lambda party: max(goal.least - values[party], values[party] - goal.most))
+    middle = median(values.values())
+    judged = {"the median": middle} if goal.of_the_median else values
     return {
         "median": round(middle, 3),
-        "worst": round(worst.value, 3),
-        "worst_party": str(worst.kind),
-        "missed_by": missed + [f"the median: {middle:.3g}"] * (middle > goal.median_at_most),
+        "worst": round(values[worst], 3),
+        "worst_party": worst,
+        "missed_by": [
+            f"{who}: {each:.3g}" for who, each in judged.items() if not goal.least <= each <= goal.most
+        ],
     }
 
 
 class _Table:
-    def __init__(self, host: Host, group: Group) -> None:
+    def __init__(self, host: Host, group: Group, options: Mapping[str, str]) -> None:
         self._host, self._group = host, group
         self._party = group.party(host)
+        self._party.options = options
         self._party.replay, self._party.reads_log = False, False
         self._party.wants_rival &= group.kind.players == 1
         self._written = 0.0
         host.stub.channels.on_write = self._see
 
-    async def sit(self, trials: int) -> Sitting:
+    async def sit(self, trials: int, contests: int) -> Sitting:
         host, party, waits = self._host, self._party, []
         while tap := await party.tap(may_start=False):
             await self._until_fitted()
             if tap.control.startswith("join"):
                 waits.append(self._written - tap.sent_at)
-        lobby, evened = self._race(), await self._evened()
+        lobby, refused, pictured, with_odds = self._race(), [], [], []
         for _ in range(MOST_TAPS):
-            if not await party.tap():
+            if not (tap := await party.tap()):
                 break
             await host.rest()
+            if tap.control.startswith("choose"):
+                refused.append(reading.refused(tap))
+            state, board = queries.public(self._race().game), host.stub.channels.board(party.channel)
+            if board and state.phase == "running":
+                pictured.append(
+                    crc32(draw_track(state).png) in [each.checksum for each in board.files.values()]
+                )
+                if not queries.winners(state):
+                    with_odds.append(b"%" in board.components)
         await host.rest()
         if not self._race().over:
             raise RuntimeError(f"The {self._group.game} of {self._group.kind} did not end:\n{host.log}")
+        game = lobby.game
         return Sitting(
             kind=self._group.kind,
-            lobby=lobby.game,
+            lobby=game,
             players=frozenset(lobby.seats),
-            evened=evened,
             join_seconds=max(waits),
             log=host.stored.log(party.race_id),
             messages=len(host.stub.channels.public(party.channel)),
-            trials=[list(_trial(lobby.game, seed)) for seed in range(trials)],
+            refused=mean(refused or [1]),
+            pictured=mean(pictured),
+            with_odds=mean(with_odds),
+            contests=[contest(game, lobby.seats, n) for n in range(contests)]
+            if isinstance(game, FootRace)
+            else [],
+            trials=[] if isinstance(game, FootRace) else [list(_trial(game, seed)) for seed in range(trials)],
         )
 
     def _see(self, message: Message) -> None:
@@ -128,21 +154,10 @@ class _Table:
     async def _until_fitted(self) -> None:
         for _ in range(FIT_LOOKS):
             await self._host.rest()
-            if not chances.fit(self._race().game):
+            if not (race := self._race()).unfitted and not chances.fit(race.game):
                 return await self._host.rest()
+            await asyncio.sleep(LOOK_SECONDS)  # a busy bot puts the fit off
         raise RuntimeError(f"The {self._group.game} lobby of {self._group.kind} was never fitted")
-
-    async def _evened(self) -> RaceState:
-        """The lobby after Even the odds, which a second tap takes back."""
-        states = []
-        for _ in range(2):
-            board = self._host.stub.channels.board(self._party.channel)
-            assert board
-            for control in reading.read(board.components).named("even"):
-                await self._party.click(self._party.gm, control, board)
-                await self._until_fitted()
-            states.append(self._race().game)
-        return states[0]
 
 
 def _trial(state: RaceState, seed: int) -> Iterator[tuple[int, Event]]:

@@ -1,5 +1,6 @@
 """The real bot with one fault put in, which the BROKEN environment variable names."""
 
+import itertools
 import os
 
 from bot import cli
@@ -52,6 +53,26 @@ def pictures_are_stale():
     results_of(
         "picture", lambda made: made._replace(picture=made.picture and first.setdefault(0, made.picture))
     )
+
+
+def half_refused_and_no_pictures():
+    turns = itertools.cycle((True, False))
+    route = routing.route
+
+    async def reroute(interaction):
+        if routing.CONTROLS["choose"] is not refuse_every_other:
+            choose.append(routing.CONTROLS["choose"])
+            routing.CONTROLS["choose"] = refuse_every_other
+        await route(interaction)
+
+    async def refuse_every_other(*args):
+        if next(turns):
+            raise Refusal("Not now.")
+        await choose[0](*args)
+
+    choose = []
+    routing.route = reroute
+    results_of("picture", lambda made: made._replace(picture=None))
 
 
 def odds_are_stale():
