@@ -12,7 +12,7 @@ WINDED_AT = 5
 HURDLE_DC = 15
 # The rule of thumb of a runner with no plan, in yards from the goal.
 USUAL_PUSH_WITHIN = 30
-USUAL_TRICK_WITHIN = 50
+USUAL_TRICK_WITHIN = 80
 
 
 def check_total(roll: N, modifier: int | N, penalty: int | N) -> N:
