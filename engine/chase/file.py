@@ -11,14 +11,19 @@ from engine.chase.fitting import refreshed
 from engine.chase.state import PACES, SIDES, USUAL_GAP, Chase, Side
 from engine.errors import BadInput
 from engine.footrace import file as on_foot
-from engine.footrace.courses import USUAL_GOAL
 from engine.footrace.state import GOALS
 from engine.input.names import Name
 from engine.input.numbers import between
 from engine.input.validation import LAZY, Typed, blaming, checked, checked_at
 from engine.input.words import fold, one_of
 
-_USUAL = {"goal": USUAL_GOAL, "dealt": [60, 110], "tailwind": on_foot.AUTO, "tricks": True, "stunts": True}
+_USUAL = {
+    "goal": Chase.usual_goal,
+    "dealt": [60, 110],
+    "tailwind": on_foot.AUTO,
+    "tricks": True,
+    "stunts": True,
+}
 # The title, the players' side, what the other side is filled with, and the scenery.
 PRESETS = {
     "flee": ("Flee the guards", "quarry", "runners", "rooftops"),

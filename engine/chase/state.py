@@ -41,6 +41,7 @@ Pursuer = Runner | Hazard
 
 class Chase(OnFoot, frozen=True, kw_only=True, tag="chase"):
     usual_scenery = "rooftops"
+    usual_goal = 150
 
     gap: int = USUAL_GAP
     fit_gap: bool = False  # it follows the field until the start

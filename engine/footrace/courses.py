@@ -12,15 +12,14 @@ from engine.footrace.fitting import on_the_line
 from engine.footrace.runners import afresh
 from engine.footrace.state import Hurdle, OnFoot, R
 
-USUAL_GOAL = 150
-_ROUNDS_OF_SPEED = 5  # a course is longer by what its mounts' speed adds in this many rounds
+_ROUNDS_OF_SPEED = 9  # a course is longer by what its mounts' speed adds in this many rounds
 
 
 def refreshed(lobby: R) -> R:
     """The lobby with its length and its dealt obstacles brought up to date with the field."""
     if lobby.fit_goal:
         speed = fmean([r.athlete.speed_bonus if r.athlete.mount else 0 for r in lobby.field] or [0])
-        goal = round(USUAL_GOAL + _ROUNDS_OF_SPEED * speed, -1)
+        goal = round(lobby.usual_goal + _ROUNDS_OF_SPEED * speed, -1)
         if goal != lobby.goal and (lobby.even_odds or all(r.distance < goal for r in lobby.runners)):
             lobby = with_goal(lobby, int(goal))
     return redealt(lobby)

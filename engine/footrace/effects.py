@@ -11,7 +11,7 @@ from engine.footrace.runners import revive, unfinished
 from engine.footrace.state import GOALS, OnFoot, R, Runner
 from engine.state import Events
 
-STUNT_YARDS = 10
+STUNT_YARDS = 7  # worth about as much as hindering the favourite, in a field of three or four
 HINDER_WITHIN = 50
 WINDED = Effect("winded")
 _GROUND = Effect("ground", STUNT_YARDS)  # unlike a ruling's yards, it stops at a hurdle

@@ -13,7 +13,6 @@ from engine.characters import CHARACTER_TYPES, Character, Character5e, system_of
 from engine.errors import BadInput, quoted
 from engine.footrace import courses, hurdles, runners
 from engine.footrace.arithmetic import HURDLE_DC, USUAL_PUSH_WITHIN
-from engine.footrace.courses import USUAL_GOAL
 from engine.footrace.dealing import MOST_DEALT
 from engine.footrace.mounts import read_stable, riding
 from engine.footrace.state import GOALS, JOGS, TAILWINDS, FootRace, Hurdle, OnFoot, R
@@ -27,8 +26,8 @@ T = TypeVar("T")
 AUTO = "auto"
 _DEFAULT: dict[str, Any] = {
     "title": "The big race",
-    "goal": USUAL_GOAL,
-    "dealt": [60, 95, 125],
+    "goal": FootRace.usual_goal,
+    "dealt": [70, 110, 145],
     "tailwind": AUTO,
     "even_odds": True,
     "tricks": True,

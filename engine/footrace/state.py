@@ -1,7 +1,7 @@
 """A foot race at one moment, and all that a chase shares with it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -138,6 +138,8 @@ class Fitted(Struct, frozen=True, omit_defaults=True):
 
 class OnFoot(RaceState, frozen=True, kw_only=True):
     """A course and its runners."""
+
+    usual_goal: ClassVar[int] = 170  # of the default course, on foot
 
     goal: int
     hurdles: tuple[Hurdle, ...] = ()  # nearest the start first

@@ -54,7 +54,7 @@ def test_a_rematch_deals_new_obstacles_unless_the_deal_was_kept(deal):
 def test_another_is_dealt_ahead_of_the_leader_if_a_yard_is_free():
     race = after(lobby(), Start(), Adjust("r2", "distance", "130"))
     hurdle = dealing.another(race)
-    assert (hurdle.yard, hurdle.tailwind) == (140, False)
+    assert (hurdle.yard, hurdle.tailwind) == (157, False)
     assert hurdle.card not in cards(race)
     with pytest.raises(Refusal, match="No yard is free"):
         dealing.another(after(race, Adjust("r2", "distance", "149")))
