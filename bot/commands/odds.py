@@ -1,9 +1,11 @@
 """The odds in full, and a runner's private advice."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from bot.board import components as ui
 from bot.board import markdown as md
+from bot.board.faults import unless_faulty
 from bot.board.finale import chart
 from bot.board.markdown import Text
 from bot.board.text import clip, ordinal, percent
@@ -53,10 +55,10 @@ async def show_odds(call: Call) -> None:
     parts = [ui.text(*lines, odds.note and md.small(odds.note), _method(forecast))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
-        files[CHART_FILE] = await call.services.workers.for_person(
-            call.actor, chart, await call.services.store.steps(race.id)
-        )
-        parts.append(ui.picture(CHART_FILE, "A chart of how those chances have moved."))
+        draw = partial(chart, await call.services.store.steps(race.id))
+        if drawn := await call.services.workers.for_person(call.actor, unless_faulty, draw, None):
+            files[CHART_FILE] = drawn
+            parts.append(ui.picture(CHART_FILE, "A chart of how those chances have moved."))
     await call.reply.show(parts, files)
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.board import finale
 from engine import queries
 from engine.odds import chances
 
@@ -102,3 +103,12 @@ async def test_my_odds_gives_quarry_their_own_escape_and_the_whole_partys_for_ea
         own, everyone = (each[decision.id][option.id] for each in (forecast.advice, forecast.advice_together))
         assert f"{option.label}: {own:.1%} to escape, {everyone:.1%} that all do." in said
     assert f": {decision.option(forecast.best[decision.id]).label}.\n" in said
+
+
+async def test_a_fault_in_the_chart_costs_only_the_chart(room, monkeypatch, caplog):
+    await room.open(room.wren, room.moss)
+    monkeypatch.setattr(finale, "draw_chart", lambda history: 1 / 0)
+    answer = await room.slash(room.spectator, "race odds")
+    assert "Moss · win" in room.said(answer)
+    assert not room.files(answer.response)
+    caplog.clear()
