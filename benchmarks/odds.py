@@ -1,8 +1,7 @@
-"""The odds: one runner against icepool, a whole board against drawing it, and the worst of a sweep."""
+"""The odds: one runner with a trick and three hurdles against icepool, a board, and the worst of a sweep."""
 
 import io
 import os
-import pickle
 import time
 import tracemalloc
 from collections import defaultdict
@@ -18,15 +17,14 @@ from PIL import Image, ImageDraw
 from benchmarks import _odds_icepool as with_icepool
 from benchmarks import _odds_races as races
 from engine import queries
-from engine.footrace import turn
-from engine.footrace.arithmetic import USUAL_PUSH_WITHIN
-from engine.footrace.odds import alone
-from engine.footrace.odds.prospect import finish_rank, prospects_of, spent_rank
-from engine.footrace.odds.track import Track
+from engine.footrace import file, turn
+from engine.footrace.odds import forecast as field_odds
+from engine.footrace.odds import turn_table
+from engine.footrace.odds.situation import Situation, finish_rank, spent_rank
+from engine.footrace.odds.solver import ALL_BUT_OVER, Solver
 from engine.footrace.state import FootRace
 from engine.odds import chances, lobby
-from engine.odds.budget import PRECISE, Budget
-from engine.odds.chances import everyone
+from engine.odds.budget import PRECISE
 from engine.odds.comparison import Results
 from engine.odds.forecasts import Forecast
 from engine.state import RaceState
@@ -36,6 +34,7 @@ T = TypeVar("T")
 # Athletics and Endurance. The first is the headline; a runner who seldom tires has far fewer states.
 RUNNERS = {"+9/+7": (9, 7), "+5/+5": (5, 5), "+10/+9": (10, 9)}
 BOARD = [(8 + lane % 4, 6 + lane // 2, 8) for lane in range(8)]
+ACROBATICS, DC, PUSH_WITHIN, BURST_WITHIN = 4, 11, 30, 60
 LOOKED_INTO = 20
 
 
@@ -48,7 +47,8 @@ def run(quick: bool) -> dict[str, object]:
 
 def _measure(quick: bool) -> dict[str, object]:
     goals = (100,) if quick else (100, 200)
-    runners = {name: {goal: _one_runner(goal, *each) for goal in goals} for name, each in RUNNERS.items()}
+    timed = list(RUNNERS.items())[: 1 if quick else None]
+    runners = {name: {goal: _one_runner(goal, *each) for goal in goals} for name, each in timed}
     headline = next(iter(runners.values())).values()
     figures: dict[str, object] = {
         "times_faster_than_icepool": min(each["times_faster"] for each in headline),
@@ -60,9 +60,11 @@ def _measure(quick: bool) -> dict[str, object]:
 
 
 def _timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
-    """The least CPU time, in milliseconds."""
+    """The least CPU time, in milliseconds, with nothing of a foot race kept from one try to the next."""
     times = []
     for _ in range(repeats):
+        for kept in (field_odds.planned, field_odds.solver_for, turn_table.cached_table):
+            kept.cache_clear()
         start = time.process_time()
         answer = work()
         times.append(time.process_time() - start)
@@ -70,9 +72,16 @@ def _timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
 
 
 def _one_runner(goal: int, athletics: int, endurance: int) -> dict[str, float]:
-    race, _ = turn.start(races.footrace(goal, [(athletics, endurance, 0)]))
+    hurdles = tuple(goal * share // 100 for share in (40, 65, 85))
+    plan = {"push_within": PUSH_WITHIN, "trick": "burst", "trick_within": BURST_WITHIN}
+    numbers = {"level": 1, "athletics": athletics, "endurance": endurance, "acrobatics": ACROBATICS}
+    course = {"goal": goal, "hurdles": [{"yard": yard, "dc": DC} for yard in hurdles]}
+    race, _ = turn.start(file.read({**course, "runners": [{"name": "Runner", **numbers, **plan}]}))
     ours, results = _timed(partial(_exact_results, race), 20)
-    theirs = partial(with_icepool.results, goal, athletics, endurance, USUAL_PUSH_WITHIN, PRECISE.negligible)
+    asked = with_icepool.Question(
+        goal, athletics, endurance, ACROBATICS, hurdles, DC, PUSH_WITHIN, BURST_WITHIN
+    )
+    theirs = partial(with_icepool.results, asked, PRECISE.negligible * ALL_BUT_OVER)
     (plain, outcomes), (memoised, same) = (_timed(partial(theirs, memoised=each)) for each in (False, True))
     assert outcomes == same
     assert _disagreement(results, outcomes) < 1e-9, "the odds and icepool disagree"
@@ -86,9 +95,7 @@ def _one_runner(goal: int, athletics: int, endurance: int) -> dict[str, float]:
 
 
 def _exact_results(race: FootRace) -> Results:
-    """Nothing is kept between calls but what a d20 comes to at each bonus."""
-    track = Track([prospects_of(race)["r1"]])
-    return alone.results(track, Budget(PRECISE.plans), PRECISE.negligible)
+    return Solver(Situation.of(race, race.runners[0])).results(PRECISE.negligible)
 
 
 def _disagreement(results: Results, outcomes: with_icepool.Outcomes) -> float:
@@ -104,16 +111,15 @@ def _disagreement(results: Results, outcomes: with_icepool.Outcomes) -> float:
 def _whole_board() -> dict[str, object]:
     """Eight different runners at 200 yards, at the start of round 2, all on autopilot and all advised."""
     race = races.at_first_choice(races.footrace(200, BOARD))
-    field = everyone(race)
+    field = frozenset(entrant.id for entrant in queries.standings(race))
     drawing, _ = _timed(_draw_track, 20)
-    board, forecast = _timed(partial(chances.forecast, race, field, field), 10)
+    board, forecast = _timed(partial(chances.forecast, race, field), 10)
     assert forecast.samples is None and len(forecast.advice) == len(BOARD)
     return {
         "board_ratio_to_pillow": round(board / drawing, 1),
         "board_ms": board,
         "board_chances_alone_ms": _timed(partial(chances.forecast, race), 10)[0],
         "pillow_ms": drawing,
-        "playbook_bytes": len(pickle.dumps(forecast.playbook)),
     }
 
 
@@ -142,10 +148,9 @@ def _sweep() -> dict[str, object]:
         "fewest_samples": min(samples),
         "median_forecast_ms": median(times.values()),
         "forecast_ms": _worst(times),
-        "playbook_bytes": _worst({name: len(pickle.dumps(f.playbook)) for name, (_, f) in timed.items()}),
         "megabytes": _worst({name: _peak_megabytes(boards[name]) for name in slowest}),
         "course_check_ms": _worst(
-            {name: _timed(partial(lobby.check_course, r, everyone(r)))[0] for name, r in slowest.items()}
+            {name: _timed(partial(lobby.check_course, r))[0] for name, r in slowest.items()}
         ),
         "fit_ms": _worst({name: _timed(partial(chances.fit, r))[0] for name, r in slowest.items()}),
     }
@@ -154,7 +159,7 @@ def _sweep() -> dict[str, object]:
 def _board(lobby: RaceState) -> Callable[[], Forecast]:
     race = races.at_first_choice(lobby)
     advised = [decision.entrant for decision in queries.due(race) if decision.advised]
-    return partial(chances.forecast, race, everyone(race), frozenset(advised[:1]))
+    return partial(chances.forecast, race, frozenset(advised[:1]))
 
 
 def _worst(figures: Mapping[str, float], count: int = 3) -> dict[str, float]:

@@ -19,13 +19,13 @@ from engine.state import LAST_ROUND
 # The best play looks ahead until a hundredth of the runner's hope is left at stake, within these limits.
 _LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
 
-_solver = lru_cache(64)(Solver)
+solver_for = lru_cache(64)(Solver)
 
 
 @lru_cache(64)
 def planned(runner: Situation, negligible: float) -> Results:
     """A runner's exact results under their plan."""
-    return _solver(runner).results(negligible)
+    return solver_for(runner).results(negligible)
 
 
 class FieldOdds:
@@ -68,7 +68,7 @@ class FieldOdds:
     def choices(self, decisions: Sequence[Decision]) -> dict[str, str]:
         """Autopilot's option for each of these that is due, unless the plan must do."""
         return {
-            decision.id: runner.moves[_solver(runner).next_move(self._best_play(decision.runner))].option
+            decision.id: runner.moves[solver_for(runner).next_move(self._best_play(decision.runner))].option
             for decision in decisions
             if decision.due and decision.advised and (runner := self._playing_best.get(decision.runner))
         }
@@ -82,7 +82,7 @@ class FieldOdds:
         negligible = self._effort.negligible
         twins = {runner: lane for lane, runner in self._playing_best.items()}
         best = {
-            each: _solver(each).results(negligible, self._best_play(lane)) for each, lane in twins.items()
+            each: solver_for(each).results(negligible, self._best_play(lane)) for each, lane in twins.items()
         }
         return {
             lane: best[runner] if lane in self._playing_best else planned(runner, negligible)
@@ -98,7 +98,7 @@ class FieldOdds:
             return {option: sample([runner], self._samples, move)[0] for option, move in openings.items()}
         policy = self._best_play(decision.runner)
         return {
-            option: _solver(runner).results(self._effort.negligible, policy, runner.moves.index(move))
+            option: solver_for(runner).results(self._effort.negligible, policy, runner.moves.index(move))
             for option, move in openings.items()
         }
 
@@ -111,7 +111,9 @@ class FieldOdds:
                 field.worth(number),
                 sum(field.first_place(number, planned(runner, BOARD.negligible))),
             )
-            self._policies[runner] = _solver(runner).best_play(worth, _turns_that_matter(runner, worth, hope))
+            self._policies[runner] = solver_for(runner).best_play(
+                worth, _turns_that_matter(runner, worth, hope)
+            )
         return self._policies.get(runner, ())
 
     @cached_property

@@ -23,7 +23,7 @@ Policy = Sequence[Ints]  # by turn, condition and spot: the number of a move in 
 
 # A round sooner is worth this much. It only breaks ties, as when a rival's plan gives a leader time to spare.
 _HASTE = 1e-8
-_ALL_BUT_OVER = 1000  # a race is followed until its chance of going on is under this many negligible ones
+ALL_BUT_OVER = 1000  # a race is followed until its chance of going on is under this many negligible ones
 
 
 class _Stretch(NamedTuple):
@@ -86,7 +86,7 @@ class Solver:
         running = np.zeros(LAST_ROUND + 2)  # by round, the chance that they take a turn in it
         for turn in range(runner.turns_left + 1):
             stops = table.spent[cases.conditions] | (cases.chances <= negligible)
-            if turn == runner.turns_left or cases.chances @ ~stops <= negligible * _ALL_BUT_OVER:
+            if turn == runner.turns_left or cases.chances @ ~stops <= negligible * ALL_BUT_OVER:
                 stopped += tally(cases.spots, cases.chances, len(stopped))
                 break
             stopped += tally(cases.spots, cases.chances * stops, len(stopped))

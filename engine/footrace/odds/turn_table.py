@@ -90,7 +90,7 @@ def table_for(runner: Situation) -> TurnTable:
     rested = runner.starting_penalty if any(move.rests for move in runner.moves) else runner.penalty
     penalties = {each for first in (runner.penalty, rested) for each in range(first, worst + step, step)}
     bonuses = runner.move_bonus, runner.endurance_bonus
-    return _table(
+    return cached_table(
         runner.moves,
         *bonuses,
         runner.jog,
@@ -99,7 +99,7 @@ def table_for(runner: Situation) -> TurnTable:
     )
 
 
-_table = lru_cache(256)(TurnTable)
+cached_table = lru_cache(256)(TurnTable)
 
 
 def _chances(outcomes: Ints, size: int) -> Floats:

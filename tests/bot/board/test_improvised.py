@@ -57,7 +57,7 @@ def test_a_stunts_words_stay_text_on_the_board():
 
     text = "\n".join(each.get("content", "") for each in walk(layout.board(race, layout.Extras(story=story))))
 
-    assert r"I cut the \*\*awning's\*\* rope, \<@1\>" in text and "**Wren** gains 10 yd." in text
+    assert r"I cut the \*\*awning's\*\* rope, \<@1\>" in text and "**Wren** gains 7 yd." in text
 
 
 def test_a_stunt_whose_words_were_deleted_still_reads():

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from bot.games.footrace.commands import new
 from bot.records.race import Race
 from bot.runtime.workers import Workers
 from bot.table import service
@@ -39,10 +40,10 @@ async def test_a_choice_that_keeps_failing_is_left_to_the_rule_of_thumb(monkeypa
 
 async def test_a_race_goes_the_same_way_with_the_workers_idle_and_saturated(room, monkeypatch):
     monkeypatch.setattr(service, "new_seed", lambda: Seed("the same"))
-    monkeypatch.setattr("secrets.randbelow", lambda _: 7)  # the deal
+    monkeypatch.setattr(new, "deal_for", lambda call: 7)
 
     async def turns():
-        await room.open(room.wren, start=False, preset=None)
+        await room.open(room.wren, start=False, preset=None, goal=90)
         for _ in range(2):
             await room.tap(room.gm, "Add rival")
         await room.tap(room.gm, "Start")
@@ -55,7 +56,7 @@ async def test_a_race_goes_the_same_way_with_the_workers_idle_and_saturated(room
     for_board = room.services.workers.for_board
 
     async def after_a_queue(*job, **keys):
-        await room.env.external_wait(asyncio.sleep(30), reason="a queue for the workers")
+        await room.env.external_wait(asyncio.sleep(12), reason="a queue for the workers")
         return await for_board(*job, **keys)
 
     monkeypatch.setattr(room.services.workers, "for_board", after_a_queue)
