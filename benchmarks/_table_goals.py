@@ -66,7 +66,7 @@ def _warns(sitting: Sitting) -> float:
     return bool(lobby.check_course(sitting.lobby).warning)
 
 
-def _finishing(entrants: str, **never_pushing: int) -> Callable[[Sitting], float]:
+def _finishing(entrants: str, **never_pushing: object) -> Callable[[Sitting], float]:
     def least_chance(sitting: Sitting) -> float:
         planned = tuple(replace(each, **never_pushing) for each in getattr(sitting.lobby, entrants))
         return min(

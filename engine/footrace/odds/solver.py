@@ -176,8 +176,9 @@ class Solver:
 
     def _finish_ranks(self, turn: int, starts: Ints, moved: Ints) -> Ints:
         """A stunt or the GM may have moved the runner since the present round began."""
-        runner, distances = self.runner, self.runner.distance + starts
-        return finish_rank(runner.round + turn, distances if turn else runner.round_start, distances + moved)
+        distances = self.runner.distance + starts
+        round_starts = distances if turn else self.runner.round_start
+        return np.asarray(finish_rank(self.runner.round + turn, round_starts, distances + moved))
 
     def _finishes(self, turn: int, efforts: Ints, spots: Ints, chances: Floats) -> tuple[Ints, Floats]:
         """The ranks, best first, and the chances of the finishes that these cases come to."""
@@ -199,7 +200,7 @@ class Solver:
         table, longest = self._table, self._table.longest
         checks, stretches = table.check_of[efforts], self._stretch[spots]
         lowest, highest = int(checks.min()), int(checks.max())
-        (landings,) = table.landing_chance[lowest : highest + 1].any(axis=0).nonzero()
+        landings = np.flatnonzero(table.landing_chance[lowest : highest + 1].any(axis=0))
         enduring = table.landing_chance[lowest : highest + 1, landings].T  # by landing and check
 
         # By check and yard moved to. Each stretch's moves are kept apart, as they meet different hurdles.
@@ -231,7 +232,7 @@ class Solver:
         table, longest = self._table, self._table.longest
         checks, yards = table.check_of[:efforts], table.yards[:efforts]
         enduring = table.landing_chance[: checks.max() + 1] / D20  # by check and landing
-        landings = int(enduring.any(axis=0).nonzero()[0][-1]) + 1
+        landings = int(np.flatnonzero(enduring.any(axis=0))[-1]) + 1
         values = values[table.landing_condition[:landings]]
 
         ahead = np.zeros((landings, self._to_go + longest))  # by landing and yard, before the hurdles
