@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from bot.board.pictures.scene import Entry, Lane, Scene, Tag, entries
-from bot.games.chase.danger import in_danger
 from bot.games.footrace.scene import course_of, lane_of
-from engine.chase.state import Chase, Hazard
+from engine.chase.state import Chase, Hazard, is_caught
 from engine.footrace.state import Runner
 from engine.looks import figure_of, scenery_of
 
@@ -14,12 +13,12 @@ _ENDINGS = {"escaped": Tag("escaped", "good"), "caught": Tag("caught", "bad")}
 
 def scene(chase: Chase, *, whole: bool) -> Scene:
     entered, front = entries(chase), chase.front()
-    runners, threatened = (*chase.on_side("quarry"), *chase.on_side("pursuer")), in_danger(chase)
+    runners = (*chase.on_side("quarry"), *chase.on_side("pursuer"))
     return Scene(
         scenery=scenery_of(chase),
         course=replace(course_of(chase), goal="safety"),
         lanes=(
-            *(_lane(chase, runner, entered[runner.id], runner.id in threatened) for runner in runners),
+            *(_lane(chase, runner, entered[runner.id]) for runner in runners),
             *(_hazard_lane(chase, hazard, entered[hazard.id]) for hazard in chase.live_hazards),
         ),
         danger=min(front.distance, chase.goal) if front else None,
@@ -43,8 +42,10 @@ def _hazard_lane(chase: Chase, hazard: Hazard, entry: Entry) -> Lane:
     )
 
 
-def _lane(chase: Chase, runner: Runner, entry: Entry, threatened: bool) -> Lane:
-    is_quarry = runner.id in chase.quarry
+def _lane(chase: Chase, runner: Runner, entry: Entry) -> Lane:
+    is_quarry, front = runner.id in chase.quarry, chase.front()
     lane = lane_of(chase, runner, entry, usual_start=chase.gap * is_quarry)
-    plight = Tag("in danger", "bad") if threatened else _ENDINGS.get(runner.status)
+    at_large = chase.phase == "running" and runner in chase.at_large()
+    reached = at_large and front is not None and is_caught(runner.distance, front.distance)
+    plight = Tag("within reach", "bad") if reached else _ENDINGS.get(runner.status)
     return replace(lane, hostile=not is_quarry, tags=(plight, *lane.tags) if plight else lane.tags)

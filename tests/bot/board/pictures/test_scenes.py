@@ -14,7 +14,6 @@ from bot.board.pictures.art.signs import MOVE_COLOURS, SIGNS
 from bot.board.pictures.lanes import place_figures, place_tags
 from bot.board.pictures.layout import layout_of
 from bot.board.pictures.scene import scene_of
-from bot.games.chase.danger import in_danger
 from engine import creatures, games, queries, reducer
 from engine.actions import End, Enter, Start, Step, Withdraw
 from engine.chase import file as chase_file
@@ -185,15 +184,17 @@ def test_a_rider_is_drawn_on_a_figure_that_suits_the_mount(creature, changes, fi
     assert f"Borrin, riding {mount.name}," in draw_track(lobby).description
 
 
-def test_a_chase_shows_help_and_who_is_in_danger():
-    history = played(with_party(chase_file.preset("flee", {"gap": 25})), 3, {2: "help"})
-    warned, signs = [], set()
-    for moment in history:
-        lanes = scene_of(moment.state).lanes
-        warned.append([each.entry.id for each in lanes if "in danger" in (tag.text for tag in each.tags)])
-        signs |= {each.move.sign for each in lanes if each.move}
-    assert warned == [in_danger(moment.state) for moment in history]
-    assert any(warned) and "help" in signs
+def test_a_chase_shows_help():
+    history = played(with_party(chase_file.preset("flee", {"gap": 60})), 2, {2: "help"})
+    assert "help" in {each.move.sign for each in scene_of(history[-1].state).lanes if each.move}
+    assert "Help +" in draw_track(history[-1].state).description
+
+
+@pytest.mark.parametrize(("lead", "tags"), [(1, []), (0, ["within reach"]), (-5, ["within reach"])])
+def test_quarry_who_would_be_caught_where_they_stand_are_tagged(lead, tags):
+    chase = played(with_party(chase_file.preset("boulder", {"gap": 60})), 0)[-1].state
+    chase = chase.with_hazard(replace(chase.hazards[0], distance=60 - lead))
+    assert [tag.text for tag in lane(chase, "Borrin").tags] == tags
 
 
 def test_only_an_empty_lobby_invites_people_to_join():
