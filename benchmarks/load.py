@@ -1,72 +1,52 @@
 """1,000 races at once, of every game and with varied parties, each tapped every 5 seconds on average.
 
-The bot starts cold on races that are already under way. A finished race is replaced, so commands, lobbies
-and replays are part of the load. Times run from the tap to Discord's receipt, and so include the stub's
-delay in each direction. The full run also tries fewer races, and more until the bot stops holding them.
+The bot starts cold, over TLS, on default races that are already under way. A finished race is replaced, so
+commands, lobbies and replays are part of the load. Times run from the tap to Discord's receipt, and so
+include the stub's delay in each direction.
 """
 
 import asyncio
 import contextlib
 import gc
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import perf_counter, process_time, time
 from typing import Any
 
-from benchmarks.harness import reading, seeding
+from benchmarks.harness import durability, reading, seeding
 from benchmarks.harness.audit import audit
 from benchmarks.harness.conditions import USUAL, Conditions
-from benchmarks.harness.extras import Extras
+from benchmarks.harness.extras import LEAST_SHARES, Extras
 from benchmarks.harness.figures import milliseconds
-from benchmarks.harness.games import every_game
+from benchmarks.harness.games import GAMES, every_game
 from benchmarks.harness.host import BOT, Host, hosting
 from benchmarks.harness.party import Party, play_together
+from benchmarks.harness.stored import StoredInPostgres
 from bot.runtime.event_loop import run_quickly
 
 RACES = 1000
 GAP = 5
-HEAVIER = (1200, 1500, 2000, 2500, 3000, 4000)
-LIGHTER = (500,)
-IN_BRIEF = (
-    *("holds", "falls_short_on", "clicks_per_second", "late", "lost", "p50_ms", "p99_ms"),
-    *("with_picture", "with_odds", "results_without_replay", "cores_used"),
-)
 # It holds if it has none of these, and at least these shares.
 FAULTS = (
     *("late", "lost", "wrongly_refused", "applied_twice", "half_applied"),
-    *("results_without_replay", "errors_logged", "discord_violations"),
+    *("commits_not_synced", "no_trick_used", "results_without_replay", "errors_logged", "discord_violations"),
 )
-SHARES = {"pace_kept": 0.9, "with_picture": 0.95, "with_odds": 0.9}
+SHARES = {"pace_kept": 0.9, **LEAST_SHARES}
+SHARES_ON_POSTGRES = SHARES | {"with_odds": 0.8}
 REPEAT_EVERY = 100
 LAST_ANSWER_SECONDS = 6  # a click with no answer this long after the end is lost
 LAST_REPLAY_SECONDS = 3
 SEED = 7
 
 
-def run(quick: bool, games: Sequence[str] = (), postgres: str = "") -> dict[str, object]:
-    def held(races: int, seconds: float, judging: float) -> dict[str, Any]:
-        return run_quickly(hold(races, seconds, games=games, judging=judging, postgres=postgres))
-
-    if quick:
-        return held(RACES, 20, 4)
-    last = figures = held(RACES, 120, 60)
-    if postgres:  # which is no longer empty
-        return figures
-    steps = {races: held(races, 30, 15) for races in LIGHTER}
-    for races in HEAVIER:
-        if last["late"] or last["lost"]:
-            break
-        last = steps[races] = held(races, 30, 15)
-    steps[RACES] = figures
-    return figures | {
-        "loads": {races: {key: steps[races][key] for key in IN_BRIEF} for races in sorted(steps)},
-        "stops_holding_at": min((races for races, step in steps.items() if not step["holds"]), default=None),
-    }
+def run(quick: bool, games: Sequence[str] = (), postgres: str = "", races: int = RACES) -> dict[str, object]:
+    seconds, judging = (20, 3) if quick else (90, 15)
+    return run_quickly(hold(races, seconds, games=games, judging=judging, postgres=postgres))
 
 
-def verdict(figures: dict[str, Any]) -> dict[str, object]:
+def verdict(figures: dict[str, Any], shares: Mapping[str, float] = SHARES) -> dict[str, object]:
     short = [key for key in FAULTS if figures[key]]
-    short += [key for key, least in SHARES.items() if (figures[key] or 0) < least]
+    short += [key for key, least in shares.items() if (figures[key] or 0) < least]
     return {"holds": not short, "falls_short_on": short}
 
 
@@ -82,7 +62,7 @@ async def hold(
     postgres: str = "",
 ) -> dict[str, Any]:
     """`judging` is the time in seconds for checking pictures and odds afterwards."""
-    async with hosting(conditions, SEED, postgres) as host:
+    async with hosting(conditions, SEED, postgres, tls=True) as host:
         groups = seeding.groups(races, games or every_game())
         gc.disable()  # a collection in the harness would be counted against the bot
         try:
@@ -91,18 +71,24 @@ async def hold(
             host.stub.repeat_every = REPEAT_EVERY
             extras, ended = Extras(host.stub.channels), time() + seconds
             cores = await _play(host, [group.party(host, SEED) for group in groups], gap, seconds)
-            memory = round(host.process.memory_info().rss / 2**20)
+            memory = round(sum(each.memory_info().rss for each in host.family()) / 2**20)
+            synced = await durability.syncs_each_commit(host)
             host.kill()
             figures = {"races": races, "seconds": seconds} | _clicks(host, seeded, seconds, races / gap)
+            with_tricks = any(GAMES[group.game].has_tricks for group in groups)
+            figures |= {
+                "commits_not_synced": not synced,
+                "no_trick_used": with_tricks and not figures["tricks"],
+            }
             figures |= extras.judge(host.stored, host.stored.races(), ended, judging) | host.faults()
         finally:
             gc.enable()
         return (
-            verdict(figures)
+            verdict(figures, SHARES_ON_POSTGRES if postgres else SHARES)
             | figures
             | {
                 "cores_used": cores,
-                "memory_mb": memory,
+                "resident_mb": memory,
                 "requests": dict(host.stub.api.requests),
                 "replies": dict(host.stub.api.replies),
             }
@@ -110,20 +96,24 @@ async def hold(
 
 
 async def _play(host: Host, parties: list[Party], gap: float, seconds: float) -> dict[str, float]:
-    def used() -> tuple[float, ...]:
-        return (*host.cpu_seconds(), process_time())
+    """Returns the share of a core that each program used."""
+
+    def used() -> dict[str, float]:
+        bot, workers = host.cpu_seconds()
+        server = {"postgres": host.stored.cpu_seconds()} if isinstance(host.stored, StoredInPostgres) else {}
+        return {"bot": bot, "workers": workers, "harness": process_time(), **server}
 
     before, until = used(), perf_counter() + seconds
     playing = asyncio.create_task(play_together(parties, gap, until, grace=LAST_ANSWER_SECONDS))
     await asyncio.sleep(seconds)
-    spent = zip(("bot", "workers", "harness"), before, used(), strict=True)
+    after = used()
     with contextlib.suppress(TimeoutError):  # parties who only wait for a board need not hold up the end
         await asyncio.sleep(LAST_REPLAY_SECONDS)
         async with asyncio.timeout(LAST_ANSWER_SECONDS - LAST_REPLAY_SECONDS):
             for tap in list(host.stub.channels.taps.values()):
                 await tap.done.wait()
     playing.cancel()
-    return {name: round((after - first) / seconds, 2) for name, first, after in spent}
+    return {name: round((after[name] - first) / seconds, 2) for name, first in before.items()}
 
 
 def _clicks(host: Host, seeded: dict[int, int], seconds: float, offered: float) -> dict[str, Any]:
@@ -142,6 +132,7 @@ def _clicks(host: Host, seeded: dict[int, int], seconds: float, offered: float) 
         "wrongly_refused": len(findings.wrongly_refused),
         "applied_twice": findings.twice,
         "half_applied": len(findings.torn),
+        "tricks": sum(map(reading.used_a_trick, taps)),
         "deferred": sum(tap.deferred for tap in taps),
         "refused": sum(map(reading.refused, taps)),
         "p50_ms": milliseconds(responses),

@@ -8,17 +8,17 @@ from engine.characters import Character, Character4e, Character5e
 
 NAMES = ("Ansa", "Brix", "Cael", "Dorn", "Elka", "Fenn", "Gilt", "Hale")
 STANDARD_MODIFIERS = (3, 2, 2, 1, 0, -1)  # the standard array, with a species' increases
-# Each class's abilities from best to worst, its skills and its saves.
+# Each class's name, its abilities from best to worst, its skills and its saves.
 CLASSES = (
-    ("str con dex wis cha int", "athletics intimidation perception survival", "str con"),
-    ("int dex con wis cha str", "arcana history investigation insight", "int wis"),
-    ("dex int con cha wis str", "acrobatics stealth perception deception", "dex int"),
-    ("wis con str cha int dex", "insight medicine religion persuasion", "wis cha"),
-    ("cha dex con wis int str", "performance persuasion acrobatics insight", "dex cha"),
-    ("dex wis con str int cha", "survival nature perception stealth", "str dex"),
-    ("str cha con wis int dex", "athletics persuasion religion insight", "wis cha"),
-    ("wis con dex int cha str", "nature survival perception medicine", "int wis"),
-    ("cha con dex int wis str", "arcana deception intimidation persuasion", "con cha"),
+    ("fighter", "str con dex wis cha int", "athletics intimidation perception survival", "str con"),
+    ("wizard", "int dex con wis cha str", "arcana history investigation insight", "int wis"),
+    ("rogue", "dex int con cha wis str", "acrobatics stealth perception deception", "dex int"),
+    ("cleric", "wis con str cha int dex", "insight medicine religion persuasion", "wis cha"),
+    ("bard", "cha dex con wis int str", "performance persuasion acrobatics insight", "dex cha"),
+    ("ranger", "dex wis con str int cha", "survival nature perception stealth", "str dex"),
+    ("paladin", "str cha con wis int dex", "athletics persuasion religion insight", "wis cha"),
+    ("druid", "wis con dex int cha str", "nature survival perception medicine", "int wis"),
+    ("sorcerer", "cha con dex int wis str", "arcana deception intimidation persuasion", "con cha"),
 )
 TRAINED_4E = 5
 
@@ -46,8 +46,16 @@ def party(game: str, kind: Kind, variant: int = 0) -> list[Character]:
     classes = random.Random(str(kind)).sample(CLASSES, kind.players)
     chance = random.Random(f"{kind} {variant}")
     return [
-        build(name, kind.level, _abilities(order, kind, chance), skills.split(), saves.split(), chance)
-        for name, (order, skills, saves) in zip(NAMES, classes, strict=False)
+        build(
+            name,
+            class_name,
+            kind.level,
+            _abilities(order, kind, chance),
+            skills.split(),
+            saves.split(),
+            chance,
+        )
+        for name, (class_name, order, skills, saves) in zip(NAMES, classes, strict=False)
     ]
 
 
@@ -61,6 +69,7 @@ def _abilities(order: str, kind: Kind, chance: random.Random) -> dict[str, int]:
 
 def _fifth(
     name: str,
+    class_name: str,
     level: int,
     abilities: dict[str, int],
     skills: list[str],
@@ -69,6 +78,7 @@ def _fifth(
 ) -> Character:
     return Character5e(
         name=name,
+        class_name=class_name,
         abilities=abilities,
         proficiency=2 + (level - 1) // 4,
         skills=tuple(skills),
@@ -79,6 +89,7 @@ def _fifth(
 
 def _fourth(
     name: str,
+    class_name: str,
     level: int,
     abilities: dict[str, int],
     skills: list[str],
@@ -90,6 +101,7 @@ def _fourth(
 
     return Character4e(
         name=name,
+        class_name=class_name,
         level=level,
         speed=chance.choice((5, 6, 6, 6, 7)),
         athletics=total("str", "athletics" in skills),

@@ -29,6 +29,7 @@ IN_TIME_SECONDS = 2
 UNSEEN_SECONDS = 0.5
 POINTS_OFF, SAMPLED_POINTS_OFF = 1, 3  # half a point of it is rounding
 LEAST_JUDGED = 20
+LEAST_SHARES = {"with_picture": 0.95, "with_odds": 0.9}
 _RACE = re.compile(rb'"custom_id": ?"[\w-]+:(\d{9,})')
 _PERCENTAGE = re.compile(rb"(\d[\d.]{0,5})%")
 

@@ -1,45 +1,58 @@
-"""The least that a bot can do for a click that must not be lost: one durable commit, and one edit."""
+"""The least that a bot can do for a click that must not be lost: one durable commit, and one edit.
+
+It has each of the bot's advantages: uvloop, one trip to a thread for a commit, and JSON in place of a View.
+"""
 
 import asyncio
 import os
-import re
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import aiosqlite
 import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context
+
+from bot.runtime.event_loop import run_quickly
 
 PROGRAM = __name__
+DATABASE = "floor.sqlite3"
 CONTROL = "push:1"
+COMPONENTS = [{"type": 1, "components": [{"type": 2, "style": 2, "label": "Push", "custom_id": CONTROL}]}]
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 
 
-class Push(discord.ui.DynamicItem[discord.ui.Button[Any]], template=r"push:(?P<race>\d+)"):
-    database: aiosqlite.Connection
+class _Floor(discord.Client):
+    def __init__(self) -> None:
+        super().__init__(intents=discord.Intents(guilds=True), max_messages=None)
+        self._thread = ThreadPoolExecutor(1)
+        self._database = sqlite3.connect(DATABASE, check_same_thread=False)
+        self._database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            "CREATE TABLE IF NOT EXISTS clicks (id INTEGER PRIMARY KEY)"
+        )
 
-    def __init__(self, race: int) -> None:
-        super().__init__(discord.ui.Button(label="Push", custom_id=f"push:{race}"))
-        self.race = race
+    async def on_ready(self) -> None:
+        print(f"Ready as {self.user}", flush=True)
 
-    @classmethod
-    async def from_custom_id(cls, _: discord.Interaction, item: Any, match: re.Match[str], /) -> "Push":
-        return cls(int(match["race"]))
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, interaction.id)
+        edit = {"content": f"{interaction.user.name} pushes.", "components": COMPONENTS}
+        await async_context.get().request(
+            Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
+            interaction._session,
+            payload={"type": discord.InteractionResponseType.message_update.value, "data": edit},
+        )
 
-    async def callback(self, interaction: discord.Interaction) -> None:
-        await self.database.execute("INSERT INTO clicks VALUES (?, ?)", (interaction.id, self.race))
-        await self.database.commit()
-        view = discord.ui.View(timeout=None).add_item(Push(self.race))
-        await interaction.response.edit_message(content=f"{interaction.user.name} pushes.", view=view)
+    def _commit(self, click: int) -> None:
+        with self._database:
+            self._database.execute("INSERT INTO clicks VALUES (?)", (click,))
 
 
 async def _serve() -> None:
-    client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)
-    async with aiosqlite.connect("floor.sqlite3") as Push.database, client:
-        await Push.database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            "CREATE TABLE clicks (id INTEGER PRIMARY KEY, race INTEGER)"
-        )
-        client.add_dynamic_items(Push)
+    async with _Floor() as client:
         await client.start(os.environ["DISCORD_TOKEN"])
 
 
 def main() -> None:
-    asyncio.run(_serve())
+    run_quickly(_serve())

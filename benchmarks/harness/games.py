@@ -22,6 +22,7 @@ class Game(NamedTuple):
     most_entrants: int
     figures: tuple[str, ...] = ("win", "first")  # the board shows one of these from each Chance
     needs_rival: bool = True
+    has_tricks: bool = True
 
 
 def _plodders(names: Sequence[str]) -> list[Keys]:
@@ -67,7 +68,9 @@ GAMES = {
     "footrace": Game(
         "race new", {"goal": 25}, {"goal": 100}, _slow_footrace, _largest_footrace, MOST_RUNNERS
     ),
-    "relay": Game("relay new", {"legs": 1, "dc": 1}, {}, _slow_relay, _largest_relay, relay.MOST_TEAMS),
+    "relay": Game(
+        "relay new", {"legs": 1, "dc": 1}, {}, _slow_relay, _largest_relay, relay.MOST_TEAMS, has_tricks=False
+    ),
     "chase": Game(
         "chase new",
         {"goal": 30},

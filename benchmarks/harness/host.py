@@ -13,13 +13,15 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.harness.certificates import certify
 from benchmarks.harness.conditions import INSTANT, Conditions
 from benchmarks.harness.stored import Stored, StoredInPostgres
-from benchmarks.harness.stub import Stub, listening
+from benchmarks.harness.stub import LOOPBACK, Stub, listening
 from bot.runtime.settings import Settings, sqlite_url
 
 CHECKOUT = Path(__file__).parents[2]
 BOT = "bot.cli"
+TRUSTED = "trusted.pem"
 START_SECONDS = 60
 QUIET_LOOKS, LOOK_SECONDS, MOST_LOOKS = 4, 0.003, 10_000
 _ERROR = re.compile(r" (?:ERROR|CRITICAL) (.*)(?:\nTraceback.*(?:\n .*)+\n(.*))?")
@@ -55,10 +57,12 @@ class Host:
     def launch(self, program: str = BOT) -> None:
         inherited = {key: v for key, v in os.environ.items() if key.lower() not in Settings.model_fields}
         own = {"DISCORD_TOKEN": "made-up", "DATABASE_URL": self.database_url}
-        port = self.stub.api.origin.rpartition(":")[2]
+        scheme, _, port = self.stub.api.origin.split(":")
+        if scheme == "https":
+            own["SSL_CERT_FILE"] = str(self.folder / TRUSTED)
         with (self.folder / "log").open("ab") as log:
             self._child = subprocess.Popen(
-                [sys.executable, "-m", "benchmarks.harness.hosted", port, program],
+                [sys.executable, "-m", "benchmarks.harness.hosted", scheme, port, program],
                 cwd=self.folder,
                 env=inherited | own | self.settings | {"PYTHONPATH": str(CHECKOUT)},
                 stdout=log,
@@ -104,7 +108,9 @@ class Host:
             idle = requests == seen and not any(map(_at_work, family))
             quiet, seen = quiet + 1 if idle else 0, requests
             if quiet == QUIET_LOOKS:
-                return
+                if (now := self.family()) == family:
+                    return
+                family, quiet = now, 0  # a worker has started meanwhile
 
 
 def _at_work(process: psutil.Process) -> bool:
@@ -115,10 +121,13 @@ def _at_work(process: psutil.Process) -> bool:
 
 
 @contextlib.asynccontextmanager
-async def hosting(conditions: Conditions = INSTANT, seed: int = 1, postgres: str = "") -> AsyncIterator[Host]:
+async def hosting(
+    conditions: Conditions = INSTANT, seed: int = 1, postgres: str = "", *, tls: bool = False
+) -> AsyncIterator[Host]:
     """A stub and a folder for a bot that has yet to be started. TMPDIR should be on a real disk."""
     with tempfile.TemporaryDirectory(prefix="homestretch-") as folder:
-        async with listening(conditions, seed) as stub:
+        context = certify(LOOPBACK, Path(folder) / TRUSTED) if tls else None
+        async with listening(conditions, seed, context) as stub:
             host = Host(stub, Path(folder), postgres)
             try:
                 yield host

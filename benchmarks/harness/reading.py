@@ -115,5 +115,14 @@ def acknowledged(tap: Tap) -> bool:
     return tap.answer.public or bool(_CONFIRMED.search(tap.answer.components))
 
 
+def used_a_trick(tap: Tap) -> bool:
+    return tap.control.startswith("choose") and Control(tap.control).option == "trick" and acknowledged(tap)
+
+
+def took_a_turn(tap: Tap) -> bool:
+    """A choice that takes a turn is answered with the board."""
+    return bool(tap.answer and tap.answer.public and tap.control.startswith("choose"))
+
+
 def refused(tap: Tap) -> bool:
     return tap.answer is not None and is_change(tap) and not (acknowledged(tap) or asks_more(tap))

@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from bot.records.log import Entry
 from bot.records.race import Race
 from bot.store.codec import unpack
@@ -73,6 +75,17 @@ class StoredInPostgres(Stored):
     def __init__(self, url: str) -> None:
         self._url, self._thread, self._runner = url, ThreadPoolExecutor(1), asyncio.Runner()
         self._server: Any = None
+
+    def syncs_each_commit(self) -> bool:
+        [settings] = self._rows("SELECT current_setting('fsync'), current_setting('synchronous_commit')")
+        return "off" not in tuple(settings)
+
+    def cpu_seconds(self) -> float:
+        """All that the server has used, which must be on this machine."""
+        [(backend,)] = self._rows("SELECT pg_backend_pid()")
+        server = psutil.Process(backend).parent()
+        assert server and "postgres" in server.name(), "PostgreSQL must run on this machine"
+        return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children()))
 
     def close(self) -> None:
         if self._server:

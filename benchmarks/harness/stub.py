@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import ssl
 from collections.abc import AsyncIterator, Sequence
 from time import perf_counter
 from typing import Any
@@ -131,13 +132,15 @@ class Stub:
 
 
 @contextlib.asynccontextmanager
-async def listening(conditions: Conditions = INSTANT, seed: int = 1) -> AsyncIterator[Stub]:
+async def listening(
+    conditions: Conditions = INSTANT, seed: int = 1, tls: ssl.SSLContext | None = None
+) -> AsyncIterator[Stub]:
     stub = Stub(conditions, seed)
     runner = web.ServerRunner(web.Server(stub.handle, access_log=None), shutdown_timeout=0.1)
     await runner.setup()
     try:
-        await web.TCPSite(runner, LOOPBACK, 0, backlog=4096).start()
-        stub.api.origin = f"http://{LOOPBACK}:{runner.addresses[0][1]}"
+        await web.TCPSite(runner, LOOPBACK, 0, ssl_context=tls, backlog=4096).start()
+        stub.api.origin = f"{'https' if tls else 'http'}://{LOOPBACK}:{runner.addresses[0][1]}"
         yield stub
     finally:
         await runner.cleanup()

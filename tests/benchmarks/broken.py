@@ -1,11 +1,13 @@
 """The real bot with one fault put in, which the BROKEN environment variable names."""
 
+import asyncio
 import itertools
 import os
 
 from bot import cli
 from bot.discord import routing
 from bot.runtime.workers.pool import Pool
+from bot.store.database import sqlite_file
 from bot.store.races import RaceStore
 from engine.errors import Refusal
 
@@ -86,6 +88,25 @@ def odds_are_stale():
 
 def replays_are_shed():
     results_of("finale", lambda finale: finale._replace(replay=None))
+
+
+def answers_before_it_commits():
+    save, saving = RaceStore.save, set()
+
+    async def save_later(*args, **kwargs):
+        saving.add(asyncio.create_task(save(*args, **kwargs)))
+
+    RaceStore.save = save_later
+
+
+def commits_are_not_synced():
+    make_durable = sqlite_file.make_durable
+
+    def make_quick(connection):
+        make_durable(connection)
+        connection.execute("PRAGMA synchronous = OFF")
+
+    sqlite_file.make_durable = make_quick
 
 
 def main():
