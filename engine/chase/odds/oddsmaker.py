@@ -64,9 +64,7 @@ class ChaseOdds(Oddsmaker[Chase]):
 
 
 def _best(pursuit: Pursuit, decisions: Sequence[Decision]) -> dict[str, str]:
-    return {
-        d.id: pursuit.best_option(d) if pursuit.is_searched else d.default for d in decisions if d.advised
-    }
+    return {decision.id: pursuit.best_option(decision) for decision in decisions if decision.advised}
 
 
 def _figures(chase: Chase, escaped: Bools) -> Forecast:

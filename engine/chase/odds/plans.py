@@ -21,7 +21,7 @@ from engine.state import LAST_ROUND
 # How many of a runner's usual moves from the goal a plan may begin to push, with a trick in hand and without.
 _PUSHES_WITH_A_TRICK, _PUSHES = (0, 2, 4), (0, 1, 2, 3, 4, 5, 7)
 _TRICKS = (2, 4)  # likewise. "At once" is tried too, for either
-_TURNS = 50_000  # the work of all the trials, where that allows the fewest
+_TURNS = 40_000  # the work of all the trials, where that allows the fewest
 _TRIALS = (100, 2000)
 _MOST_TURNS = 1_000_000  # past which everyone keeps to the rule of thumb
 _PAIRINGS = 4  # each of a quarry's paths is set against this many of the pursuers'

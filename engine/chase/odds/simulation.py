@@ -110,15 +110,17 @@ def _help(
     """
     count, size = began.shape
     (races,) = (running.sum(axis=0) > 1).nonzero()
-    began, running = began[:, races], running[:, races]
+    began, running = began.take(races, axis=1), running.take(races, axis=1)
     distances, columns = copies.distance.reshape(-1, size)[:count], np.arange(len(races))
     for helper in np.argsort(-began, axis=0, kind="stable")[:-1]:
-        spot, distance = began[helper, columns], distances[:, races]
+        spot, distance = began[helper, columns], distances.take(races, axis=1)
         behind = np.where(running & can_be_helped(began, distance, spot), distance, NEVER)
         room = spot - behind.min(axis=0)
         chosen = opening[helper, races]
         willing = np.where(chosen == _BY_PLAN, room >= helps_from[helper, races], chosen == NUMBERS[HELP])
         (helping,) = (willing & (room > 0) & waiting[helper, races]).nonzero()
+        if not len(helping):
+            continue
         helpers = helper[helping] * size + races[helping]
         given = copies.take_turn(helpers, np.full(len(helpers), NUMBERS[HELP]), room[helping])
         copies.carry(behind[:, helping].argmin(axis=0) * size + races[helping], given)

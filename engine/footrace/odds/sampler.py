@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.dice import D20
 from engine.footrace import arithmetic as rule
-from engine.footrace.moves import MOVES, Move, is_open, yards_given, yards_moved
+from engine.footrace.moves import MOVES, PASS, Move, is_open, yards_given, yards_moved
 from engine.footrace.odds.situation import HurdleAhead, Situation, finish_rank, spent_rank
 from engine.footrace.odds.turn_table import FACES
 from engine.odds.budget import SAMPLING_SEED
@@ -29,11 +29,21 @@ _STRIDES = list(dict.fromkeys(stride for move in NUMBERS for _, stride in move.s
 _STRIDE = np.array([[_STRIDES.index(move.stride_on(face)) for face in range(D20 + 1)] for move in NUMBERS])
 _CLEARS = np.array([stride.clears for stride in _STRIDES])
 
+# Whether each move is open, by being in the first round, being short of breath and having a trick.
+_FIRST_ROUND, _SHORT_OF_BREATH, _HAS_TRICK = np.indices((2, 2, 2)).reshape(3, -1) > 0
+_OPEN = {
+    move: is_open(move, first_round=_FIRST_ROUND, short_of_breath=_SHORT_OF_BREATH, has_trick=_HAS_TRICK)
+    for move in NUMBERS
+}
+
 # Every roll is read from these. Each run of 20 has every face once, which makes an estimate steadier.
 _DICE = (
-    np.random.default_rng(SAMPLING_SEED).permuted(np.tile(FACES.astype(np.int8), (2**15, 1)), axis=1).ravel()
+    np.random.default_rng(SAMPLING_SEED).permuted(np.tile(FACES.astype(np.int8), (2**16, 1)), axis=1).ravel()
 )
-_NEXT_ROUND, _NEXT_ROLL = 76_393, 30_011  # how far apart they are read: far from any multiple of each other
+# A copy reads them at its own place, plus a shift for the round, plus one for what the roll is for.
+_NEXT_ROUND, _NEXT_ROLL = 76_393, 30_011  # far from any multiple of each other
+_MOST_SHIFT = 400_009
+_ROUND_SHIFT = np.arange(LAST_ROUND + 2) * _NEXT_ROUND % _MOST_SHIFT
 _MOVE_DIE, _PLAIN_DIE, _ENDURANCE_DIE, _HURDLE_DICE = range(4)
 
 
@@ -61,14 +71,14 @@ class Copies:
         self._within = {
             move: each_copy([plan.get(move, -_NEVER) for plan in plans])
             for move in NUMBERS
-            if any(move in plan for plan in plans)
+            if move != PASS and any(move in plan for plan in plans)
         }
         firsts = MOST_SAMPLES * np.array(range(len(runners)) if luck is None else luck)
         self._dice = np.add.outer(firsts, np.arange(samples)).ravel()
 
         # Everyone's hurdles, end to end, and the one that each copy meets next.
         hurdles = [hurdle for each in runners for hurdle in (*each.hurdles, _NO_HURDLE)]
-        self._hurdle_yard, self._hurdle_bonus, self._hurdle_dc = np.array(hurdles, np.int16).T
+        self._hurdle_yard, self._hurdle_bonus, self._hurdle_dc = np.array(hurdles, np.int16).T.copy()
         self._hurdle = each_copy(
             np.cumsum([0, *(len(each.hurdles) + 1 for each in runners[:-1])]).tolist(), int
         )
@@ -76,19 +86,14 @@ class Copies:
     def spent(self) -> Bools:
         return np.asarray(rule.is_spent(self._move_bonus, self.penalty, self._jog))
 
-    def may(self, move: Move, who: Ints) -> Bools:
-        """Whether each of these copies may make a move on their next turn."""
-        short, has_trick = self.winded[who] | self.tripped[who], self.has_trick[who]
-        allowed: Bools = is_open(
-            move, first_round=self.round[who] <= 1, short_of_breath=short, has_trick=has_trick
-        )
-        return allowed
-
     def planned(self, who: Ints) -> Ints:
         """The number of the move that each of these copies' plans calls for."""
-        moves, distance = np.zeros(len(who), int), self.distance[who]
+        short, first_round = self.winded.take(who) | self.tripped.take(who), self.round.take(who) <= 1
+        condition = 4 * first_round + 2 * short + self.has_trick.take(who)
+        moves, distance = np.full(len(who), NUMBERS[PASS]), self.distance.take(who)
         for move, within in self._within.items():
-            moves[rule.is_within(distance, self.goal, within[who]) & self.may(move, who)] = NUMBERS[move]
+            wanted = rule.is_within(distance, self.goal, within.take(who)) & _OPEN[move].take(condition)
+            moves = np.where(wanted, NUMBERS[move], moves)
         return moves
 
     def take_turn(self, who: Ints, moves: Ints, room: Ints | int = 0) -> Ints:
@@ -96,25 +101,26 @@ class Copies:
 
         Returns the yards that each gives to a friend, which `room` limits. `carry` moves the friend.
         """
-        dice = self._dice[who] + _NEXT_ROUND * self.round[who]
-        penalty, rests = self.penalty[who], _RESTS[moves] > 0
-        penalty = np.where(rests, np.minimum(penalty, self._starting_penalty[who]), penalty) + _COST[moves]
+        dice = self._dice.take(who) + _ROUND_SHIFT.take(self.round.take(who))
+        penalty, rests = self.penalty.take(who), _RESTS.take(moves) > 0
+        penalty = np.where(rests, np.minimum(penalty, self._starting_penalty.take(who)), penalty)
+        penalty += _COST.take(moves)
 
-        fixed = _FACE[moves]
-        total = rule.check_total(
-            np.where(fixed, fixed, _roll(dice, _MOVE_DIE)), self._move_bonus[who], penalty
-        )
-        stride = _STRIDE[moves, _roll(dice, _PLAIN_DIE)]
-        yards = _yards(self._jog)[stride, (self.winded[who] & ~rests).view(np.int8), total.clip(0)]
-        given: Ints = _HELPS[moves] * yards_given(yards, room)
+        fixed = _FACE.take(moves)
+        face = np.where(fixed, fixed, _roll(dice, _MOVE_DIE))
+        total = rule.check_total(face, self._move_bonus.take(who), penalty)
+        stride = _STRIDE.take(moves * (D20 + 1) + _roll(dice, _PLAIN_DIE))
+        row = 2 * stride + (self.winded.take(who) & ~rests)
+        yards = _yards(self._jog).take(row * (_MOST_TOTAL + 1) + np.maximum(total, 0))
+        given: Ints = _HELPS.take(moves) * yards_given(yards, room)
         self.distance[who] += yards - given
 
-        total = rule.check_total(_roll(dice, _ENDURANCE_DIE), self._endurance_bonus[who], penalty)
+        total = rule.check_total(_roll(dice, _ENDURANCE_DIE), self._endurance_bonus.take(who), penalty)
         self.penalty[who] = penalty + rule.TIRING_COST * rule.tires(total)
         self.winded[who], self.tripped[who] = rule.is_winded(total), False
-        self.has_trick[who] &= _IS_TRICK[moves] == 0
+        self.has_trick[who[_IS_TRICK.take(moves) > 0]] = False
 
-        self.carry(who[_CLEARS[stride]], 0)
+        self.carry(who[_CLEARS.take(stride)], 0)
         jumping = who
         while len(jumping := self._past_a_hurdle(jumping)):
             self._jump(jumping)
@@ -128,7 +134,7 @@ class Copies:
             self._hurdle[who] += 1
 
     def _past_a_hurdle(self, who: Ints) -> Ints:
-        passed: Ints = who[self._hurdle_yard[self._hurdle[who]] < self.distance[who]]
+        passed: Ints = who[self._hurdle_yard.take(self._hurdle.take(who)) < self.distance.take(who)]
         return passed
 
     def _jump(self, who: Ints) -> None:
@@ -163,7 +169,7 @@ def sample(runners: Sequence[Situation], samples: int, opening: Move | None = No
 
 
 def _roll(dice: Ints, purpose: Ints | int) -> Ints:
-    rolled: Ints = _DICE[(dice + _NEXT_ROLL * purpose) % len(_DICE)]
+    rolled: Ints = _DICE.take(dice + _NEXT_ROLL * purpose % _MOST_SHIFT)
     return rolled
 
 
