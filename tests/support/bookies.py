@@ -67,6 +67,7 @@ class Bookies:
         if race.paused and not race.over:
             await self.change(race_id, GM, playing.resume)
         elif not awaited:
+            await self.services.advisor.prepare(race)
             await self.table.change(race_id, None, lambda draft: None)
         else:
             for decision in awaited:

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from bot.store.points import best_nets
@@ -40,6 +40,12 @@ class Book:
     closed: bool = False
 
 
+def fair_return(game, entrant, stake):
+    shares = {key: each.win + each.tie / 2 for key, each in chances.forecast(game).chances.items()}
+    times = min(min(sum(shares.values()), 1) / shares[entrant], 100) if shares[entrant] else 0
+    return stake * int(100 * times + 1e-6) // 100
+
+
 class Model:
     def __init__(self, bookies, seen):
         self.bookies, self.seen = bookies, seen
@@ -65,16 +71,14 @@ class Model:
             and not (queries.winners(game) or book.closed or user in book.insiders)
             and stake <= self.purses[user]
             and sum(ticket.user == user for ticket in book.tickets) < 10
-            and (chance := chances.forecast(game, frozenset(queries.members(game))).chances[entrant]).first
-            > 0
+            and (fair := fair_return(game, entrant, stake)) > stake
         )
         if not allowed:
             with pytest.raises(Refusal):
                 await self.bookies.bet(book.race_id, user, entrant, stake)
             return
         pays = (await self.bookies.bet(book.race_id, user, entrant, stake)).pays
-        fair = stake * min(1 / (chance.win + chance.tie / 2), 100)
-        assert fair - stake / 100 - 1 <= pays <= fair + 1e-3
+        assert pays == fair
         self.pay(user, -stake)
         book.tickets.append(Ticket(user, entrant, stake, pays, await self.steps(book)))
 
@@ -92,9 +96,10 @@ class Model:
         left = await self.steps(book) - steps
         if left < ON_THE_TRACK:
             return
-        restored = (await self.bookies.services.store.steps(book.race_id))[steps].game
+        latest = await self.bookies.services.store.steps(book.race_id)
+        restored = latest[steps].game
         await self.bookies.undo(book.race_id, steps)
-        book.closed = True
+        book.closed |= any(entry.kind == "turn" for entry in latest[:steps])
         for ticket in book.tickets:
             if ticket.paid is not None and not queries.winners(restored):
                 self.pay(ticket.user, -ticket.paid)
@@ -186,6 +191,7 @@ def test_points_are_conserved_through_dead_heats_undo_and_restarts(database_url,
         max_examples=30,
         deadline=None,
         database=None,
+        phases=[Phase.explicit, Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     @given(st.lists(SPELLS, min_size=2, max_size=5), st.integers(0, 999))
