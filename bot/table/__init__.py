@@ -1,1 +1,1 @@
-"""The table: who may act, one action at a time, saving, and the clock. It serves both games alike."""
+"""The table: who may act, one action at a time, saving, and the clock. It serves every game alike."""

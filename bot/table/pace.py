@@ -20,7 +20,7 @@ WATCHED_SECONDS = 10 * 60
 # A race that is played out goes on in another change after this many, so that other races get their turn.
 MOST_TURNS_AT_ONCE = 40
 
-# Autopilot's option for a decision, or None while its table is still being worked out.
+# Autopilot's option for a decision, or None while that is still being worked out.
 Autopilot = Callable[[Race, Decision], str | None]
 
 

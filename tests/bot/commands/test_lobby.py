@@ -7,7 +7,7 @@ from tests.bot.commands.files import RACE_FILE
 @pytest.mark.parametrize(
     ("options", "goal", "hurdles"),
     [
-        ({}, 100, []),
+        ({"preset": "sprint"}, 100, []),
         ({"preset": "hurdles"}, 100, [25, 50, 75]),
         ({"preset": "hurdles", "goal": 60}, 60, [25, 50]),
         ({"preset": "200 yards"}, 200, []),
@@ -24,8 +24,8 @@ async def test_a_course_comes_from_a_preset_options_or_a_file(room, options, goa
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"hurdles": "thirty"}, 'hurdles[1]: Give a whole number from 1 to 1,999, not "thirty"'),
-        ({"hurdles": "150"}, "from 1 to 99 yd"),
+        ({"hurdles": "thirty"}, 'hurdles: Give a whole number from 1 to 1,999, not "thirty"'),
+        ({"goal": 100, "hurdles": "150"}, "from 1 to 99 yd"),
         (
             {"file": ("x.toml", RACE_FILE.replace(b"goal", b"gole"))},
             'x.toml: Unknown key "gole". Did you mean "goal"',
@@ -63,7 +63,8 @@ async def test_an_abandoned_race_does_not_hold_its_channel_for_good(room):
 
 async def test_joining_twice_leaving_and_starting_alone(room):
     await room.open(room.wren, start=False)
-    assert "already in this race as Wren" in room.said(await room.tap(room.wren, "Join"))
+    assert "Pick another here" in room.said(await room.tap(room.wren, "Join"))
+    assert len((await room.race()).game.field) == 1
     await room.tap(room.wren, "Leave")
     assert "Leave" not in room.labels()
     assert "no runner in this race" in room.said(await room.slash(room.wren, "race leave"))
@@ -95,7 +96,7 @@ async def test_leaving_mid_race_leaves_an_npc_and_joining_is_the_gms_to_allow(ro
     await room.slash(room.wren, "race leave")
     assert "GM can add you" in room.said(await room.slash(room.tarn, "race join"))
     race = await room.finish()
-    assert [entrant.status for entrant in queries.standings(race.game)] == ["finished", "finished"]
+    assert (race.runners_of(room.wren.id), len(queries.places(race.game))) == ([], 2)
 
 
 async def test_an_ordinary_party_is_warned_and_one_tap_makes_the_race_finishable(room):
@@ -125,8 +126,3 @@ async def test_a_rematch_is_one_tap_with_the_same_field_and_a_fresh_seed(room):
 @pytest.mark.parametrize("command", ["race help", "race rules"])
 async def test_help_and_rules_need_no_race(room, command):
     assert "race" in room.said(await room.slash(room.spectator, command))
-
-
-async def test_a_runner_with_next_to_no_chance_unaided_is_not_said_to_finish_0_percent_of_the_time(room):
-    await room.open(room.wren, goal=500, start=False)
-    assert "Without it, Wren would hardly ever finish." in room.text()

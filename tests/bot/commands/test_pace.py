@@ -177,7 +177,7 @@ async def test_autopilot_follows_the_advice(room):
         if not own:
             await room.take_turn("pass")
             continue
-        best = (await room.services.advisor.advice(race, "r1")).playbook.choose(race.game, own[0])
+        best = (await room.services.advisor.advice(race, "r1")).best[own[0].id]
         await room.slash(room.gm, "gm next")
         log = await room.services.store.log(race.id)
         assert [entry.choices[own[0].id].option for entry in log if own[0].id in entry.choices] == [best]
