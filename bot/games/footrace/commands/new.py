@@ -51,7 +51,7 @@ async def new(
     """Open a lobby for a foot race, for 5e or 4e characters, with you as its GM.
 
     Args:
-        preset: Another course than the default, which is 150 yards with obstacles, tricks and stunts
+        preset: Another course than the default, which is 170 yards with obstacles, tricks and stunts
         course: A course saved on this server
         goal: The distance in yards
         hurdles: The yards at which hurdles stand, such as 30, 60
