@@ -27,7 +27,7 @@ from bot.board.pictures.sprites import sign, tag
 
 _CHEQUER = 7
 _SIGNPOST = 30
-_NAME_ROOM = 210
+_NAME_ROOM = 240
 _NAME_ROWS = (14, 40)  # the middle of each
 
 
