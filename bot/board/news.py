@@ -30,6 +30,7 @@ class _Item:
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     """Tells the story within about `rows` rows of a phone, and strictly within `room` characters."""
     items = _without_stale(_recent(story))
+    _demote_overtaken(items)
     # Level runners share an entry, and the one who tapped looks for their own turn.
     tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
     rows -= _show_essentials([item for item in items if not item.old], tappers)
@@ -63,6 +64,14 @@ def _without_stale(items: Sequence[_Item]) -> list[_Item]:
         elif not item.old:
             later.line = later.line._replace(weight=max(later.line.weight, item.line.weight))
     return kept[::-1]
+
+
+def _demote_overtaken(items: Sequence[_Item]) -> None:
+    vital = [item for item in items if item.line.topic and item.line.weight == Weight.VITAL]
+    latest = {item.line.topic: item for item in vital}
+    for item in vital:
+        if item is not latest[item.line.topic]:
+            item.line = item.line._replace(weight=Weight.USUAL)
 
 
 def _show_essentials(fresh: Sequence[_Item], tappers: set[str | None]) -> float:
@@ -123,8 +132,8 @@ def _styled(items: Sequence[_Item]) -> list[Text]:
             lines.append(md.small(md.italic(clip(line.description, LONGEST_DESCRIPTION))))
         if line.working and (item.in_full or not sentence):
             lines.append(md.small(_with_its_end(line.working)))
-    # The standings say enough of an ordinary turn.
-    skipped = any(item.line.weight >= Weight.NEWS and not (item.shown or item.old) for item in items)
+    # The standings say enough of any other line.
+    skipped = any(item.line.weight == Weight.VITAL and not (item.shown or item.old) for item in items)
     return [*lines, SKIPPED] if skipped else lines
 
 

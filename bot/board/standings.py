@@ -86,8 +86,8 @@ def _in_race(
         if not where:
             continue
         line = md.bold(names[entrant.id]) + f" · {dotted([where, odds.by_entrant.get(entrant.id)])}"
-        mark = mark or rank
-        line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
+        if mark := rank if mark is None else mark:
+            line = (md.code(mark) if mark.isascii() else mark) + (" " + line)
         line = md.small(line) if len(standings) > MOST_IN_LARGE_PRINT else line
         entries.append([line, md.small(detail)] if detail else [line])
     return entries

@@ -39,6 +39,7 @@ class Line(NamedTuple):
     log_only: bool = False
     weight: Weight = Weight.USUAL
     full_working: str = ""  # for the log, where `working` leaves out some sums
+    topic: str = ""  # of the vital lines on one topic, such as who leads, only the latest stays vital
 
 
 class Stakes(NamedTuple):
@@ -55,7 +56,7 @@ class Position(NamedTuple):
 
     where: str  # empty if another entrant's line speaks for them
     detail: str = ""  # small print
-    mark: str = ""  # opens the line, in place of their rank
+    mark: str | None = None  # opens the line, in place of their rank
 
 
 class GameView(ABC, Generic[S]):

@@ -10,11 +10,14 @@ from bot.records.story import StoryEntry
 from engine.chase.state import Advanced, Caught, Chase, is_caught
 from engine.footrace.events import Ran
 
+PURSUIT = "pursuit"
 PHRASES = PhraseBook(on_foot.PHRASES_FILE, Path(__file__).with_name("phrases.toml"))
 
 
 def turn(ran: Ran, entry: StoryEntry, names: Names) -> Line:
-    return on_foot.line(ran, entry, names, _outcome, PHRASES)
+    assert isinstance(entry.before, Chase)
+    line = on_foot.line(ran, entry, names, _outcome, PHRASES)
+    return line if ran.runner in entry.before.quarry else line._replace(topic=PURSUIT)
 
 
 def advance(event: Advanced, entry: StoryEntry, names: Names) -> Line:
@@ -25,7 +28,9 @@ def advance(event: Advanced, entry: StoryEntry, names: Names) -> Line:
     gap, weight = _pursuing(event.runner, before, after, names)
     name = names[event.runner]
     working = f"A fixed {event.yards} yd a round, to {event.distance} yd"
-    return Line(PHRASES.sentence(name, cue, Clause("advance"), gap), working, name, weight=weight)
+    return Line(
+        PHRASES.sentence(name, cue, Clause("advance"), gap), working, name, weight=weight, topic=PURSUIT
+    )
 
 
 def caught(event: Caught, entry: StoryEntry, names: Names) -> Line:
@@ -55,7 +60,7 @@ def _outcome(turn: on_foot.Turn) -> tuple[Clause, Weight]:
         escapes = sum(runner.status == "escaped" for runner in before.runners) + len(earlier)
         return Clause("outcome.escape", 1, uses=escapes), Weight.VITAL
     # The pursuers' lines give their gap to the rearmost, so that runner's next move must be told too.
-    is_rearmost = before.runner(ran.runner).distance == min(each.distance for each in before.at_large())
+    is_rearmost = ran.runner == min(before.at_large(), key=lambda each: each.distance).id and before.round > 1
     front = after.front()
     if front and is_caught(after.runner(ran.runner).distance, front.distance):
         return Clause("outcome.cornered", -1, {"rival": names[front.id]}), Weight.VITAL

@@ -108,7 +108,7 @@ class ChaseView(OnFootView[Chase]):
             return Position(_pursuing(state, runner, where), mark="👣")
         if (front := state.front()) and is_caught(runner.distance, front.distance):
             return Position(dotted([where, "within reach"]), mark="⚠️")
-        return Position(where, mark="🏃")
+        return Position(where, mark="")
 
     def odds(
         self, state: Chase, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False
@@ -172,7 +172,8 @@ def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
     npcs = sorted((each for each in chase.on_side("pursuer") if each.npc), key=lambda each: -each.distance)
     if pursuer not in npcs or len(npcs) == 1:
         return where
-    return f"{where} · others at {few(str(each.distance) for each in npcs[1:])}" if pursuer == npcs[0] else ""
+    others = ", ".join(str(each.distance) for each in npcs[1:])
+    return f"{pursuer.distance} yd · others at {others}" if pursuer == npcs[0] else ""
 
 
 def _danger(chase: Chase, forecast: Forecast, names: Names) -> list[str]:

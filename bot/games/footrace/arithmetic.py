@@ -20,7 +20,7 @@ def of_turn(ran: Ran, race: OnFoot, names: Names, *, in_full: bool) -> str:
         f"{label}: {gamble or ''}{_move(ran, athlete, race.jog)}",
         ran.friend and f"{ran.given} yd of it for {names[ran.friend]}",
         _endurance(ran.endurance, athlete, in_full=in_full),
-        *(_jump(jump, athlete, in_full=in_full or jump.tripped) for jump in ran.jumps),
+        *(_jump(jump, athlete, in_full=in_full) for jump in ran.jumps),
     )
     return dotted(parts)
 
@@ -54,7 +54,8 @@ def _jump(jump: Jump, athlete: Athlete, *, in_full: bool) -> str:
     against = f"vs {words.difficulty(each)} {_mark(not jump.tripped)}"
     if in_full:
         return f"{each.label} at {each.yard} yd: {_sum(jump.roll, check, athlete)} {against}"
-    return f"{check} {number(jump.roll.total)} {against}"
+    rolled = _sum(jump.roll, check, athlete) if jump.tripped else f"{check} {number(jump.roll.total)}"
+    return f"{rolled} {against}"
 
 
 def _sum(roll: Roll, skill: str, athlete: Athlete) -> str:

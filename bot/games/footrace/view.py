@@ -125,7 +125,7 @@ class FootRaceView(OnFootView[FootRace]):
 
     def narrate(self, event: Event, entry: StoryEntry, names: Names) -> Line | None:
         if isinstance(event, Ran):
-            return commentary.line(event, entry, names, commentary.placing)
+            return commentary.line(event, entry, names, commentary.placing)._replace(topic="lead")
         # A finishing turn's own sentence has said so.
         return Line() if isinstance(event, Finished) else super().narrate(event, entry, names)
 

@@ -86,4 +86,4 @@ def test_the_roll_that_tripped_a_runner_is_shown_to_its_end_however_many_came_be
 
     text = shown([tapped(StoryEntry(turn.events, start.state, turn.state))])
 
-    assert re.search(r"Hurdle at 21 yd: d20 1\D.* vs DC 15 ✗$", text)
+    assert re.search(r" · d20 1 \(manual\) \+ 9 Acrobatics.* vs DC 15 ✗$", text)
