@@ -19,6 +19,7 @@ from engine.state import LAST_ROUND
 # The best play looks ahead until a hundredth of the runner's hope is left at stake, within these limits.
 _LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
 
+# Only one runner moves in a turn, so what was worked out for the others serves again.
 solver_for = lru_cache(64)(Solver)
 
 
@@ -37,11 +38,14 @@ class FieldOdds:
         self._running = {r.id: Situation.of(race, r) for r in race.field if r.status == "running"}
         self._policies: dict[Situation, Policy] = {}
         unplanned = {
-            r.id: self._running[r.id] for r in race.field if r.id in self._running and r.push_within is None
+            lane: each for lane, each in self._running.items() if race.runner(lane).push_within is None
         }
+
+        # What is affordable is decided before anything is worked out, so that every figure agrees on it.
         plans = work.of_one_pass(self._running.values(), effort.plans)
         best_play = plans and work.of_one_pass(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
-        self._is_exact, self._playing_best = plans is not None, unplanned if best_play else {}
+        self._is_exact = plans is not None
+        self._playing_best = unplanned if best_play else {}
         self.work = effort.sampling if plans is None else plans + work.BEST_PLAY_PASSES * (best_play or 0)
 
     def forecast(self, decisions: Sequence[Decision] = (), advise: Collection[str] = ()) -> Forecast:
@@ -90,13 +94,13 @@ class FieldOdds:
         }
 
     def _after_each_option(self, decision: Decision) -> dict[str, Results]:
-        """The runner's results, with their best play to follow if that can be found."""
+        """The runner's results after each option, playing on as the chances assume."""
         runner = self._running[decision.runner]
         moves = {move.option: move for move in runner.moves}
         openings = {option.id: moves[option.id] for option in decision.options}
         if not self._is_exact:
             return {option: sample([runner], self._samples, move)[0] for option, move in openings.items()}
-        policy = self._best_play(decision.runner)
+        policy = self._best_play(decision.runner) if decision.runner in self._playing_best else ()
         return {
             option: solver_for(runner).results(self._effort.negligible, policy, runner.moves.index(move))
             for option, move in openings.items()
@@ -107,13 +111,10 @@ class FieldOdds:
         runner = self._running[lane]
         if runner.turns_left and runner not in self._policies:
             field, number = self._planned_field, self._lanes[lane]
-            worth, hope = (
-                field.worth(number),
-                sum(field.first_place(number, planned(runner, BOARD.negligible))),
-            )
-            self._policies[runner] = solver_for(runner).best_play(
-                worth, _turns_that_matter(runner, worth, hope)
-            )
+            hope = sum(field.first_place(number, planned(runner, BOARD.negligible)))
+            worth = field.worth(number)
+            turns = _turns_that_matter(runner, worth, hope)
+            self._policies[runner] = solver_for(runner).best_play(worth, turns)
         return self._policies.get(runner, ())
 
     @cached_property

@@ -18,9 +18,10 @@ from engine.odds.search import deviations
 Yards = tuple[int, ...]  # by runner
 
 EVEN = 0.03  # how far from an equal share a chance may be
-_AIM = 0.025  # a search that gets this near stops
+_AIM = 0.028  # a search that gets this near stops
 _MOST_TRIES = 12
-_WORK = 1.5e9
+_WORK = 1.2e9  # for all the tries
+_EFFORT = replace(BOARD, sampling=BOARD.sampling / 3)
 _MOST_SHIFT = 15  # yards that the whole field may be moved up, so that nobody's right place is at a hurdle
 
 
@@ -56,7 +57,7 @@ def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float], dict[str, f
 def _chances(lobby: FootRace, yards: Yards) -> tuple[Floats, float]:
     """By runner, the chance of first place with these head starts, and then the work that it took."""
     runners = tuple(runner.starting_at(yard) for runner, yard in zip(lobby.field, yards, strict=True))
-    odds = FieldOdds(turn.start(replace(lobby, runners=runners))[0], BOARD)
+    odds = FieldOdds(turn.start(replace(lobby, runners=runners))[0], _EFFORT)
     return np.array([chance.first for chance in odds.forecast().chances.values()]), odds.work
 
 

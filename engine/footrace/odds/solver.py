@@ -82,7 +82,8 @@ class Solver:
         """
         runner, table = self.runner, self._table
         cases = _Whereabouts(np.array([self._condition]), np.array([self._spot]), np.ones(1))
-        ranks, chances, stopped = [], [], np.zeros(len(self._yard))  # the last is by spot
+        finishes: list[tuple[Ints, Floats]] = []  # by turn: ranks, and their chances
+        stopped = np.zeros(len(self._yard))  # by spot
         running = np.zeros(LAST_ROUND + 2)  # by round, the chance that they take a turn in it
         for turn in range(runner.turns_left + 1):
             stops = table.spent[cases.conditions] | (cases.chances <= negligible)
@@ -100,19 +101,14 @@ class Solver:
             case, stride = (moves[:, None] == table.stride_move).nonzero()
             efforts = table.effort_of[cases.conditions[case], stride]
             spots, weights = cases.spots[case], cases.chances[case] * table.stride_chance[stride]
-            finishes = self._finishes(turn, efforts, spots, weights)
-            ranks.append(finishes[0])
-            chances.append(finishes[1])
+            finishes.append(self._finishes(turn, efforts, spots, weights))
             cases = self._run(efforts, spots, weights)
 
-        finish = as_chance(sum(each.sum() for each in chances))
         running[: runner.round] = 1
-        return Results(
-            np.concatenate([*ranks, spent_rank(runner.distance + self._yard[::-1])]),
-            np.concatenate([*chances, stopped[::-1]]),
-            finish,
-            last_rounds=np.maximum(-np.diff(running), 0),
-        )
+        stalls = spent_rank(runner.distance + self._yard[::-1]), stopped[::-1]
+        ranks, chances = map(np.concatenate, zip(*finishes, stalls, strict=True))
+        finish = as_chance(chances[: -len(stopped)].sum())
+        return Results(ranks, chances, finish, last_rounds=np.maximum(-np.diff(running), 0))
 
     def best_play(self, worth: Worth, turns: int) -> Policy:
         """The choices that make the most of `worth`, if the runner stops after so many turns."""

@@ -33,7 +33,7 @@ def samples_for(runners: Iterable[Situation], work: float) -> int:
 def _one_pass(runner: Situation) -> float:
     table, turns = table_for(runner), min(1.5 * _usual_turns(runner) + 3, runner.turns_left)
     yards = runner.goal - runner.distance + table.longest * (1 + len(runner.hurdles))
-    return turns * (200_000 + 15 * len(table.penalty) * yards + 40 * table.longest**2)
+    return turns * (130_000 + 7 * len(table.penalty) * yards + 20 * table.longest**2)
 
 
 @lru_cache(1024)
