@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from engine.decisions import Decision
 from engine.footrace.odds import work
@@ -19,11 +21,13 @@ from engine.state import LAST_ROUND
 # The best play looks ahead until a hundredth of the runner's hope is left at stake, within these limits.
 _LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
 
+_KEPT_RESULTS = 1_000_000  # ranks, which is about 150 runners in default races
+
 # Only one runner moves in a turn, so what was worked out for the others serves again.
-solver_for = lru_cache(64)(Solver)
+solver_for = lru_cache(32)(Solver)
 
 
-@lru_cache(64)
+@cached(LRUCache(_KEPT_RESULTS, lambda results: len(results.ranks)), lock=Lock())
 def planned(runner: Situation, negligible: float) -> Results:
     """A runner's exact results under their plan."""
     return solver_for(runner).results(negligible)
@@ -43,10 +47,10 @@ class FieldOdds:
 
         # What is affordable is decided before anything is worked out, so that every figure agrees on it.
         plans = work.of_one_pass(self._running.values(), effort.plans)
-        best_play = plans and work.of_one_pass(unplanned.values(), effort.autopilot / work.BEST_PLAY_PASSES)
+        best_play = plans and work.of_best_play(unplanned.values(), effort.autopilot)
         self._is_exact = plans is not None
         self._playing_best = unplanned if best_play else {}
-        self.work = effort.sampling if plans is None else plans + work.BEST_PLAY_PASSES * (best_play or 0)
+        self.work = effort.sampling if plans is None else plans + (best_play or 0)
 
     def forecast(self, decisions: Sequence[Decision] = (), advise: Collection[str] = ()) -> Forecast:
         results = self._by_lane(self._expected_results())

@@ -14,7 +14,7 @@ from engine.footrace.odds.forecast import FieldOdds
 from engine.footrace.odds.sampler import sample
 from engine.footrace.odds.situation import Situation
 from engine.footrace.state import GOALS, SURE_TO_FINISH, TAILWINDS, FootRace
-from engine.odds.budget import Effort
+from engine.odds.budget import BOARD, Effort
 from engine.odds.comparison import expected_rounds
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
@@ -30,7 +30,11 @@ class FootRaceOdds(Oddsmaker[FootRace]):
         return FieldOdds(under_way, effort).forecast(queries.decisions(race), advise)
 
     def choices(self, race: FootRace) -> dict[str, str]:
-        return FieldOdds(race).choices(queries.decisions(race))
+        due = [decision for decision in queries.due(race) if decision.advised]
+        runners = (Situation.of(race, race.runner(decision.runner)) for decision in due)
+        if work.of_best_play(runners, BOARD.autopilot) is None:
+            return {}  # so a huge race need not size up its whole field on every turn
+        return FieldOdds(race).choices(due)
 
     def fit(self, lobby: FootRace) -> Fit | None:
         return fit(lobby)

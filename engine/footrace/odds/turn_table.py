@@ -99,7 +99,7 @@ def table_for(runner: Situation) -> TurnTable:
     )
 
 
-cached_table = lru_cache(256)(TurnTable)
+cached_table = lru_cache(64)(TurnTable)
 
 
 def _chances(outcomes: Ints, size: int) -> Floats:

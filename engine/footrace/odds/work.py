@@ -11,7 +11,7 @@ from engine.footrace.odds.situation import Situation
 from engine.footrace.odds.turn_table import FACES, table_for
 
 FEWEST_SAMPLES = 100
-BEST_PLAY_PASSES = 3  # the best play and its results cost about this many passes under a plan
+_BEST_PLAY_PASSES = 3  # the best play and its results cost about this many passes under a plan
 
 
 def of_one_pass(runners: Iterable[Situation], most: float) -> float | None:
@@ -21,6 +21,12 @@ def of_one_pass(runners: Iterable[Situation], most: float) -> float | None:
         if (total := total + _one_pass(runner)) > most:
             return None
     return total
+
+
+def of_best_play(runners: Iterable[Situation], most: float) -> float | None:
+    """The work of finding and following each one's best play, or None if it is more than `most`."""
+    one_pass = of_one_pass(runners, most / _BEST_PLAY_PASSES)
+    return one_pass and one_pass * _BEST_PLAY_PASSES
 
 
 def samples_for(runners: Iterable[Situation], work: float) -> int:
