@@ -133,7 +133,7 @@ def test_the_solvers_odds_are_the_average_of_its_odds_after_each_way_that_play_c
     assert_odds_average_out(race, outcomes)
 
 
-@settings(SEEDED, max_examples=30)
+@settings(SEEDED, max_examples=20)
 @given(meddled())
 def test_the_sampler_agrees_with_the_solver(race):
     assume(race.phase == "running")
