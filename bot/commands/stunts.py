@@ -48,8 +48,12 @@ async def ask(call: Call) -> None:
     hint = "Everyone reads this. Such as: I cut the awning's rope"
     fields = [
         ui.field("words", "What do you do?", "", hint, longest=LONGEST_DESCRIPTION),
-        ui.labelled(f"Skill, and your chance against DC {dc}", ui.select("skill", "Skill", skills)),
-        ui.labelled("If it works", ui.select("aim", "Aim", aims), f"If it fails, {terms.failure_summary}."),
+        ui.labelled("What is it for?", ui.select("aim", "Aim", aims)),
+        ui.labelled(
+            f"Skill, and your chance against DC {dc}",
+            ui.select("skill", "Skill", skills),
+            f"If it fails, {terms.failure_summary}.",
+        ),
     ]
     if race.options.real_dice:
         hint = "As it fell, with no modifier. Leave it empty to have me roll."
@@ -61,7 +65,7 @@ def _aim_label(game: RaceState, runner: str, aim: Aim) -> str:
     name = clip(queries.names(game)[aim.target], 24)
     if aim.kind == "hinder":
         return f"Hinder {name}: {aim.summary}"
-    return f"Gain ground: {aim.summary}" if aim.target == runner else f"Help {name}: {aim.summary}"
+    return f"Gain {aim.summary}" if aim.target == runner else f"Help {name} gain {aim.summary}"
 
 
 @control("stunt-typed")
@@ -75,8 +79,6 @@ async def attempt(call: Call, runner: str) -> None:
     def edit(draft: Draft) -> Events:
         if _performer(draft.race, draft.actor) != runner:
             raise Refusal("That runner is no longer yours. Tap Stunt again.")
-        if rolls and not draft.race.options.real_dice:
-            raise Refusal("This race does not use real dice any more. Tap Stunt again.")
         return playing.act(draft, stunt, rolls)
 
     await call.change(

@@ -126,6 +126,8 @@ async def test_the_stunt_form_shows_each_skills_chance_and_takes_a_real_die(room
     await lobby(room, commands_for(key).opens_with, real_dice=True)
     await room.tap(room.gm, "Start")
     form = await room.tap(room.wren, "Stunt")
+    assert [each["custom_id"] for each in walk(form.modal["components"]) if "custom_id" in each][1] == "aim"
+    assert next(iter(options(form, "aim"))).startswith("Gain ")
     # The wizard's Arcana +6 is the middle player's best skill, so the DC is 15.
     assert list(options(form, "skill"))[:2] == ["Stealth +8 · 70%", "Acrobatics +4 · 50%"]
     await room.submit(room.wren, form, words="@everyone **look**", d20="7")
@@ -184,7 +186,7 @@ async def test_an_empty_obstacle_form_deals_one_and_a_typed_one_has_no_tailwind(
     said = await fill_in(room, tools, "Obstacle")
     (dealt,) = (each for each in (await game(room)).hurdles if not each.follows)
     assert dealt.card and dealt.name in said.splitlines()[0]
-    await fill_in(room, tools, "Obstacle", name="Gate", yard="141", skill=["Stealth", "Arcana"], dc="13")
+    await fill_in(room, tools, "Obstacle", name="Gate", yard="161", skill=["Stealth", "Arcana"], dc="13")
     gate = (await game(room)).hurdles[-1]
     assert (set(gate.skills), gate.dc, gate.tailwind) == ({"stealth", "arcana"}, 13, False)
     assert len((await game(room)).hurdles) == len(before) + 2
