@@ -16,7 +16,7 @@ _TROUBLE = {
 
 
 def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
-    """It is all that a phone's notification shows, so it names the race."""
+    """One that calls for an answer names the race, as it is all that a phone's notification shows."""
     title = md.bold(race.game.title)
     deadline = " Autopilot takes over " + md.relative_time(race.wait.deadline) + "." if race.wait else ""
     text: Text
@@ -26,11 +26,7 @@ def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
         case "reminder":
             text = title + " is waiting for your choice." + deadline
         case "course":
-            text = (
-                "The GM has changed something in "
-                + title
-                + ". If you chose early, you can choose again until your turn."
-            )
+            text = "The GM has stepped in. You can change an early choice."
         case "ruling":
             text = "Something in " + title + " awaits your ruling as GM."
         case "coaching":
@@ -43,8 +39,9 @@ def ping(race: Race, ping: Ping, board: int | None) -> Markdown:
             starts = md.relative_time(float(ping.about[0]))
             text = "You are running in " + title + ". It starts " + starts + ", or when the GM taps Start."
     link = md.message_link("Go to the board", race.guild_id, race.channel_id, board) if board else ""
-    lasting = ping.reason == "takeover"  # it outlives the board
-    return md.join(" ", filter(None, (*map(md.mention, ping.users), text, "" if lasting else link)))
+    # One outlives the board, and the other would push it off a phone's screen.
+    unlinked = ping.reason in ("takeover", "course")
+    return md.join(" ", filter(None, (*map(md.mention, ping.users), text, "" if unlinked else link)))
 
 
 def buttons(race: Race, ping: Ping) -> list[Component]:

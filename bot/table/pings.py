@@ -27,20 +27,16 @@ def warn_of_change(draft: Draft, events: Events) -> None:
     ruled_on = [runner for event in events if isinstance(event, Ruled) for runner in event.runners]
     not_chosen = {decision.id for decision in draft.before.awaited()}
     by_gm = {key for key, made in race.choices.items() if made.fixed}
-    could_have = [
-        decision
+    users_by_decision = {
+        decision.id: race.seats[decision.runner]
         for decision in queries.decisions(race.game)
-        if race.player(decision.runner) and not decision.automatic and decision.id not in not_chosen | by_gm
+        if race.player(decision.runner) and race.seats[decision.runner] != draft.actor.id
+        if not decision.automatic and decision.id not in not_chosen | by_gm
         if decision.runner in ruled_on or not ruled_on
-    ]
-    if could_have:
+    }
+    if users_by_decision:
         withdraw(draft, "course")
-        add(
-            draft,
-            "course",
-            (race.seats[each.runner] for each in could_have),
-            (each.id for each in could_have),
-        )
+        add(draft, "course", users_by_decision.values(), users_by_decision)
 
 
 def update(draft: Draft) -> None:
