@@ -11,7 +11,6 @@ from bot.discord.routing import control, race_group, slash
 from bot.records.race import NOBODY
 from bot.table import access
 from bot.table.draft import Draft
-from bot.table.hosting import MOST_COHOSTS
 from engine import games, queries
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
@@ -70,12 +69,12 @@ async def rematch(call: Call) -> None:
         raise Refusal("This race is still going. A rematch can start once it is over.")
     access.require_host_or_runner(race, call.actor)
     lobby = games.rules_of(race.game).rematch(race.game)
-    if not race.is_gm(call.actor.id):  # they become the GM, and must not learn another's secrets that way
-        lobby = queries.public(lobby)
     seats = {runner: user for runner, user in race.seats.items() if runner in queries.members(lobby)}
-    hosts = [host for host in (race.gm, *race.cohosts) if host not in (call.actor.id, NOBODY)]
+    if race.gm == NOBODY:  # the caller becomes the GM, and must not learn another's secrets that way
+        lobby = queries.public(lobby)
 
     def carry_over(draft: Draft) -> None:
-        draft.set(cohosts=tuple(hosts[:MOST_COHOSTS]), from_file=race.from_file)
+        draft.set(gm=race.gm or call.actor.id, cohosts=race.cohosts)
+        draft.set(rematch_by=call.actor.id, from_file=race.from_file)
 
     await call.open_race(lobby, race.options, seats, carry_over)

@@ -53,6 +53,7 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
         game=stand_ins.put_in(race.game, owned[-1]),
         gm=hosts[0],
         cohosts=tuple(hosts[1:]),
+        rematch_by=NOBODY if race.rematch_by == user else race.rematch_by,
         seats=_unseated(race.seats, user),
         former_seats=_unseated(race.former_seats, user),
         coaching_asked=_unseated(race.coaching_asked, user),

@@ -119,6 +119,7 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
 
     gm: int
     cohosts: tuple[int, ...] = ()
+    rematch_by: int = NOBODY  # who opened it as a rematch, and so may start or end its lobby
     seats: Mapping[str, int] = {}  # who controls each runner; the rest are NPCs
     former_seats: Mapping[str, int] = {}  # who controlled each runner who was removed
     removed: tuple[int, ...] = ()  # those whom the GM took out, and who alone can let them back in

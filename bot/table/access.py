@@ -2,7 +2,7 @@
 
 from bot.records.race import Actor, Race
 from engine import queries, reducer
-from engine.actions import Action
+from engine.actions import Action, Start
 from engine.errors import Refusal
 
 
@@ -33,10 +33,17 @@ def require_runners(race: Race, actor: Actor) -> list[str]:
 
 def require_performer(race: Race, actor: Actor, action: Action) -> None:
     """Allows the GM, and the player whose runner's action it is. In a lobby, NPCs are the GM's alone."""
+    if isinstance(action, Start) and is_own_rematch_lobby(race, actor):
+        return
     runner = action.performer()
     theirs = runner is not None and race.seats.get(runner) == actor.id
     if not theirs or (race.game.phase == "lobby" and queries.members(race.game)[str(runner)].npc):
         require_gm(race, actor)
+
+
+def is_own_rematch_lobby(race: Race, actor: Actor) -> bool:
+    """Whether the actor is the runner who opened this lobby, for whom its GM may have gone home."""
+    return race.game.phase == "lobby" and race.rematch_by == actor.id and bool(race.own_runners(actor.id))
 
 
 def require_host_or_runner(race: Race, actor: Actor) -> None:

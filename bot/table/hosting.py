@@ -76,7 +76,8 @@ def pause(draft: Draft) -> None:
 
 
 def end(draft: Draft) -> None:
-    access.require_gm_or_moderator(draft.race, draft.actor)
+    if not access.is_own_rematch_lobby(draft.race, draft.actor):
+        access.require_gm_or_moderator(draft.race, draft.actor)
     draft.apply(End())
 
 

@@ -106,7 +106,7 @@ class Table:
         seats: Mapping[str, int] | None = None,
         prepare: Callable[[Draft], None] | None = None,
     ) -> Race:
-        """Opens a lobby, with the actor as its GM and the request's id. `prepare` adds to it first."""
+        """Opens a lobby, with the actor as its GM and the request's id. `prepare` changes it first."""
         bets.require_possible(game, options)
         seats = seats or {}
         unclaimed = (key for key, each in queries.members(game).items() if not (each.npc or key in seats))
@@ -127,7 +127,7 @@ class Table:
         draft = Draft(race, actor, now)
         if prepare:
             prepare(draft)
-        for user in (actor.id, *draft.race.cohosts, *seats.values()):
+        for user in (actor.id, draft.race.gm, *draft.race.cohosts, *seats.values()):
             draft.admit(user, insider=True)
         draft.note(Opened(), undoable=True)
         fitting.note_change(draft)

@@ -138,7 +138,9 @@ async def test_a_rematch_by_a_player_does_not_hand_them_the_gms_secrets(room):
     await room.slash(room.gm, "gm obstacle", yard=90, name="Tripwire", hidden=True)
     await room.slash(room.gm, "gm end")
     await room.tap(room.wren, "Rematch")
-    assert "Tripwire" not in room.said(await room.slash(room.wren, "gm secrets"))
+    assert room.said(await room.slash(room.wren, "gm secrets")).startswith("Only")
+    assert "Tripwire" not in room.everything_public + room.said(await room.slash(room.wren, "race log"))
+    assert "Tripwire" in room.said(await room.slash(room.gm, "gm secrets"))
 
 
 async def test_an_adjustment_shows_on_the_board_and_one_out_of_range_is_refused_with_the_range(room):

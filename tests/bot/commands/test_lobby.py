@@ -118,7 +118,7 @@ async def test_a_rematch_is_one_tap_with_the_same_field_and_a_fresh_seed(room):
     first = await room.finish()
     await room.tap(room.wren, "Rematch")
     second = await room.race()
-    assert (second.gm, second.seats, second.game.hurdles) == (room.wren.id, first.seats, first.game.hurdles)
+    assert (second.gm, second.seats, second.game.hurdles) == (room.gm.id, first.seats, first.game.hurdles)
     assert second.seeds != first.seeds
     assert second.game.phase == "lobby"
 

@@ -19,15 +19,50 @@ async def saved_names(room):
     return set(queries.names(course.lobby).values())
 
 
-async def test_a_runners_rematch_can_still_be_ended_by_the_first_races_gm(room):
-    await room.open(room.wren, room.moss)
+async def rematch_by_wren(room, command="race new"):
+    await room.open(room.wren, room.moss, command=command)
+    await room.slash(room.gm, "gm cohost", member=room.fen)
     await room.slash(room.gm, "gm end")
     assert "Only this race's hosts and runners" in room.said(await room.tap(room.spectator, "Rematch"))
     await room.tap(room.wren, "Rematch")
+
+
+@EVERY_GAME
+async def test_a_runners_rematch_keeps_its_hosts_and_that_runner_can_start_it_but_no_more(room, command):
+    await rematch_by_wren(room, command)
     race = await room.race()
-    assert (race.gm, race.cohosts, race.over) == (room.wren.id, (room.gm.id,), False)
-    await room.slash(room.gm, "gm end")
+    assert (race.gm, race.cohosts, race.game.phase) == (room.gm.id, (room.fen.id,), "lobby")
+    assert room.gm.id in race.insiders
+    assert room.said(await room.tap(room.wren, "GM")).startswith("Only")
+    assert room.said(await room.tap(room.moss, "Start")).startswith("Only")
+    await room.tap(room.wren, "Start")
+    assert room.said(await room.slash(room.wren, "gm end")).startswith("Only")
+    assert (await room.race()).game.phase == "running"
+
+
+async def test_the_runner_who_opened_a_rematch_can_call_it_off(room):
+    await rematch_by_wren(room)
+    assert room.said(await room.slash(room.moss, "gm end")).startswith("Only")
+    await room.slash(room.wren, "gm end")
     assert (await room.race()).over
+
+
+async def test_the_runner_who_opened_a_rematch_cannot_start_it_once_the_gm_has_taken_them_out(room):
+    await rematch_by_wren(room)
+    await room.slash(room.gm, "gm remove", runner="Wren")
+    assert room.said(await room.tap(room.wren, "Start")).startswith("Only")
+    await room.services.eraser.forget_person(room.wren.id)
+    assert str(room.wren.id) not in repr(await room.race())
+
+
+async def test_a_rematch_of_a_race_whose_gm_is_forgotten_goes_to_the_runner_without_the_secrets(room):
+    await room.open(room.wren, start=False)
+    await room.slash(room.gm, "gm obstacle", yard=90, name="Tripwire", hidden=True)
+    await room.slash(room.gm, "gm end")
+    await room.services.eraser.forget_person(room.gm.id)
+    await room.tap(room.wren, "Rematch")
+    race = await room.race()
+    assert (race.gm, race.game.hurdles) == (room.wren.id, ())
 
 
 @EVERY_GAME
@@ -97,3 +132,13 @@ async def test_the_ping_about_a_changed_course_is_the_same_whoever_chose_early(r
     without, with_a_choice = room.pinged()
     assert without == with_a_choice
     assert later[0].id in without
+
+
+async def test_that_ping_is_one_line_and_leaves_out_whoever_is_due_and_whoever_made_the_change(room):
+    await room.open(*room.players, pace="manual")
+    due = [member for member, _ in await room.awaited()]
+    host, *others = (player for player in room.players if player not in due)
+    await room.slash(room.gm, "gm cohost", member=host)
+    await room.slash(host, "gm obstacle", yard=91)
+    assert sorted(*room.pinged()) == [each.id for each in others]
+    assert room.pings[0].content.endswith("> The GM has stepped in. You can change an early choice.")
