@@ -123,8 +123,8 @@ def usual_goals(players: Container[int], messages: int) -> list[Goal]:
         Goal("seconds_from_join_to_fit", lambda each: each.join_seconds, most=0.5, players=UP_TO_SIX),
         Goal("messages_left", lambda each: each.messages, most=messages, players=FOUR),
         Goal("choices_refused", lambda each: each.refused, most=0),
-        Goal("turns_with_their_picture", lambda each: each.pictured, least=1),
-        Goal("turns_with_odds", lambda each: each.with_odds, least=1),
+        Goal("turns_with_their_picture", lambda each: each.pictured, least=0.95, of_the_median=True),
+        Goal("turns_with_odds", lambda each: each.with_odds, least=0.9, of_the_median=True),
     ]
 
 

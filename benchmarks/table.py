@@ -154,7 +154,8 @@ class _Table:
     async def _until_fitted(self) -> None:
         for _ in range(FIT_LOOKS):
             await self._host.rest()
-            if not (race := self._race()).unfitted and not chances.fit(race.game):
+            race = self._race()
+            if not (race.unfitted or (queries.standings(race.game) and chances.fit(race.game))):
                 return await self._host.rest()
             await asyncio.sleep(LOOK_SECONDS)  # a busy bot puts the fit off
         raise RuntimeError(f"The {self._group.game} lobby of {self._group.kind} was never fitted")

@@ -21,7 +21,7 @@ from engine.odds.forecasts import Forecast
 
 CHART_FILE = "odds.png"
 ASSUMPTIONS = (
-    "Everyone is taken to play their best, unless a race file or a temperament gives them a plan. "
+    "if everyone plays their best, or follows the plan that a race file or a temperament gives them. "
     "Nothing secret goes into these, and they do not foresee stunts."
 )
 
@@ -36,9 +36,9 @@ async def _race_with_odds(call: Call) -> Race:
     return race
 
 
-def _method(forecast: Forecast) -> Text:
-    method = f"Estimated from {forecast.samples:,} races." if forecast.samples else "Exact."
-    return md.small(f"{method} {ASSUMPTIONS}")
+def _method(forecast: Forecast, assuming: str) -> Text:
+    method = f"Estimated from {forecast.samples:,} races" if forecast.samples else "Exact"
+    return md.small(f"{method}, {assuming}")
 
 
 @slash(race_group, "odds")
@@ -52,7 +52,7 @@ async def show_odds(call: Call) -> None:
     for entrant in sorted(standings, key=lambda each: -forecast.chances[each.id].first):
         if figures := odds.by_entrant.get(entrant.id):
             lines.append(md.bold(clip(entrant.name, 40)) + f" · {figures}")
-    parts = [ui.text(*lines, odds.note and md.small(odds.note), _method(forecast))]
+    parts = [ui.text(*lines, odds.note and md.small(odds.note), _method(forecast, ASSUMPTIONS))]
     files = {}
     if race.game.round and call.interaction.app_permissions.attach_files:
         draw = partial(chart, await call.services.store.steps(race.id))
@@ -81,7 +81,7 @@ async def advise(call: Call) -> None:
     else:
         chance = percent(forecast.chances[entrant].first, estimated=bool(forecast.samples))
         lines = [f"{'' if own else 'You have nothing to choose just now. '}As it stands: {chance} {aim}."]
-    await call.reply.show([ui.text(*lines, _method(forecast))])
+    await call.reply.show([ui.text(*lines, _method(forecast, "if everyone plays their best."))])
 
 
 def _weighed(decision: Decision, forecast: Forecast, aim: str, *, is_won: bool) -> list[Text]:

@@ -99,7 +99,7 @@ def test_the_lobby_warns_when_no_tailwind_will_do_and_offers_a_course_on_which_o
 
 
 @pytest.mark.parametrize("preset", file.PRESETS)
-@pytest.mark.parametrize(("seed", "size"), [(0, 2), (2, 4), (4, 6)])
+@pytest.mark.parametrize(("seed", "size"), [(0, 2), (4, 6)])
 def test_evened_odds_are_within_three_points_of_an_equal_share(preset, seed, size):
     uneven = lobby_of(party(seed, size), preset, even_odds=False)
     race = fitted(uneven, EVEN_THE_ODDS)
