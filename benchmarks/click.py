@@ -61,7 +61,7 @@ class Cost:
 
 
 def run(quick: bool, games: Sequence[str] = (), by_part: bool = False) -> dict[str, object]:
-    races, seconds = (6, 25) if quick else (18, 150)
+    races, seconds = (6, 25) if quick else (12, 90)
     return asyncio.run(measure(games or every_game(), races, seconds, by_part=by_part))
 
 

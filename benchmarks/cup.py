@@ -17,7 +17,7 @@ from benchmarks.harness import payloads, reading
 from benchmarks.harness.audit import audit
 from benchmarks.harness.channels import FIRST_RESPONSE_SECONDS, Tap
 from benchmarks.harness.conditions import USUAL, Conditions
-from benchmarks.harness.extras import Extras
+from benchmarks.harness.extras import LEAST_SHARES, Extras
 from benchmarks.harness.games import Keys
 from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import Party
@@ -35,12 +35,11 @@ BOARD_SECONDS = 30  # from the draw
 LOOK_SECONDS = 0.1
 JUDGING_SECONDS = 0.5
 ROUND_OF_THE_KILL = 2  # of a heat
-# It holds if it has a champion, none of these, and at least these shares in the small race.
+# It holds if it has a champion, none of these, and the small race gets its pictures and odds.
 FAULTS = (
     *("late", "lost", "wrongly_refused", "applied_twice", "heats_opened_twice", "heats_with_late_boards"),
     *("errors_logged", "discord_violations"),
 )
-SHARES = {"with_picture": 0.95, "with_odds": 0.9}
 SEED = 11
 
 
@@ -74,7 +73,7 @@ async def knockout(
         night.kill()
         figures: dict[str, Any] = night.figures() | night.clicks() | night.small_race() | host.faults()
         short = [key for key in FAULTS if figures[key]] + ["champion"] * (not figures["champion"])
-        short += [key for key, least in SHARES.items() if (figures[key] or 0) < least]
+        short += [key for key, least in LEAST_SHARES.items() if (figures[key] or 0) < least]
         return {"holds": not short, "falls_short_on": short} | figures
 
 

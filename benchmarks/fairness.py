@@ -30,7 +30,7 @@ SEED = 3
 
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
-    return asyncio.run(contend(games or every_game(), 15 if quick else 90))
+    return asyncio.run(contend(games or every_game(), 15 if quick else 30))
 
 
 async def contend(

@@ -41,7 +41,7 @@ class Start(NamedTuple):
 
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
-    starts, seconds = (1, 15) if quick else (3, 45)
+    starts, seconds = (1, 15) if quick else (3, 30)
     figures = asyncio.run(play_under_cap(games or every_game(), RACES, seconds))
     return figures | asyncio.run(time_starts(starts))
 

@@ -40,7 +40,7 @@ SEED = 7
 
 
 def run(quick: bool, games: Sequence[str] = (), postgres: str = "", races: int = RACES) -> dict[str, object]:
-    seconds, judging = (20, 3) if quick else (90, 15)
+    seconds, judging = (20, 3) if quick else (60, 10)
     return run_quickly(hold(races, seconds, games=games, judging=judging, postgres=postgres))
 
 

@@ -136,6 +136,10 @@ class Api:
                     channels.find(channels.reach(int(channel)), int(message)), self.origin
                 )
                 return _Route("channel read", lambda: found, int(channel), PER_CHANNEL)
+            case "GET", ["channels", channel, "messages"]:
+                latest = channels.public(channels.reach(int(channel)))[::-1]
+                history = [payloads.message(each, self.origin) for each in latest]
+                return _Route("channel read", lambda: history, int(channel), PER_CHANNEL)
             case "GET", ["channels", channel]:
                 about = payloads.channel(channels.reach(int(channel)))
                 return _Route("channel read", lambda: about, int(channel), PER_CHANNEL)

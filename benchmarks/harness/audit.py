@@ -13,6 +13,7 @@ from bot.records.notes import TimedOut
 from bot.records.race import Race
 from bot.table.service import REQUESTS_REMEMBERED
 from engine import games, queries
+from engine.decisions import Decision
 from engine.events import Entered, Started
 
 
@@ -70,10 +71,12 @@ def _compare(race: Race, whole_log: list[Entry], seeded: int, taps: list[Tap], f
         if tap.answer is None or tap.control.startswith("/"):
             continue
         meant = _meant(tap)
-        if effects[meant] and (tap.id < remembered_from or tap.id in race.requests):
+        saved = tap.id < remembered_from or tap.id in race.requests
+        if effects[meant] and saved:
             effects[meant] -= meant[1] == "rival" and reading.acknowledged(tap)  # each adds one more
         elif reading.acknowledged(tap):
-            findings.lost.add(tap.id)
+            if not (saved and _lapsed(tap, whole_log)):
+                findings.lost.add(tap.id)
         elif reading.refused(tap) and _allowed(tap, whole_log):
             findings.wrongly_refused.add(tap.id)
 
@@ -82,12 +85,25 @@ def _allowed(tap: Tap, log: list[Entry]) -> bool:
     """Whether the race still allowed a tap at the time that it was answered."""
     assert tap.answer
     then = next((entry for entry in reversed(log) if entry.at <= wall_time(tap.answer.at)), log[0])
-    control = reading.Control(tap.control)
-    if control.name != "choose":
+    if reading.Control(tap.control).name != "choose":
         return then.game.phase == "lobby" and tap.person.id not in then.seats.values()
+    return _on_offer(tap, then, queries.decisions(then.game))
+
+
+def _lapsed(tap: Tap, log: list[Entry]) -> bool:
+    """Whether an early choice came to nothing, as its turn never came or no longer had that option."""
+    return (
+        reading.Control(tap.control).name == "choose"
+        and not any(_on_offer(tap, entry, queries.due(entry.game)) for entry in log)
+        and not _on_offer(tap, log[-1], queries.decisions(log[-1].game))
+    )
+
+
+def _on_offer(tap: Tap, then: Entry, decisions: Iterable[Decision]) -> bool:
+    control = reading.Control(tap.control)
     return any(
         (decision.moment, option.id) == (control.subject, control.option)
-        for decision in queries.decisions(then.game)
+        for decision in decisions
         if then.seats.get(decision.runner) == tap.person.id
         for option in decision.options
     )

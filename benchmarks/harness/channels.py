@@ -90,6 +90,7 @@ class Channels:
         self.out_of_reach: set[int] = set()  # the bot can answer there, but not post by itself
         self.violations: Counter[str] = Counter()  # what Discord refuses, or takes and shows badly
         self.on_write: Callable[[Message], None] = lambda message: None
+        self.echo: Callable[[str, Message], None] = lambda event, message: None  # to the gateway
         self._messages: defaultdict[int, dict[int, Message]] = defaultdict(dict)
         self._ids = itertools.count(_FIRST_ID, 1 << 22)
 
@@ -124,7 +125,7 @@ class Channels:
             mentions = b"<@" in bytes(content.components)
             if mentions and any(allowed.get(kind) for kind in ("parse", "users", "roles")):
                 self.violations["a ping inside Components V2"] += 1
-        message = self._write(Message(self.new_id(), channel), content)
+        message = self._write(Message(self.new_id(), channel), content, "MESSAGE_CREATE")
         self._messages[channel][message.id] = message
         if not message.flags & EPHEMERAL:
             self.last_message[channel] = message.id
@@ -184,7 +185,7 @@ class Channels:
         if perf_counter() - tap.sent_at > TOKEN_SECONDS:
             raise Rejected(401, 50027, "Invalid Webhook Token")
 
-    def _write(self, message: Message, content: Content) -> Message:
+    def _write(self, message: Message, content: Content, event: str = "MESSAGE_UPDATE") -> Message:
         components = bytes(content.components) or message.components
         files = self._files(message, content)
         if any(name.decode() not in files for name in _ATTACHED.findall(components)):
@@ -197,6 +198,8 @@ class Channels:
         message.content = message.content if content.content is None else content.content
         message.flags |= content.flags or 0
         self.on_write(message)
+        if not message.flags & EPHEMERAL:
+            self.echo(event, message)
         return message
 
     def _files(self, message: Message, content: Content) -> dict[str, File]:

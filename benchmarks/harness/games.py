@@ -36,7 +36,8 @@ def _slow_footrace(names: Sequence[str]) -> Keys:
 
 
 def _largest_footrace(names: Sequence[str]) -> Keys:
-    return {**_slow_footrace(names), "hurdles": [9 * n for n in range(1, MOST_HURDLES + 1)]}
+    hurdles = [9 * n for n in range(1, MOST_HURDLES)]  # with room for one more
+    return {**_slow_footrace(names), "hurdles": hurdles, "tricks": True, "stunts": True}
 
 
 def _slow_relay(names: Sequence[str]) -> Keys:
@@ -50,7 +51,8 @@ def _largest_relay(names: Sequence[str]) -> Keys:
         return {"name": f"Team {n}", "runners": [{"name": name} for name in (first, *others)]}
 
     leg = {"progress": relay.LENGTHS[1], "obstacles": ["broken-ground", "slippery"]}
-    return {"legs": [leg] * relay.MOST_LEGS, "teams": [team(*each) for each in enumerate(names)]}
+    teams = [team(*each) for each in enumerate(names)]
+    return {"legs": [leg] * relay.MOST_LEGS, "teams": teams, "stunts": True}
 
 
 def _slow_chase(names: Sequence[str]) -> Keys:
@@ -91,10 +93,14 @@ def every_game() -> list[str]:
     return list(games.GAMES)
 
 
-def largest_lobby(game: str, spare: int = 0) -> RaceState:
+def largest_keys(game: str, spare: int = 0) -> Keys:
     """With `spare` places left, so that a lobby can still add a rival."""
     names = [*NAMES, *(f"Rival {n}" for n in range(GAMES[game].most_entrants))]
-    return lobby_from(game, GAMES[game].largest(names[: GAMES[game].most_entrants - spare]))
+    return GAMES[game].largest(names[: GAMES[game].most_entrants - spare])
+
+
+def largest_lobby(game: str, spare: int = 0) -> RaceState:
+    return lobby_from(game, largest_keys(game, spare))
 
 
 def lobby_from(game: str, keys: Keys) -> RaceState:

@@ -90,7 +90,10 @@ class Party:
 
     async def click(self, person: Person, control: Control, on: Message) -> Tap:
         """Also sees through any form or menu that stands between the control and its effect."""
-        tap = await self._wait(await self._stub.click(person, on, control.id, control.picked))
+        tap = await self._stub.click(person, on, control.id, control.picked)
+        control = control.as_choice()
+        tap.control = ":".join((control.id, *control.picked))  # as the audit reads it
+        await self._wait(tap)
         if answer := tap.answer:
             self._done.add((person.id, control.subject))
             if answer.form:
@@ -136,7 +139,11 @@ class Party:
         for decision in asked:
             options = {option.id for option in decision.options}
             offered = [
-                c for c in page.named("choose") if c.subject == decision.moment and c.option in options
+                control
+                for control in page.controls
+                if (meant := control.as_choice(decision.runner)).name == "choose"
+                and meant.subject == decision.moment
+                and meant.option in options
             ]
             if offered:
                 player = next(each for each in self.players if each.id == race.seats[decision.runner])
@@ -152,7 +159,7 @@ class Party:
 
     def _taste(self, player: Person, offered: list[Control]) -> Control:
         """Someone who taps again taps the same, so that the audit knows which choice should stand."""
-        return random.Random(f"{self._seed} {player.id} {offered[0].subject}").choice(offered)
+        return random.Random(f"{self._seed} {player.id} {offered[0].as_choice().subject}").choice(offered)
 
 
 async def play_together(parties: Iterable[Party], gap: float, until: float, grace: float = 0) -> None:

@@ -1,7 +1,7 @@
 """What a person makes of the bot's messages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -31,6 +31,12 @@ class Control(NamedTuple):
     @property
     def args(self) -> list[str]:
         return self.id.split(":")[1:]
+
+    def as_choice(self, runner: str | None = None) -> "Control":
+        """The plain choice that a button labelled for one runner stands for, if it is for this one or any."""
+        if self.name == "own-choice" and self.args[1:] and runner in (None, self.args[-1]):
+            return Control(":".join(("choose", *self.args[:-1])))
+        return self
 
     @property
     def subject(self) -> str:
@@ -82,15 +88,15 @@ def parts(components: bytes) -> Iterator[dict[str, Any]]:
         ]
 
 
-def filled_in(form: bytes, text: str = "3") -> list[dict[str, Any]]:
-    """A form's fields as they were offered, with something in each that must have it."""
+def filled_in(form: bytes, typed: Mapping[str, str] = {}) -> list[dict[str, Any]]:
+    """A form's fields as they were offered or as `typed`, with something in each that must have it."""
 
     def answer(part: dict[str, Any]) -> dict[str, Any]:
         required = part.get("required", True)
         if part["type"] == CHECKBOX:
             return {"value": part.get("default", False)}
         if part["type"] == TEXT_INPUT:
-            return {"value": part.get("value", text * required)}
+            return {"value": typed.get(part["custom_id"], part.get("value", "3" * required))}
         options = [{"value": str(NEWCOMER.id)}] if part["type"] == PEOPLE_MENU else part.get("options", [])
         values = [each["value"] for each in [o for o in options if o.get("default")] or options[:required]]
         return {"value": next(iter(values), None)} if part["type"] == RADIO_GROUP else {"values": values}

@@ -18,6 +18,7 @@ from benchmarks.harness.conditions import INSTANT, Conditions
 from benchmarks.harness.payloads import Json, Message, Person
 
 AUTHENTICATION_FAILED = 4004
+GUILD_MESSAGES = 1 << 9  # an intent
 LOOPBACK = "127.0.0.1"
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 10, 11
 
@@ -32,6 +33,9 @@ class Stub:
         self._socket: web.WebSocketResponse | None = None
         self._sequence = itertools.count(1)
         self._pong = asyncio.Event()
+        self._intents = 0
+        self._echoes: set[asyncio.Task[None]] = set()
+        self.channels.echo = self._echo
 
     async def slash(self, person: Person, channel: int, path: str, /, **options: Any) -> Tap:
         data = payloads.command(path, options)
@@ -93,6 +97,14 @@ class Stub:
             await self._dispatch("INTERACTION_CREATE", encoded)
         return tap
 
+    def _echo(self, event: str, message: Message) -> None:
+        """A bot that listens for messages hears its own, and pays for reading them."""
+        if self._intents & GUILD_MESSAGES and self.connected.is_set():
+            heard = payloads.message(message, self.api.origin)
+            heard["guild_id"] = str(payloads.server_of(message.channel))
+            self._echoes.add(task := asyncio.create_task(self._dispatch(event, heard)))
+            task.add_done_callback(self._echoes.discard)
+
     async def _dispatch(self, event: str, data: object) -> None:
         await self._send({"op": DISPATCH, "t": event, "s": next(self._sequence), "d": data})
 
@@ -109,13 +121,14 @@ class Stub:
             if frame.type is WSMsgType.PONG:
                 self._pong.set()
             elif frame.type is WSMsgType.TEXT:
-                await self._hear(frame.json()["op"])
+                await self._hear(frame.json())
         if self._socket is socket:
             self._socket = None
             self.connected.clear()
         return socket
 
-    async def _hear(self, op: int) -> None:
+    async def _hear(self, frame: Json) -> None:
+        op = frame["op"]
         if op == HEARTBEAT:
             await self._send({"op": HEARTBEAT_ACK})
         elif op == IDENTIFY and self._socket and self.api.identifies >= payloads.IDENTIFIES_A_DAY:
@@ -123,6 +136,7 @@ class Stub:
             await self._socket.close(code=AUTHENTICATION_FAILED)
         elif op in (IDENTIFY, RESUME):
             self.api.identifies += op == IDENTIFY
+            self._intents = frame["d"].get("intents", self._intents)
             ready = payloads.ready(gateway_url(self.api.origin))
             ready["guilds"] = [{"id": str(each), "unavailable": True} for each in self.servers]
             await (self._dispatch("READY", ready) if op == IDENTIFY else self._dispatch("RESUMED", {}))

@@ -8,7 +8,7 @@ import asyncio
 import gc
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from importlib.resources import files
 from time import perf_counter
@@ -22,12 +22,13 @@ from benchmarks.harness.host import Host
 from benchmarks.harness.payloads import NEWCOMER, Json, Message, Person
 from benchmarks.harness.reading import Control
 from benchmarks.harness.stub import answered
+from bot.discord.forms import control_of
 from bot.records.race import Race
 
 SUBCOMMAND, TEXT, NUMBER, FLAG, USER, FILE = 1, 3, 4, 5, 6, 11
 PING_SECONDS = 0.002
 USUAL_NUMBER = 99
-MOST_VARIANTS, DEEPEST = 14, 5  # of one control, and of menus within menus
+DEEPEST = 5  # of menus within menus
 PARTY_SIZE = 23  # more than one page of an import's preview
 
 
@@ -36,8 +37,7 @@ class Use(NamedTuple):
     seconds: float  # until the answer
     stall: float  # the longest that a ping on the gateway waited
     growth: int  # of the memory of the bot and its workers, at its peak
-    memory: int
-    said: str
+    said: str | None  # None if it got no answer
 
 
 class Way(NamedTuple):
@@ -47,11 +47,21 @@ class Way(NamedTuple):
     command: str = ""
     extra: str = ""  # an option to give beside those that are required
     controls: tuple[str, ...] = ()  # as `_find` takes them
+    given: Mapping[str, Any] = {}  # options of the command, and fields of its forms
+
+
+class Scope(NamedTuple):
+    """How much a tour tries."""
+
+    skipped: tuple[str, ...]  # commands that begin so
+    variants: int  # of one control
+    seconds: float
 
 
 class Tour:
-    def __init__(self, host: Host, fresh_copy: Callable[[], Awaitable[Race]]) -> None:
+    def __init__(self, host: Host, fresh_copy: Callable[[], Awaitable[Race]], scope: Scope) -> None:
         self.uses: list[Use] = []
+        self._scope = scope
         self._host, self._stub = host, host.stub
         self._fresh_copy = fresh_copy
         self._commands = dict(_commands(host.stub.api.commands))
@@ -59,30 +69,29 @@ class Tour:
         self._seen: set[tuple[Person, str]] = set()
         self._variants: Counter[tuple[Person, str]] = Counter()
 
-    async def take(self, player: Person, spectator: Person, *, every_option: bool, until: float) -> None:
-        """`player` is a co-host and a moderator too. It stops at `until`, a reading of `perf_counter`."""
-        for path, options in self._commands.items():
-            optional = [each["name"] for each in options if every_option and not each.get("required")]
-            self._ways += [Way(player, path, extra) for extra in (*optional, "")]
-        # Deleting comes first, so that it finds one race and not all its copies.
-        self._ways.sort(key=lambda way: way.command.startswith("data"))
+    async def take(self, player: Person, spectator: Person) -> int:
+        """`player` is a co-host and a moderator too. Returns how many ways were left when time ran out."""
+        scope, until = self._scope, perf_counter() + self._scope.seconds
+        self._ways = [Way(player, path) for path in self._commands if not path.startswith(scope.skipped)]
+        self._ways.sort(key=lambda way: (_is_early(way), way.command.startswith("data")))
         self._race = await self._fresh_copy()
         while True:
             if board := self._board():
                 for person in (spectator, player):
-                    self._queue(Way(person), board, at=len(self._ways) // 2)
+                    self._queue(Way(person), board, at=sum(not _is_early(way) for way in self._ways))
             if not self._ways or perf_counter() > until:
-                return
+                return len(self._ways)
             await self._go(self._ways.pop())
             if self._spoilt(player):
                 await self._try_what_is_new(player)
                 self._race = await self._fresh_copy()
 
-    async def follow(self, ways: Iterable[Way]) -> None:
-        """In order and on one fresh copy, for controls that take some setting up."""
+    async def follow(self, ways: Iterable[Way]) -> Race:
+        """Goes these ways in order on one fresh copy, which it returns as it was before them."""
         self._race = await self._fresh_copy()
         for way in ways:
             await self._go(way)
+        return self._race
 
     async def _try_what_is_new(self, player: Person) -> None:
         """A spoilt race, such as a paused one, may offer what a fresh copy never does."""
@@ -94,6 +103,11 @@ class Tour:
 
     def _board(self) -> Message | None:
         return self._stub.channels.board(self._race.channel_id)
+
+    def _lowest_with(self, key: str) -> Message | None:
+        """The lowest message that has this control, as a cup's may be above its race's."""
+        shown = reversed(self._stub.channels.public(self._race.channel_id))
+        return next((each for each in shown if _find(each, key)), None)
 
     def _spoilt(self, player: Person) -> bool:
         def standing(race: Race) -> object:
@@ -113,7 +127,7 @@ class Tour:
             seen, name = (way.person, _key(control)), (way.person, control.name)
             if (
                 seen not in self._seen
-                and self._variants[name] < MOST_VARIANTS
+                and self._variants[name] < self._scope.variants
                 and len(way.controls) < DEEPEST
             ):
                 self._seen.add(seen)
@@ -125,12 +139,12 @@ class Tour:
                 )
 
     async def _go(self, way: Way) -> None:
-        message = await self._command(way) if way.command else self._board()
+        message = await self._command(way) if way.command else self._lowest_with(way.controls[0])
         for key in way.controls:
             if not (message and (control := _find(message, key))):
                 return
             clicking = self._stub.click(way.person, message, control.id, control.picked)
-            message = await self._follow(way.person, await self.time(control.name, clicking), message)
+            message = await self._follow(way, await self.time(control.name, clicking), message)
         if message:
             self._queue(way, message, at=len(self._ways))
 
@@ -138,7 +152,9 @@ class Tour:
         given: Json = {}
         person, channel, path = way.person, self._race.channel_id, way.command
         for option in self._commands[path]:
-            if option.get("required") or option["name"] == way.extra:
+            if option["name"] in way.given:
+                given[option["name"]] = way.given[option["name"]]
+            elif option.get("required") or option["name"] == way.extra:
                 offered = option.get("choices", [])
                 if option.get("autocomplete"):
                     suggesting = self._stub.suggest(person, channel, path, option["name"], **given)
@@ -146,20 +162,22 @@ class Tour:
                 which = 0 if option.get("required") else -1  # the first is often the default
                 given[option["name"]] = offered[which]["value"] if offered else self._made_up(option)
         answer = await self.time(f"/{path}", self._stub.slash(person, channel, path, **given))
-        return await self._follow(person, answer, None)
+        return await self._follow(way, answer, None)
 
     def _made_up(self, option: Json) -> Any:
         if option["type"] == FILE:
-            return self._stub.attach("party.csv", _party_file())
+            return self._stub.attach("party.csv", party_file(PARTY_SIZE))
         number = max(option.get("min_value", 1), min(option.get("max_value", 1), USUAL_NUMBER))
         return {TEXT: "3", NUMBER: number, FLAG: True, USER: NEWCOMER}[option["type"]]
 
-    async def _follow(self, person: Person, answer: Answer, opened_from: Message | None) -> Message | None:
+    async def _follow(self, way: Way, answer: Answer, opened_from: Message | None) -> Message | None:
         """Fills in any form, and returns the message that came of it."""
         if answer.form:
-            fields = reading.filled_in(answer.components)
-            submitting = self._stub.submit(person, self._race.channel_id, answer.form, fields, opened_from)
-            answer = await self.time(answer.form.partition(":")[0], submitting)
+            fields = reading.filled_in(answer.components, way.given)
+            submitting = self._stub.submit(
+                way.person, self._race.channel_id, answer.form, fields, opened_from
+            )
+            answer = await self.time(control_of(answer.form).partition(":")[0], submitting)
         return answer.message
 
     async def time(self, name: str, sending: Awaitable[Tap]) -> Answer:
@@ -179,17 +197,24 @@ class Tour:
             await asyncio.wait([finishing], timeout=PING_SECONDS)
         gc.enable()
         tap = finishing.result()
-        assert tap.answer, f"{name} was not answered:\n{self._host.log[-3000:]}"
+        if tap.answer is None:
+            self.uses.append(Use(name, perf_counter() - tap.sent_at, stall, peak - before, None))
+            return Answer(perf_counter(), b"")
         said = reading.read(tap.answer.components).text
-        self.uses.append(Use(name, tap.seconds, stall, peak - before, peak, said))
+        self.uses.append(Use(name, tap.seconds, stall, peak - before, said))
         return tap.answer._replace(message=tap.followed_by or tap.answer.message)
 
 
-def _party_file() -> bytes:
+def _is_early(way: Way) -> bool:
+    """These go before the board's controls. Deleting must find few copies, and /race has the slowest."""
+    return way.command.startswith(("data", "race"))
+
+
+def party_file(size: int) -> bytes:
     """The first character of a template that the bot hands out, under many names."""
     templates = (each for each in files("bot.sheets.party").iterdir() if each.name.endswith(".csv"))
     heading, first, *_ = max(templates, key=lambda each: each.name).read_text("utf-8").splitlines()
-    rows = (f"Guest {n},{first.partition(',')[2]}" for n in range(PARTY_SIZE))
+    rows = (f"Guest {n},{first.partition(',')[2]}" for n in range(size))
     return "\n".join([heading, *rows]).encode()
 
 
