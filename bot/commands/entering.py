@@ -1,7 +1,8 @@
 """Putting people in a race, for the commands and the GM's panel alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
+from bot.board.components import Item
 from bot.commands import lookup
 from bot.commands.characters.choosing import runner_name
 from bot.commands.game_commands import commands_of
@@ -12,7 +13,7 @@ from bot.table import hosting, playing
 from bot.table.draft import Draft
 from engine import games, queries
 from engine.actions import Enter
-from engine.characters import Character
+from engine.characters import SYSTEMS, Character
 from engine.errors import Refusal
 from engine.input.names import name_key
 from engine.input.validation import changed
@@ -29,6 +30,20 @@ async def saved_for(call: Call, game: RaceState, user: int) -> tuple[list[Saved]
 
 def ready_made_for(game: RaceState, person: Person) -> Character:
     return next(iter(commands_of(game).ready_mades(game, runner_name(person)).values())).character
+
+
+def on_offer(game: RaceState, person: Person, saved: Iterable[Saved]) -> dict[Item, Character]:
+    """Whom a person could run as, each with a line for a menu: those characters, and then ready-made ones."""
+    own = {Item(str(key), each.name, SYSTEMS[each.system]): each for key, each in saved}
+    ready = commands_of(game).ready_mades(game, runner_name(person))
+    return own | {Item(key, f"Ready-made {key}", each.note): each.character for key, each in ready.items()}
+
+
+def picked_from(offered: Mapping[Item, Character], picked: str) -> Character:
+    for item, character in offered.items():
+        if item.value == picked:
+            return character
+    raise Refusal("You no longer have that character. /character list shows the ones that you have.")
 
 
 async def character_for(call: Call, race: Race, person: Person) -> Character:
@@ -110,6 +125,5 @@ async def _brought_by(call: Call, person: Person) -> tuple[Character, str]:
     usable, _ = await saved_for(call, game, person.id)
     if usable:
         return usable[0].character, ""
-    return ready_made_for(
-        game, person
-    ), " They have no saved character for this game, so that is a ready-made one."
+    note = " They have no saved character for this game, so that is a ready-made one."
+    return ready_made_for(game, person), note

@@ -2,11 +2,11 @@
 
 from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import Item, control_id
+from bot.board.components import control_id
 from bot.board.text import clip, listed
 from bot.commands import entering
 from bot.commands.characters import choosing
-from bot.commands.game_commands import commands_of, teams_or_sides
+from bot.commands.game_commands import teams_or_sides
 from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
@@ -34,9 +34,10 @@ async def join(call: Call, character: str | None = None, team: str | None = None
     usable, passed_over = await entering.saved_for(call, game, call.actor.id)
     named = await choosing.named(call, character, games.rules_of(game).systems) if character else None
     if game.phase == "lobby" and race.own_runners(call.actor.id) and not (team or call.picked):
-        await (
-            run_as(call, str(named.id)) if named else call.reply.show(_offer(call, race, usable, passed_over))
-        )
+        if named:
+            await run_as(call, str(named.id))
+        else:
+            await call.reply.show(_offer(call, race, usable, passed_over))
         return
     saved = named or next(iter(usable), None)
     chosen = saved.character if saved else entering.ready_made_for(game, call.interaction.user)
@@ -61,16 +62,12 @@ async def run_as(call: Call, picked: str = "") -> None:
     game, picked = (await call.race()).game, picked or call.picked[0]
     usable, _ = await entering.saved_for(call, game, call.actor.id)
     saved = next((each for each in usable if str(each.id) == picked), None)
-    found = saved or commands_of(game).ready_mades(game, choosing.runner_name(call.interaction.user)).get(
-        picked
-    )
-    if found is None:
-        raise Refusal("You no longer have that character. /character list shows the ones that you have.")
+    found = entering.picked_from(entering.on_offer(game, call.interaction.user, usable), picked)
 
     def swap(draft: Draft) -> None:
         if not (own := draft.race.own_runners(call.actor.id)):
             raise Refusal("You have no runner in this race. Tap Join first.")
-        character = entering.named_apart(draft.race.game, found.character, own[0].id)
+        character = entering.named_apart(draft.race.game, found, own[0].id)
         playing.change_character(draft, own[0].id, character)
 
     change = await call.save(swap)
@@ -83,14 +80,10 @@ def _offer(call: Call, race: Race, usable: list[Saved], passed_over: list[Saved]
     if not (own := race.own_runners(call.actor.id)):
         return [ui.text("You are no longer in this race.")]
     running = own[0].character
-    ready = commands_of(race.game).ready_mades(race.game, choosing.runner_name(call.interaction.user))
-    choices = [
-        (str(each.id), each.character.name, SYSTEMS[each.character.system], each.character) for each in usable
-    ]
-    choices += [(key, f"Ready-made {key}", each.note, each.character) for key, each in ready.items()]
-    picked = next((key for key, _, _, character in choices if character == running), None)
-    items = [Item(key, label, note, key == picked) for key, label, note, _ in choices]
-    name = next((item.label for item in items if item.chosen), running.name)
+    offered = entering.on_offer(race.game, call.interaction.user, usable)
+    picked = next((item for item, character in offered.items() if character == running), None)
+    items = [item._replace(chosen=item == picked) for item in offered]
+    name = picked.label if picked else running.name
     lines = ["You are running as " + md.bold(name) + ". Pick another here if you like."]
     if passed_over:
         rules = games.rules_of(race.game)

@@ -52,13 +52,13 @@ def add(
     names: str, count: int, temperament: Temperament, team: str | None, numbers: Mapping[str, Any]
 ) -> Callable[[Draft], str]:
     """The change that adds `count` NPCs of each name, with any typed `numbers`, and returns what was done."""
-    wanted = [name for each in names.split(",") if each.strip() for name in _names_in(each)] or [""]
+    wanted = read_names(names, count)
 
     def enter(draft: Draft) -> str:
         before, added = draft.race.game, []
-        for asked in (each for each in wanted for _ in range(count)):
+        for asked in wanted:
             game = draft.race.game
-            name = _name(game, asked, alone=count * wanted.count(asked) == 1)
+            name = _name(game, asked, alone=wanted.count(asked) == 1)
             matched = Enter(games.rules_of(game).ready_made(name), temperament, team, matched=True)
             added.append(
                 _Added(name, bool(asked), *_enter(draft, matched, creatures.creature(asked), numbers))
@@ -66,6 +66,12 @@ def add(
         return "\n".join([_who(before, draft.race.game, added), *_whose_numbers(draft.race.game, added)])
 
     return enter
+
+
+def read_names(typed: str, count: int) -> list[str]:
+    """A name for each NPC, with `count` of each that is typed. An empty one is for the bot to choose."""
+    names = [name for each in typed.split(",") if each.strip() for name in _names_in(each)] or [""]
+    return [name for name in names for _ in range(count)]
 
 
 def _names_in(typed: str) -> list[str]:

@@ -69,7 +69,7 @@ async def _offline_discord(settings: Settings) -> AsyncIterator[tuple[simcord.En
         yield env, bot
     finally:
         await bot.services.timekeeper.stop()
-        await bot.services.director.stop()
+        await bot.services.cup_scheduler.stop()
         await bot.services.boards.stop()
         await bot.services.cup_messages.stop()
         await env.shutdown()

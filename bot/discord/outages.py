@@ -80,7 +80,7 @@ class Outages:
         await self._stop_timers()
 
     async def _stop_timers(self) -> None:
-        await asyncio.gather(self._services.timekeeper.stop(), self._services.director.stop())
+        await asyncio.gather(self._services.timekeeper.stop(), self._services.cup_scheduler.stop())
 
     def _check_later(self, seconds: float) -> None:
         if not self._timer and not self._stopped:
@@ -123,15 +123,11 @@ class Outages:
             self._database_down = False
 
     async def _carry_on(self) -> None:
-        timekeeper, director, boards = (
-            self._services.timekeeper,
-            self._services.director,
-            self._services.boards,
-        )
+        timekeeper, boards = self._services.timekeeper, self._services.boards
         # While only some shards are down the rest must move, so every check gives players their time again.
         if self._owed_time or self._shards_down:
             timekeeper.start()
-            director.start()
+            self._services.cup_scheduler.start()
         else:
             timekeeper.look_again()  # finds any deadline that an uncertain commit has set
         self._owed_time = False
@@ -141,6 +137,6 @@ class Outages:
             self._owed_boards = False
             try:
                 await boards.catch_up()
-                await director.look_at_all()
+                await self._services.cup_scheduler.look_at_all()
             except StoreError as error:  # which brings another check
                 log.warning("Could not look for boards that were never posted: %s", error)

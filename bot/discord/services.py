@@ -3,7 +3,7 @@
 import discord
 
 from bot.discord.chat import Chat
-from bot.discord.cup_venue import CupVenue
+from bot.discord.cup_channels import CupChannels
 from bot.discord.forms import OpenForms
 from bot.discord.posting.allowance import Allowance
 from bot.discord.posting.cups import CupMessages
@@ -16,7 +16,7 @@ from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.races import RaceStore
 from bot.table.backend import Backend
-from bot.table.cups.director import Director
+from bot.table.cups.scheduler import CupScheduler
 from bot.table.timers import Clock
 
 
@@ -43,5 +43,5 @@ class Services(Backend):
         self.table.on_change = self.boards.announce
         self.timekeeper.can_reach = self.reach.can_reach
         self.cup_messages = CupMessages(self, self.boards.channel)
-        self.director = Director(self, CupVenue(client, self.allowance, self.boards.channel))
-        self.director.on_look = self.cup_messages.refresh
+        self.cup_scheduler = CupScheduler(self, CupChannels(client, self.allowance, self.boards.channel))
+        self.cup_scheduler.on_look = self.cup_messages.refresh

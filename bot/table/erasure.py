@@ -15,7 +15,7 @@ from bot.store.anonymous_log import Rewritten, rewritten_without
 from bot.store.database import Database
 from bot.store.races import Conflict, RaceStore
 from bot.table import access
-from bot.table.cups.controls import without_person
+from bot.table.cups.edits import without_person
 from bot.table.cups.service import Cups, NoSuchCup
 from bot.table.locks import Locks
 from bot.table.service import Table

@@ -1,7 +1,7 @@
-"""One lock for each person, server and race.
+"""One lock for each person, cup, server and race.
 
-Whoever needs several takes them in that order, and never two of a kind, so none can wait for another in a
-circle.
+Whoever needs several takes them in that order, so none can wait for another in a circle. Only a cup's draw
+takes two of a kind: those of its own races, under the cup's.
 """
 
 import asyncio
@@ -15,6 +15,10 @@ class Locks:
     def person(self, user: int) -> asyncio.Lock:
         """Guards their saved characters and their points."""
         return self._lock("person", user)
+
+    def cup(self, cup_id: int) -> asyncio.Lock:
+        """Guards the cup, but not its races."""
+        return self._lock("cup", cup_id)
 
     def server(self, guild_id: int) -> asyncio.Lock:
         """Guards its saved courses, and its limit on races."""

@@ -4,7 +4,7 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from bot.records.notes import Opened
 from bot.records.race import Actor, Options, Race
@@ -57,7 +57,7 @@ class Table:
         self, store: RaceStore, advisor: Advisor, locks: Locks, clock: Clock, settings: Settings
     ) -> None:
         # Hears of the changes that nobody asked for. Whoever asks for one announces it.
-        self.on_change: Callable[[Change[None]], None] = lambda change: None
+        self.on_change: Callable[[Change[Any]], None] = lambda change: None
         self.on_wake_time: Callable[[int, float], None] = lambda race_id, wake_at: None
         self.on_over: Callable[[Race], None] = lambda race: None  # a race has ended, or is reopened
         self._store = store

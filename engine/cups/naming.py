@@ -13,10 +13,6 @@ def has_teams(course: RaceState) -> bool:
     return games.rules_of(course).entrant_noun == "team"
 
 
-def team_name(number: int) -> str:
-    return TEAM_NAMES[number]
-
-
 def round_name(cup: Cup, round_index: int) -> str:
     if cup.kind == "series":
         return f"Race {round_index + 1}"

@@ -6,7 +6,7 @@ from bot.board.components import Component, Style, control_id
 from bot.board.cups import standing, words
 from bot.board.markdown import Text
 from bot.board.text import dotted, few
-from bot.records.cup import CupAndRaces
+from bot.records.cup import CupAndRaces, HostedCup
 from engine.cups import entries, knockout
 from engine.cups.naming import heat_name, round_name
 
@@ -27,8 +27,7 @@ def cup_message(now: CupAndRaces, picture: str = "") -> list[Component]:
     return [ui.card(blocks, GOLD), *_buttons(now)]
 
 
-def next_step(now: CupAndRaces) -> str:
-    """The label of the GM's button that ends the entries or a break."""
+def _next_step(now: CupAndRaces) -> str:
     cup = now.cup
     if not cup.rounds:
         return "Start the cup"
@@ -65,7 +64,7 @@ def _what_is_next(now: CupAndRaces) -> Text:
         here = [heat for heat, race in now.live.items() if race.channel_id == now.hosted.channel_id]
         return md.bold("Now:") + f" {heat_name(cup, here[0])}, in this channel." if here else ""
     by_itself = ", or by itself " + md.relative_time(next_at) if next_at else ""
-    when = "when the GM taps " + md.bold(next_step(now)) + by_itself + "."
+    when = "when the GM taps " + md.bold(_next_step(now)) + by_itself + "."
     if not cup.rounds:
         return "Tap " + md.bold("Enter") + " to run in it. It begins " + when
     return md.bold("Next:") + f" {_coming(now)}. It opens " + when
@@ -87,19 +86,23 @@ def _delay(now: CupAndRaces) -> Text:
     return md.small(now.hosted.delay) if now.hosted.delay and now.champions is None else ""
 
 
+def tap(hosted: HostedCup, label: str, name: str, *args: object, style: Style = Style.PLAIN) -> Component:
+    """A button for one of this cup's controls."""
+    return ui.button(label, control_id(name, hosted.id, *args), style)
+
+
+def go_on_button(now: CupAndRaces) -> list[Component]:
+    """The GM's button that ends the entries or a break, unless a race is on."""
+    return [tap(now.hosted, _next_step(now), "cup-next", len(now.cup.rounds), style=Style.GO)] * (
+        not now.live
+    )
+
+
 def _buttons(now: CupAndRaces) -> list[Component]:
-    cup = now.cup
-
-    def tap(label: str, name: str, *args: object, style: Style = Style.PLAIN) -> Component:
-        return ui.button(label, control_id(name, now.hosted.id, *args), style)
-
-    reading = (tap("Rules", "cup-rules"), tap("GM", "cup-panel"))
+    hosted = now.hosted
+    reading = (tap(hosted, "Rules", "cup-rules"), tap(hosted, "GM", "cup-panel"))
     if now.champions is not None:
         return ui.rows(*reading)
-    entering = (
-        tap("Enter", "cup-enter", style=Style.PRIMARY)
-        if entries.takes_entries(cup)
-        else tap("Where am I?", "cup-where", style=Style.PRIMARY)
-    )
-    going_on = [tap(next_step(now), "cup-next", len(cup.rounds), style=Style.GO)] * (not now.live)
-    return [*ui.rows(entering, tap("Withdraw", "cup-withdraw")), *ui.rows(*going_on, *reading)]
+    label, name = ("Enter", "cup-enter") if entries.takes_entries(now.cup) else ("Where am I?", "cup-where")
+    own = (tap(hosted, label, name, style=Style.PRIMARY), tap(hosted, "Withdraw", "cup-withdraw"))
+    return [*ui.rows(*own), *ui.rows(*go_on_button(now), *reading)]

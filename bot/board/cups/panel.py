@@ -6,7 +6,7 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Form, Item, Style, control_id
 from bot.board.cups import words
-from bot.board.cups.message import next_step
+from bot.board.cups.message import go_on_button, tap
 from bot.board.text import counted, duration, listed
 from bot.records.cup import CupAndRaces, HostedCup
 from engine.cups import entries, progress, series
@@ -19,10 +19,6 @@ BREAKS = (2 * _MINUTE, 15 * _MINUTE, _HOUR, _DAY, 7 * _DAY, 14 * _DAY, 30 * _DAY
 PACES = {"live": "Live: minutes for a choice", "post": "By post: a day for a round"}
 
 
-def _tap(hosted: HostedCup, label: str, name: str, *args: object, style: Style = Style.PLAIN) -> Component:
-    return ui.button(label, control_id(name, hosted.id, *args), style)
-
-
 def home(now: CupAndRaces, news: str = "") -> list[Component]:
     hosted, cup, going = now.hosted, now.cup, now.champions is None
     summary = (
@@ -33,11 +29,11 @@ def home(now: CupAndRaces, news: str = "") -> list[Component]:
         ("cup-rerun", "Run a race again…", _races_to_rerun(now)),
     )
     buttons = [
-        *[_tap(hosted, next_step(now), "cup-next", len(cup.rounds), style=Style.GO)] * (not now.live),
-        *[_tap(hosted, "Add NPCs", "cup-npcs")] * entries.takes_entries(cup),
-        *[_tap(hosted, "Remove an entrant", "cup-remove")] * bool(cup.active),
+        *go_on_button(now),
+        *[tap(hosted, "Add NPCs", "cup-npcs")] * entries.takes_entries(cup),
+        *[tap(hosted, "Remove an entrant", "cup-remove")] * bool(cup.active),
     ]
-    more = (_tap(hosted, "Name, prize and pace", "cup-settings"), _tap(hosted, "End the cup", "cup-end"))
+    more = (tap(hosted, "Name, prize and pace", "cup-settings"), tap(hosted, "End the cup", "cup-end"))
     return [
         ui.text(news, md.bold(cup.title), md.small(summary if going else "It is over.")),
         *(ui.menu(control_id(name, hosted.id), prompt, items) for name, prompt, items in menus if items),
@@ -67,14 +63,14 @@ def _races_to_rerun(now: CupAndRaces) -> list[Item]:
 def race_page(now: CupAndRaces, index: int, courses: Sequence[Item], news: str = "") -> list[Component]:
     """One race that is still to come, with the courses that it could be run on."""
     hosted, cup = now.hosted, now.cup
-    teams = [_tap(hosted, "Pick the teams", "cup-teams", index)] * has_teams(cup.course(index))
+    teams = [tap(hosted, "Pick the teams", "cup-teams", index)] * has_teams(cup.course(index))
     return [
         ui.text(news, md.bold(round_name(cup, index)) + f" · {words.course(cup.course(index))}"),
         *(
             ui.menu(control_id("cup-course", hosted.id, index, first), "Run it on…", courses[first:])
             for first in range(0, len(courses), ui.MENU_OPTIONS)
         ),
-        *ui.rows(*teams, _tap(hosted, "Back", "cup-panel")),
+        *ui.rows(*teams, tap(hosted, "Back", "cup-panel")),
     ]
 
 
@@ -93,25 +89,25 @@ def teams_page(now: CupAndRaces, index: int) -> list[Component]:
         for number, (name, team) in enumerate(zip(TEAM_NAMES, [*teams, ()], strict=False))
         if (others := [Item(each, names[each]) for each in now.cup.active if each not in team])
     ]
-    buttons = [_tap(hosted, "Deal from the table", "cup-deal", index)] * picked
+    buttons = [tap(hosted, "Deal from the table", "cup-deal", index)] * picked
     return [
         ui.text(md.bold(f"Teams for {round_name(now.cup, index).lower()}"), *lines, md.small(note)),
         *menus,
-        *ui.rows(*buttons, _tap(hosted, "Back", "cup-panel")),
+        *ui.rows(*buttons, tap(hosted, "Back", "cup-panel")),
     ]
 
 
 def question(hosted: HostedCup, text: str, label: str, name: str, *args: object) -> list[Component]:
     """Asks before something that cannot be taken back."""
-    yes = _tap(hosted, label, name, *args, style=Style.DANGER)
-    return [ui.text(text), *ui.rows(yes, _tap(hosted, "Back", "cup-panel"))]
+    yes = tap(hosted, label, name, *args, style=Style.DANGER)
+    return [ui.text(text), *ui.rows(yes, tap(hosted, "Back", "cup-panel"))]
 
 
 def npcs_form(hosted: HostedCup) -> Form:
-    hint = "With commas between. Leave it empty and I name them"
+    hint = "With commas between, such as: 3 wolves, Old Nan. Leave it empty and I name them"
     fields = [
         ui.field("names", "Names", hint=hint, required=False, longest=2000),
-        ui.field("count", "How many", 1, "Or how many of each name. They match the players"),
+        ui.field("count", "How many", 1, "Or how many of each name"),
     ]
     return Form("Add NPCs", control_id("cup-npcs-typed", hosted.id), fields)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from bot.board.cups import words
+from bot.board.cups.standing import MOST_HEATS_IN_FULL
 from bot.board.pictures.art.colours import AMBER, KITS, MEDALS, MIST, NIGHT, PANEL, RULE, SAFE, WHITE, Colour
 from bot.board.pictures.canvas import Canvas
 from bot.board.pictures.lettering import width_of, write
@@ -22,7 +23,6 @@ LONGEST_DESCRIPTION = 1024
 _MARGIN, _GAP = 16, 8
 _NAME, _LABEL = 28, 24  # sizes of lettering. A phone shows the picture at about half its width
 _ROW, _LINE = 48, 34  # heights of a table's row and of a line in a heat
-_MOST_HEATS_IN_FULL = 4
 
 
 class Sketch(NamedTuple):
@@ -139,7 +139,7 @@ def _bracket(sketch: Sketch) -> list[Image.Image]:
             align="centre",
         )
     heats = cup.heats(len(sizes) - 1)
-    across = min(len(heats), 2) if len(heats) <= _MOST_HEATS_IN_FULL else 3
+    across = min(len(heats), 2) if len(heats) <= MOST_HEATS_IN_FULL else 3
     return [
         image,
         *(_heats(sketch, heats[first : first + across], across) for first in range(0, len(heats), across)),
@@ -167,7 +167,7 @@ def _lines(sketch: Sketch, heat: Heat, names: dict[str, str]) -> list[tuple[str,
     cup, count = sketch.cup, len(sketch.cup.rounds[heat.round])
     state = "" if heat in sketch.results else " · racing" if heat in sketch.running else " · to come"
     heading = [("", (f"Heat {heat.number + 1}" if count > 1 else "Final") + state, AMBER)]
-    in_full = count <= _MOST_HEATS_IN_FULL
+    in_full = count <= MOST_HEATS_IN_FULL
     if heat not in sketch.results:
         return heading + [("", names[each], WHITE) for each in cup.drawn_in(heat) if in_full]
     places, through = sketch.results[heat].places, knockout.going_on(cup, sketch.results, heat)

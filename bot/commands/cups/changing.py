@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.board.cups import panel
 from bot.discord.call import Call
 from bot.records.cup import CupAndRaces, HostedCup
-from bot.table.cups import controls
+from bot.table.cups import edits
 
 Edit = Callable[[CupAndRaces], HostedCup]
 
@@ -16,7 +15,7 @@ async def read(call: Call, cup_id: str) -> CupAndRaces:
 
 async def read_as_gm(call: Call, cup_id: str) -> CupAndRaces:
     now = await read(call, cup_id)
-    controls.require_gm(now.hosted, call.actor)
+    edits.require_gm(now.hosted, call.actor)
     return now
 
 
@@ -24,7 +23,7 @@ async def change(call: Call, cup_id: str, edit: Edit) -> HostedCup:
     """Changes a cup that is still going."""
 
     def checked(now: CupAndRaces) -> HostedCup:
-        controls.require_live(now)
+        edits.require_live(now)
         return edit(now)
 
     return await call.services.cups.change(int(cup_id), call.actor, checked)
@@ -33,7 +32,3 @@ async def change(call: Call, cup_id: str, edit: Edit) -> HostedCup:
 async def change_as_gm(call: Call, cup_id: str, edit: Edit) -> CupAndRaces:
     await read_as_gm(call, cup_id)
     return await call.services.cups.with_races(await change(call, cup_id, edit))
-
-
-async def change_on_panel(call: Call, cup_id: str, edit: Edit, news: str) -> None:
-    await call.reply.replace(panel.home(await change_as_gm(call, cup_id, edit), news))

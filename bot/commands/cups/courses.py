@@ -11,7 +11,7 @@ from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.cup import CupAndRaces, HostedCup
-from bot.table.cups import controls, lobbies
+from bot.table.cups import edits, lobbies
 from engine import games, queries
 from engine.cups.naming import has_teams
 from engine.cups.state import Heat
@@ -76,7 +76,7 @@ async def choose_course(call: Call, cup_id: str, race: str, _menu: str) -> None:
         if now.cup.kind == "series" and index >= len(now.cup.courses):
             raise Refusal("The series no longer has that race.")
         courses = [now.cup.course(each) for each in range(max(len(now.cup.courses), index + 1))]
-        return controls.set_courses(now, [*courses[:index], course, *courses[index + 1 :]])
+        return edits.set_courses(now, [*courses[:index], course, *courses[index + 1 :]])
 
     now = await change_as_gm(call, cup_id, put)
     await call.reply.replace(panel.race_page(now, index, list(choices), "The course is changed."))
@@ -96,7 +96,7 @@ async def show_teams(call: Call, cup_id: str, race: str) -> None:
 @control("cup-team", race=False)
 async def move_to_team(call: Call, cup_id: str, race: str, team: str) -> None:
     def move(now: CupAndRaces) -> HostedCup:
-        return controls.move_to_team(now, int(race), int(team), call.picked)
+        return edits.move_to_team(now, int(race), int(team), call.picked)
 
     now = await read_as_gm(call, cup_id)
     await _rehearse(await call.services.cups.with_races(move(now)), int(race), now.cup.course(int(race)))
@@ -107,6 +107,6 @@ async def move_to_team(call: Call, cup_id: str, race: str, team: str) -> None:
 async def deal_teams(call: Call, cup_id: str, race: str) -> None:
     def forget_picks(now: CupAndRaces) -> HostedCup:
         picked = {index: teams for index, teams in now.cup.picked_teams.items() if index != int(race)}
-        return controls.with_cup(now.hosted, picked_teams=picked)
+        return edits.with_cup(now.hosted, picked_teams=picked)
 
     await call.reply.replace(panel.teams_page(await change_as_gm(call, cup_id, forget_picks), int(race)))

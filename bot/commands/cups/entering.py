@@ -9,36 +9,26 @@ from bot.board import markdown as md
 from bot.board.components import Component, Item, Style, control_id
 from bot.board.cups.rules import rules
 from bot.board.cups.standing import whereabouts
-from bot.commands.characters import choosing
+from bot.commands.characters.choosing import characters_of
 from bot.commands.cups.changing import change, read
-from bot.commands.game_commands import commands_of
+from bot.commands.entering import on_offer, picked_from
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.cup import CupAndRaces, HostedCup
 from bot.table import playing
-from bot.table.cups import controls
+from bot.table.cups import edits
 from bot.table.draft import Draft
-from engine.characters import SYSTEMS, Character
+from engine.characters import Character
 from engine.cups import entries
 from engine.errors import Refusal
 
 
 async def _characters(call: Call, hosted: HostedCup) -> dict[Item, Character]:
-    """Those that the caller could run as: their own, the one used last first, and then ready-made ones."""
-    offered = {
-        Item(str(each.id), each.character.name, SYSTEMS[each.character.system]): each.character
-        for each in await choosing.characters_of(call).saved()
-    }
-    course = hosted.spare_course
-    for key, ready in (
-        commands_of(course).ready_mades(course, choosing.runner_name(call.interaction.user)).items()
-    ):
-        offered[Item(key, f"Ready-made {key}", ready.note)] = ready.character
-    return offered
+    return on_offer(hosted.spare_course, call.interaction.user, await characters_of(call).saved())
 
 
 def _entered(call: Call, hosted: HostedCup, offered: dict[Item, Character]) -> list[Component]:
-    name = hosted.cup.contender(controls.own_entrant(hosted, call.actor.id)).name
+    name = hosted.cup.contender(edits.own_entrant(hosted, call.actor.id)).name
     since = " from the next race to start" * bool(hosted.cup.rounds)
     said = f"You are in the cup{since}, as " + md.bold(name) + ". I will ping you when you are to run."
     has_own = next(iter(offered)).value.isdecimal()
@@ -53,19 +43,17 @@ def _entered(call: Call, hosted: HostedCup, offered: dict[Item, Character]) -> l
 async def enter(call: Call, cup_id: str) -> None:
     offered = await _characters(call, (await read(call, cup_id)).hosted)
     first = next(iter(offered.values()))
-    hosted = await change(call, cup_id, lambda now: controls.enter(now.hosted, call.actor.id, first))
+    hosted = await change(call, cup_id, lambda now: edits.enter(now.hosted, call.actor.id, first))
     await call.reply.show(_entered(call, hosted, offered))
 
 
 @control("cup-run-as", race=False)
 async def run_as(call: Call, cup_id: str) -> None:
     offered = await _characters(call, (await read(call, cup_id)).hosted)
-    character = next((each for item, each in offered.items() if item.value == call.picked[0]), None)
-    if character is None:
-        raise Refusal("You no longer have that character. /character list shows the ones that you have.")
+    character = picked_from(offered, call.picked[0])
 
     def swap(now: CupAndRaces) -> HostedCup:
-        entrant = controls.own_entrant(now.hosted, call.actor.id)
+        entrant = edits.own_entrant(now.hosted, call.actor.id)
         if not entries.takes_entries(now.cup):
             raise Refusal("This cup's entries have closed, so your character stays as it is.")
         return replace(now.hosted, cup=entries.change_character(now.cup, entrant, character))
@@ -77,7 +65,7 @@ async def run_as(call: Call, cup_id: str) -> None:
 
 async def _swap_in_lobby(call: Call, now: CupAndRaces) -> None:
     """Gives the caller's new character to their runner in a race that has yet to start."""
-    character = now.cup.contender(controls.own_entrant(now.hosted, call.actor.id)).character
+    character = now.cup.contender(edits.own_entrant(now.hosted, call.actor.id)).character
 
     def swap(draft: Draft) -> None:
         for own in draft.race.own_runners(call.actor.id):
@@ -92,8 +80,8 @@ async def _swap_in_lobby(call: Call, now: CupAndRaces) -> None:
 async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
     """It asks first once there is no way back in."""
     now = await read(call, cup_id)
-    controls.require_live(now)
-    controls.own_entrant(now.hosted, call.actor.id)
+    edits.require_live(now)
+    edits.own_entrant(now.hosted, call.actor.id)
     if not (sure or entries.takes_entries(now.cup)):
         yes = ui.button("Withdraw", control_id("cup-withdraw", cup_id, "sure"), Style.DANGER)
         question = "Withdraw for good? The entries have closed, so you could not come back."
@@ -102,7 +90,7 @@ async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
     await change(
         call,
         cup_id,
-        lambda now: controls.withdraw(now.hosted, controls.own_entrant(now.hosted, call.actor.id)),
+        lambda now: edits.withdraw(now.hosted, edits.own_entrant(now.hosted, call.actor.id)),
     )
     await call.reply.confirm("You have withdrawn from the cup.")
 
@@ -110,7 +98,7 @@ async def withdraw(call: Call, cup_id: str, sure: str = "") -> None:
 @control("cup-where", race=False)
 async def show_whereabouts(call: Call, cup_id: str) -> None:
     now = await read(call, cup_id)
-    await call.reply.show([ui.text(whereabouts(now, controls.own_entrant(now.hosted, call.actor.id)))])
+    await call.reply.show([ui.text(whereabouts(now, edits.own_entrant(now.hosted, call.actor.id)))])
 
 
 @control("cup-rules", race=False)

@@ -14,7 +14,7 @@ from bot.discord.routing import control, group, slash
 from bot.records.cup import CupAndRaces, HostedCup
 from bot.records.race import Options
 from bot.table import hosting
-from bot.table.cups import controls
+from bot.table.cups import edits
 from bot.table.cups.lobbies import emptied
 from bot.table.cups.service import ChannelHasCup
 from bot.table.undo import new_seed
@@ -62,7 +62,8 @@ async def new(
         raise BadInput("A knockout has as many rounds as its field needs. Leave races out.")
     courses = default_courses(races or (USUAL_RACES if kind == "series" else KNOCKOUT_ROUNDS))
     hosted = _hosted(call, kind, title or TITLES[kind], courses, Options(pace=pace, bets=bets))
-    await _create(call, hosted := controls.with_cup(hosted, prize=clean_name(prize) if prize else ""))
+    hosted = edits.with_cup(hosted, prize=clean_name(prize) if prize else "")
+    await _create(call, hosted)
     await _announce(call, hosted)
 
 
@@ -80,7 +81,7 @@ async def from_lobby(call: Call) -> None:
     hosted = _hosted(call, "knockout", race.game.title, courses, options)
     for member in queries.members(race.game).values():
         if member.id in race.seats and not member.npc:
-            hosted = controls.enter(hosted, race.seats[member.id], member.character)
+            hosted = edits.enter(hosted, race.seats[member.id], member.character)
         else:
             hosted = replace(hosted, cup=entries.enter(hosted.cup, member.character, npc=True)[0])
     await _create(call, hosted)
@@ -124,4 +125,4 @@ async def _announce(call: Call, hosted: HostedCup) -> None:
         else:
             await call.reply.tell("Here comes the cup.")
     finally:
-        call.services.director.look_at(hosted.id)
+        call.services.cup_scheduler.look_at(hosted.id)

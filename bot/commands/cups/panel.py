@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from bot.board.cups import panel
 from bot.board.text import few
-from bot.commands import lookup
-from bot.commands.cups.changing import change_as_gm, change_on_panel, read_as_gm
+from bot.commands import lookup, npcs
+from bot.commands.cups.changing import change_as_gm, read_as_gm
 from bot.commands.cups.courses import default_courses
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.cup import CupAndRaces, HostedCup
 from bot.table import hosting
-from bot.table.cups import controls
+from bot.table.cups import edits
 from engine import creatures, games
 from engine.cups import entries
 from engine.cups.naming import heat_name
@@ -31,7 +31,7 @@ async def show_panel(call: Call, cup_id: str) -> None:
 
 @control("cup-next", race=False)
 async def go_on(call: Call, cup_id: str, drawn: str) -> None:
-    await change_as_gm(call, cup_id, lambda now: controls.go_on(now, int(drawn), call.services.clock.now()))
+    await change_as_gm(call, cup_id, lambda now: edits.go_on(now, int(drawn), call.services.clock.now()))
     await call.reply.confirm("The cup goes on. Its message shows what is next.")
 
 
@@ -44,14 +44,14 @@ async def ask_for_npcs(call: Call, cup_id: str) -> None:
 async def add_npcs(call: Call, cup_id: str) -> None:
     """A listed creature brings its own numbers, and anyone else matches the players of each race."""
     await read_as_gm(call, cup_id)
-    names = [clean_name(name) for name in call.typed["names"].split(",") if name.strip()] or [""]
     count = whole_number(call.typed["count"], 1, max(MOST_ENTRANTS.values()))
+    names = npcs.read_names(call.typed["names"], count)
     added: list[str] = []
 
     def add(now: CupAndRaces) -> HostedCup:
         cup, rules = now.cup, games.rules_of(now.hosted.spare_course)
-        for name in (each for each in names for _ in range(count)):
-            creature = creatures.creature(name) if name else None
+        for name in names:
+            creature = creatures.creature(name)
             character = creature or rules.ready_made(name or free_name(cup.names.values()))
             cup, entrant = entries.enter(cup, character, npc=True, matched=not creature)
             added.append(cup.contender(entrant).name)
@@ -74,7 +74,8 @@ async def remove(call: Call, cup_id: str) -> None:
 
     before = await read_as_gm(call, cup_id)
     news = f"{before.cup.names[find(before)]} is out of the cup."
-    await change_on_panel(call, cup_id, lambda now: controls.withdraw(now.hosted, find(now)), news)
+    now = await change_as_gm(call, cup_id, lambda now: edits.withdraw(now.hosted, find(now)))
+    await call.reply.replace(panel.home(now, news))
 
 
 @control("cup-settings", race=False)
@@ -93,12 +94,14 @@ async def change_settings(call: Call, cup_id: str) -> None:
         hosted, courses = now.hosted, now.cup.courses
         if "races" in typed:
             count = whole_number(typed["races"], *SERIES_LENGTHS)
-            hosted = controls.set_courses(now, [*courses[:count], *default_courses(count, len(courses))])
+            hosted = edits.set_courses(now, [*courses[:count], *default_courses(count, len(courses))])
         hosted = replace(hosted, options=replace(hosted.options, pace=typed["pace"]))
-        hosted = controls.set_break(hosted, seconds, call.services.clock.now())
-        return controls.with_cup(hosted, title=title, prize=prize)
+        hosted = edits.set_break(hosted, seconds, call.services.clock.now())
+        return edits.with_cup(hosted, title=title, prize=prize)
 
-    await change_on_panel(call, cup_id, change, "The settings are changed.")
+    await call.reply.replace(
+        panel.home(await change_as_gm(call, cup_id, change), "The settings are changed.")
+    )
 
 
 @control("cup-rerun", race=False)
@@ -121,7 +124,7 @@ async def rerun(call: Call, cup_id: str, race_id: str) -> None:
         with suppress(Refusal):  # it has just ended
             services.boards.announce(await call.table.change(int(race_id), None, hosting.abandon))
     await services.cups.change(
-        int(cup_id), call.actor, lambda now: controls.run_again(now, int(race_id), services.clock.now())
+        int(cup_id), call.actor, lambda now: edits.run_again(now, int(race_id), services.clock.now())
     )
     await call.reply.confirm("That race will be run again.")
 
@@ -137,5 +140,5 @@ async def ask_before_ending(call: Call, cup_id: str) -> None:
 
 @control("cup-end-sure", race=False)
 async def end(call: Call, cup_id: str) -> None:
-    await change_as_gm(call, cup_id, lambda now: controls.with_cup(now.hosted, ended_early=True))
+    await change_as_gm(call, cup_id, edits.end)
     await call.reply.confirm("The cup is ended.")

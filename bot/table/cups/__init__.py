@@ -1,1 +1,1 @@
-"""Cups at the table. `service` saves a change, `controls` holds people's changes, and `director` the rest."""
+"""Cups at the table. `service` saves a change, `edits` holds people's changes, and `scheduler` the rest."""

@@ -15,7 +15,6 @@ from bot.table import playing
 from bot.table.backend import Backend
 from bot.table.cups.lobbies import entered_by, entry
 from bot.table.draft import Draft
-from bot.table.service import Change
 from engine import queries
 from engine.actions import Withdraw
 from engine.cups import progress
@@ -34,7 +33,7 @@ async def _follow(backend: Backend, now: CupAndRaces, booking: Booking) -> Booki
     if race and _is_behind(now.hosted, booking, race):
         with suppress(Refusal):  # it has just ended, or the GM has filled it
             change = await backend.table.change(race.id, None, partial(_catch_up, now.hosted, booking))
-            backend.table.on_change(Change(change.race, change.public, change.visible, None))
+            backend.table.on_change(change)
             return change.result
     return booking
 

@@ -9,7 +9,7 @@ from bot.records.cup import CupAndRaces
 from engine import games, queries, reducer
 from engine.actions import Enter, Withdraw
 from engine.cups import progress, series
-from engine.cups.naming import has_teams, race_title, team_name
+from engine.cups.naming import TEAM_NAMES, has_teams, race_title
 from engine.cups.state import Contender, Heat
 from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
@@ -46,7 +46,7 @@ def filled(now: CupAndRaces, heat: Heat, course: RaceState) -> Lobby:
     team_of: dict[str, str | None] = dict.fromkeys(progress.field(cup, heat))
     if has_teams(course):
         teams = enumerate(series.teams(cup, now.results, heat.round))
-        team_of = {entrant: team_name(number) for number, team in teams for entrant in team}
+        team_of = {entrant: TEAM_NAMES[number] for number, team in teams for entrant in team}
     # Players go first, as NPCs are matched to them, and a team that an NPC founds is the GM's.
     for contender in sorted(map(cup.contender, team_of), key=lambda each: each.npc):
         game, events = reducer.apply(game, entry(game, contender, team_of[contender.id]), _NO_DICE)

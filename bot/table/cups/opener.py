@@ -10,6 +10,7 @@ from bot.records.cup import Booking, CupAndRaces, HostedCup
 from bot.records.race import Actor
 from bot.table import pings
 from bot.table.backend import Backend
+from bot.table.cups import edits
 from bot.table.cups.lobbies import lobby_for
 from bot.table.draft import Draft
 from bot.table.service import CHANNEL_TAKEN
@@ -25,7 +26,7 @@ CHANNEL_SHUT = "The next race opens once I can post in this channel again."
 Access = Literal["open", "shut", "gone"]
 
 
-class Venue(Protocol):
+class Channels(Protocol):
     """What a cup has to ask of Discord."""
 
     async def access(self, channel_id: int) -> Access:
@@ -39,17 +40,17 @@ class Venue(Protocol):
 
 
 class Opener:
-    def __init__(self, backend: Backend, venue: Venue) -> None:
+    def __init__(self, backend: Backend, channels: Channels) -> None:
         self._cups, self._table, self._races = backend.cups, backend.table, backend.store
         self._clock = backend.clock
-        self._venue = venue
+        self._channels = channels
 
     async def open_heats(self, now: CupAndRaces) -> str:
         """Opens all that there is a place for. Returns why any are held back, for the cup's message."""
         hosted = now.hosted
-        if (access := await self._venue.access(hosted.channel_id)) != "open":
+        if (access := await self._channels.access(hosted.channel_id)) != "open":
             if access == "gone":
-                await self._cups.change(hosted.id, None, _ended)
+                await self._cups.change(hosted.id, None, edits.end)
             return CHANNEL_SHUT
         in_use = {race.channel_id for race in await self._races.live_in_guild(hosted.guild_id)}
         try:
@@ -65,12 +66,12 @@ class Opener:
         """Returns why no more threads can be had, if that is so."""
         # A thread that was made just before a crash, or whose heat is run again, is used again.
         idle = {
-            name: key for key, name in (await self._venue.threads(now.hosted)).items() if key not in in_use
+            name: key for key, name in (await self._channels.threads(now.hosted)).items() if key not in in_use
         }
         for heat in now.unopened:
             name = race_title(now.cup, heat)
             try:
-                thread = idle.get(name) or await self._venue.open_thread(now.hosted, name)
+                thread = idle.get(name) or await self._channels.open_thread(now.hosted, name)
             except Refusal as refusal:
                 return f"Heats run one after another in this channel, as {refusal}."
             await self._open(now.hosted.id, heat, thread)
@@ -110,7 +111,3 @@ class Opener:
         while await self._races.load(race_id):
             race_id += 1
         return race_id
-
-
-def _ended(now: CupAndRaces) -> HostedCup:
-    return replace(now.hosted, cup=replace(now.cup, ended_early=True))

@@ -1,13 +1,9 @@
-"""The one way to change a cup: under its lock, beside its races as they stand, and saved.
-
-A cup's lock comes after a person's, and before a server's or a race's.
-"""
+"""The one way to change a cup: under its lock, beside its races as they stand, and saved."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -43,12 +39,11 @@ class ChannelHasCup(Refusal):
 
 class Cups:
     def __init__(self, store: CupStore, races: RaceStore, locks: Locks) -> None:
-        # Hears of every change that a person makes, which the director and the cup's message must follow.
+        # Hears of every change that a person makes, which the scheduler and the cup's message must follow.
         self.on_change: Callable[[int], None] = lambda cup_id: None
         self.store = store
         self._races = races
         self._locks = locks
-        self._cup_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._live: Recent[HostedCup] = Recent()
 
     async def create(self, hosted: HostedCup) -> None:
@@ -67,7 +62,7 @@ class Cups:
         log.info("Cup %s opened in server %s", hosted.id, hosted.guild_id)
 
     async def read(self, cup_id: int, actor: Actor | None = None) -> CupAndRaces:
-        async with self._lock(cup_id):
+        async with self._locks.cup(cup_id):
             hosted = await self._load(cup_id, actor)
         return await self.with_races(hosted)
 
@@ -83,7 +78,7 @@ class Cups:
     @asynccontextmanager
     async def holding(self, cup_id: int, actor: Actor | None = None) -> AsyncIterator[CupAndRaces]:
         """Holds the cup's lock, for `save`."""
-        async with self._lock(cup_id):
+        async with self._locks.cup(cup_id):
             yield await self.with_races(await self._load(cup_id, actor))
 
     async def with_races(self, hosted: HostedCup) -> CupAndRaces:
@@ -105,7 +100,7 @@ class Cups:
 
     async def delete(self, cup_id: int) -> None:
         """Its races stay."""
-        async with self._lock(cup_id):
+        async with self._locks.cup(cup_id):
             self._live.drop(cup_id)
             await self.store.delete(cup_id)
 
@@ -127,9 +122,6 @@ class Cups:
             raise NoSuchCup
         self._remember(hosted)
         return hosted
-
-    def _lock(self, cup_id: int) -> asyncio.Lock:
-        return self._cup_locks.setdefault(cup_id, asyncio.Lock())
 
     def _remember(self, hosted: HostedCup) -> None:
         if not hosted.over:

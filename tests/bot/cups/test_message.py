@@ -63,3 +63,10 @@ def test_the_picture_of_the_largest_cup_is_at_most_about_twice_as_tall_as_wide(k
         assert picture.width == WIDTH
         assert picture.height < 2.2 * WIDTH
         assert length(describe(sketch)) <= LONGEST_DESCRIPTION
+
+
+async def test_npcs_are_named_for_a_cup_as_for_a_race(room, cup):
+    await cup.open()
+    await cup.fill_in("Add NPCs", names="2 wolves, Old Nan")
+    entered = [(each.name, each.matched) for each in (await cup.now()).cup.contenders]
+    assert entered == [("Wolf", False), ("Wolf 2", False), ("Old Nan", True)]

@@ -10,7 +10,7 @@ from bot.records.notes import Configured, Resumed
 from bot.records.race import MISSES_TO_AUTOPILOT, Race
 from bot.table import access, hosting, playing
 from bot.table.backend import Backend
-from bot.table.cups.opener import Venue
+from bot.table.cups.opener import Channels
 from bot.table.draft import Draft
 from engine.actions import Start
 from engine.errors import Refusal
@@ -26,18 +26,18 @@ def patience(hosted: HostedCup, race: Race) -> float:
     )
 
 
-class Marshal:
-    def __init__(self, backend: Backend, venue: Venue) -> None:
+class Watchdog:
+    def __init__(self, backend: Backend, channels: Channels) -> None:
         self.up_since = backend.clock.now()  # nobody's absence counts from before this
         self._table, self._races, self._clock = backend.table, backend.store, backend.clock
-        self._venue = venue
+        self._channels = channels
 
     async def watch(self, hosted: HostedCup, booking: Booking, race: Race) -> float:
         """Does what is due in a live race, and returns when to look at it again."""
         now, due = self._clock.now(), await self._due(hosted, booking, race)
         if now < due:
             return due
-        if await self._venue.access(race.channel_id) == "open":
+        if await self._channels.access(race.channel_id) == "open":
             await self._change(race.id, _keep_moving)
         elif race.channel_id != hosted.channel_id:
             await self.abandon(race.id)  # nobody can play in its thread, so it is run again in another

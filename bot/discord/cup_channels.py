@@ -20,7 +20,7 @@ _NO_THREAD = {
 }
 
 
-class CupVenue:
+class CupChannels:
     def __init__(
         self, client: discord.Client, allowance: Allowance, channel: Callable[[int], Channel]
     ) -> None:

@@ -14,9 +14,9 @@ from bot.records.cup import CupAndRaces, HostedCup
 from bot.records.race import Race
 from bot.table.backend import Backend
 from bot.table.cups.late_changes import follow_entries
-from bot.table.cups.marshal import Marshal
-from bot.table.cups.opener import Opener, Venue
+from bot.table.cups.opener import Channels, Opener
 from bot.table.cups.service import NoSuchCup
+from bot.table.cups.watchdog import Watchdog
 from bot.table.timers import RETRY_SECONDS, RaceTimers
 from engine.cups import progress
 
@@ -25,20 +25,20 @@ log = logging.getLogger(__name__)
 HELD_BACK_SECONDS = 60  # before another try at a race for which there was no place
 
 
-class Director:
-    def __init__(self, backend: Backend, venue: Venue) -> None:
+class CupScheduler:
+    def __init__(self, backend: Backend, channels: Channels) -> None:
         # Hears of every cup that has been looked at, whose message may be out of date.
         self.on_look: Callable[[int], None] = lambda cup_id: None
         self._backend = backend
         self._cups, self._locks, self._clock = backend.cups, backend.locks, backend.clock
-        self._opener, self._marshal = Opener(backend, venue), Marshal(backend, venue)
+        self._opener, self._watchdog = Opener(backend, channels), Watchdog(backend, channels)
         self._timers = RaceTimers(backend.cups.store, backend.clock, self._wake, self.look_at_all)
         backend.cups.on_change = self.look_at
         backend.table.on_over = self._race_ended_or_reopened
 
     def start(self) -> None:
         """Call it again whenever players may have been unable to reach the bot, to give them their time."""
-        self._marshal.up_since = self._clock.now()
+        self._watchdog.up_since = self._clock.now()
         self._timers.start()
 
     async def stop(self) -> None:
@@ -94,8 +94,7 @@ class Director:
         async with self._cups.holding(cup_id) as now, AsyncExitStack() as held:
             if not self._may_draw(now):
                 return now
-            # An undo that gets in first is seen here, and a later one sees the draw. Nothing else takes
-            # the locks of several races, and a race is in one cup, so none can wait in a circle.
+            # An undo that gets in first is seen here, and a later one sees the draw.
             for heat in now.races.keys() & progress.changeable(now.cup):
                 await held.enter_async_context(self._locks.race(now.races[heat].id))
             now = await self._cups.with_races(now.hosted)
@@ -118,11 +117,11 @@ class Director:
     async def _watch_races(self, now: CupAndRaces) -> list[float]:
         """Returns when each live race is to be looked at again."""
         if now.cup.ended_early:
-            await asyncio.gather(*(self._marshal.abandon(race.id) for race in now.live.values()))
+            await asyncio.gather(*(self._watchdog.abandon(race.id) for race in now.live.values()))
             return []
         live = (each for each in now.hosted.bookings if each.heat in now.live)
         return await asyncio.gather(
-            *(self._marshal.watch(now.hosted, each, now.live[each.heat]) for each in live)
+            *(self._watchdog.watch(now.hosted, each, now.live[each.heat]) for each in live)
         )
 
     def _timed(self, now: CupAndRaces, wake_times: list[float]) -> HostedCup:

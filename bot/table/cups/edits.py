@@ -108,6 +108,10 @@ def run_again(now: CupAndRaces, race_id: int, at: float) -> HostedCup:
     return hosted  # its heat has been opened again already
 
 
+def end(now: CupAndRaces) -> HostedCup:
+    return with_cup(now.hosted, ended_early=True)
+
+
 def without_person(hosted: HostedCup, user: int) -> HostedCup:
     """Their entrant runs on as an NPC if they have been drawn, and a GM's secrets go with the GM."""
     if entrant := hosted.entrant_of(user):
