@@ -20,9 +20,11 @@ from engine import games, queries
 from tests.support.payloads import walk
 from tests.support.room import open_room, settings_for
 
-EPISODES = 4
+SECRETS = ("hidden_obstacle", "secret_dc", "early_choice")
 OPENERS = {game: f"{game} new" for game in games.GAMES} | {"footrace": "race new"}
-OBSTACLES = {game: {"yard": 149} for game in games.GAMES} | {"relay": {"name": "Pit", "skill": "DEX save"}}
+# Shorter than the default courses, as the odds are worked out afresh for each change to one.
+COURSES = {game: {"goal": 100} for game in games.GAMES} | {"relay": {}}
+OBSTACLES = {game: {"yard": 99} for game in games.GAMES} | {"relay": {"name": "Pit", "skill": "DEX save"}}
 LOOKS = ("race log", "race odds", "race export", "race board", "race standings")
 
 
@@ -32,7 +34,7 @@ class Session:
         self.random = random.Random(seed)
         self.seen = []
 
-    async def play(self):
+    async def play(self, secrets):
         room = self.room
         await room.open(
             room.wren,
@@ -42,16 +44,16 @@ class Session:
             preset=None,
             pace=self.pace,
             start=False,
+            **COURSES[self.game],
         )
         await room.tap(room.gm, "Add")
         self.known_ids = {
             str(each.id) for each in (*room.players, room.gm, room.spectator, await room.race())
         }
         await room.tap(room.gm, "Start")
-        secrets = [self.hidden_obstacle, self.secret_dc, self.early_choice, self.early_choice]
-        for keep_secret in self.random.sample(secrets, EPISODES):
+        for secret in self.random.sample(secrets, len(secrets)):
             await room.play_until(lambda race: race.awaited())
-            await keep_secret()
+            await getattr(self, secret)()
             await self.move_on()
         await self.remove_a_side()
         return self.seen
@@ -202,11 +204,11 @@ def seen_in(tmp_path, monkeypatch, caplog):
     # How many points a chart gets depends on the processor's speed. With no time, it has those of the log.
     monkeypatch.setattr("bot.board.finale.with_chances", partial(with_chances, seconds=0))
 
-    async def play(game, pace, seed, secretive):
+    async def play(game, pace, seed, secretive, secrets=SECRETS):
         numbers = itertools.count(seed)
         monkeypatch.setattr("bot.table.undo.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
         async with open_room(settings_for(sqlite_url(tmp_path / f"{secretive}.sqlite3"))) as room:
-            seen = await Session(room, game, pace, seed, secretive).play()
+            seen = await Session(room, game, pace, seed, secretive).play(secrets)
         assert [each.getMessage() for each in caplog.records if each.levelno >= logging.ERROR] == []
         return seen
 
@@ -223,4 +225,5 @@ async def test_nothing_that_an_onlooker_sees_depends_on_a_secret(seen_in, game, 
 
 async def test_a_board_that_moved_for_a_hidden_step_would_be_noticed(seen_in, monkeypatch):
     monkeypatch.setattr(Draft, "public", property(lambda draft: bool(draft.entries)))
-    assert await seen_in("footrace", "live", 1, True) != await seen_in("footrace", "live", 1, False)
+    one, other = [await seen_in("footrace", "live", 1, each, ["hidden_obstacle"]) for each in (True, False)]
+    assert one != other

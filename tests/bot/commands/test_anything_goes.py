@@ -23,7 +23,7 @@ def store(room, member):
 async def lobby(room, command="race new", **options):
     await store(room, room.wren).save([ROGUE], 0)
     await store(room, room.moss).save([WIZARD], 0)
-    await room.slash(room.gm, command, pace="manual", **options)
+    await room.slash(room.gm, command, pace="manual", odds=False, **options)
     for player in (room.wren, room.moss):
         await room.tap(player, "Join")
 

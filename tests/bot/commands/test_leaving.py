@@ -56,6 +56,8 @@ async def test_nothing_of_a_player_is_left_in_any_row(room):
     await room.slash(wren, "gm obstacle", yard=40, name="Tripwire", hidden=True)
     await room.slash(wren, "course save", name="Ambush")
     await room.slash(wren, "gm end")
+    await room.slash(room.gm, "cup new")
+    await room.tap(wren, "Enter")
     await room.open(room.moss, room.tarn, bets=True)
     await room.slash(wren, "race bet", on="Moss", stake=10)
     await room.slash(room.gm, "gm end")
@@ -68,7 +70,7 @@ async def test_nothing_of_a_player_is_left_in_any_row(room):
         file=("a.csv", f"Name,Level,Athletics,Endurance,Acrobatics\n{NAME},1,1,1,1".encode()),
     )
     assert await tables_with(room, wren.id) == set(metadata.tables) - {"key_values", "removals"}
-    assert await tables_with(room, NAME) == {"characters", "races", "entries", "results"}
+    assert await tables_with(room, NAME) == {"characters", "races", "entries", "results", "cups"}
     before, dice = await room.race(), await verified(room)
 
     await forget(room, wren)
@@ -120,7 +122,7 @@ async def test_every_name_that_their_runner_had_goes_even_from_rematches_that_th
     for _ in range(2):
         await room.slash(room.gm, "gm end")
         await room.tap(room.gm, "Rematch")
-    assert NAME in room.text()
+    assert NAME in queries.names((await room.race()).game).values()
     await forget(room, room.wren)
     assert await tables_with(room, room.wren.id, NAME, "First Name") == set()
 

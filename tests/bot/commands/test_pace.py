@@ -26,7 +26,7 @@ async def play_without(room, absent):
 
 @BOTH_GAMES
 async def test_a_four_player_race_in_which_one_never_answers_still_ends(room, command):
-    await room.open(*room.players, command=command)
+    await room.open(*room.players, command=command, odds=False)
     assert await play_without(room, room.fen) == 2
     assert room.pinged() == [[room.fen.id]] * 2
     assert queries.standings((await room.race()).game)[-1].status == "finished"
@@ -51,7 +51,7 @@ async def test_the_bots_own_clock_rings_the_reminder_at_half_time_and_the_deadli
 
 
 async def test_after_two_missed_deadlines_a_player_is_on_autopilot_until_they_next_click(room):
-    await room.open(room.wren, room.moss, goal=400)
+    await room.open(room.wren, room.moss, goal=400, odds=False)
     while not (await room.race()).attendance_of(room.wren.id).away:
         awaited = [member for member, _ in await room.awaited()]
         await (room.wait(2 * MINUTE) if awaited == [room.wren] else room.take_turn("pass"))
@@ -63,7 +63,7 @@ async def test_after_two_missed_deadlines_a_player_is_on_autopilot_until_they_ne
 
 @BOTH_GAMES
 async def test_a_race_in_which_nobody_answers_pauses_and_any_participant_can_resume_it(room, command):
-    await room.open(room.wren, room.moss, command=command)
+    await room.open(room.wren, room.moss, command=command, odds=False)
     await room.wait(HOUR)
     paused = await room.race()
     assert "paused, as nobody has answered" in room.text()
@@ -84,7 +84,7 @@ async def test_a_gm_who_only_looks_keeps_the_race_from_pausing(room):
 
 @pytest.mark.parametrize(("command", "course"), [("race new", {"goal": 220}), ("relay new", {"legs": 6})])
 async def test_a_play_by_post_race_runs_over_a_week_with_restarts_between_turns(room, command, course):
-    await room.open(room.wren, room.moss, command=command, pace="post", **course)
+    await room.open(room.wren, room.moss, command=command, pace="post", odds=False, **course)
     began = room.env.now()
     while (room.env.now() - began).days < 7:
         await room.restart(downtime=7 * HOUR)
@@ -131,7 +131,7 @@ async def test_the_manual_pace_waits_until_the_gm_moves_it_on(room):
 
 
 async def test_rounds_that_ask_nobody_advance_at_a_readable_pace_and_never_pause(room):
-    await room.open(start=False, goal=200)
+    await room.open(start=False, goal=200, odds=False)
     await room.slash(room.gm, "gm npc", count=2)
     await room.tap(room.gm, "Start")
     for expected in (2, 3, 4):
@@ -193,7 +193,7 @@ async def test_each_autopilot_button_switches_one_way_however_often_it_is_tapped
 
 
 async def test_resuming_after_silence_waits_for_the_players_again(room):
-    await room.open(room.wren, room.moss, pace="post", goal=300)
+    await room.open(room.wren, room.moss, pace="post", goal=300, odds=False)
     await room.wait(3 * DAY)
     paused = await room.race()
     await room.tap(room.gm, "Resume")

@@ -26,17 +26,22 @@ async def test_a_race_runs_from_the_lobby_through_a_hurdle_and_a_restart_to_a_wi
 
     assert f"🏆 Victory for {queries.standings(race.game)[0].name}!" in room.text()
     log = room.files((await room.tap(room.gm, "Export")).response)["race.txt"].decode()
-    assert "Push: d20 10 + 10 Athletics − 2 tired = 18, ×1.5 = 27 yd · d20 18 + 9 Endurance" in log
+    assert "Push: d20 8 + 10 Athletics − 2 tired = 16, ×1.5 = 24 yd · d20 7 + 9 Endurance" in log
     assert "Cart at 80 yd: d20" in log
     assert [message.id for message in room.messages if room.controls(message)] == [room.board.id]
     assert list(room.files(room.board)) == ["track.png", "replay.gif"]
-    assert "Biggest swing" in room.text()
+    assert "Bramble took it for good in round 3" in room.text()
+
+
+async def course_and_dice(room):
+    log = (await room.slash(room.spectator, "race log")).response
+    return room.said(await room.tap(room.spectator, "Course and dice", log))
 
 
 async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_commitment(room):
     await room.open(room.wren, room.moss, start=False)
     seed = (await room.race()).seeds[0]
-    assert seed.commitment in room.text()
+    assert seed.commitment in await course_and_dice(room)
     await room.tap(room.gm, "Start")
     await room.play_until(lambda race: race.game.round == 3)
     early = room.files((await room.slash(room.gm, "race export")).response)
@@ -45,8 +50,7 @@ async def test_the_seed_is_secret_until_the_end_and_then_matches_the_lobbys_comm
 
     await room.finish()
     files = room.files((await room.tap(room.spectator, "Export")).response)
-    assert seed.secret in room.text()
-    assert seed.commitment in room.everything_public
+    assert seed.secret in await course_and_dice(room)
     assert "drawn rolls match" in check_export(files["race.json"], seed.commitment)[0]
     assert "↳ Move: d20" in files["race.txt"].decode()
 
@@ -66,7 +70,9 @@ async def test_a_clicks_own_path_is_one_transaction_and_one_discord_call(room, m
 
 
 @pytest.mark.parametrize("early", [False, True], ids=["each in turn", "all early"])
-async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click(room, early):
+async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click_and_one_for_the_replay(
+    room, early
+):
     await room.open(*room.players, start=False)
     before = len(room.env.http_requests)
     await room.tap(room.gm, "Start")
@@ -76,11 +82,12 @@ async def test_a_whole_four_player_race_averages_at_most_two_calls_a_click(room,
             await room.tap(room.players[int(undecided[-1].runner[1:]) - 1], "Pass")
         else:
             await room.take_turn("pass")
-    calls = room.env.http_requests[before:]
+    *calls, finale = room.env.http_requests[before:]
+    assert "replay.gif" in str(finale.json)  # once a race, as the result does not wait for it
     clicks = sum(call.path.endswith("/callback") for call in calls)
     assert clicks > 15
     assert len(calls) <= 2 * clicks
-    assert not [call for call in calls if call.path.startswith("/channels")]
+    assert not [call for call in (*calls, finale) if call.path.startswith("/channels")]
 
 
 async def test_commands_are_sent_to_discord_only_when_they_change(room):
