@@ -34,7 +34,6 @@ from engine import queries, reducer
 from engine.actions import Enter
 from engine.characters import Character5e
 from engine.dice import Seed, SeededDice
-from engine.odds import chances
 from engine.state import LAST_ROUND, RaceState
 
 MOST_SECONDS, MOST_MEGABYTES, LONGEST_STALL = 2, 200, 0.05
@@ -151,7 +150,7 @@ def _filled(lobby: RaceState, game: str) -> RaceState:
     rivals = (each for level in range(2, 20, 3) for each in characters.party(game, Kind("5e", level, 8)))
     for number in range(len(queries.standings(lobby)) + 1, GAMES[game].most_entrants):
         lobby, _ = reducer.apply(lobby, Enter(with_fields(next(rivals), name=f"Rival {number}")), dice)
-    return reducer.apply(lobby, fit, dice)[0] if (fit := chances.fit(lobby)) else lobby
+    return seeding.fitted(lobby)
 
 
 async def _tour(

@@ -75,7 +75,7 @@ def _compare(race: Race, whole_log: list[Entry], seeded: int, taps: list[Tap], f
         if effects[meant] and saved:
             effects[meant] -= meant[1] == "rival" and reading.acknowledged(tap)  # each adds one more
         elif reading.acknowledged(tap):
-            if not (saved and _lapsed(tap, whole_log)):
+            if not (saved and (_lapsed(tap, whole_log) or _changed_later(tap, taps))):
                 findings.lost.add(tap.id)
         elif reading.refused(tap) and _allowed(tap, whole_log):
             findings.wrongly_refused.add(tap.id)
@@ -96,6 +96,16 @@ def _lapsed(tap: Tap, log: list[Entry]) -> bool:
         reading.Control(tap.control).name == "choose"
         and not any(_on_offer(tap, entry, queries.due(entry.game)) for entry in log)
         and not _on_offer(tap, log[-1], queries.decisions(log[-1].game))
+    )
+
+
+def _changed_later(tap: Tap, taps: list[Tap]) -> bool:
+    """Whether they chose otherwise for the same turn, as when their option was closed for a time."""
+    turn = tap.control.rpartition(":")[0]
+    return tap.control.startswith("choose") and any(
+        each.id > tap.id and each.person == tap.person and each.control.rpartition(":")[0] == turn
+        for each in taps
+        if each.control != tap.control and not reading.refused(each)
     )
 
 

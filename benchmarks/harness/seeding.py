@@ -30,10 +30,11 @@ from bot.store.operations.migrate import migrate
 from bot.store.races import entry_rows, race_row
 from bot.table import pace, playing
 from bot.table.draft import Draft
-from engine import games, queries
+from engine import games, queries, reducer
 from engine.actions import Enter, Start
 from engine.characters import Character
-from engine.dice import Seed
+from engine.dice import Seed, SeededDice
+from engine.odds import chances
 from engine.state import RaceState
 
 MOST_STEPS = 20_000
@@ -137,9 +138,14 @@ async def default_lobbies(some: Iterable[Group]) -> dict[tuple[str, Kind], RaceS
         await save_characters(host, examples.values())
         await host.start()
         race_ids = await asyncio.gather(*(opened(group.party(host)) for group in examples.values()))
-        await host.rest()
         races = {race.id: race for race in host.stored.races()}
-        return {key: races[race_id].game for key, race_id in zip(examples, race_ids, strict=True)}
+    # Here, as a bot that is busy puts its fits off.
+    return {key: fitted(races[race_id].game) for key, race_id in zip(examples, race_ids, strict=True)}
+
+
+def fitted(lobby: RaceState) -> RaceState:
+    fit = chances.fit(lobby)
+    return reducer.apply(lobby, fit, SeededDice(Seed("unused")))[0] if fit else lobby
 
 
 async def at_every_stage(host: Host, some: Sequence[Group], seed: int) -> dict[int, int]:

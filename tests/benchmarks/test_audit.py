@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from benchmarks.harness import reading, seeding
 from benchmarks.harness.audit import Findings, audit
+from benchmarks.harness.channels import Answer, Tap
 from benchmarks.harness.host import hosting
-from benchmarks.harness.party import Party
+from benchmarks.harness.party import Party, people_in
 from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import answered
 from bot.records.race import Choice
@@ -127,3 +128,16 @@ async def test_an_early_pass_by_a_winded_runner_is_found_in_the_turn_that_follow
 
         assert reading.acknowledged(early)
         assert audit(host.stored, host.stub.channels.taps.values(), {race.id: race.logged}) == Findings()
+
+
+@pytest.mark.parametrize(("winded", "lost"), [(True, set()), (False, {7})])
+async def test_a_saved_push_that_left_no_trace_is_lost_unless_its_runner_could_no_longer_push(winded, lost):
+    race, log = seeding.played(seeding.lobby(10**12, 2), to_round=2)
+    player = people_in(2)[1]
+    runners = tuple(replace(each, winded=winded, tripped=False, last_round=1) for each in race.game.runners)
+    race = replace(race, game=replace(race.game, runners=runners), requests=(7,))
+    moment = next(d.moment for d in queries.decisions(race.game) if race.seats.get(d.runner) == player.id)
+    tap = Tap(7, player, 2, f"choose:{race.id}:{moment}:push", None, answer=Answer(0, b"Push: noted."))
+    async with hosting() as host:
+        await seeding.install(host, [seeding.Played(race, [*log[:-1], replace(log[-1], game=race.game)])])
+        assert audit(host.stored, [tap], {race.id: race.logged}).lost == lost
