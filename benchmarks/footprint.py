@@ -17,14 +17,16 @@ import psutil
 
 from benchmarks.harness import floor, reading, seeding
 from benchmarks.harness.audit import audit
+from benchmarks.harness.characters import USUAL_KINDS
 from benchmarks.harness.conditions import USUAL
-from benchmarks.harness.extras import IN_TIME_SECONDS, LEAST_SHARES, Extras
+from benchmarks.harness.extras import IN_TIME_SECONDS, Extras
 from benchmarks.harness.games import every_game
 from benchmarks.harness.host import BOT, START_SECONDS, Host, hosting
 from benchmarks.harness.party import play_together
 
 RACES = 20
-GAP = 1.5  # brisk, so that races end and every kind of worker is needed
+GAP = 2.5  # twice the pace of `load`, so that races end and every kind of worker is needed
+LEAST_SHARE = 0.5  # of turns with their picture, and with odds. `load` has the goals for those
 CAP_MB = 512
 MB = 2**20
 READY = "Ready as"
@@ -34,14 +36,13 @@ SEED = 5
 
 
 class Start(NamedTuple):
-    """Seconds from the command."""
-
-    connected: float
+    connected: float  # seconds from the command
     ready: float  # discord.py calls a client ready once no server has arrived for two seconds
+    idle_megabytes: float
 
 
 def run(quick: bool, games: Sequence[str] = ()) -> dict[str, object]:
-    starts, seconds = (1, 15) if quick else (3, 30)
+    starts, seconds = (1, 18) if quick else (3, 30)
     figures = asyncio.run(play_under_cap(games or every_game(), RACES, seconds))
     return figures | asyncio.run(time_starts(starts))
 
@@ -58,40 +59,34 @@ async def time_starts(starts: int) -> dict[str, Any]:
     return {
         "start_ratio_to_floor": round(ours.ready / floors.ready, 2),
         "connect_ratio_to_floor": round(ours.connected / floors.connected, 2),
-        "start_seconds": {
-            name: {stage: round(seconds, 2) for stage, seconds in start._asdict().items()}
+        "idle_megabytes": round(ours.idle_megabytes),
+        "starts": {
+            name: {key: round(figure, 2) for key, figure in start._asdict().items()}
             for name, start in (("bot", ours), ("floor", floors), ("bot_without_a_database", first))
         },
     }
 
 
 async def _start_and_kill(host: Host, program: str) -> Start:
-    start = await _start(host, program)
-    host.kill()
-    (host.folder / "log").unlink()
-    return start
-
-
-async def _start(host: Host, program: str) -> Start:
     began = perf_counter()
     await host.start(program)
     connected = perf_counter() - began
     async with asyncio.timeout(START_SECONDS):
         while READY not in host.log:  # noqa: ASYNC110 (another process writes it)
             await asyncio.sleep(READY_LOOK_SECONDS)
-    return Start(connected, perf_counter() - began)
+    ready = perf_counter() - began
+    await host.rest()
+    idle = sum(_sizes(host).values())
+    host.kill()
+    (host.folder / "log").unlink()
+    return Start(connected, ready, idle / MB)
 
 
 async def play_under_cap(
     games: Sequence[str], races: int, seconds: float, cap_mb: int = CAP_MB
 ) -> dict[str, Any]:
     async with hosting(USUAL, SEED, tls=True) as host:
-        groups = seeding.groups(races, games)
-        await _start(host, BOT)
-        await host.rest()
-        idle = sum(_sizes(host).values())
-        host.kill()
-
+        groups = seeding.groups(races, games, USUAL_KINDS[:3])
         seeded = await seeding.at_every_stage(host, groups, SEED)
         await host.start()
         extras, ended = Extras(host.stub.channels), time() + seconds
@@ -107,7 +102,6 @@ async def play_under_cap(
         family = host.family()
         memory = {
             "megabytes": round(peak / MB),
-            "idle_megabytes": round(idle / MB),
             "megabytes_by_process": [round(size / MB) for size in _sizes(host).values()],
             "megabytes_if_alone": round(_if_alone(family) / MB),
         }
@@ -120,7 +114,7 @@ async def play_under_cap(
             "lost": findings.lost or findings.wrongly_refused or any(tap.answer is None for tap in taps),
             "no_race_finished": not shown["results"],
             "no_replay": shown["results_without_replay"] == shown["results"],
-            **{key: (shown[key] or 0) < least for key, least in LEAST_SHARES.items()},
+            **{key: (shown[key] or 0) < LEAST_SHARE for key in ("with_picture", "with_odds")},
             **host.faults(),
         }
         undone = [name for name, happened in failed.items() if happened]
