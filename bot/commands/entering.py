@@ -9,7 +9,7 @@ from bot.commands.game_commands import commands_of
 from bot.discord.call import Call, Person
 from bot.records.race import Race
 from bot.store.characters import CharacterStore, Saved
-from bot.table import hosting, playing
+from bot.table import access, hosting, playing
 from bot.table.draft import Draft
 from engine import games, queries
 from engine.actions import Enter
@@ -101,8 +101,7 @@ async def substitute(call: Call, lane: str, newcomer: Person | str) -> Callable[
     def step_in(draft: Draft) -> str:
         if person:
             playing.leave_the_stands(draft, person.id)
-        if not (member := queries.members(draft.race.game).get(lane)):
-            raise Refusal("That runner is not in this race.")
+        member = access.require_member(draft.race, lane)
         character = named_apart(draft.race.game, brought or changed(member.character, name=newcomer), lane)
         hosting.substitute(draft, lane, character, person.id if person else None)
         return f"{character.name} steps in.{note}"

@@ -20,6 +20,7 @@ from engine.real_dice import RealRoll
 
 NOTED = "noted. Only you can see this, and you can change it until your turn comes."
 NEXT = "noted. Your turn follows on the board in a moment."
+DIE_HINT = "As it fell, with no modifier. Leave it empty to have me roll."
 AUTOPILOT = {
     True: "Autopilot is on, and makes your best play each turn.",
     False: "Autopilot is off. Your turns are yours again.",
@@ -84,7 +85,7 @@ async def _choose(call: Call, moment: str | None, option: str, rolls: Rolls | No
 
 def _dice_field(roll: RealRoll, typed: Rolls) -> ui.Component:
     """It holds any dice that were typed with an earlier choice."""
-    hint = "As it fell, with no modifier. Leave it empty to have me roll."
+    hint = DIE_HINT
     if len(roll.places) > 1:
         hint = "One for each that you may pass, nearest first, like 14 9. I roll any that you leave out."
     earlier = " ".join(map(str, roll.typed_in(typed)))

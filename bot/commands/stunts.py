@@ -4,6 +4,7 @@ from bot.board import components as ui
 from bot.board.components import Form, Item, control_id
 from bot.board.story import adjusted
 from bot.board.text import clip, percent, signed
+from bot.commands.playing import DIE_HINT
 from bot.discord.call import Call
 from bot.discord.routing import control
 from bot.records.race import Actor, Race
@@ -56,8 +57,7 @@ async def ask(call: Call) -> None:
         ),
     ]
     if race.options.real_dice:
-        hint = "As it fell, with no modifier. Leave it empty to have me roll."
-        fields.append(ui.field("d20", "Your d20", "", hint, required=False))
+        fields.append(ui.field("d20", "Your d20", "", DIE_HINT, required=False))
     await call.reply.ask(Form("Your one stunt this race", control_id("stunt-typed", race.id, runner), fields))
 
 

@@ -38,6 +38,11 @@ class _Picked(NamedTuple):
     bot: bool
 
 
+def edits_own_words(change: Change[Any]) -> str:
+    """What an edit that returns a sentence said it had done."""
+    return str(change.result)
+
+
 class Call:
     def __init__(self, interaction: discord.Interaction[Any], race_id: int | None = None) -> None:
         self.interaction = interaction
@@ -104,7 +109,7 @@ class Call:
     async def change(
         self,
         edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-        done: str | Callable[[Change[T]], str],
+        done: str | Callable[[Change[T]], str] = edits_own_words,
     ) -> None:
         """Saves, then answers: by editing the board that was clicked, or else by saying `done` privately."""
         change = await self.save(edit)

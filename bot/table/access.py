@@ -4,6 +4,7 @@ from bot.records.race import Actor, Race
 from engine import queries, reducer
 from engine.actions import Action, Start
 from engine.errors import Refusal
+from engine.state import Member
 
 
 def require_gm(race: Race, actor: Actor) -> None:
@@ -29,6 +30,12 @@ def require_runners(race: Race, actor: Actor) -> list[str]:
         return runners
     way_out = "Tap Join first." if race.game.phase == "lobby" else "The GM can /gm add or /gm substitute you."
     raise Refusal(f"You have no runner in this race. {way_out}")
+
+
+def require_member(race: Race, runner: str) -> Member:
+    if member := queries.members(race.game).get(runner):
+        return member
+    raise Refusal("That runner is not in this race.")
 
 
 def require_performer(race: Race, actor: Actor, action: Action) -> None:

@@ -46,9 +46,7 @@ def drop_stale_requests(draft: Draft) -> None:
 
 def _free_npc(race: Race, runner: str) -> Member:
     access.require_live(race)
-    member = queries.members(race.game).get(runner)
-    if member is None:
-        raise Refusal("That runner is not in this race.")
+    member = access.require_member(race, runner)
     if runner in race.seats:
         raise Refusal(f"{member.name} already has a player. Choose an NPC.")
     if playing.has_run(race, member.entrant):

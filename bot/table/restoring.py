@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -34,11 +35,9 @@ async def reseed(database: Database) -> None:
                 draft = Draft(race, None, time.time())
                 draft.set(seeds=reseeded(race, await store.log(race.id)))
                 draft.note(Restored())
-                try:
+                with suppress(Conflict):  # with another process that is starting
                     await store.save(race, replace(draft.race, version=race.version + 1), draft.entries)
                     break
-                except Conflict:  # with another process that is starting
-                    continue
     await _reseed_cups(CupStore(database))
     await mark_as_original(database)
 
@@ -48,11 +47,7 @@ async def _reseed_cups(store: CupStore) -> None:
     for cup_id in await store.live():
         while hosted := await store.load(cup_id):
             retired = (*hosted.retired_seeds, hosted.seed)
-            try:
-                await store.save(
-                    hosted,
-                    replace(hosted, seed=new_seed(), retired_seeds=retired, version=hosted.version + 1),
-                )
+            fresh = replace(hosted, seed=new_seed(), retired_seeds=retired, version=hosted.version + 1)
+            with suppress(Conflict):
+                await store.save(hosted, fresh)
                 break
-            except Conflict:
-                continue

@@ -1,4 +1,4 @@
-"""One timer for all races. Deadlines are rows in the store, so they outlive the process."""
+"""One timer for all races, or all cups. Deadlines are rows in the store, so they outlive the process."""
 
 import asyncio
 import logging

@@ -19,7 +19,7 @@ from engine.errors import Refusal
 from engine.state import RaceState
 
 # Each title suggests another scenery, and so another deck of obstacles.
-PLACES = (
+TITLES = (
     "Across the green",
     "Into the forest",
     "Over the rooftops",
@@ -30,9 +30,9 @@ PLACES = (
 
 def default_courses(count: int, first: int = 0) -> list[RaceState]:
     """The first game's default course, dealt afresh in another place for each race from `first` on."""
-    presets = commands_for(games.GAMES[0]).presets
+    default = next(iter(commands_for(games.GAMES[0]).presets().values()))
     return [
-        lobbies.emptied(replace(next(iter(presets().values())), title=PLACES[race % len(PLACES)], scenery=""))
+        lobbies.emptied(replace(default, title=TITLES[race % len(TITLES)], scenery=""))
         for race in range(first, count)
     ]
 

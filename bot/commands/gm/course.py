@@ -54,7 +54,7 @@ async def obstacle(
     game = (await call.race_as_gm()).game
     request = ObstacleRequest(name, skill, dc, hidden, secret_dc, description or "")
     own = own_options(game, "gm obstacle", given)
-    await call.change(lambda draft: obstacles.drop(draft, request, own), lambda change: change.result)
+    await call.change(lambda draft: obstacles.drop(draft, request, own))
 
 
 async def _obstacles(call: Call) -> list[Item]:

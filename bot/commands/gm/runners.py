@@ -45,7 +45,7 @@ async def npc(
     """
     game = (await call.race_as_gm()).game
     edit = npcs.add(names or "", count, temperament, team, own_options(game, "gm npc", given))
-    await call.change(edit, lambda change: change.result)
+    await call.change(edit)
 
 
 @slash(gm_group, "add", team=teams_or_sides)
@@ -57,7 +57,7 @@ async def add(call: Call, player: discord.Member, team: str | None = None) -> No
         team: The team or side that they join, in a game that has those
     """
     await call.race_as_gm()
-    await call.change(await entering.player(call, player, team), lambda change: change.result)
+    await call.change(await entering.player(call, player, team))
 
 
 @slash(gm_group, "substitute", runner=lookup.runners)
@@ -75,7 +75,7 @@ async def substitute(
     lane = lookup.find("runner", runner, lookup.runner_ids(race.game))
     if not (newcomer := player or npc) or (player and npc):
         raise BadInput("Say who steps in: give either a player or an NPC's name.")
-    await call.change(await entering.substitute(call, lane, newcomer), lambda change: change.result)
+    await call.change(await entering.substitute(call, lane, newcomer))
 
 
 def _everyones_ids(game: RaceState) -> dict[str, str]:
@@ -104,8 +104,7 @@ async def ask_numbers(call: Call, runner: str) -> None:
 @control("panel-numbers")
 async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
-    if not (member := queries.members(race.game).get(runner)):
-        raise Refusal("That runner is not in this race.")
+    member = access.require_member(race, runner)
     reducer.rehearse(race.game, Substitute(member.id, member.character))
     submit = control_id("renumbered", race.id, member.id, member.character.system, _name_mark(member.name))
     await call.reply.ask(Form(member.name, submit, form_for(member.character)))
@@ -117,8 +116,7 @@ async def take_numbers(call: Call, runner: str, system: str, shown: str = "") ->
 
     def change(draft: Draft) -> str:
         access.require_gm(draft.race, draft.actor)
-        if not (member := queries.members(draft.race.game).get(runner)):
-            raise Refusal("That runner is not in this race.")
+        member = access.require_member(draft.race, runner)
         if shown not in ("", _name_mark(member.name)):
             raise Refusal(f"{member.name} has that place now, so nothing is changed. Open their own form.")
         character = read_form(system, call.typed, member.character)
@@ -126,9 +124,9 @@ async def take_numbers(call: Call, runner: str, system: str, shown: str = "") ->
         return f"{character.name} is changed."
 
     if call.reply.on_private_message:
-        await change_and_show(call, change, lambda done: done.result, partial(pages.runner, runner_id=runner))
+        await change_and_show(call, change, page=partial(pages.runner, runner_id=runner))
     else:
-        await call.change(change, lambda done: done.result)
+        await call.change(change)
 
 
 def _name_mark(name: str) -> str:

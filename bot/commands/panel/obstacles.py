@@ -60,7 +60,7 @@ async def drop_obstacle(call: Call) -> None:
     except BadInput as error:
         raise BadInput(f"DC: {error}") from None
     request = ObstacleRequest(name, skill, dc, "hidden" in secrecy, "secret_dc" in secrecy, description)
-    await change_and_show(call, lambda draft: drop(draft, request, given), lambda change: change.result)
+    await change_and_show(call, lambda draft: drop(draft, request, given))
 
 
 def drop(draft: Draft, request: ObstacleRequest, own: Mapping[str, Any]) -> str:

@@ -71,21 +71,21 @@ async def add_npcs(call: Call) -> None:
     count = whole_number(typed["count"], 1, npcs.MOST_OF_EACH, "x", "each")
     names = ",".join([*typed.get("creature", ()), typed.get("names", "")])
     edit = npcs.add(names, count, typed["temperament"], "".join(typed.get("team", ())) or None, {})
-    await change_and_show(call, edit, lambda change: change.result)
+    await change_and_show(call, edit)
 
 
 @control("panel-add")
 async def add_player(call: Call) -> None:
     await call.race_as_gm()
     edit = await entering.player(call, call.people(call.picked)[0])
-    await change_and_show(call, edit, lambda change: change.result, pages.runners)
+    await change_and_show(call, edit, page=pages.runners)
 
 
 @control("panel-substitute")
 async def substitute(call: Call, runner: str) -> None:
     await call.race_as_gm()
     edit = await entering.substitute(call, runner, call.people(call.picked)[0])
-    await change_and_show(call, edit, lambda change: change.result, pages.runners)
+    await change_and_show(call, edit, page=pages.runners)
 
 
 @control("panel-act")
@@ -97,7 +97,7 @@ async def choose_for(call: Call, runner: str, moment: str, _menu: str = "") -> N
         require_turn(draft.race, moment, now)
         return f"{queries.names(game)[runner]}: {hosting.choose_for(draft, runner, call.picked[0]).label}."
 
-    await change_and_show(call, choose, lambda change: change.result)
+    await change_and_show(call, choose)
 
 
 @control("panel-remove")

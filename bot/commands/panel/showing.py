@@ -7,7 +7,7 @@ from bot.board import components as ui
 from bot.board.components import Component
 from bot.board.text import clip
 from bot.commands.panel import pages
-from bot.discord.call import Call
+from bot.discord.call import Call, edits_own_words
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
@@ -43,7 +43,7 @@ def require_turn(race: Race, shown: str, now: str) -> None:
 async def change_and_show(
     call: Call,
     edit: Callable[[Draft], Awaitable[T]] | Callable[[Draft], T],
-    news: str | Callable[[Change[T]], str],
+    news: str | Callable[[Change[T]], str] = edits_own_words,
     page: Page = pages.home,
 ) -> None:
     try:

@@ -135,7 +135,7 @@ async def put_on_side(call: Call, runner: str, side: str) -> None:
             playing.act(draft, ChangeSide(runner))
         return f"{moved.name} now {'flees' if side == 'quarry' else 'pursues'}."
 
-    await change_and_show(call, change, lambda done: done.result, partial(pages.runner, runner_id=runner))
+    await change_and_show(call, change, page=partial(pages.runner, runner_id=runner))
 
 
 @control("hazard-rename")
