@@ -53,6 +53,7 @@ class Session:
         await room.tap(room.gm, "Start")
         for secret in self.random.sample(secrets, len(secrets)):
             await room.play_until(lambda race: race.awaited())
+            await room.spectator.send(room.channel, "Come on!")  # so that any news would move the board
             await getattr(self, secret)()
             await self.move_on()
         await self.remove_a_side()
