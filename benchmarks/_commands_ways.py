@@ -100,11 +100,11 @@ def through_a_cup(player: Person, kind: Kind, largest: bool) -> list[Way]:
         on_panel("cup-npcs", names="Rival", count=str(entrants - 1)),
         on_panel("cup-settings"),
         *[on_panel(*as_a_relay)] * (kind == "series"),
+        on_panel("cup-remove", name="Rival 2"),
+        Way(player, controls=("cup-rules",)),
         on_panel("cup-next"),
         Way(player, controls=("cup-where",)),
-        Way(player, controls=("cup-rules",)),
-        on_panel("cup-rerun", "cup-rerun-sure"),
-        on_panel("cup-remove", name="Rival 2"),
-        Way(player, controls=("cup-withdraw",)),
+        *[on_panel("cup-rerun", "cup-rerun-sure"), Way(player, controls=("cup-withdraw",))]
+        * (kind == "series"),
         on_panel("cup-end", "cup-end-sure"),
     ]

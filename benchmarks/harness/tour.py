@@ -27,6 +27,7 @@ from bot.records.race import Race
 
 SUBCOMMAND, TEXT, NUMBER, FLAG, USER, FILE = 1, 3, 4, 5, 6, 11
 PING_SECONDS = 0.002
+WATCHED_SECONDS = 8  # at most, after an answer
 USUAL_NUMBER = 99
 DEEPEST = 5  # of menus within menus
 PARTY_SIZE = 23  # more than one page of an import's preview
@@ -185,7 +186,8 @@ class Tour:
 
         async def finish() -> Tap:
             tap = await answered(await sending)
-            await self._host.rest()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._host.rest(), WATCHED_SECONDS)
             return tap
 
         family, stall = self._host.family(), 0.0
