@@ -11,6 +11,7 @@ from engine import queries
 from engine.cups.state import MOST_ENTRANTS, SERIES_LENGTHS, Kind
 from engine.events import Event, Ruled, Stunted
 from engine.footrace.events import HurdleChanged, Mounted
+from engine.footrace.state import MOST_RUNNERS
 
 SPECTATOR = Person(98, "Onlooker")
 EVERY_GAME, ON_FOOT = ("footrace", "relay", "chase"), ("footrace", "chase")
@@ -63,9 +64,29 @@ def _trick(race: Race, log: Sequence[Entry]) -> bool:
 
 def set_ups(player: Person) -> dict[tuple[str, str], list[Way]]:
     """By game and phase, the ways to the controls that a race offers only after several steps."""
+    full_field = ", ".join(f"Rival {n}" for n in range(MOST_RUNNERS))
+    signed = {"target": player.name, "what": "athletics", "value": "+3"}
+    casting = Way(player, "relay cast")
     return {
+        ("footrace", "over"): [
+            Way(SPECTATOR, "character edit", controls=("character-flying",)),
+            Way(player, "course prepare"),
+            Way(player, "course list", controls=("course-pick",)),
+            Way(player, "course delete", controls=("course-gone",)),
+            Way(player, "race new", given={"preset": "sprint"}),
+            Way(player, "gm npc", given={"names": full_field}),
+            Way(player, "race board", controls=("cup-from-lobby",)),
+        ],
+        ("chase", "over"): [
+            Way(player, "chase new", given={"preset": "boulder"}),
+            Way(player, controls=("panel", "panel-runners", "panel-runner", "hazard-rename")),
+        ],
+        ("relay", "lobby"): [
+            Way(player, controls=("panel", "relay-course", "relay-leg", "relay-zone", "relay-unzone"))
+        ],
         ("footrace", "lobby"): [Way(NEWCOMER, controls=("join", "run-as"))],
         ("footrace", "running"): [
+            Way(player, "gm adjust", controls=("panel-set",), given=signed),
             Way(player, "course save"),
             Way(player, "course save", controls=("course-replace",)),
         ],
@@ -77,6 +98,8 @@ def set_ups(player: Person) -> dict[tuple[str, str], list[Way]]:
             Way(player, controls=("relay-fight",)),
             Way(NEWCOMER, "relay coach"),
             Way(player, controls=("coaching",)),
+            *(casting, Way(player, controls=("relay-spells", "relay-turn-down"))),
+            *(casting, Way(player, controls=("relay-spells", "relay-approve"))),
         ],
         ("chase", "running"): [
             Way(player, "gm npc", "team"),

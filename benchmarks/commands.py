@@ -37,7 +37,7 @@ from engine.dice import Seed, SeededDice
 from engine.state import LAST_ROUND, RaceState
 
 MOST_SECONDS, MOST_MEGABYTES, LONGEST_STALL = 2, 200, 0.05
-BARD = Character5e(name="Bard", abilities={"cha": 3}, bard_level=1)
+BARD = Character5e(name="Bard", abilities={"cha": 3}, bard_level=1, fly_feet=50)
 WORST = 6
 MOST_TAPS_TO_THE_END = 200
 NEED_NO_RACE = ("character", "course prepare", "course list", "course delete", "race help")
