@@ -1,18 +1,17 @@
 """The odds of a relay's teams from one moment: exact where they can be, and otherwise sampled."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import starmap
 
 import numpy as np
 from msgspec.structs import replace
 
-from engine.odds.budget import BOARD, Effort
+from engine.odds.budget import Budget, Effort, OverBudgetError
 from engine.odds.comparison import Comparison, Floats, Results, expected_rounds
 from engine.odds.forecasts import Chance
-from engine.relay.exchange import RUNNING
 from engine.relay.odds import ranks
-from engine.relay.odds.courses import CourseModel, course_of
-from engine.relay.odds.moves import Moves, joined
+from engine.relay.odds.model import Model
+from engine.relay.odds.moves import Moves
 from engine.relay.odds.passes import Passes
 from engine.relay.odds.policy import FOLLOWING_PLANS, Policy
 from engine.relay.odds.rollers import OneResult
@@ -24,15 +23,12 @@ from engine.state import LAST_ROUND
 # A relay's last rounds cost as much as its first, so they are dropped sooner than a foot race's.
 _DROPPED_SOONER, _MOST_DROPPED = 5000, 5e-4
 _RIVALS_DROPPED_SOONER = 10  # their rarest results hardly move a choice
-# While every team has more Progress than this to go, where the others stand hardly moves a choice either.
-# Solving so long a race again for each turn would make playing one out take half a minute.
-_FAR_OUT = 64
 
 
 class FieldOdds:
     def __init__(self, race: Relay, effort: Effort, spending: str | None = None) -> None:
         """`spending` is an option to take on the roll in hand, in place of the usual one."""
-        self.race, self.effort, self._course = race, effort, course_of(race)
+        self.race, self.effort, self._model = race, effort, Model(race)
         self.teams = [team.id for team in race.field]
         self._negligible = min(effort.negligible * _DROPPED_SOONER, _MOST_DROPPED)
         self._starts, self._all_starts = starts_of(race, spending)
@@ -40,9 +36,10 @@ class FieldOdds:
     @cached_property
     def _passes(self) -> Passes | None:
         """The exact solver, unless the race has too many states for it."""
-        rows = joined(*(self._course.model.rows(each) for _, each in self._starts))
-        chain = self._course.chain_of(self.race, rows, self.effort.plans) if self._all_starts else None
-        return Passes(chain, self.race, self._starts, rows) if chain else None
+        try:
+            return Passes(self._model, self._starts, Budget(self.effort.plans)) if self._all_starts else None
+        except OverBudgetError:
+            return None
 
     @cached_property
     def best(self) -> Policy:
@@ -50,9 +47,6 @@ class FieldOdds:
         race = self.race
         if all(team.plan and (team.push_from is not None or not race.push) for team in race.field):
             return FOLLOWING_PLANS
-        if race.round and all(race.line(len(race.legs)) - race.total(t) > _FAR_OUT for t in race.running()):
-            opening = _opening_policy(self._course)
-            return opening._replace(bold=opening.bold[race.round :])
         if self._passes:
             planned = self._passes.results(FOLLOWING_PLANS, self._negligible * _RIVALS_DROPPED_SOONER)
             return self._passes.best(planned)
@@ -64,9 +58,8 @@ class FieldOdds:
 
     def is_bold(self, team: str) -> bool:
         """Whether the best choice for a team, where it stands, is to push or to take the baton running."""
-        model = self._course.model
-        row = model.rows(self.race).take([self.teams.index(team)])
-        return bool(Moves(model, OneResult()).choices(row, self.best, 0)[0])
+        row = self._model.rows(self.race).take([self.teams.index(team)])
+        return bool(Moves(self._model, OneResult()).choices(row, self.best, 0)[0])
 
     def chances(self, policy: Policy) -> tuple[dict[str, Chance], float, int | None]:
         """Each team's chances, the round in which the race should end, and the number of any samples."""
@@ -95,18 +88,15 @@ class FieldOdds:
         results = self._passes.results(policy, self._negligible)
         return Comparison(results).places(team, _placed(results[team]))
 
-    def winners_round(self, policy: Policy, last_round: int) -> float:
-        """The round in which first place can be expected to be decided. A sample stops at `last_round`."""
+    def winners_round(self, policy: Policy) -> float:
+        """The round in which first place can be expected to be decided."""
         if not self._passes:
-            races = self._sampled(policy, independent=True, last_round=last_round)
+            races = self._sampled(policy)
             return float(np.minimum(ranks.round_of(races.ranks.min(axis=1)), races.last_rounds).mean())
         return _winners_round(self._passes.results(policy, self._negligible))
 
-    def _sampled(self, policy: Policy, *, independent: bool = False, last_round: int = LAST_ROUND) -> Sample:
-        model, work = self._course.model, self.effort.sampling
-        return sample(
-            model, self.race, self._starts, policy, work, independent=independent, last_round=last_round
-        )
+    def _sampled(self, policy: Policy) -> Sample:
+        return sample(self._model, self._starts, policy, self.effort.sampling)
 
     def _teams_interact(self, policy: Policy) -> bool:
         race = self.race
@@ -116,27 +106,10 @@ class FieldOdds:
         if len(race.running()) < 2:
             return False
         in_hand = race.pending and race.pending.purpose
-        if in_hand == "strike" or any(zone.kind == "brawl" for zone in self._course.model.zones):
+        if in_hand == "strike" or any(zone.kind == "brawl" for zone in self._model.zones):
             return True
-        return race.baton == "tube" and (in_hand in ("exchange", "save") or self._may_run(policy))
-
-    def _may_run(self, policy: Policy) -> bool:
-        """Whether any team may yet make a running exchange."""
         assert self._passes
-        race = self.race
-        if policy.forced and policy.forced.at_line and policy.forced.bold:
-            return True
-        return any(
-            team.plan == RUNNING or self._passes.runs(policy, number, team.leg)
-            for number, team in enumerate(race.field)
-            if team.status == "running" and team.leg + 1 < len(race.legs)
-        )
-
-
-@lru_cache(maxsize=16)
-def _opening_policy(course: CourseModel) -> Policy:
-    """The best choices as seen from the start line, by round from 0."""
-    return FieldOdds(course.model.race, BOARD).best
+        return race.baton == "tube" and (in_hand in ("exchange", "save") or self._passes.runs(policy))
 
 
 def without_luck_or_zones(race: Relay) -> Relay:

@@ -1,32 +1,27 @@
 """A relay's course and teams as arrays. Teams and runners are numbered in the order of the state."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import lru_cache
 
 import numpy as np
 
 from engine.characters import HIT_POINTS
 from engine.dice import D20, Expression
-from engine.odds.comparison import Bools, Floats, Ints
+from engine.odds.comparison import Floats, Ints
 from engine.relay import arithmetic as rule
 from engine.relay.odds import ranks, rolls
-from engine.relay.odds.rollers import ResultTable, Rows
-from engine.relay.state import LENGTHS, Obstacle, Relay, Team
+from engine.relay.odds.rollers import Rows
+from engine.relay.state import LENGTHS, Obstacle, Relay, Team, Zone
 from engine.relay.tables import EXCHANGE_CHECK, RIBBON_SEARCH, TUBE_SAVE
 
 STATUSES = ("running", "finished", "spent", "disqualified")
 RUNNING, FINISHED, SPENT, DISQUALIFIED = range(len(STATUSES))
 SEARCH, FIRST_OPEN = 0, 1  # among the obstacles, which go on with each leg's open track
-ATTACK_ZONE, ATTACK_AC, ATTACK_HP = rolls.Bits(0, 8), rolls.Bits(8, 8), rolls.Bits(16, 12)
-# What a team's plan to push turns on.
-PLAN_TEAM, PLAN_PRONE, PLAN_SETBACK = rolls.Bits(0, 4), rolls.Bits(4, 1), rolls.Bits(5, 8)
-PLAN_MARGIN, PLAN_LEFT = rolls.Bits(13, 10, -512), rolls.Bits(23, 24)
 _STATE = ("team", "status", "leg", "holder", "met", "dropped", "found", "skips")
 
 
 class Model:
-    """`race` gives the course and who runs it. Where the teams are is in `rows`."""
+    """`race` is the moment from which the odds look ahead. Where the teams are is in `rows`."""
 
     def __init__(self, race: Relay) -> None:
         self.race, self.teams = race, race.field
@@ -51,7 +46,8 @@ class Model:
         self._list_zones()
         self.exchange_margins = self._margins([Obstacle("", (EXCHANGE_CHECK,), race.exchange_dc)])[..., 0]
         self.tube_margins = self._margins([Obstacle("", (TUBE_SAVE,), rule.TUBE_DC)])[..., 0]
-        self.d20s, self.attacks = ResultTable(rolls.spread_of), ResultTable(self._hit_points_left)
+        initiative = [self._padded(r.character.initiative_modifier for r in t.runners) for t in self.teams]
+        self.slots = ranks.Slots(race, initiative)
 
     def _list_obstacles(self) -> None:
         race = self.race
@@ -64,8 +60,7 @@ class Model:
         self.first_dropped, self.dropped = firsts[legs:], counts[legs:]
         self.margins = self._margins(obstacles)
         self.setbacks = np.array([obstacle.setback for obstacle in obstacles])
-        self.gains = np.array([_gains(setback) for setback in range(self.setbacks.max() + 1)])
-        self.earns_luck = self._by_runner(obstacles, saves=True) if race.luck else None
+        self.earns_luck = self._by_runner(obstacles, saves=True) * race.luck
 
     def _margins(self, obstacles: list[Obstacle]) -> Ints:
         """By team, runner and obstacle: their modifier less its DC."""
@@ -81,38 +76,13 @@ class Model:
         return table.take([kinds[obstacle.checks] for obstacle in obstacles], axis=2)
 
     def _list_zones(self) -> None:
-        self.zones = [zone for leg in self.race.legs for zone in leg.zones]
-        self.zone_at = np.zeros((len(self.lengths), LENGTHS[1] + 1), np.int8)  # numbered from 1
+        self.zones: list[Zone] = []
+        self.zone_at = np.full((len(self.lengths), LENGTHS[1] + 1), -1)  # by leg and Progress. -1 is none
         for number, leg in enumerate(self.race.legs):
             for zone in leg.zones:
-                self.zone_at[number, zone.start : min(zone.end + 1, leg.progress)] = (
-                    self.zones.index(zone) + 1
-                )
+                self.zone_at[number, zone.start : min(zone.end + 1, leg.progress)] = len(self.zones)
+                self.zones.append(zone)
         self.armour = np.array([self._padded(r.character.ac for r in team.runners) for team in self.teams])
-
-    def plans_to_push(self, keys: Ints) -> Bools:
-        """Asks the rules once for each different key."""
-        distinct, places = np.unique(keys, return_inverse=True)
-        terms = (PLAN_TEAM, PLAN_LEFT, PLAN_MARGIN, PLAN_SETBACK, PLAN_PRONE)
-        cases = zip(*(each.read(distinct).tolist() for each in terms), strict=True)
-        pushes = [rule.plans_to_push(self.teams[team].push_from, *case) for team, *case in cases]
-        return np.array(pushes, bool).take(places)
-
-    @cached_property
-    def slots(self) -> Ints:
-        """By team, holder and the face of their initiative die: see `Slots`."""
-        modifiers = [
-            self._padded(r.character.initiative_modifier for r in team.runners) for team in self.teams
-        ]
-        return ranks.slots_by_die(self.race, modifiers)
-
-    def _hit_points_left(self, attack: int) -> rolls.Spread:
-        zone, hp = self.zones[ATTACK_ZONE.read(attack) - 1], ATTACK_HP.read(attack)
-        hit = sum(rule.hits(n, n + zone.attack, ATTACK_AC.read(attack)) for n in range(1, D20 + 1)) / D20
-        damage = _damage(zone.damage)
-        left = hit * np.append(damage[hp:].sum(), damage[:hp][::-1])
-        left[hp] += 1 - hit
-        return {points: chance for points, chance in enumerate(left.tolist()) if chance > 0}
 
     def rows(self, race: Relay) -> Rows:
         """The teams at one moment of a race over this course. What cannot matter again is left at 0."""
@@ -137,13 +107,19 @@ class Model:
     def totals(self, rows: Rows) -> Ints:
         return np.asarray(self.leg_starts.take(rows["leg"]) + rows["progress"])
 
+    def ranks_if_stopped(self, rows: Rows) -> Ints:
+        """The rank of each team, were it to get no further and not to finish."""
+        return np.where(rows["status"] == DISQUALIFIED, ranks.NO_PLACE, ranks.spent_rank(self.totals(rows)))
 
-@lru_cache(maxsize=128)
-def _gains(setback: int) -> Ints:
-    """By whether the runner pushed, whether they are prone, and the Progress earned."""
-    cases = product((False, True), (False, True), range(rule.MOST_EARNED + 1))
-    gains = [rule.progress_gained(row, setback, prone=prone, pushed=pushed) for pushed, prone, row in cases]
-    return np.array(gains).reshape(2, 2, -1)
+
+@lru_cache(maxsize=1024)
+def hit_points_left(zone: Zone, armour_class: int, hp: int) -> rolls.Spread:
+    """The chance of each number of hit points after a zone's attack."""
+    hit = sum(rule.hits(n, n + zone.attack, armour_class) for n in range(1, D20 + 1)) / D20
+    damage = _damage(zone.damage)
+    left = hit * np.append(damage[hp:].sum(), damage[:hp][::-1])
+    left[hp] += 1 - hit
+    return {points: chance for points, chance in enumerate(left.tolist()) if chance > 0}
 
 
 @lru_cache(maxsize=128)

@@ -3,37 +3,30 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
 from engine.relay import exchange
 from engine.relay.odds import rolls
 from engine.relay.odds.model import (
-    ATTACK_AC,
-    ATTACK_HP,
-    ATTACK_ZONE,
     DISQUALIFIED,
     FINISHED,
     FIRST_OPEN,
-    PLAN_LEFT,
-    PLAN_MARGIN,
-    PLAN_PRONE,
-    PLAN_SETBACK,
-    PLAN_TEAM,
     RUNNING,
     SEARCH,
     SPENT,
     Model,
+    hit_points_left,
 )
 from engine.relay.odds.policy import Policy
-from engine.relay.odds.rollers import Roller, Rows
-from engine.relay.odds.rolls import CONDITIONS, MARGIN, OUTCOME, PRONE, PURPOSE, ROOM, Bits
+from engine.relay.odds.rollers import Roller, Rows, by_rule
+from engine.relay.odds.rolls import CONDITIONS, OUTCOME, PRONE, Bits
 
 Move = Callable[[Rows], Rows]
 # The parts of a position's key.
 _PROGRESS, _PRONE, _SEARCHING, _DROPPED = Bits(0, 24, -(1 << 23)), Bits(24, 1), Bits(25, 1), Bits(26, 4)
 _MET, _LEG, _TEAM = Bits(30, 10), Bits(40, 5), Bits(45, 4)
-_head_start = np.frompyfunc(rule.head_start, 2, 1)
 
 
 class Moves:
@@ -43,9 +36,7 @@ class Moves:
         self.model, self._roller = model, roller
 
     def at_line(self, rows: Rows) -> Bools:
-        return np.asarray(
-            (rows["status"] == RUNNING) & (rows["progress"] >= self.model.lengths.take(rows["leg"]))
-        )
+        return np.asarray((rows["status"] == RUNNING) & (self._left_of_leg(rows) <= 0))
 
     def plans(self, rows: Rows) -> Bools:
         """Whether each running team's plan or rule of thumb is the bold choice, for its check or exchange."""
@@ -54,14 +45,18 @@ class Moves:
         if not model.race.push:
             return np.asarray(runs & self.at_line(rows))
         facing = self._facing(rows)[0]
-        keys = (
-            PLAN_TEAM.pack(team)
-            + PLAN_PRONE.pack(PRONE.read(_held(rows, "conditions")))
-            + PLAN_SETBACK.pack(model.setbacks.take(facing))
-            + PLAN_MARGIN.pack(model.margins[team, rows["holder"], facing])
-            + PLAN_LEFT.pack(model.lengths.take(rows["leg"]) - rows["progress"])
+        pushes = by_rule(
+            lambda number, *terms: rule.plans_to_push(model.teams[number].push_from, *terms),
+            team,
+            self._left_of_leg(rows),
+            model.margins[team, rows["holder"], facing],
+            model.setbacks.take(facing),
+            PRONE.read(_held(rows, "conditions")),
         )
-        return np.where(self.at_line(rows), runs, model.plans_to_push(keys))
+        return np.where(self.at_line(rows), runs, pushes > 0)
+
+    def _left_of_leg(self, rows: Rows) -> Ints:
+        return np.asarray(self.model.lengths.take(rows["leg"]) - rows["progress"])
 
     def is_free(self, rows: Rows) -> Bools:
         """Whether each running team has a choice that no plan of its own makes for it."""
@@ -86,13 +81,13 @@ class Moves:
     def choices(self, rows: Rows, policy: Policy, step: int) -> Bools:
         """Whether each running team is bold, `step` rounds after the one in which `policy` begins."""
         terms = self.position_keys(rows), rows["team"], self.at_line(rows), self.plans(rows)
-        return np.asarray(policy.choices(slice(step, step + 1), *terms)[0])
+        return policy.choices(step, *terms)
 
     def take_turn(self, rows: Rows) -> Rows:
         """A check, pushed in the bold rows, and all that follows it short of an exchange."""
         rows = self._check(rows)
         if self.model.zones:
-            rows = moved_where(rows, self._zone_of(rows) > 0, self._come_under_attack)
+            rows = moved_where(rows, self._zone_of(rows) >= 0, self._come_under_attack)
         return moved_where(rows, self.at_line(rows), self._cross_line)
 
     def _facing(self, rows: Rows) -> tuple[Ints, Bools, Bools]:
@@ -102,8 +97,7 @@ class Moves:
         dropped = ~searching & (rows["dropped"] < model.dropped.take(team))
         listed = ~(searching | dropped) & (rows["met"] < model.listed.take(leg))
         facing = np.where(listed, model.first_listed.take(leg) + rows["met"], FIRST_OPEN + leg)
-        if dropped.any():
-            facing = np.where(dropped, model.first_dropped.take(team) + rows["dropped"], facing)
+        facing = np.where(dropped, model.first_dropped.take(team) + rows["dropped"], facing)
         return np.where(searching, SEARCH, facing), dropped, listed
 
     def _check(self, rows: Rows) -> Rows:
@@ -112,40 +106,37 @@ class Moves:
         rows["dropped"] += dropped
         rows["met"] += listed
 
-        conditions, pushed = _held(rows, "conditions"), rows["bold"].astype(int)
         cell = rows["team"], rows["holder"], facing
-        situation = conditions + MARGIN.pack(model.margins[cell] - rule.PUSH_DC * pushed)
-        if model.earns_luck is not None:
-            situation += rolls.EARNS_LUCK.pack(model.earns_luck[cell])
-        if (spendable := rolls.SPENDABLE.read(conditions) > 0).any():
-            room = np.minimum(model.lengths.take(rows["leg"]) - rows["progress"], rule.MOST_GAINED)
-            setback = (model.setbacks.take(facing) > 0) * PRONE.read(conditions)
-            situation += spendable * (
-                ROOM.pack(room)
-                + rolls.SEARCHING.pack(1) * (facing == SEARCH)
-                + rolls.SETBACK.pack(setback)
-                + rolls.PUSHED.pack(pushed)
-            )
+        margin = model.margins[cell] - rule.PUSH_DC * rows["bold"]
+        stakes = self._left_of_leg(rows), facing == SEARCH, model.setbacks.take(facing) > 0, rows["bold"]
+        rows, earned = self._roll(rows, rolls.CHECK, margin, model.earns_luck[cell], *stakes)
 
-        rows, results = self._roller.roll(rows, model.d20s, situation)
-        earned, prone = OUTCOME.read(results), PRONE.read(results)
-        moved = (
-            rows["progress"] + model.gains[model.setbacks.take(rows["facing"]), rows["bold"], prone, earned]
+        conditions = _held(rows, "conditions")
+        gained = by_rule(
+            lambda row, setback, prone, pushed: rule.progress_gained(
+                row, setback, prone=prone, pushed=pushed
+            ),
+            earned,
+            model.setbacks.take(rows["facing"]),
+            PRONE.read(conditions),
+            rows["bold"],
         )
-        rows["progress"] = np.minimum(moved, model.lengths.take(rows["leg"]))
+        rows["progress"] += np.minimum(gained, self._left_of_leg(rows))
         rows["found"] |= earned > 0
-        _set_held(rows, "conditions", CONDITIONS.read(results) - PRONE.pack(prone))
+        _set_held(rows, "conditions", conditions & ~PRONE.pack(1))
         return rows
 
     def _zone_of(self, rows: Rows) -> Ints:
         return np.asarray(self.model.zone_at[rows["leg"], np.maximum(rows["progress"], 0)])
 
     def _come_under_attack(self, rows: Rows) -> Rows:
-        armour = self.model.armour[rows["team"], rows["holder"]]
-        attack = (
-            ATTACK_ZONE.pack(self._zone_of(rows)) + ATTACK_AC.pack(armour) + ATTACK_HP.pack(_held(rows, "hp"))
+        rows, left = self._roller.roll(
+            rows,
+            lambda zone, armour_class, hp: hit_points_left(self.model.zones[zone], armour_class, hp),
+            self._zone_of(rows),
+            self.model.armour[rows["team"], rows["holder"]],
+            _held(rows, "hp"),
         )
-        rows, left = self._roller.roll(rows, self.model.attacks, attack)
         _set_held(rows, "hp", left)
         return moved_where(rows, left == 0, self._relieve)
 
@@ -176,8 +167,8 @@ class Moves:
         """A running exchange."""
         model, race = self.model, self.model.race
         rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
-        room = np.minimum(model.lengths.take(rows["leg"] + 1), rule.MOST_GAINED)
-        rows, start = self._roll(rows, rolls.EXCHANGE, model.exchange_margins, room)
+        margin, room = model.exchange_margins[rows["team"], rows["holder"]], model.lengths[rows["leg"] + 1]
+        rows, start = self._roll(rows, rolls.EXCHANGE, margin, False, room)
         dropped = start == rule.DROPPED
         rows = self._begin_leg(rows, start)
         if race.bad_exchange == "disqualify":
@@ -195,33 +186,34 @@ class Moves:
 
     def save(self, rows: Rows, *, matters: bool) -> Rows:
         """The holder's save against the tube."""
-        rows, made = self._roll(rows, rolls.SAVE, self.model.tube_margins, np.full(len(rows), int(matters)))
+        margin = self.model.tube_margins[rows["team"], rows["holder"]]
+        rows, made = self._roll(rows, rolls.SAVE, margin, self.model.race.luck, matters)
         _set_held(rows, "conditions", _held(rows, "conditions") | PRONE.pack((1 - made) * matters))
         return rows
 
-    def _roll(self, rows: Rows, purpose: int, margins: Ints, room: Ints) -> tuple[Rows, Ints]:
+    def _roll(
+        self, rows: Rows, purpose: int, margin: Ints, earns_luck: ArrayLike, *stakes: ArrayLike
+    ) -> tuple[Rows, Ints]:
+        """The holder's d20, and its outcome. `rolls.spread_of` explains the arguments."""
         conditions = _held(rows, "conditions")
-        situation = conditions + MARGIN.pack(margins[rows["team"], rows["holder"]]) + PURPOSE.pack(purpose)
-        situation += ROOM.pack(room) * (rolls.SPENDABLE.read(conditions) > 0)
-        situation += rolls.EARNS_LUCK.pack(self.model.race.luck and purpose == rolls.SAVE)
-        rows, results = self._roller.roll(rows, self.model.d20s, situation)
+        # The stakes matter only to a runner with something to spend, and only as far as one roll can go.
+        spendable = rolls.SPENDABLE.read(conditions) > 0
+        weighed = [np.minimum(each, rule.MOST_GAINED) * spendable for each in stakes if spendable.any()]
+        terms = conditions, purpose, margin, earns_luck, *weighed
+        rows, results = self._roller.roll(rows, rolls.spread_of, *terms)
         _set_held(rows, "conditions", CONDITIONS.read(results))
         return rows, OUTCOME.read(results)
 
     def _begin_leg(self, rows: Rows, start: Ints) -> Rows:
         model = self.model
         rows["leg"] += 1
-        rows["progress"] = _head_start(start + rows["carried"], model.lengths.take(rows["leg"]))
+        rows["progress"] = by_rule(rule.head_start, start + rows["carried"], model.lengths.take(rows["leg"]))
         rows["met"] = rows["carried"] = 0
         rows["found"] = model.race.baton != "ribbon"
-        if rows["skips"].any():
-            for field, ahead in (
-                ("dropped", model.dropped[rows["team"]]),
-                ("met", model.listed[rows["leg"]]),
-            ):
-                skipped = np.minimum(rows["skips"], ahead - rows[field])
-                rows[field] += skipped
-                rows["skips"] -= skipped
+        for field, ahead in (("dropped", model.dropped[rows["team"]]), ("met", model.listed[rows["leg"]])):
+            skipped = np.minimum(rows["skips"], ahead - rows[field])
+            rows[field] += skipped
+            rows["skips"] -= skipped
         return rows
 
     def _forget_passer(self, rows: Rows) -> Rows:

@@ -2,15 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from engine.actions import Action
 from engine.odds.budget import BOARD, Effort
 from engine.odds.forecasts import Fix, Forecast
 from engine.odds.oddsmaker import Oddsmaker, RoundLimits
-from engine.relay.odds import fit, forecast, ranks
+from engine.relay.odds import fit, forecast
 from engine.relay.odds.field_odds import FieldOdds
 from engine.relay.odds.model import Model
 from engine.relay.odds.policy import FOLLOWING_PLANS
-from engine.relay.odds.sampled import rough_turns, sample
+from engine.relay.odds.sampled import rough_turns
 from engine.relay.odds.start import lined_up
 from engine.relay.state import Relay
 
@@ -18,7 +20,7 @@ _LOWEST_DC = 5
 _EASY_DC = 10
 _LENGTHS = (50, 40, 30, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2)
 _LONGEST_RACE = 75  # rounds: ten legs of the default course fit within it
-_GLANCE_WORK = 2e7
+_GLANCE = replace(BOARD, plans=BOARD.plans / 10, sampling=BOARD.sampling / 10)
 
 
 class RelayOdds(Oddsmaker[Relay]):
@@ -61,14 +63,11 @@ class RelayOdds(Oddsmaker[Relay]):
         )
 
     def glance(self, lobby: Relay) -> tuple[float, float]:
-        race, brisk = lined_up(lobby), self.round_limits(lobby).brisk
-        model, last = Model(race), int(1.5 * brisk)
-        if (turns := rough_turns(model, race).max()) > 2 * brisk:
+        race = lined_up(lobby)
+        if (turns := rough_turns(Model(race)).max()) > 2 * self.round_limits(lobby).brisk:
             return 0, turns
-        races = sample(
-            model, race, [(1, race)], FOLLOWING_PLANS, _GLANCE_WORK, independent=True, last_round=last
-        )
-        return float(ranks.is_finish(races.ranks).mean(axis=0).min()), races.rounds
+        chances, rounds, _ = FieldOdds(race, _GLANCE).chances(FOLLOWING_PLANS)
+        return min(chance.finish for chance in chances.values()), rounds
 
 
 ODDSMAKER = RelayOdds()

@@ -22,16 +22,16 @@ class Policy(NamedTuple):
     bold: Bools  # by round, counted from the one under way, and position
     forced: Forced | None = None
 
-    def choices(self, rounds: slice, positions: Ints, teams: Ints, at_line: Bools, plans: Bools) -> Bools:
-        """By round and row, given each row's position, team, whether it is at a line, and plan."""
-        chosen = np.empty((rounds.stop - rounds.start, len(plans)), bool)
-        chosen[:] = plans
-        if (bold := self.bold[rounds]).size:
+    def choices(self, step: int, positions: Ints, teams: Ints, at_line: Bools, plans: Bools) -> Bools:
+        """Whether each row is bold `step` rounds from now. The other arguments are by row too."""
+        chosen = plans
+        if step < len(self.bold) and len(self.positions):
             found = self.positions.searchsorted(positions)
             covered = self.positions.take(found, mode="clip") == positions
-            np.copyto(chosen[: len(bold)], bold.take(found, axis=1, mode="clip"), where=covered)
-        if self.forced and rounds.start == 0:
-            chosen[0, (teams == self.forced.team) & (at_line == self.forced.at_line)] = self.forced.bold
+            chosen = np.where(covered, self.bold[step].take(found, mode="clip"), plans)
+        if self.forced and step == 0:
+            forced = (teams == self.forced.team) & (at_line == self.forced.at_line)
+            chosen = np.where(forced, self.forced.bold, chosen)
         return chosen
 
 

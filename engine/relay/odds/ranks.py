@@ -38,7 +38,7 @@ def settled_rank(race: Relay, team: Team) -> int:
     return int(spent_rank(race.total(team))) if team.status == "spent" else NO_PLACE
 
 
-def slots_by_die(race: Relay, modifiers: Sequence[Sequence[int]]) -> Ints:
+def _slots_by_die(race: Relay, modifiers: Sequence[Sequence[int]]) -> Ints:
     """By team, holder and face, given each team's and holder's initiative modifier."""
     keys = [
         # Advice takes popcorn order for a random one.
@@ -54,8 +54,8 @@ def slots_by_die(race: Relay, modifiers: Sequence[Sequence[int]]) -> Ints:
 class Slots:
     """Who goes before whom. A lower slot goes first, and no two teams can share one."""
 
-    def __init__(self, race: Relay, usual: Ints) -> None:
-        teams = race.field
+    def __init__(self, race: Relay, initiative: Sequence[Sequence[int]]) -> None:
+        teams, usual = race.field, _slots_by_die(race, initiative)
         queue = [*race.queue, *(team.id for team in teams)]
         self.now = np.array([queue.index(team.id) for team in teams])  # by team, in the round under way
         self.later = usual  # by team, holder and the face of their initiative die

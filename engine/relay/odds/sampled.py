@@ -1,6 +1,5 @@
 """Many imagined relays at once, for teams that can affect each other or whose states are too many to list."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +9,18 @@ from engine.odds.comparison import Bools, Ints
 from engine.relay import arithmetic as rule
 from engine.relay import order
 from engine.relay.odds import ranks
-from engine.relay.odds.model import DISQUALIFIED, FINISHED, FIRST_OPEN, RUNNING, SEARCH, Model
+from engine.relay.odds.model import FINISHED, FIRST_OPEN, RUNNING, SEARCH, Model
 from engine.relay.odds.moves import Moves, as_bytes, joined, moved_where
 from engine.relay.odds.policy import Policy
-from engine.relay.odds.rollers import OneResult, Rows
+from engine.relay.odds.rollers import OneResult, Rows, by_rule
 from engine.relay.odds.start import Starts
-from engine.relay.state import Relay
+from engine.state import LAST_ROUND
 
 FEWEST_SAMPLES, MOST_SAMPLES = 64, 40_000
 _WORK_PER_TURN_AND_BYTE = 7  # of a team's row, which grows with its runners
 _WORK_PER_BATCH = 500_000  # of turns taken at once, however few
 _WORK_PER_BYTE = 40  # which bounds the memory as well
 _LAST = np.iinfo(np.int64).max
-_in_blast = np.frompyfunc(rule.in_blast, 2, 1)
 
 
 class Sample(NamedTuple):
@@ -39,36 +37,21 @@ class Sample(NamedTuple):
         )
 
 
-def sample(
-    model: Model,
-    race: Relay,
-    starts: Starts,
-    policy: Policy,
-    work: float,
-    *,
-    independent: bool,
-    last_round: int,
-) -> Sample:
-    """Plays as many races as `work` allows, up to `last_round`.
-
-    With `independent`, no tube catches a rival and popcorn order is a random one, which is much quicker.
-    That is assumed for a race too long to take turns in order, over which it hardly matters.
-    """
-    turns = np.minimum(rough_turns(model, race), last_round + 1 - race.round)
-    in_order = _WORK_PER_BATCH * turns.max() * len(turns)
-    independent = independent or in_order > work / 2
-    left = work - in_order / (len(turns) if independent else 1)
+def sample(model: Model, starts: Starts, policy: Policy, work: float) -> Sample:
+    """Plays as many races as `work` allows."""
+    turns = np.minimum(rough_turns(model), LAST_ROUND + 1 - model.race.round)
+    left = max(work - _WORK_PER_BATCH * turns.sum(), work / 2)
     affordable = min(
         left / _WORK_PER_TURN_AND_BYTE / model.record.itemsize / turns.sum(),
         work / _WORK_PER_BYTE / model.record.itemsize / len(turns),
     )
     count = min(max(int(affordable) // 100 * 100, FEWEST_SAMPLES), MOST_SAMPLES)
-    return _SampledRaces(model, race, starts, policy, count, independent).run(last_round)
+    return _SampledRaces(model, starts, policy, count).run()
 
 
-def rough_turns(model: Model, race: Relay) -> Ints:
+def rough_turns(model: Model) -> Ints:
     """By team, a generous guess at the turns that are left."""
-    turns = []
+    race, turns = model.race, []
     for number, team in enumerate(race.field):
         legs = np.arange(team.leg, len(race.legs))
         holders = (team.holding + legs - team.leg) % len(team.runners)
@@ -83,19 +66,15 @@ def rough_turns(model: Model, race: Relay) -> Ints:
     return np.ceil(turns).astype(int)
 
 
-@cache
 def _pace(margin: int) -> float:
     return sum(rule.progress_earned(face, face + margin, 0) for face in range(1, D20 + 1)) / D20
 
 
 class _SampledRaces:
-    def __init__(
-        self, model: Model, race: Relay, starts: Starts, policy: Policy, count: int, independent: bool
-    ) -> None:
-        self._popcorn = model.race.order == "popcorn" and not independent
-        self._blasting = model.race.baton == "tube" and not independent
-        self._model, self._policy, self._slots = model, policy, ranks.Slots(race, model.slots)
-        self._race = race
+    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int) -> None:
+        self._race = race = model.race
+        self._model, self._policy, self._slots = model, policy, model.slots
+        self._popcorn = race.order == "popcorn"
         self._roller = OneResult()
         self._moves, self._round = Moves(model, self._roller), race.round
         self._shape = count, len(model.teams)
@@ -110,37 +89,29 @@ class _SampledRaces:
         self._barked: Ints | None = None
         self._sides = np.array([team.side == "pc" for team in model.teams])
 
-    def run(self, last_round: int) -> Sample:
+    def run(self) -> Sample:
         rows, teams = self._rows, self._shape[1]
         last_rounds = np.full(self._shape[0], self._round)
         for team in range(teams):
             self._play(team + teams * np.flatnonzero(self._moves.at_line(rows[team::teams])), turn=False)
-        waiting = np.array([[t.last_round < self._round for t in r.field] for r in self._starts])[self._picks]
+        # A team that began at a line has had its turn, however it got there.
+        due = [[t.last_round < self._round and not r.at_line(t) for t in r.field] for r in self._starts]
+        waiting = np.array(due)[self._picks] & self._still_running()
         slots = np.broadcast_to(self._slots.now, self._shape)
-        waiting &= self._still_running() & ~self._exchanged()
         self._find_pickers()
         while True:
-            if self._popcorn or self._blasting:
-                self._take_turns_in_order(waiting, slots)
-            else:
-                self._take_turns(np.flatnonzero(waiting), slots[waiting])
+            self._play_round(waiting, slots)
             waiting = self._still_running()
-            if self._round >= last_round or not waiting.any():
+            if self._round >= LAST_ROUND or not waiting.any():
                 break
             self._round += 1
             last_rounds += waiting.any(axis=1)
             slots = self._order_round()
-        status = rows["status"].reshape(self._shape)
-        spent = ranks.spent_rank(self._model.totals(rows)).reshape(self._shape)
-        stopped = np.where(status == DISQUALIFIED, ranks.NO_PLACE, spent)
-        return Sample(np.where(status == FINISHED, self._ranks, stopped), last_rounds)
+        final = np.where(rows["status"] == FINISHED, self._ranks.ravel(), self._model.ranks_if_stopped(rows))
+        return Sample(final.reshape(self._shape), last_rounds)
 
     def _still_running(self) -> Bools:
         return np.asarray(self._rows["status"] == RUNNING).reshape(self._shape)
-
-    def _exchanged(self) -> Bools:
-        """A team that began at a line has had its turn, however it got there."""
-        return np.array([[race.at_line(team) for team in race.field] for race in self._starts])[self._picks]
 
     def _find_pickers(self) -> None:
         """For popcorn order: the team that went last, and the one known to be next. -1 is none."""
@@ -163,7 +134,7 @@ class _SampledRaces:
             self._rows["progress"] += rule.FALSE_START * self._slots.false_starts[teams, faces].ravel()
         return slots
 
-    def _take_turns_in_order(self, waiting: Bools, slots: Ints) -> None:
+    def _play_round(self, waiting: Bools, slots: Ints) -> None:
         teams = self._shape[1]
         for slot in range(teams):
             races = np.flatnonzero(waiting.any(axis=1))
@@ -172,7 +143,8 @@ class _SampledRaces:
             keys = self._popcorn_keys(races, slots[races]) if self._popcorn else slots[races]
             chosen = np.where(waiting[races], keys, _LAST).argmin(axis=1)
             waiting[races, chosen], self._last[races] = False, chosen
-            self._take_turns(races * teams + chosen, slot)
+            self._ranks[races, chosen] = ranks.finish_rank(self._round, slot)
+            self._play(races * teams + chosen, turn=True)
 
     def _popcorn_keys(self, races: Ints, slots: Ints) -> Ints:
         """By race and team: the lowest of those yet to go is called next."""
@@ -186,10 +158,6 @@ class _SampledRaces:
             return np.where(last < 0, self._roller.dice.integers(1 << 40, size=slots.shape), keys)
         return np.asarray(keys)
 
-    def _take_turns(self, cells: Ints, slots: Ints | int) -> None:
-        self._ranks.put(cells, ranks.finish_rank(self._round, slots))
-        self._play(cells, turn=True)
-
     def _play(self, cells: Ints, *, turn: bool) -> None:
         if not len(cells):
             return
@@ -199,7 +167,7 @@ class _SampledRaces:
         blasts = rows.compress(rows["blasted"] > 0)
         rows["blasted"] = rows["bold"] = 0
         as_bytes(self._rows)[cells] = as_bytes(rows)
-        if self._blasting and len(blasts):
+        if len(blasts):
             self._blast(blasts)
 
     def _exchange(self, rows: Rows) -> Rows:
@@ -214,7 +182,8 @@ class _SampledRaces:
         model, teams = self._model, self._shape[1]
         cells = (droppers["origin"] - droppers["team"])[:, None] + np.arange(teams)
         others = self._rows.take(cells)
-        near = _in_blast(model.totals(others), model.leg_starts[droppers["leg"], None]).astype(bool)
+        lines = model.leg_starts[droppers["leg"]].repeat(teams)
+        near = by_rule(rule.in_blast, model.totals(others).ravel(), lines).reshape(cells.shape) > 0
         caught = cells[near & (others["status"] == RUNNING) & (cells != droppers["origin"][:, None])]
         if len(caught):
             as_bytes(self._rows)[caught] = as_bytes(self._moves.save(self._rows.take(caught), matters=True))

@@ -30,7 +30,7 @@ KINDS = [(1, "weak"), (5, "usual"), (20, "strong")]
 
 def winners_round(race, dc, length):
     odds = FieldOdds(ApplyFit(dc, length, None).applied(lined_up(race)), PRECISE)
-    return odds.winners_round(odds.best, 300)
+    return odds.winners_round(odds.best)
 
 
 @pytest.mark.parametrize(("size", "kind"), list(product(range(1, 7), KINDS)))

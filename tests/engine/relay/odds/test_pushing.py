@@ -4,7 +4,6 @@ from msgspec.structs import astuple, replace
 from engine import queries
 from engine.actions import Adjust, Start
 from engine.odds import chances
-from engine.relay.odds import courses, field_odds
 from tests.engine.relay.odds.steps import next_steps, until
 from tests.engine.relay.parties import default_lobby, party
 from tests.support.odds_races import after, relay
@@ -79,25 +78,9 @@ def test_the_boards_odds_are_within_half_a_point_of_the_command_lines(size, riva
             assert board.chances[team].finish == pytest.approx(1)
 
 
-@pytest.mark.parametrize("keys", [{}, {"system": "tov"}, {"baton": "ribbon", "order": "barker"}])
-def test_the_odds_are_the_same_whatever_was_asked_before(keys):
-    races = list(moments(default_lobby(party(3), **keys)))[::4]
-    in_turn = [chances.forecast(race, ME) for race in races]
-    for race, forecast in zip(races, in_turn, strict=True):
-        courses._course.cache_clear()
-        assert chances.forecast(race, ME) == forecast
-
-
-def test_one_chain_serves_a_whole_default_race(monkeypatch):
-    races = list(moments(default_lobby(party(4))))
-    chances.forecast(races[0])
-    monkeypatch.delattr(courses, "Chain")
-    assert all(chances.forecast(race).samples is None for race in races)
-
-
-@pytest.mark.parametrize("steps", [5, 20, 41])
-def test_far_from_the_finish_the_choices_made_at_the_start_are_all_but_the_best(steps, monkeypatch):
-    race = after(pushing({}, NEVER, lengths=[20] * 8), Start(), steps)
-    opening = chances.forecast(race, precise=True).chances["t1"].first
-    monkeypatch.setattr(field_odds, "_FAR_OUT", 1000)
-    assert 0 < chances.forecast(race, precise=True).chances["t1"].first - opening < 0.005
+def test_however_far_from_the_finish_autopilot_takes_the_best_advised_option():
+    for race in list(moments(pushing({}, NEVER, lengths=[20] * 5)))[:24]:
+        forecast = chances.forecast(race, ME)
+        for decision in (each for each in queries.due(race) if each.entrant == "t1"):
+            advice = forecast.advice[decision.id]
+            assert advice[chances.choices(race)[decision.id]] == pytest.approx(max(advice.values()), abs=1e-5)
