@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.odds.budget import Budget
-from engine.odds.comparison import Bools, Floats, Ints, tally
-from engine.relay.odds.model import RUNNING
+from engine.odds.comparison import TOO_CLOSE, Bools, Floats, Ints, tally
+from engine.relay.odds.model import RUNNING, Model
 from engine.relay.odds.moves import Move, Moves, as_bytes, joined
-from engine.relay.odds.rollers import Rows
+from engine.relay.odds.rollers import EveryResult, Rows
 
+WORK_PER_LINK = 700  # to find it
 _WORK_PER_STEP = 1_000_000  # away from the seeds, however few states it finds
 _NOTES = ("origin", "facing", "passer", "blasted", "bold")
 _ONLY_WHILE_RUNNING = ("met", "dropped", "found", "skips", "carried", "conditions", "hp")
@@ -36,11 +37,12 @@ class Links(NamedTuple):
 class Chain:
     """States are numbered in the order found, so the seeds come first and the nearest to them next."""
 
-    def __init__(self, moves: Moves, seeds: Rows, budget: Budget) -> None:
+    def __init__(self, model: Model, seeds: Rows, budget: Budget, work_per_link: float) -> None:
+        moves = Moves(model, EveryResult(budget, work_per_link))
         self._numbers: dict[bytes, int] = {}
         self._found: list[Rows] = []
-        self.seeds = self._numbered(seeds)
-        paces = (False, True) if moves.model.race.push else (False,)
+        self._numbered(seeds)
+        paces = (False, True) if model.race.push else (False,)
         checks, exchanges, followed = [], [], 0
         while followed < len(self._found):
             budget.spend(_WORK_PER_STEP)
@@ -49,9 +51,21 @@ class Chain:
             rolling = (fresh["status"] == RUNNING) & ~at_line
             checks.append(self._follow(moves.take_turn, fresh.compress(rolling), paces))
             exchanges.append(self._follow(moves.exchange, fresh.compress(at_line), (False, True)))
-        self.states = joined(*self._found)
         self.checks = Links(*map(np.concatenate, zip(*checks, strict=True)))
         self.exchanges = Links(*map(np.concatenate, zip(*exchanges, strict=True)))
+        self.links = len(self.checks.targets) + len(self.exchanges.targets)
+
+        # Each of these is by state.
+        self.states = states = joined(*self._found)
+        self.teams, self.ended = states["team"], states["status"] != RUNNING
+        self.at_line, self.plans = moves.at_line(states), moves.plans(states)
+        self.positions, self.stopped_ranks = moves.position_keys(states), model.ranks_if_stopped(states)
+        # What the bold choice must gain to be made. Where a team has a plan, it always or never is.
+        self.thresholds = np.where(moves.is_free(states), TOO_CLOSE, np.where(self.plans, -np.inf, np.inf))
+
+    def numbers(self, rows: Rows) -> Ints:
+        """The number of each row's state, or -1 if it is not in the chain."""
+        return np.array([self._numbers.get(key, -1) for key in as_bytes(_as_states(rows)).tolist()], int)
 
     def _follow(self, move: Move, states: Rows, choices: Sequence[bool]) -> Links:
         if not len(states):

@@ -16,7 +16,8 @@ from engine.relay.tables import EXCHANGE_CHECK, RIBBON_SEARCH, TUBE_SAVE
 
 STATUSES = ("running", "finished", "spent", "disqualified")
 RUNNING, FINISHED, SPENT, DISQUALIFIED = range(len(STATUSES))
-SEARCH, FIRST_OPEN = 0, 1  # among the obstacles, which go on with each leg's open track
+# The numbers of what a runner rolls against. They go on with each leg's open track, then the obstacles.
+SEARCH, EXCHANGE, TUBE, FIRST_OPEN = range(4)
 _STATE = ("team", "status", "leg", "holder", "met", "dropped", "found", "skips")
 
 
@@ -44,8 +45,6 @@ class Model:
         self.leg_starts = self.lengths.cumsum() - self.lengths
         self._list_obstacles()
         self._list_zones()
-        self.exchange_margins = self._margins([Obstacle("", (EXCHANGE_CHECK,), race.exchange_dc)])[..., 0]
-        self.tube_margins = self._margins([Obstacle("", (TUBE_SAVE,), rule.TUBE_DC)])[..., 0]
         initiative = [self._padded(r.character.initiative_modifier for r in t.runners) for t in self.teams]
         self.slots = ranks.Slots(race, initiative)
 
@@ -53,27 +52,35 @@ class Model:
         race = self.race
         groups = [*(leg.obstacles for leg in race.legs), *(team.dropped for team in self.teams)]
         open_tracks = (leg.open_track for leg in race.legs)
-        obstacles = [RIBBON_SEARCH, *open_tracks, *(each for group in groups for each in group)]
+        exchange, tube = (
+            Obstacle("", (EXCHANGE_CHECK,), race.exchange_dc),
+            Obstacle("", (TUBE_SAVE,), rule.TUBE_DC),
+        )
+        obstacles = [
+            RIBBON_SEARCH,
+            exchange,
+            tube,
+            *open_tracks,
+            *(each for group in groups for each in group),
+        ]
         counts = np.array([len(group) for group in groups])
         firsts, legs = counts.cumsum() - counts + FIRST_OPEN + len(race.legs), len(race.legs)
         self.first_listed, self.listed = firsts[:legs], counts[:legs]
         self.first_dropped, self.dropped = firsts[legs:], counts[legs:]
-        self.margins = self._margins(obstacles)
         self.setbacks = np.array([obstacle.setback for obstacle in obstacles])
-        self.earns_luck = self._by_runner(obstacles, saves=True) * race.luck
+        # By team, runner and obstacle: their modifier less its DC, and whether a failure earns Luck.
+        modifiers, saves = self._best_checks(obstacles)
+        self.margins, self.earns_luck = modifiers - list(map(race.dc_of, obstacles)), saves * race.luck
 
-    def _margins(self, obstacles: list[Obstacle]) -> Ints:
-        """By team, runner and obstacle: their modifier less its DC."""
-        return np.asarray(self._by_runner(obstacles) - [self.race.dc_of(each) for each in obstacles])
-
-    def _by_runner(self, obstacles: list[Obstacle], *, saves: bool = False) -> Ints:
+    def _best_checks(self, obstacles: list[Obstacle]) -> Ints:
+        """The best check's modifier, and whether it is a save. Each is by team, runner and obstacle."""
         kinds = {checks: n for n, checks in enumerate(dict.fromkeys(each.checks for each in obstacles))}
-        table = np.zeros((len(self.teams), self.squad_size, len(kinds)), int)
+        table = np.zeros((len(self.teams), self.squad_size, len(kinds), 2), int)
         for number, team in enumerate(self.teams):
             for place, runner in enumerate(team.runners):
                 best = (rule.best_check(runner.character, checks) for checks in kinds)
-                table[number, place] = [check.save if saves else modifier for check, modifier in best]
-        return table.take([kinds[obstacle.checks] for obstacle in obstacles], axis=2)
+                table[number, place] = [(modifier, check.save) for check, modifier in best]
+        return np.moveaxis(table[:, :, [kinds[obstacle.checks] for obstacle in obstacles]], 3, 0)
 
     def _list_zones(self) -> None:
         self.zones: list[Zone] = []
@@ -89,6 +96,14 @@ class Model:
         return np.array(
             [self._row(race, number, team) for number, team in enumerate(race.field)], self.record
         )
+
+    def seeds(self, starts: Iterable[Relay]) -> Rows:
+        """The running teams of each start, and then the same after any false start that they may make."""
+        rows = np.concatenate([self.rows(each) for each in starts])
+        rows = rows.compress(rows["status"] == RUNNING)
+        jumped = rows.copy()
+        jumped["progress"] += rule.FALSE_START * self.slots.false_starts.any(axis=1)[rows["team"]]
+        return np.concatenate((rows, jumped))
 
     def _row(self, race: Relay, number: int, team: Team) -> tuple[object, ...]:
         used = len(self.teams[number].dropped) - len(team.dropped)

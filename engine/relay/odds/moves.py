@@ -11,11 +11,13 @@ from engine.relay import exchange
 from engine.relay.odds import rolls
 from engine.relay.odds.model import (
     DISQUALIFIED,
+    EXCHANGE,
     FINISHED,
     FIRST_OPEN,
     RUNNING,
     SEARCH,
     SPENT,
+    TUBE,
     Model,
     hit_points_left,
 )
@@ -106,10 +108,8 @@ class Moves:
         rows["dropped"] += dropped
         rows["met"] += listed
 
-        cell = rows["team"], rows["holder"], facing
-        margin = model.margins[cell] - rule.PUSH_DC * rows["bold"]
         stakes = self._left_of_leg(rows), facing == SEARCH, model.setbacks.take(facing) > 0, rows["bold"]
-        rows, earned = self._roll(rows, rolls.CHECK, margin, model.earns_luck[cell], *stakes)
+        rows, earned = self._roll(rows, rolls.CHECK, facing, *stakes)
 
         conditions = _held(rows, "conditions")
         gained = by_rule(
@@ -167,8 +167,7 @@ class Moves:
         """A running exchange."""
         model, race = self.model, self.model.race
         rows["passer"], rows["holder"] = rows["holder"], _receiver(rows)
-        margin, room = model.exchange_margins[rows["team"], rows["holder"]], model.lengths[rows["leg"] + 1]
-        rows, start = self._roll(rows, rolls.EXCHANGE, margin, False, room)
+        rows, start = self._roll(rows, rolls.EXCHANGE, EXCHANGE, model.lengths[rows["leg"] + 1])
         dropped = start == rule.DROPPED
         rows = self._begin_leg(rows, start)
         if race.bad_exchange == "disqualify":
@@ -186,20 +185,18 @@ class Moves:
 
     def save(self, rows: Rows, *, matters: bool) -> Rows:
         """The holder's save against the tube."""
-        margin = self.model.tube_margins[rows["team"], rows["holder"]]
-        rows, made = self._roll(rows, rolls.SAVE, margin, self.model.race.luck, matters)
+        rows, made = self._roll(rows, rolls.SAVE, TUBE, matters)
         _set_held(rows, "conditions", _held(rows, "conditions") | PRONE.pack((1 - made) * matters))
         return rows
 
-    def _roll(
-        self, rows: Rows, purpose: int, margin: Ints, earns_luck: ArrayLike, *stakes: ArrayLike
-    ) -> tuple[Rows, Ints]:
-        """The holder's d20, and its outcome. `rolls.spread_of` explains the arguments."""
-        conditions = _held(rows, "conditions")
+    def _roll(self, rows: Rows, purpose: int, against: Ints | int, *stakes: ArrayLike) -> tuple[Rows, Ints]:
+        """The holder's d20 against an obstacle, and its outcome. `rolls.spread_of` lists the stakes."""
+        cell, conditions = (rows["team"], rows["holder"], against), _held(rows, "conditions")
+        margin = self.model.margins[cell] - rule.PUSH_DC * rows["bold"] * (purpose == rolls.CHECK)
         # The stakes matter only to a runner with something to spend, and only as far as one roll can go.
         spendable = rolls.SPENDABLE.read(conditions) > 0
         weighed = [np.minimum(each, rule.MOST_GAINED) * spendable for each in stakes if spendable.any()]
-        terms = conditions, purpose, margin, earns_luck, *weighed
+        terms = conditions, purpose, margin, self.model.earns_luck[cell], *weighed
         rows, results = self._roller.roll(rows, rolls.spread_of, *terms)
         _set_held(rows, "conditions", CONDITIONS.read(results))
         return rows, OUTCOME.read(results)

@@ -4,19 +4,17 @@ import numpy as np
 
 from engine.dice import D20
 from engine.odds.budget import Budget
-from engine.odds.comparison import TOO_CLOSE, Comparison, Floats, Ints, Results, as_chance, tally
-from engine.relay import arithmetic as rule
+from engine.odds.comparison import Comparison, Floats, Ints, Results, as_chance, tally
 from engine.relay.odds import ranks
-from engine.relay.odds.chain import Chain
-from engine.relay.odds.model import FINISHED, RUNNING, Model
-from engine.relay.odds.moves import Moves, joined
+from engine.relay.odds.chain import WORK_PER_LINK, Chain
+from engine.relay.odds.courses import chain_from_the_start
+from engine.relay.odds.model import FINISHED, Model
 from engine.relay.odds.policy import Policy
-from engine.relay.odds.rollers import EveryResult
 from engine.relay.odds.sampled import rough_turns
 from engine.relay.odds.start import Starts
+from engine.relay.state import MOST_LEGS
 from engine.state import LAST_ROUND
 
-_WORK_PER_LINK = 700  # to find it
 _WORK_PER_LINK_AND_ROUND = 14  # to follow it in every pass
 _WORK_PER_END_AND_ROUND = 200 * D20  # to rank it for each face of the initiative die
 
@@ -36,24 +34,14 @@ class Passes:
             for n in range(len(race.field))
         ]
 
-        rows = joined(*(model.rows(each) for _, each in starts))
-        rows = rows.compress(rows["status"] == RUNNING)
-        jumped = rows.copy()
-        jumped["progress"] += rule.FALSE_START * self._slots.false_starts.any(axis=1)[rows["team"]]
         rounds = min(1.5 * rough_turns(model).max(), LAST_ROUND + 1 - race.round)
         # Counting a row's bytes bounds the memory too.
-        per_link = _WORK_PER_LINK + _WORK_PER_LINK_AND_ROUND * (rounds + model.record.itemsize / 2)
-        moves = Moves(model, EveryResult(budget, per_link))
-        self._chain = Chain(moves, joined(rows, jumped), budget)
-
-        # Each of these is by state.
-        self._states = states = self._chain.states
-        self._teams, self._ended = states["team"], states["status"] != RUNNING
-        self._at_line, self._plans = moves.at_line(states), moves.plans(states)
-        self._positions, self._spent_ranks = moves.position_keys(states), model.ranks_if_stopped(states)
-        # What the bold choice must gain to be made. Where a team has a plan, it always or never is.
-        self._thresholds = np.where(moves.is_free(states), TOO_CLOSE, np.where(self._plans, -np.inf, np.inf))
-        budget.spend(_WORK_PER_END_AND_ROUND * rounds * self._ended.sum())
+        per_link = WORK_PER_LINK + _WORK_PER_LINK_AND_ROUND * (rounds + model.record.itemsize / 2)
+        rows, chain = model.seeds(each for _, each in starts), chain_from_the_start(race)
+        if chain is None or -1 in chain.numbers(rows) or chain.links * per_link > budget.left:
+            chain = Chain(model, rows, budget, per_link)
+        budget.spend(_WORK_PER_END_AND_ROUND * rounds * chain.ended.sum())
+        self._chain, self._seeds = chain, chain.numbers(rows)
 
     def results(self, policy: Policy, negligible: float) -> list[Results]:
         """Each team's results, when they choose by `policy`.
@@ -65,16 +53,16 @@ class Passes:
         ]
         last_rounds = np.zeros((len(ranked), LAST_ROUND + 1))
         last_rounds[:, self._round] = [sum(chance for _, chance in each) for each in self._settled]
-        jumps = self._slots.false_starts
-        for seeds, faces in zip(np.split(self._chain.seeds, 2), (~jumps, jumps), strict=True):
+        chain, jumps = self._chain, self._slots.false_starts
+        for seeds, faces in zip(np.split(self._seeds, 2), (~jumps, jumps), strict=True):
             if not faces.any():
                 continue
             ended, out = self._forward(seeds, policy, negligible)
             end_ranks, out_ranks = self._ranks(len(ended))
             stop = self._round + len(ended)
             for team, parts in enumerate(ranked):
-                own, share = self._teams == team, faces[team].mean()
-                ends = own[self._ended]
+                own, share = chain.teams == team, faces[team].mean()
+                ends = own[chain.ended]
                 parts.append((end_ranks[:, ends], ended[:, ends, None] * faces[team] / D20))
                 parts.append((out_ranks[own], out[own] * share))
                 last_rounds[team, self._round : stop] += ended @ ends * share
@@ -83,16 +71,16 @@ class Passes:
 
     def _forward(self, seeds: Ints, policy: Policy, negligible: float) -> tuple[Floats, Floats]:
         """The chance of each ended state by round, and of being out in each state after the last of those."""
-        chain, size, ended = self._chain, len(self._states), []
+        chain, size, ended = self._chain, len(self._chain.states), []
         chances = tally(seeds, self._chances * self._waiting, size)
         for step in range(LAST_ROUND + 1 - self._round):
-            bold = policy.choices(step, self._positions, self._teams, self._at_line, self._plans)
+            bold = policy.choices(step, chain.positions, chain.teams, chain.at_line, chain.plans)
             chances = chain.checks.onward(chances, bold)
             if step == 0:
                 chances += tally(seeds, self._chances * ~self._waiting, size)
-            chances = chances * ~self._at_line + chain.exchanges.onward(chances, bold)
-            ended.append(chances[self._ended])
-            chances[self._ended] = 0
+            chances = chances * ~chain.at_line + chain.exchanges.onward(chances, bold)
+            ended.append(chances[chain.ended])
+            chances[chain.ended] = 0
             if chances.sum() < negligible:
                 break
         return np.array(ended), chances
@@ -102,47 +90,53 @@ class Passes:
 
         The first are by round from this one, ended state and face of the initiative die; the second by state.
         """
-        ends, later, stop = self._states[self._ended], self._slots.later, self._round + rounds
+        chain = self._chain
+        ends, later, stop = chain.states[chain.ended], self._slots.later, self._round + rounds
         finishes = ranks.finish_rank(
             np.arange(self._round, stop)[:, None, None], later[ends["team"], ends["holder"]]
         )
         finishes[0] = ranks.finish_rank(self._round, self._slots.now[ends["team"], None])
-        stopped = self._spent_ranks[self._ended, None]
-        out = self._spent_ranks if stop > LAST_ROUND else ranks.finish_rank(stop, later[self._teams, 0, 0])
+        stopped = chain.stopped_ranks[chain.ended, None]
+        out = chain.stopped_ranks if stop > LAST_ROUND else ranks.finish_rank(stop, later[chain.teams, 0, 0])
         return np.where(ends["status"][:, None] == FINISHED, finishes, stopped), out
 
     def best(self, planned: list[Results]) -> Policy:
         """Each team's best choices against the others' results, for as many rounds as those reach."""
+        chain = self._chain
         last = max(int(np.flatnonzero(each.last_rounds).max(initial=self._round)) for each in planned)
         prizes, values = self._prizes(Comparison(planned), last + 1 - self._round)
-        moves = (self._chain.exchanges, self._at_line), (self._chain.checks, ~self._at_line)
+        moves = (chain.exchanges, chain.at_line), (chain.checks, ~chain.at_line)
         bold = np.empty((len(prizes), len(values)), bool)  # by round and state
         for step in reversed(range(len(prizes))):
-            values[self._ended] = prizes[step]
+            values[chain.ended] = prizes[step]
             for links, due in moves:
                 safe, risky = links.worths(values)
-                np.copyto(bold[step], risky > safe + self._thresholds, where=due)
+                np.copyto(bold[step], risky > safe + chain.thresholds, where=due)
                 np.copyto(values, np.where(bold[step], risky, safe), where=due)
-        # States at one position share the choice of the first found, which is the state now if it is there.
-        running = np.flatnonzero(~self._ended)
-        positions, firsts = np.unique(self._positions[running], return_index=True)
+        # States at one position share the choice of the state now if it is there, or else the first found.
+        running = np.append(self._seeds, np.flatnonzero(~chain.ended))
+        positions, firsts = np.unique(chain.positions[running], return_index=True)
         return Policy(positions, bold[:, running[firsts]])
 
     def _prizes(self, field: Comparison, rounds: int) -> tuple[Floats, Floats]:
         """The worth of each ended state by round, and of each state once those rounds are past."""
+        chain = self._chain
         end_ranks, out_ranks = self._ranks(rounds)
         prizes, beyond = np.empty(end_ranks.shape[:2]), np.empty(len(out_ranks))
         for team in range(len(self._settled)):
-            own = self._teams == team
-            ends = own[self._ended]
+            own = chain.teams == team
+            ends = own[chain.ended]
             prizes[:, ends] = _worth(field, team, end_ranks[:, ends]).mean(axis=2)
             beyond[own] = _worth(field, team, out_ranks[own])
         return prizes, beyond
 
     def runs(self, policy: Policy) -> bool:
-        """Whether a policy has any team make a running exchange."""
-        terms = self._positions, self._teams, self._at_line, self._plans
-        return any(policy.choices(step, *terms)[self._at_line].any() for step in range(len(policy.bold) + 2))
+        """Whether a policy has any team make a running exchange at the end of its leg or a later one."""
+        chain, legs = self._chain, np.full(len(self._settled), MOST_LEGS)
+        np.minimum.at(legs, chain.teams[self._seeds], chain.states["leg"][self._seeds])
+        ahead = chain.at_line & (chain.states["leg"] >= legs[chain.teams])
+        terms = [each[ahead] for each in (chain.positions, chain.teams, chain.at_line, chain.plans)]
+        return any(policy.choices(step, *terms).any() for step in range(len(policy.bold) + 2))
 
 
 def _worth(field: Comparison, team: int, results: Ints) -> Floats:

@@ -17,7 +17,7 @@ from engine.relay.odds.start import Starts
 from engine.state import LAST_ROUND
 
 FEWEST_SAMPLES, MOST_SAMPLES = 64, 40_000
-_WORK_PER_TURN_AND_BYTE = 7  # of a team's row, which grows with its runners
+_WORK_PER_TURN_AND_BYTE = 9  # of a team's row, which grows with its runners
 _WORK_PER_BATCH = 500_000  # of turns taken at once, however few
 _WORK_PER_BYTE = 40  # which bounds the memory as well
 _LAST = np.iinfo(np.int64).max

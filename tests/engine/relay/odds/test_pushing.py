@@ -4,6 +4,7 @@ from msgspec.structs import astuple, replace
 from engine import queries
 from engine.actions import Adjust, Start
 from engine.odds import chances
+from engine.relay.odds import courses, passes
 from tests.engine.relay.odds.steps import next_steps, until
 from tests.engine.relay.parties import default_lobby, party
 from tests.support.odds_races import after, relay
@@ -84,3 +85,18 @@ def test_however_far_from_the_finish_autopilot_takes_the_best_advised_option():
         for decision in (each for each in queries.due(race) if each.entrant == "t1"):
             advice = forecast.advice[decision.id]
             assert advice[chances.choices(race)[decision.id]] == pytest.approx(max(advice.values()), abs=1e-5)
+
+
+@pytest.mark.parametrize("keys", [{}, {"system": "tov"}, {"baton": "ribbon", "order": "barker"}])
+def test_the_odds_are_the_same_whatever_was_asked_before(keys):
+    races = list(moments(default_lobby(party(3), **keys)))[::4]
+    in_turn = [chances.forecast(race, ME) for race in races]
+    for race, forecast in zip(races, in_turn, strict=True):
+        courses._chain.cache_clear()
+        assert chances.forecast(race, ME) == forecast
+
+
+def test_one_chain_serves_a_whole_default_race(monkeypatch):
+    races = list(moments(default_lobby(party(4))))
+    monkeypatch.delattr(passes, "Chain")
+    assert all(chances.forecast(race).samples is None for race in races)
