@@ -8,7 +8,6 @@ from bot.board.pictures.art.colours import (
     ALARM,
     AMBER,
     BLOOD,
-    DARK_WOOD,
     INK,
     MIST,
     NIGHT,
@@ -106,9 +105,8 @@ def _markers(canvas: Canvas, scenery: str, course: Course, layout: Layout) -> No
 
 
 def _name_markers(canvas: Canvas, course: Course, layout: Layout) -> None:
-    """Each name goes on a signpost above the ground, as nearly over its marker as there is room for."""
+    """Each name goes on a signpost of one colour, as nearly over its marker as there is room for."""
     taken = [Box(layout.end - 4, layout.horizon - 48, WIDTH, layout.horizon)]  # the goal's flag
-    labels = []
     for marker in reversed([marker for marker in course.markers if marker.name]):
         x = layout.x_of(course, marker.at)
         label = tag(cut(legible(marker.name, "Obstacle"), SMALLEST, _NAME_ROOM), SMALLEST, PALE_WOOD)
@@ -117,13 +115,12 @@ def _name_markers(canvas: Canvas, course: Course, layout: Layout) -> None:
         for left, y in spots:
             box = label.box(left, y)
             if box.right <= WIDTH and not any(map(box.overlaps, taken)):
-                post = Box(x - 2, y, x + 2, layout.horizon + 4)
-                canvas.fill(DARK_WOOD, *post)
+                post = Box(x - 2, box.bottom - 3, x + 2, layout.horizon + 8)
+                canvas.stamp(label, left, y)
+                canvas.fill(INK, x - 4, box.bottom, x + 4, post.bottom)
+                canvas.fill(PALE_WOOD, *post)
                 taken += box._replace(left=box.left - 4), post
-                labels.append((label, left, y))
                 break
-    for placed in labels:
-        canvas.stamp(*placed)
 
 
 def _ruler(canvas: Canvas, course: Course, layout: Layout) -> None:

@@ -22,6 +22,11 @@ from bot.board.pictures.art.sketch import Shape
 Sign = str  # a key of SIGNS, or "hurdle"
 _SKY, _PINK, _VIOLET, _ORANGE = KITS[0], KITS[2], KITS[4], KITS[5]
 _WATER, _LEAF, _DARK_LEAF, _SKIN = rgb("2c70b0"), rgb("7cb850"), rgb("146454"), rgb("fcdcc0")
+_WARNING = (
+    Shape((0, -42, 19, -6, -19, -6), 7, AMBER, filled=True),
+    Shape((0, -31, 0, -20), 6, INK),
+    Shape((0, -11), 6.5, INK),
+)
 
 # By a card's shape.
 _OBSTACLES = {
@@ -46,10 +51,7 @@ _OBSTACLES = {
         *(Shape((-17, y, 17, y), 3, DARK_STONE) for y in (-14, -28)),
         *(Shape((x, y, x, y + 12), 3, DARK_STONE) for x, y in ((-6, -41), (6, -27), (-6, -13))),
     ),
-    "gap": (
-        Shape((-4, -46, 20, -44, 12, -26, 17, -18, 4, 0, -20, -2, -11, -20, -16, -28), 5, PALE_WOOD, True),
-        Shape((-2, -43, 16, -42, 8, -26, 13, -18, 2, -3, -16, -4, -7, -20, -12, -28), 1, INK, filled=True),
-    ),
+    "gap": (Shape((-9, -15, 9, -15), 30, PALE_STONE), Shape((-9, -14, 9, -14), 22, INK)),
     "water": (
         Shape((-9, -15, 9, -15), 28, _WATER),
         Shape((-2, -26, 10, -26), 24, _WATER),
@@ -67,13 +69,7 @@ _OBSTACLES = {
         Shape((-22, -2, -18, -19, -5, -22, 2, -2), 4, STONE, filled=True),
         Shape((3, -2, 4, -16, 17, -20, 22, -2), 4, DARK_STONE, filled=True),
     ),
-    "beast": (
-        Shape((-18, -26, -19, -46, -5, -36, 5, -36, 19, -46, 18, -26), 3, WOOD, filled=True),
-        Shape((0, -20), 39, WOOD),
-        *(Shape((4 * side, -23, 11 * side, -27), 6, AMBER) for side in (-1, 1)),
-        Shape((-9, -12, 9, -12), 7, INK),
-        Shape((-9, -14, -6, -6, -3, -14, 3, -14, 6, -6, 9, -14), 1, WHITE, filled=True),
-    ),
+    "beast": _WARNING,  # a bull, a gargoyle and a swarm have no likeness in common
 }
 # By a move's key. Each has an outline as well as a colour: a bolt, a star, a cross, an arrow and a heart.
 MOVE_COLOURS = {"burst": _ORANGE, "blink": _VIOLET, "second-wind": SAFE, "shortcut": _SKY, "help": _PINK}
@@ -92,11 +88,7 @@ _MOVES = {
 SIGNS: dict[Sign, tuple[Shape, ...]] = {
     **_OBSTACLES,
     **{key: (Shape(path, 3, MOVE_COLOURS[key], filled=True),) for key, path in _MOVES.items()},
-    "obstacle": (
-        Shape((0, -42, 19, -6, -19, -6), 7, AMBER, filled=True),
-        Shape((0, -31, 0, -20), 6, INK),
-        Shape((0, -11), 6.5, INK),
-    ),
+    "obstacle": _WARNING,
     "missile": (
         Shape((-18, -7, 17, -42), 6, ALARM),
         Shape((1, -42, 17, -42, 17, -26), 6, ALARM),

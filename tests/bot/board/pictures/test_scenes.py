@@ -79,7 +79,8 @@ def test_every_card_move_and_creature_has_a_drawing_of_its_own():
     assert set(BEASTS) == set(creatures.FIGURES) - {"runner"}
     assert set(MOVE_COLOURS) == {*TRICKS, "help"}
     assert {*SHAPES, *MOVE_COLOURS} <= set(SIGNS)
-    assert len({sprites.sign(key, "", 30).pixels.tobytes() for key in SIGNS}) == len(SIGNS)
+    assert len({sprites.sign(key, "", 30).pixels.tobytes() for key in SIGNS}) == len(SIGNS) - 1
+    assert SIGNS["beast"] == SIGNS["obstacle"]
 
 
 def test_a_trick_is_in_hand_until_it_is_used_and_then_names_the_move():

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bot.board.pictures import draw_track
+from bot.board.pictures.art.colours import INK, PALE_WOOD
 from bot.board.pictures.lanes import place_figures, place_tags
 from bot.board.pictures.layout import layout_of
+from bot.board.pictures.palette import index_of
 from bot.board.pictures.podium import PODIUM_HEIGHT
 from bot.board.pictures.scene import WIDTH, scene_of
 from engine import games, queries, reducer
@@ -170,3 +172,14 @@ def test_any_name_can_be_drawn(name):
     lobby, _ = reducer.apply(foot_race([]), Enter(games.rules_for("footrace").ready_made(name)), None)
     assert scene_of(lobby).lanes[0].entry.name
     assert size(lobby)[0] == WIDTH
+
+
+def test_each_of_four_close_obstacles_has_a_post_from_its_name_down_to_the_ground():
+    names = {70: "Upset beehives", 90: "Duck pond", 110: "Fairy ring", 145: "Rolling cheeses"}
+    race = replace(RUNNING, goal=170, hurdles=tuple(Hurdle(*each) for each in names.items()))
+    scene, picture = scene_of(race), Image.open(io.BytesIO(draw_track(race).png))
+    layout = layout_of(scene)
+    for yard in names:
+        x = layout.x_of(scene.course, yard)
+        across = [picture.getpixel((x + step, layout.horizon - 12)) for step in (-3, 0, 3)]
+        assert across == [index_of(INK), index_of(PALE_WOOD), index_of(INK)]
