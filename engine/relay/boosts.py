@@ -31,7 +31,7 @@ def _outcome(race: Relay, attempt: Attempt, natural: int, total: int) -> int:
 
 
 def _worth(race: Relay, attempt: Attempt, outcome: int) -> tuple[int, bool]:
-    """ResultTable that leave the team in the same place are worth the same."""
+    """Outcomes that leave the team in the same place are worth the same."""
     team = race.team(attempt.team)
     if attempt.obstacle:
         gained = rule.gain_of(replace(attempt, outcome=outcome), prone=team.holder.prone)

@@ -46,7 +46,8 @@ def dealt(race: Relay) -> Relay:
 def with_obstacles_dealt(race: Relay, number: int, players: Players) -> Leg:
     """A leg with its track's obstacle that suits the players best.
 
-    The next best comes too if they have training to spare, or the leg is the long last one.
+    The next best comes too if they have training to spare. The long last leg gets the two that suit them
+    least, so that the leaders are held up while the other teams' last runners start.
     """
     leg = race.legs[number]
     if not leg.deal_obstacles:
@@ -54,9 +55,9 @@ def with_obstacles_dealt(race: Relay, number: int, players: Players) -> Leg:
     ranked = sorted(tables.suited(leg.track_key), key=lambda each: -_suitability(players, each.checks))
     asked = (leg.checks, ranked[0].checks, ranked[1].checks)
     trained = players and all(sum(_is_trained(each, c) for c in asked) >= 2 for each in players)
-    count = 2 if trained or is_anchor_leg(race, number) else 1
+    chosen = ranked[-2:] if is_anchor_leg(race, number) else ranked[: 2 if trained else 1]
     own = (each for each in leg.obstacles if not each.dealt)
-    return replace(leg, obstacles=(*(replace(each, dealt=True) for each in ranked[:count]), *own))
+    return replace(leg, obstacles=(*(replace(each, dealt=True) for each in chosen), *own))
 
 
 def _track_score(players: Players, track: str) -> int:

@@ -34,7 +34,7 @@ class Hesitated(Event, frozen=True):
     gained: int | None = None  # by a check, if it is kept
 
     def veiled(self) -> Self:
-        return replace(self, attempt=self.attempt.veiled()) if self.attempt.secret else self
+        return replace(self, attempt=self.attempt.veiled())
 
 
 class Carried(Event, frozen=True):
@@ -47,7 +47,7 @@ class Carried(Event, frozen=True):
     prone: bool = False
 
     def veiled(self) -> Self:
-        return replace(self, attempt=self.attempt.veiled()) if self.attempt.secret else self
+        return replace(self, attempt=self.attempt.veiled())
 
 
 class Exchanged(Event, frozen=True):

@@ -38,15 +38,21 @@ class Sample(NamedTuple):
 
 
 def sample(model: Model, starts: Starts, policy: Policy, work: float) -> Sample:
-    """Plays as many races as `work` allows."""
+    """Plays as many races as `work` allows.
+
+    Taking turns in order matters only to popcorn and the tube, and hardly at all in a very long race, where
+    it would hold a lobby up for seconds. So there, popcorn order is a random one and no tube catches a rival.
+    """
     turns = np.minimum(rough_turns(model), LAST_ROUND + 1 - model.race.round)
-    left = max(work - _WORK_PER_BATCH * turns.sum(), work / 2)
+    interact = model.race.order == "popcorn" or model.race.baton == "tube"
+    in_order = interact and _WORK_PER_BATCH * turns.sum() < work / 2
+    left = work - _WORK_PER_BATCH * (turns.sum() if in_order else turns.max())
     affordable = min(
         left / _WORK_PER_TURN_AND_BYTE / model.record.itemsize / turns.sum(),
         work / _WORK_PER_BYTE / model.record.itemsize / len(turns),
     )
     count = min(max(int(affordable) // 100 * 100, FEWEST_SAMPLES), MOST_SAMPLES)
-    return _SampledRaces(model, starts, policy, count).run()
+    return _SampledRaces(model, starts, policy, count, in_order).run()
 
 
 def rough_turns(model: Model) -> Ints:
@@ -71,10 +77,10 @@ def _pace(margin: int) -> float:
 
 
 class _SampledRaces:
-    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int) -> None:
+    def __init__(self, model: Model, starts: Starts, policy: Policy, count: int, in_order: bool) -> None:
         self._race = race = model.race
         self._model, self._policy, self._slots = model, policy, model.slots
-        self._popcorn = race.order == "popcorn"
+        self._in_order, self._popcorn = in_order, in_order and race.order == "popcorn"
         self._roller = OneResult()
         self._moves, self._round = Moves(model, self._roller), race.round
         self._shape = count, len(model.teams)
@@ -100,7 +106,10 @@ class _SampledRaces:
         slots = np.broadcast_to(self._slots.now, self._shape)
         self._find_pickers()
         while True:
-            self._play_round(waiting, slots)
+            if self._in_order:
+                self._take_turns_in_order(waiting, slots)
+            else:
+                self._take_turns(np.flatnonzero(waiting), slots[waiting])
             waiting = self._still_running()
             if self._round >= LAST_ROUND or not waiting.any():
                 break
@@ -134,7 +143,7 @@ class _SampledRaces:
             self._rows["progress"] += rule.FALSE_START * self._slots.false_starts[teams, faces].ravel()
         return slots
 
-    def _play_round(self, waiting: Bools, slots: Ints) -> None:
+    def _take_turns_in_order(self, waiting: Bools, slots: Ints) -> None:
         teams = self._shape[1]
         for slot in range(teams):
             races = np.flatnonzero(waiting.any(axis=1))
@@ -143,8 +152,7 @@ class _SampledRaces:
             keys = self._popcorn_keys(races, slots[races]) if self._popcorn else slots[races]
             chosen = np.where(waiting[races], keys, _LAST).argmin(axis=1)
             waiting[races, chosen], self._last[races] = False, chosen
-            self._ranks[races, chosen] = ranks.finish_rank(self._round, slot)
-            self._play(races * teams + chosen, turn=True)
+            self._take_turns(races * teams + chosen, slot)
 
     def _popcorn_keys(self, races: Ints, slots: Ints) -> Ints:
         """By race and team: the lowest of those yet to go is called next."""
@@ -158,6 +166,10 @@ class _SampledRaces:
             return np.where(last < 0, self._roller.dice.integers(1 << 40, size=slots.shape), keys)
         return np.asarray(keys)
 
+    def _take_turns(self, cells: Ints, slots: Ints | int) -> None:
+        self._ranks.put(cells, ranks.finish_rank(self._round, slots))
+        self._play(cells, turn=True)
+
     def _play(self, cells: Ints, *, turn: bool) -> None:
         if not len(cells):
             return
@@ -167,7 +179,7 @@ class _SampledRaces:
         blasts = rows.compress(rows["blasted"] > 0)
         rows["blasted"] = rows["bold"] = 0
         as_bytes(self._rows)[cells] = as_bytes(rows)
-        if len(blasts):
+        if self._in_order and len(blasts):
             self._blast(blasts)
 
     def _exchange(self, rows: Rows) -> Rows:

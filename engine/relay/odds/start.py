@@ -2,11 +2,9 @@
 
 from itertools import cycle, islice
 
-import numpy as np
 from msgspec.structs import replace
 
-from engine.dice import D20, Die, Key
-from engine.odds.budget import SAMPLING_SEED
+from engine.dice import D20, Dice, Die, Key, Seed, SeededDice
 from engine.relay import arithmetic as rule
 from engine.relay import boosts, members, turn
 from engine.relay.play import Play
@@ -44,8 +42,9 @@ def starts_of(race: Relay, choice: str | None = None) -> tuple[Starts, bool]:
             paths += [(chance / wanted.sides, guess, (*faces, face + 1)) for face in range(wanted.sides)]
     if not paths:
         return starts, True
-    dice = _Drawn()
-    return [(1 / _DRAWS, _settled(guess, choice, dice)) for guess in islice(cycle(guesses), _DRAWS)], False
+    # These seeds are fixed, and nothing to do with the race's own.
+    draws = enumerate(islice(cycle(guesses), _DRAWS))
+    return [(1 / _DRAWS, _settled(guess, choice, SeededDice(Seed(str(n))))) for n, guess in draws], False
 
 
 def _with_each_likely_dc(race: Relay) -> list[Relay]:
@@ -78,15 +77,7 @@ class _Faces:
         return Die(sides, face, "")
 
 
-class _Drawn:
-    def __init__(self) -> None:
-        self._dice = np.random.default_rng(SAMPLING_SEED)
-
-    def roll(self, key: Key, sides: int = D20) -> Die:
-        return Die(sides, int(self._dice.integers(sides)) + 1, "")
-
-
-def _settled(race: Relay, choice: str | None, dice: _Faces | _Drawn) -> Relay:
+def _settled(race: Relay, choice: str | None, dice: Dice) -> Relay:
     play = Play(race, dice)
     if choice:
         turn.settle_pending(play, choice)

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Start, Substitute, Withdraw
 from engine.odds import chances
+from engine.relay.arithmetic import best_check
 from engine.relay.course import EditLeg
 from engine.relay.file import read
+from engine.relay.tables import suited
 from engine.relay.teams import AddRivals
 from tests.engine.relay.parties import character, default_lobby, fitted, party
 from tests.engine.relay.track import Track, legs, team
@@ -86,3 +88,12 @@ def test_a_team_that_an_exchange_could_cost_its_place_is_not_played_out():
     race = Track(legs=legs(1, 1), order="rivals-first").adjust("t2", leg=2).step(check=20).race
     assert RULES.settled(race)
     assert not RULES.settled(replace(race, bad_exchange="disqualify"))
+
+
+def test_the_last_leg_has_the_two_obstacles_of_its_track_that_its_runner_finds_hardest():
+    anchor = default_lobby([character("Wizard"), character("Rogue")]).legs[-1]
+    modifiers = {
+        each.key: best_check(character("Rogue"), each.checks)[1] for each in suited(anchor.track_key)
+    }
+    assert len(set(modifiers.values())) == 3
+    assert sorted(modifiers[each.key] for each in anchor.obstacles) == sorted(modifiers.values())[:2]
