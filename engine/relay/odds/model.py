@@ -102,7 +102,7 @@ class Model:
         rows = np.concatenate([self.rows(each) for each in starts])
         rows = rows.compress(rows["status"] == RUNNING)
         jumped = rows.copy()
-        jumped["progress"] += rule.FALSE_START * self.slots.false_starts.any(axis=1)[rows["team"]]
+        jumped["progress"] += rule.FALSE_START * self.slots.false_starts[rows["team"]].any(axis=1)
         return np.concatenate((rows, jumped))
 
     def _row(self, race: Relay, number: int, team: Team) -> tuple[object, ...]:

@@ -196,8 +196,8 @@ class Moves:
         # The stakes matter only to a runner with something to spend, and only as far as one roll can go.
         spendable = rolls.SPENDABLE.read(conditions) > 0
         weighed = [np.minimum(each, rule.MOST_GAINED) * spendable for each in stakes if spendable.any()]
-        terms = conditions, purpose, margin, self.model.earns_luck[cell], *weighed
-        rows, results = self._roller.roll(rows, rolls.spread_of, *terms)
+        situation = conditions, purpose, margin, self.model.earns_luck[cell]
+        rows, results = self._roller.roll(rows, rolls.spread_of, *situation, *weighed)
         _set_held(rows, "conditions", CONDITIONS.read(results))
         return rows, OUTCOME.read(results)
 

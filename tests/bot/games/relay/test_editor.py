@@ -21,7 +21,7 @@ async def test_a_new_relay_is_the_fitted_course_unless_the_gm_asks_for_the_class
 async def test_the_gm_changes_the_whole_course_from_menus(room):
     gm, course = room.gm, await editor(room)
     await pick(room, gm, "relay-legs", "3", course)
-    for setting, value in {"scheme": "hill", "order": "popcorn", "baton": "ribbon"}.items():
+    for setting, value in {"scheme": "hill", "order": "passive", "baton": "ribbon"}.items():
         await pick(room, gm, "relay-set", value, course, setting)
     await room.submit(gm, await room.tap(gm, "DCs", course), dc="11")
     await room.tap(gm, "More rules", course)
@@ -46,7 +46,7 @@ async def test_the_gm_changes_the_whole_course_from_menus(room):
 
     game = await relay(room)
     settings = (len(game.legs), game.dc, game.baton, game.order, game.spells, game.luck, game.push)
-    assert settings == (3, 11, "ribbon", "popcorn", "banned", True, True)
+    assert settings == (3, 11, "ribbon", "passive", "banned", True, True)
     leg = game.legs[0]
     assert (leg.progress, leg.summit, leg.track_key, leg.distance) == (15, 12, "lava", "a furlong")
     assert leg.checks == read_checks("DEX (Stealth)")

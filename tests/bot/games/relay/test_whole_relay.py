@@ -4,7 +4,7 @@ import pytest
 
 from engine import queries
 from engine.racefile import read_race
-from tests.bot.games.relay.meet import gm_page, open_relay, relay, whole_log
+from tests.bot.games.relay.meet import gm_page, open_relay, pick, relay, whole_log
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 
@@ -85,11 +85,13 @@ async def test_a_standing_exchange_asks_for_no_real_die(room):
 
 
 async def test_the_largest_relay_with_the_longest_names_still_fits(room):
-    await room.slash(room.gm, "relay new", legs=20, odds=False, pace="manual", order="popcorn")
+    await room.slash(room.gm, "relay new", legs=20, odds=False, pace="manual", dc=5, progress="equal")
     for number in range(8):
         await room.slash(room.gm, "gm npc", names="*_" * 40, count=10, team=f"{number}" + "~|" * 39)
     await room.tap(room.wren, "Join")
     await room.tap(room.gm, "Teams")
+    # Popcorn order adds a menu of teams. It comes last, as it makes each check of the lobby a sampled one.
+    await pick(room, room.gm, "relay-set", "popcorn", await gm_page(room, "Legs and rules"), "order")
     await room.tap(room.gm, "Start")
     await room.tap(room.gm, "Take part")
     for label in ("Legs and rules", "Pits"):
