@@ -187,6 +187,7 @@ WHO_MAY = {
         Use("numbered:{race}:5e", NUMBERS, stage="lobby"),
         Use("run-as:{race}", ["nobody"], stage="lobby"),
         Use("/course list"),
+        Use("/cup new"),
         Use("help:gm"),
         Use("privacy"),
     ),
@@ -231,8 +232,8 @@ WHO_MAY = {
 
 def test_the_table_lists_every_command_and_control():
     commands = {f"/{command.qualified_name}" for group in all_commands() for command in group.walk_commands()}
-    # A cup has hosts and entrants of its own, and so its own tests.
-    of_races = {name for name in commands | set(routing.CONTROLS) if not name.startswith(("/cup ", "cup-"))}
+    # A cup has a GM and entrants of its own, so tests/bot/cups/test_who_may.py tries each of its controls.
+    of_races = {name for name in commands | set(routing.CONTROLS) if not name.startswith("cup-")}
     assert {use.name for _, *uses in WHO_MAY.values() for use in uses} == of_races
 
 

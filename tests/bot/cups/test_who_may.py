@@ -1,10 +1,15 @@
+import pytest
+
 from bot.board import components as ui
 from bot.discord.routing import CONTROLS
 
 ANYONES = {"cup-enter", "cup-run-as", "cup-withdraw", "cup-where", "cup-rules"}
 
 
-async def test_an_entrant_is_refused_every_control_of_the_gms_and_nothing_changes(room, cup):
+@pytest.mark.parametrize("who", ["wren", "spectator"])
+async def test_entrants_and_spectators_are_refused_each_control_of_the_gms_and_nothing_changes(
+    room, cup, who
+):
     await cup.open(room.wren, room.moss)
     await cup.set_course("Race 2", "Relay")
     await cup.tap(room.gm, "Start the cup")
@@ -26,7 +31,7 @@ async def test_an_entrant_is_refused_every_control_of_the_gms_and_nothing_change
     for name in names:
         target = race.id if name == "cup-from-lobby" else cup.id
         button["custom_id"] = ":".join(filter(None, (name, str(target), arguments.get(name))))
-        refusal = await room.wren.click(message, custom_id=button["custom_id"])
+        refusal = await getattr(room, who).click(message, custom_id=button["custom_id"])
         assert room.said(refusal).startswith("Only this"), name
     assert (await cup.now()).hosted == before
     assert (await room.race()).logged == race.logged
