@@ -99,7 +99,7 @@ SPOILED = {
     "is not a database": lambda path: path.write_text("Dear diary, " * 100),
     "damaged": lambda path: path.write_bytes(path.read_bytes()[:20_000]),
     "is damaged$": lambda path: path.write_bytes(
-        path.read_bytes().replace(b"people (user_id)", b"people (race_id)")
+        path.read_bytes().replace(b"ON people (user_id)", b"ON people (race_id)")
     ),
     "newer release": from_the_future,
 }

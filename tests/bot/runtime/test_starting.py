@@ -52,7 +52,7 @@ async def test_the_doctor_makes_the_database_even_without_a_token(homestretch, f
 async def test_the_doctor_finds_damage_that_starting_up_does_not_touch(homestretch, file):
     async with opened(sqlite_url(file)) as database:
         await add_race(database, 1)
-    file.write_bytes(file.read_bytes().replace(b"people (user_id)", b"people (race_id)"))
+    file.write_bytes(file.read_bytes().replace(b"ON people (user_id)", b"ON people (race_id)"))
     assert f"PROBLEM Database: {file} cannot be used: it is damaged" in (await homestretch("doctor")).output
 
 
