@@ -31,7 +31,7 @@ from bot.store.races import entry_rows, race_row
 from bot.table import pace, playing
 from bot.table.draft import Draft
 from engine import games, queries, reducer
-from engine.actions import Enter, Start
+from engine.actions import Enter, Start, Substitute
 from engine.characters import Character
 from engine.dice import Seed, SeededDice
 from engine.odds import chances
@@ -86,10 +86,12 @@ def lobby(
     draft.admit(gm.id, insider=True)
     draft.note(Opened(), undoable=True)
     rules = games.rules_of(race.game)
-    named = {member.name: member.id for member in queries.members(race.game).values()}
+    named = {member.name: member for member in queries.members(race.game).values()}
     for player in players:
-        if player.name in named:
-            playing.seat(draft, named[player.name], player.id)
+        if namesake := named.get(player.name):
+            if namesake.npc:
+                playing.act(draft, Substitute(namesake.id, namesake.character, npc=False))
+            playing.seat(draft, namesake.id, player.id)
         else:
             playing.join(draft, Enter(rules.ready_made(player.name), npc=False), player.id)
     # A player who is alone on a team runs all of it, so that a long race keeps coming back to them.
