@@ -59,7 +59,8 @@ def _creature(race: Race, _: Sequence[Entry]) -> bool:
 
 
 def _trick(race: Race, log: Sequence[Entry]) -> bool:
-    return any(made.option == "trick" for each in (race, *log) for made in each.choices.values())
+    choices = (race.choices, *(entry.choices for entry in log))
+    return any(made.option == "trick" for each in choices for made in each.values())
 
 
 def set_ups(player: Person) -> dict[tuple[str, str], list[Way]]:
