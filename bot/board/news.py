@@ -25,6 +25,7 @@ class _Item:
     old: bool  # it came before that tap, so an earlier board has shown it
     shown: bool = False
     in_full: bool = False
+    small: bool = False  # its sentence is in small print
 
 
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
@@ -34,6 +35,8 @@ def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     # Level runners share an entry, and the one who tapped looks for their own turn.
     tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
     rows -= _show_essentials([item for item in items if not item.old], tappers)
+    for item in items:  # where the essentials overflow, only the tapper's own stays in large print
+        item.small = item.old or (rows < 0 and item.shown and not item.in_full)
     _fill(items, rows)
     return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
 
@@ -76,13 +79,19 @@ def _demote_overtaken(items: Sequence[_Item]) -> None:
 
 def _show_essentials(fresh: Sequence[_Item], tappers: set[str | None]) -> float:
     """Shows the tap's result and the latest vital lines, whatever their height, and returns that height."""
-    own = [item for item in fresh if item.line.who in tappers] or [item for item in fresh if item.own]
+    own = [item for item in fresh if item.line.who in tappers]
+    own = own or [item for item in fresh if item.own][: 1 if _is_opening(fresh) else None]
     vital = [item for item in reversed(fresh) if item.line.weight == Weight.VITAL and item not in own]
     for item in (*own[:ALWAYS_SHOWN], *vital[:ALWAYS_SHOWN]):
         item.shown = True
     if first_roll := next((item for item in own[:ALWAYS_SHOWN] if item.line.working), None):
         first_roll.in_full = True
     return sum([_sentence_rows(i.line) * i.shown + _small_rows(i.line) * i.in_full for i in fresh])
+
+
+def _is_opening(items: Sequence[_Item]) -> bool:
+    """Whether they are all of round 1, whose turns follow from Start by the handful."""
+    return all(item.round <= 1 for item in items)
 
 
 def _fill(items: Sequence[_Item], rows: float) -> None:
@@ -127,7 +136,8 @@ def _styled(items: Sequence[_Item]) -> list[Text]:
         last_round, line = item.round, item.line
         if sentence := clip(line.sentence, LONGEST_LINE):
             opens = line.who and sentence.startswith(line.who)
-            lines.append(md.bold(line.who) + sentence[len(line.who) :] if opens else sentence)
+            styled = md.bold(line.who) + sentence[len(line.who) :] if opens else sentence
+            lines.append(md.small(styled) if item.small else styled)
         if line.description and item.in_full:
             lines.append(md.small(md.italic(clip(line.description, LONGEST_DESCRIPTION))))
         if line.working and (item.in_full or not sentence):

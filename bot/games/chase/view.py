@@ -179,8 +179,8 @@ def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
 def _danger(chase: Chase, forecast: Forecast, names: Names) -> list[str]:
     """Who may well be caught in this round, the likeliest first."""
     risks = sorted(((forecast.caught_now.get(r.id, 0), r.id) for r in chase.at_large()), reverse=True)
-    told = [f"{names[lane]} {percent(risk, estimated=True)}" for risk, lane in risks if risk >= DANGER]
-    return [f"⚠️ In danger this round: {few(told)}"] if told else []
+    told = [names[lane] for risk, lane in risks if risk >= DANGER]
+    return [f"⚠️ In danger now: {few(told)}"] if told else []
 
 
 def _verdict(chase: Chase, away: Sequence[str], held: Sequence[str]) -> str:

@@ -54,9 +54,8 @@ def line(
         # A name makes enough of a story, but a plain hurdle does not.
         clauses = [feat or (None if jump.hurdle.name else _effort(turn, cue)), _clearance(turn, jump), ending]
     else:
-        skipped = (
-            Clause("obstacle.skipped", 1, {"obstacle": words.the(ran.cleared[-1])}) if ran.cleared else None
-        )
+        passed = words.the(ran.cleared[0]) if len(ran.cleared) == 1 else f"{len(ran.cleared)} obstacles"
+        skipped = Clause("obstacle.skipped", 1, {"obstacle": passed}) if ran.cleared else None
         clauses = [feat or _effort(turn, cue), skipped, ending]
     return Line(
         phrases.sentence(names[ran.runner], cue, *clauses),

@@ -8,7 +8,7 @@ from engine.footrace.state import Fitted, OnFoot
 def tailwind(race: OnFoot) -> list[str]:
     if not race.tailwind:
         return []
-    return [f"🌬️ Tailwind: +{race.tailwind}{', so that all can finish' * race.fit_tailwind}."]
+    return [f"🌬️ Tailwind: +{race.tailwind}{', to help all finish' * race.fit_tailwind}."]
 
 
 def head_starts(race: OnFoot, names: Names) -> list[str]:
@@ -34,7 +34,7 @@ def trick_button(race: OnFoot, race_id: int) -> list[Component]:
 def evening_button(race: OnFoot, race_id: int, *, can_be_evened: bool) -> list[Component]:
     """Like the next, it is a switch whose label says what a tap does."""
     if race.even_odds:
-        return [button("No head starts", control_id("even", race_id, "no"))]
+        return [button("Drop head starts", control_id("even", race_id, "no"))]
     return [button("Even the odds", control_id("even", race_id, "yes"))] * can_be_evened
 
 

@@ -27,7 +27,7 @@ def stakes(race: OnFoot, runner: Runner, situation: str, extra: tuple[str, str] 
         numbers.append(extra[0])
         brief.append(extra[1])
     numbers += _next_hurdle(race, runner)
-    if len(numbers) < MANY_LINES:
+    if len(numbers) < MANY_LINES and not extra:
         numbers.append(_rolls(race, runner))
     return Stakes(situation, numbers=numbers, brief=dotted(brief))
 
@@ -54,8 +54,8 @@ def _in_brief(race: OnFoot, runner: Runner, move: Move) -> str:
 def _trick(race: OnFoot, runner: Runner, move: Move) -> str:
     text = _about(race, runner, move, move.stride)
     if move.stride.clears:
-        farthest = runner.distance + reach(race, runner, move, move.stride)[-1]
-        passed = race.hurdles_before(runner, farthest)
+        usual = runner.distance + round(fmean(reach(race, runner, move, move.stride)))
+        passed = race.hurdles_before(runner, usual)
         text += f", skipping {few(dict.fromkeys(map(words.the, passed)), 2)}" * bool(passed)
     if move.missed:
         chance = next(chance for chance, stride in move.strides() if stride == move.stride)

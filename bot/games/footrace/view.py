@@ -73,6 +73,10 @@ class OnFootView(GameView[R]):
             f"{state.goal:,} yd",
             _at_yards("hurdle", yards),
             _obstacles(ahead, by_name=state.phase == "lobby"),
+            state.phase == "lobby"
+            and state.deal
+            and any(h.follows for h in named)
+            and "dealt to suit who joins",
             state.jog and f"every move is at least {state.jog} yd",
         )
         lines = [dotted(headline)]

@@ -153,10 +153,10 @@ def test_a_lobby_says_what_it_fitted_and_why_and_keeps_the_commitment_behind_a_b
     lobby, _ = reducer.apply(lobby, fit(lobby), SeededDice(Seed("fit")))
     text, buttons = board_of(lobby)
 
-    assert f"Tailwind: +{lobby.tailwind}, so that all can finish." in text
+    assert f"Tailwind: +{lobby.tailwind}, to help all finish." in text
     assert "Head starts even the odds. Without them, Wren would win" in text
     assert "speed 30 ft (assumed)" in text and Seed("0" * 64).commitment not in text
-    assert [buttons[label]["custom_id"] for label in ("No head starts", "Rules as written")] == [
+    assert [buttons[label]["custom_id"] for label in ("Drop head starts", "Rules as written")] == [
         "even:1:no",
         "as-written:1:yes",
     ]

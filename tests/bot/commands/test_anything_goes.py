@@ -172,7 +172,7 @@ async def test_the_default_race_is_dealt_and_evened_and_the_old_presets_stay(roo
     race = await game(room)
     assert (race.tricks, race.stunts, race.even_odds) == (True, True, True)
     assert [bool(each.card) for each in race.hurdles] == [True] * 3
-    await room.tap(room.gm, "No head starts")
+    await room.tap(room.gm, "Drop head starts")
     assert not any(each.head_start for each in (await game(room)).field)
     await room.slash(room.gm, "gm end")
     await room.slash(room.gm, "race new", preset="sprint")

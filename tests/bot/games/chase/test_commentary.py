@@ -124,7 +124,7 @@ def test_a_board_names_who_is_in_danger_and_gives_the_whole_partys_chance():
     forecast = Forecast(chances=chances, rounds=5, samples=1000, together=0.31, caught_now=risks)
 
     assert view_of(race).notes(race, forecast, queries.names(race)) == [
-        "⚠️ In danger this round: Fen ~60% and Wren ~20%",
+        "⚠️ In danger now: Fen and Wren",
         "🎯 Chance that all escape: ~31%",
     ]
 
