@@ -44,7 +44,7 @@ class Aim(NamedTuple):
     kind: Literal["gain", "hinder"]
     target: str  # a runner
     effect: Effect
-    summary: str  # of the effect, such as "10 yd on"
+    summary: str  # of the effect, such as "10 yd"
 
 
 class StuntTerms(NamedTuple):

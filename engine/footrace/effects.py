@@ -37,7 +37,7 @@ def stunt_terms(
     if runner.winded:
         raise Refusal("You're winded, so you can't try a stunt until after your next turn.")
     gains = (
-        Aim("gain", each.id, _GROUND, f"{yards} yd on")
+        Aim("gain", each.id, _GROUND, f"{yards} yd")
         for each in (runner, *friends)
         if (yards := _ground_gained(race.as_players_know_it(), each) - each.distance)
     )
