@@ -24,8 +24,9 @@ def redealt(lobby: R) -> R:
     places = [hurdle for hurdle in lobby.hurdles if hurdle.follows]
     if not (lobby.deal and places):
         return lobby
-    party, deck = _party(lobby), _deck(lobby, len(places), [h for h in lobby.hurdles if not h.follows])
-    shining = {card: _best_at(card, party) for card in deck}
+    players = [runner.athlete for runner in lobby.players if not runner.matched]
+    deck = _deck(lobby, len(places), [h for h in lobby.hurdles if not h.follows])
+    shining = {card: _best_at(card, players) for card in deck}
     hands = combinations(deck, len(places))
     hand = max(hands, key=lambda cards: len(frozenset().union(*map(shining.__getitem__, cards))), default=())
     dealt = {
@@ -59,7 +60,8 @@ def _fresh(athlete: Athlete, skills: Sequence[str]) -> int:
 
 def _best_at(card: Card, party: Sequence[Athlete]) -> frozenset[int]:
     modifiers = [_fresh(athlete, card.skills) for athlete in party]
-    return frozenset(n for n, each in enumerate(modifiers) if each >= max(modifiers) - NEAR_ENOUGH)
+    best = max(modifiers, default=0)
+    return frozenset(n for n, each in enumerate(modifiers) if each >= best - NEAR_ENOUGH)
 
 
 def _deck(race: OnFoot, hand: int, on_the_course: Sequence[Hurdle]) -> list[Card]:
