@@ -1,6 +1,7 @@
 """The questions that can be asked of a race of any game."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -13,11 +14,12 @@ from engine.state import Entrant, Member, Outcome, RaceState, S
 
 
 def decisions(state: RaceState) -> tuple[Decision, ...]:
-    return rules_of(state).decisions(state) if state.phase == "running" else ()
+    return tuple(rules_of(state).decisions(state)) if state.phase == "running" else ()
 
 
 def due(state: RaceState) -> tuple[Decision, ...]:
-    return tuple(decision for decision in decisions(state) if decision.due)
+    open_now = rules_of(state).decisions(state) if state.phase == "running" else ()
+    return tuple(takewhile(lambda decision: decision.due, open_now))
 
 
 def public(state: S) -> S:

@@ -40,7 +40,7 @@ class Rules(ABC, Generic[S]):
         """Every action but End, Adjust and SetLook. A Step's choices are among its `decisions`."""
 
     @abstractmethod
-    def decisions(self, state: S) -> tuple[Decision, ...]:
+    def decisions(self, state: S) -> Iterable[Decision]:
         """The open decisions of a running race, due ones first. With none due, a Step needs no choice."""
 
     def ordered(self, state: S, decision: Decision, orders: Orders) -> str | None:

@@ -30,10 +30,10 @@ class _Item:
 
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     """Tells the story within about `rows` rows of a phone, and strictly within `room` characters."""
-    items = _without_stale(_recent(story))
-    _demote_overtaken(items)
     # Level runners share an entry, and the one who tapped looks for their own turn.
     tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
+    items = _without_stale(_recent(story), tappers)
+    _demote_overtaken(items)
     rows -= _show_essentials([item for item in items if not item.old], tappers)
     for item in items:  # where the essentials overflow, only the tapper's own stays in large print
         item.small = item.old or (rows < 0 and item.shown and not item.in_full)
@@ -55,14 +55,14 @@ def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
     ]
 
 
-def _without_stale(items: Sequence[_Item]) -> list[_Item]:
-    """Drops a turn once its runner has had another, which takes on its weight."""
+def _without_stale(items: Sequence[_Item], tappers: set[str | None]) -> list[_Item]:
+    """Drops a turn once its runner has had another, which takes on its weight. The tapper's own stays."""
     kept: list[_Item] = []
     latest: dict[str, _Item] = {}
     for item in reversed(items):
         is_turn = item.line.who and item.line.working
         later = latest.setdefault(item.line.who, item) if is_turn else item
-        if item.own or item.round == later.round:
+        if (item.own and item.line.who in tappers) or item.round == later.round:
             kept.append(item)
         elif not item.old:
             later.line = later.line._replace(weight=max(later.line.weight, item.line.weight))

@@ -143,6 +143,8 @@ def _adjustment(event: events.Adjusted, state: RaceState, names: Names) -> str:
     if isinstance(event.new, bool):
         return f"The GM turns {label} {'on' if event.new else 'off'}{whose}."
     old, new = (value if isinstance(value, str) else number(value) for value in (event.old, event.new))
+    if event.dial == "stunt_dc":  # 0 stands for the one that fits the players
+        old, new = "", new if event.new else "fit the players"
     if old in ("", new):
         return f"The GM sets the {label}{whose} to {new}."
     return f"The GM changes the {label}{whose} from {old} to {new}."

@@ -69,7 +69,7 @@ def price(chance: Chance, of_a_winner: float = 1) -> int:
 
 
 def _share(chance: Chance) -> float:
-    """A shared first counts as half a win."""
+    """A shared first counts as half a win, and is paid as that however many share it."""
     return chance.win + chance.tie / 2
 
 
@@ -150,7 +150,7 @@ def _decided(bet: Bet, winners: tuple[str, ...]) -> Bet:
     if bet.outcome != "open":
         return bet
     if bet.entrant in winners:
-        return replace(bet, outcome="won", returned=bet.pays // len(winners))
+        return replace(bet, outcome="won", returned=bet.pays // min(len(winners), 2))
     return replace(bet, outcome="lost")
 
 

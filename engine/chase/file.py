@@ -19,7 +19,7 @@ from engine.input.words import fold, one_of
 
 _USUAL = {
     "goal": Chase.usual_goal,
-    "dealt": [60, 110],
+    "dealt": [85, 120],
     "tailwind": on_foot.AUTO,
     "tricks": True,
     "stunts": True,

@@ -97,8 +97,8 @@ class Chase(OnFoot, frozen=True, kw_only=True, tag="chase"):
         """Whom Help would go to."""
         if helper.id not in self.quarry:
             return None
-        behind = (r for r in self.at_large() if r.status == "running" and r.id != helper.id)
-        friends = (r for r in behind if can_be_helped(r.round_start, r.distance, helper.round_start))
+        behind = (r for r in self.runners if can_be_helped(r.round_start, r.distance, helper.round_start))
+        friends = (r for r in behind if r.status == "running" and r.id in self.quarry)
         return min(friends, key=lambda friend: friend.distance, default=None)
 
     def open_moves(self, runner: Runner) -> tuple[Move, ...]:

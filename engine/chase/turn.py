@@ -9,7 +9,7 @@ from engine.dice import Dice
 from engine.events import Started
 from engine.footrace import turn as on_foot
 from engine.footrace.moves import PASS, Move
-from engine.footrace.places import least_distance
+from engine.footrace.places import least_distance, possible_moves
 from engine.footrace.state import Runner
 from engine.state import LAST_ROUND, Events
 
@@ -86,12 +86,20 @@ def settled(chase: Chase) -> bool:
         return False
     if all(player.status != "running" for player in chase.players):
         return True
-    waiting = chase.yet_to_run()
-    if any(runner.id in chase.quarry for runner in waiting):
-        return False
-    sure_to_reach = (
-        *(pursuer.distance for pursuer in chase.pursuers()),
-        *(hazard.distance + hazard.pace for hazard in chase.hazards_yet_to_move()),
-        *(least_distance(chase, pursuer) for pursuer in waiting),
+    fleeing = [runner for runner in chase.yet_to_run() if runner.id in chase.quarry]
+    sure_to_reach = max(
+        (
+            *(pursuer.distance for pursuer in chase.pursuers()),
+            *(hazard.distance + hazard.pace for hazard in chase.hazards_yet_to_move()),
+            *(least_distance(chase, runner) for runner in chase.yet_to_run() if runner not in fleeing),
+        ),
+        default=0,
     )
-    return all(is_caught(runner.distance, max(sure_to_reach, default=0)) for runner in chase.at_large())
+
+    def farthest(runner: Runner) -> int:
+        if runner not in fleeing:
+            return runner.distance
+        helped_to = fleeing[0].round_start
+        return max(runner.distance, helped_to) + max(possible_moves(chase, runner))
+
+    return all(is_caught(farthest(r), min(sure_to_reach, chase.goal - 1)) for r in chase.at_large())

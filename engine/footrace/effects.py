@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from engine.effects import Aim, Effect, EffectOption, StuntTerms
 from engine.errors import Refusal
-from engine.footrace.events import Affected
+from engine.footrace.events import Affected, HurdleChanged
 from engine.footrace.runners import revive, unfinished
-from engine.footrace.state import GOALS, OnFoot, R, Runner
+from engine.footrace.state import GOALS, Hurdle, OnFoot, R, Runner
 from engine.state import Events
 
 STUNT_YARDS = 7  # worth about as much as hindering the favourite, in a field of three or four
@@ -52,10 +52,11 @@ def stunt_terms(
 
 def affect(race: R, lane: str, effect: Effect) -> tuple[R, Events]:
     runner = before = unfinished(race, lane)
+    met: list[Hurdle] = []
     match effect.kind:
         case "ground":
             runner = replace(runner, distance=_ground_gained(race, runner))
-            met = [hurdle for hurdle in race.hurdles_ahead(runner) if hurdle.yard == runner.distance]
+            met = [h for h in race.hurdles_ahead(runner) if h.yard == runner.distance and h.hidden]
             race = race.having_found(met)
         case "yards":
             runner = race.carried_to(runner, runner.distance + effect.amount)
@@ -69,7 +70,8 @@ def affect(race: R, lane: str, effect: Effect) -> tuple[R, Events]:
             raise Refusal(f"{runner.name} has not used a trick.")
     # Being winded helps nobody to a record.
     runner = replace(runner, adjusted=runner.adjusted or effect != WINDED)
-    return revive(race.with_runner(runner)), (Affected(lane, effect.kind, runner.distance - before.distance),)
+    affected = Affected(lane, effect.kind, runner.distance - before.distance)
+    return revive(race.with_runner(runner)), (affected, *(HurdleChanged(new=h.found()) for h in met))
 
 
 def _ground_gained(race: OnFoot, runner: Runner) -> int:

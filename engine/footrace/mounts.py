@@ -57,10 +57,13 @@ def riding(runner: Runner, beast: Character5e | None) -> Runner:
     return replace(runner, athlete=replace(runner.athlete, mount=mount))
 
 
+def is_beast(runner: Runner) -> bool:
+    return runner.npc and creatures.figure_of(runner.name) not in (None, "runner")
+
+
 def from_the_stable(race: OnFoot, runner: Runner) -> Runner:
     """The runner on the stable's least ridden beast, unless they have chosen, or are a beast themselves."""
-    is_beast = runner.npc and creatures.figure_of(runner.name) not in (None, "runner")
-    if not race.stable or runner.own_mount or runner.athlete.mount or is_beast:
+    if not race.stable or runner.own_mount or runner.athlete.mount or is_beast(runner):
         return runner
     ridden = [each.athlete.mount.name for each in race.field if each.athlete.mount]
     return riding(runner, creatures.known_creature(min(shuffled(race.stable, race.deal), key=ridden.count)))

@@ -31,9 +31,9 @@ class OnFootRules(Rules[R]):
     scripted_choices = (PUSH.key, TRICK, HELP.key)
     orders = ("push_within", "trick_within", HELP.key)
 
-    def decisions(self, state: R) -> tuple[Decision, ...]:
+    def decisions(self, state: R) -> Iterable[Decision]:
         leading = state.turn_comes_from()
-        return tuple(_decision(state, r, due=r.round_start == leading) for r in state.yet_to_run())
+        return (_decision(state, r, due=r.round_start == leading) for r in state.yet_to_run())
 
     def ordered(self, state: R, decision: Decision, orders: Orders) -> str | None:
         return _planned(state, state.runner(decision.runner), orders) if orders else None

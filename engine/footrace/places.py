@@ -1,7 +1,9 @@
-"""When nothing is left to play for."""
+"""When nothing is left to play for, and how far a turn can take a runner."""
+
+from collections.abc import Iterator
 
 from engine.footrace import arithmetic as rule
-from engine.footrace.moves import yards_moved
+from engine.footrace.moves import Move, Stride, yards_moved
 from engine.footrace.state import OnFoot, Runner
 
 
@@ -36,11 +38,21 @@ def _surely_next_home(race: OnFoot, waiting: list[Runner]) -> bool:
 
 def least_distance(race: OnFoot, runner: Runner) -> int:
     """The nearest that their next turn could leave them, whatever they choose and roll."""
-    ends = []
+    stops = (hurdle.yard for hurdle in race.hurdles_ahead(runner))
+    return min((runner.distance + min(possible_moves(race, runner)), *stops))
+
+
+def possible_moves(race: OnFoot, runner: Runner) -> Iterator[int]:
+    """The yards that each choice and roll of their next turn would give."""
     for move in race.open_moves(runner):
-        before = runner.rested() if move.rests else runner
-        total = rule.check_total(min(move.faces()), race.move_bonus(runner), before.penalty + move.cost)
-        ends += [
-            yards_moved(total, stride, winded=before.winded, jog=race.jog) for _, stride in move.strides()
-        ]
-    return min((runner.distance + min(ends), *(hurdle.yard for hurdle in race.hurdles_ahead(runner))))
+        for _, stride in move.strides():
+            yield from reach(race, runner, move, stride)
+
+
+def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]:
+    """The yards that each face of the move's die would give, least first."""
+    runner = runner.rested() if move.rests else runner
+    totals = (
+        rule.check_total(face, race.move_bonus(runner), runner.penalty + move.cost) for face in move.faces()
+    )
+    return [yards_moved(total, stride, winded=runner.winded, jog=race.jog) for total in totals]

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from engine.actions import Action, Start, Step
 from engine.adjustable import Adjustable
 from engine.dice import Dice
@@ -13,6 +15,8 @@ from engine.footrace.events import FootRaceEvent, Ran
 from engine.footrace.on_foot import OnFootRules, amend
 from engine.footrace.state import FootRace
 from engine.state import Entrant, Events
+
+SOURCES_GOAL = 100  # the length that the rules were written for
 
 
 class FootRaceRules(OnFootRules[FootRace]):
@@ -33,7 +37,8 @@ class FootRaceRules(OnFootRules[FootRace]):
             case fitting.Fit():
                 return fitting.apply_fit(state, action), ()
             case fitting.AsWritten():
-                return fitting.as_written(state), ()
+                lobby = replace(fitting.as_written(state), fit_goal=False)
+                return courses.with_goal(lobby, SOURCES_GOAL) if state.fit_goal else lobby, ()
         state, events = amend(state, action)
         state, following = turn.carry_on(state)
         return state, (*events, *following)

@@ -9,7 +9,7 @@ from engine.errors import Refusal
 from engine.events import Entered, Substituted, Withdrew
 from engine.footrace.athletes import Athlete
 from engine.footrace.matching import matches
-from engine.footrace.mounts import from_the_stable, riding
+from engine.footrace.mounts import from_the_stable, is_beast, riding
 from engine.footrace.moves import TRICKS
 from engine.footrace.state import GOALS, MOST_RUNNERS, OnFoot, R, Runner
 from engine.input.names import name_key
@@ -109,7 +109,8 @@ def equipped(race: OnFoot, runner: Runner) -> Runner:
     if not (race.tricks or runner.trick):
         return runner
     chosen, name = runner.athlete.chosen_trick
-    dealt = list(TRICKS)[int(runner.id.removeprefix("r")) % len(TRICKS)]
+    deck = [key for key in TRICKS if key != "blink" or not is_beast(runner)]  # a wolf casts no spell
+    dealt = deck[int(runner.id.removeprefix("r")) % len(deck)]
     usual = dealt if runner.npc else runner.athlete.natural_trick
     return replace(runner, trick=chosen or usual, trick_name=name)
 

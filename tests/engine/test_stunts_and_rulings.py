@@ -52,6 +52,11 @@ def test_what_a_stunt_offers_does_not_give_away_a_hidden_hurdle():
     assert stunts.terms(race(hurdles=[{"yard": 20, "hidden": True}]), "r1") == stunts.terms(race(), "r1")
 
 
+def test_a_stunt_that_stops_at_a_hidden_hurdle_brings_it_to_light():
+    state, (*_, found) = reducer.apply(race(hurdles=[{"yard": 23, "hidden": True}]), GAIN, Rolls(20))
+    assert (state.runner("r1").distance, found.veiled().new.yard) == (23, 23)
+
+
 def test_a_rival_within_fifty_yards_can_be_hindered():
     assert [aim.target for aim in stunts.terms(race(), "r1").aims if aim.kind == "hinder"] == ["r2"]
     assert done(race(), replace(GAIN, aim="hinder", target="r2"), 20).runner("r2").winded

@@ -12,7 +12,7 @@ from bot.board.view import Line, Position, Stakes, Weight
 from bot.games.chase import commentary, lobby
 from bot.games.chase.recap import recap
 from bot.games.footrace import lobby as on_foot
-from bot.games.footrace.stakes import reach, stakes
+from bot.games.footrace.stakes import stakes
 from bot.games.footrace.view import OnFootView
 from bot.records.story import StoryEntry
 from engine.chase.state import Advanced, Caught, Chase, Escaped, Outlasted, is_caught
@@ -20,6 +20,7 @@ from engine.decisions import Decision
 from engine.events import Adjusted, Event
 from engine.footrace.events import Affected, Ran
 from engine.footrace.moves import HELP, yards_given
+from engine.footrace.places import reach
 from engine.footrace.state import Runner
 from engine.odds.forecasts import Forecast
 from engine.state import Entrant

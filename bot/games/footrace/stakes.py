@@ -6,7 +6,8 @@ from bot.board.text import dotted, few, percent, signed
 from bot.board.view import Stakes
 from bot.games.footrace import words
 from engine.footrace import arithmetic as rule
-from engine.footrace.moves import PASS, PUSH, Move, Stride, yards_moved
+from engine.footrace.moves import PASS, PUSH, Move, Stride
+from engine.footrace.places import reach
 from engine.footrace.state import OnFoot, Runner
 
 MANY_LINES = 3  # with these, a phone has no room for the rolls that every turn has
@@ -30,13 +31,6 @@ def stakes(race: OnFoot, runner: Runner, situation: str, extra: tuple[str, str] 
     if len(numbers) < MANY_LINES and not extra:
         numbers.append(_rolls(race, runner))
     return Stakes(situation, numbers=numbers, brief=dotted(brief))
-
-
-def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]:
-    """The yards that each face of the move's die would give, least first."""
-    runner = runner.rested() if move.rests else runner
-    net = race.move_bonus(runner) - runner.penalty - move.cost
-    return [yards_moved(face + net, stride, winded=runner.winded, jog=race.jog) for face in move.faces()]
 
 
 def _about(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> str:

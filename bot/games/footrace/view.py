@@ -30,7 +30,7 @@ Then the dice are rolled for you:
 1. **Move** d20 + Athletics yards, and 2 more for every 5 ft of speed over 30, or 2 less if under.
 2. **Endurance**, DC 10: your CON save, or CON (Athletics) if better. Fail, and you **tire**: another −2. \
 On 5 or under you are also **winded**, and your next move is halved.
-3. Your better check for each **obstacle** that you pass. A plain hurdle is Acrobatics, DC 15. Fail, and \
+3. Your better check for each **obstacle** that you pass. A plain hurdle is Acrobatics. Fail, and \
 you **trip** there, even from past the goal.
 
 **Stunt:** once a race, at any moment, say what you try and roll any skill, to gain ground or to leave a \

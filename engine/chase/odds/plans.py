@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.chase.odds.simulation import hazard_front, participants
 from engine.chase.state import Chase, is_caught
@@ -23,7 +24,7 @@ _PUSHES_WITH_A_TRICK, _PUSHES = (0, 2, 4), (0, 1, 2, 3, 4, 5, 7)
 _TRICKS = (2, 4)  # likewise. "At once" is tried too, for either
 _TURNS = 40_000  # the work of all the trials, where that allows the fewest
 _TRIALS = (100, 2000)
-_MOST_TURNS = 1_000_000  # past which everyone keeps to the rule of thumb
+_MOST_TURNS = 700  # left for the whole field to take, past which everyone keeps to the rule of thumb
 _PAIRINGS = 4  # each of a quarry's paths is set against this many of the pursuers'
 
 
@@ -33,15 +34,17 @@ def best_plans(chase: Chase) -> dict[str, Situation] | None:
     None if the chase is too large to search.
     """
     runners, count = participants(chase), len(chase.at_large())
+    open_course = replace(chase, hurdles=())  # which is quicker to size up
+    sized = [Situation.of(open_course, runner) for runner in runners]
+    rounds = _horizon(chase, sized[:count], sized[count:])
+    if rounds * len(runners) > _MOST_TURNS:
+        return None
     usual = [Situation.of(chase, runner) for runner in runners]
     options = [
         list(dict.fromkeys((own, *_plans(own)))) if r.push_within is None and r.status == "running" else [own]
         for r, own in zip(runners, usual, strict=True)
     ]
-    rounds = _horizon(chase, usual[:count], usual[count:])
     turns_a_trial = rounds * sum(map(len, options))
-    if turns_a_trial * _TRIALS[0] > _MOST_TURNS:
-        return None
     trials = min(max(_TURNS // turns_a_trial // D20 * D20, _TRIALS[0]), _TRIALS[1])
     paths, chosen = _paths(chase, options, trials, rounds), [0] * len(runners)
     hazards = np.array(
@@ -51,7 +54,7 @@ def best_plans(chase: Chase) -> dict[str, Situation] | None:
     def front(without: int | None = None) -> Ints:
         """By round and trial."""
         others = (paths[n][:, chosen[n]] for n in range(count, len(runners)) if n != without)
-        return np.maximum.reduce([np.broadcast_to(hazards[:, None], (rounds, trials)), *others])
+        return np.asarray(np.maximum.reduce([np.broadcast_to(hazards[:, None], (rounds, trials)), *others]))
 
     fleeing = np.stack([own[:, 0] for own in paths[:count]], axis=1)  # by round, quarry and trial
     for pursuer in range(count, len(runners)):

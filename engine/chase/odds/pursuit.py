@@ -53,7 +53,7 @@ class Pursuit:
         if self._plans is None:
             return decision.default
         runner, copy = self.chase.runner(decision.runner), np.zeros(1, int)
-        planned = list(NUMBERS)[Copies([self._plans[runner.id]], 1).planned(copy)[0]].option
+        planned = list(NUMBERS)[int(Copies([self._plans[runner.id]], 1).planned(copy)[0])].option
         fleeing = runner.id in self.chase.quarry
         if runner.npc and not fleeing:  # they take most of autopilot's turns, and have no Help to weigh
             return planned

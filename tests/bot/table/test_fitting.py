@@ -58,6 +58,6 @@ async def test_once_no_choice_can_change_a_place_the_rest_is_played_out_at_once(
     await room.slash(room.gm, "gm adjust", target="Wren", what="distance", value="99")
     await room.tap(room.wren, "Pass")
     race = await room.race()
-    assert race.over and not games.rules_of(race.game).decisions(race.game)
+    assert race.over and not list(games.rules_of(race.game).decisions(race.game))
     assert [entrant.place for entrant in queries.standings(race.game)] == [1, 2]
     assert "Victory for Wren" in room.text()

@@ -128,7 +128,7 @@ class Model:
         winners = queries.winners((await self.bookies.race(book.race_id)).game)
         for ticket in book.tickets:
             if winners and ticket.paid is None:
-                ticket.paid = ticket.pays // len(winners) if ticket.entrant in winners else 0
+                ticket.paid = ticket.pays // min(len(winners), 2) if ticket.entrant in winners else 0
                 self.pay(ticket.user, ticket.paid)
                 self.seen["lost" if not ticket.paid else "dead heat" if winners[1:] else "won"] += 1
 

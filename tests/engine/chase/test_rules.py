@@ -163,6 +163,12 @@ def test_pursuers_are_not_asked_once_the_catch_is_certain(gap, certain):
     assert RULES.settled(after(lobby, Start())) == certain
 
 
+@pytest.mark.parametrize(("boulder", "certain"), [(101, True), (100, False)])
+def test_nor_are_quarry_whom_no_choice_can_save(boulder, certain):
+    # The best that the leader can do is a push on a 20, for 42 yards.
+    assert RULES.settled(after(party(60, 30), Adjust("r3", "distance", str(boulder)))) == certain
+
+
 def test_a_ruling_catches_frees_and_lets_escape():
     state = after(party(60, 30), Adjust("r3", "distance", "15"), Ruling(("r2",), "caught"))
     assert state.runner("r2").status == "caught"

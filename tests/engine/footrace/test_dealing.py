@@ -57,7 +57,7 @@ def test_another_is_dealt_ahead_of_the_leader_if_a_yard_is_free():
     assert (hurdle.yard, hurdle.tailwind) == (157, False)
     assert hurdle.card not in cards(race)
     with pytest.raises(Refusal, match="No yard is free"):
-        dealing.another(after(race, Adjust("r2", "distance", "149")))
+        dealing.another(after(race, Adjust("r2", "distance", str(race.goal - 1))))
 
 
 def test_dealt_obstacles_keep_their_share_of_a_changed_course():

@@ -101,7 +101,7 @@ def test_rules_as_written_takes_away_all_that_is_ours():
     assert (lobby.hurdles, lobby.stunts, lobby.goal, runner.trick, runner.athlete.mount) == (
         (),
         False,
-        170,
+        100,
         "",
         None,
     )

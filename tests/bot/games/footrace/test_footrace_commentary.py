@@ -109,8 +109,9 @@ def effort_is_true(turn, manner, how=""):
 def jump_is_true(turn, how, blanks):
     jump, named = turn.jump, blanks.get("obstacle", "").removeprefix("the ").lower()
     if how == "skipped":
-        skipped = turn.ran.veiled().cleared[-1]
-        return not jump and turn.was[turn.name] <= skipped.yard < turn.at and named == skipped.label.lower()
+        skipped = turn.ran.veiled().cleared
+        told = skipped[0].label.lower() if len(skipped) == 1 else f"{len(skipped)} obstacles"
+        return not jump and named == told and all(turn.was[turn.name] <= h.yard < turn.at for h in skipped)
     if how == "joined":
         rival = blanks["rival"]
         return jump.tripped and rival in turn.fallen and turn.rivals[rival] == turn.at == jump.hurdle.yard
