@@ -11,7 +11,7 @@ from bot.discord.call import Call
 from bot.discord.routing import control, race_group, slash
 from bot.records.race import Race
 from bot.store.characters import Saved
-from bot.table import playing
+from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import games
 from engine.characters import SYSTEMS
@@ -66,7 +66,7 @@ async def run_as(call: Call, picked: str = "") -> None:
 
     def swap(draft: Draft) -> None:
         if not (own := draft.race.own_runners(call.actor.id)):
-            raise Refusal("You have no runner in this race. Tap Join first.")
+            raise access.no_runner(draft.race)
         character = entering.named_apart(draft.race.game, found, own[0].id)
         playing.change_character(draft, own[0].id, character)
 

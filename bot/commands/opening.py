@@ -65,6 +65,11 @@ async def read_file(call: Call, file: discord.Attachment) -> RaceState:
 async def rematch(call: Call) -> None:
     """Open a lobby for the same course and runners as the last race here, with fresh dice."""
     race = await call.race()
+    if race.cup:
+        raise Refusal(
+            "A cup's race has no rematch. Its GM can run it again from the cup's message, "
+            "and /race new opens a race of your own."
+        )
     if not race.over:
         raise Refusal("This race is still going. A rematch can start once it is over.")
     access.require_host_or_runner(race, call.actor)

@@ -122,6 +122,7 @@ class Call:
         race = await self.race()
         change = await self._holder.change(race.id, self.actor, edit)
         self.changed_race, self.reply.about = True, change.race.game
+        await self.services.cups.follow_character(race, change.race, self.actor.id)
         return change
 
     async def announce(self, change: Change[Any], privately: Callable[[], Awaitable[None]]) -> None:

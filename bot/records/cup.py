@@ -40,6 +40,7 @@ class HostedCup(Struct, Generic[Course], frozen=True, kw_only=True, omit_default
     options: Options = Options()  # of each race
     version: int = 0  # moves with every save
     seats: Mapping[str, int] = {}  # whose each entrant is; the rest are NPCs
+    removed: Mapping[int, str] = {}  # those whom the GM took out, and the names that they ran under
     bookings: tuple[Booking, ...] = ()
 
     break_seconds: int  # between one round and the next

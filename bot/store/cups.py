@@ -102,7 +102,8 @@ def _row(hosted: HostedCup) -> Row:
 def _people(hosted: HostedCup) -> dict[int, bool]:
     """Everyone whose id is in the cup, and whether they won it."""
     won = {user: entrant in (hosted.champions or ()) for entrant, user in hosted.seats.items()}
-    return {user: each for user, each in ({hosted.gm: False} | won).items() if user != NOBODY}
+    others = dict.fromkeys((hosted.gm, *hosted.removed), False)
+    return {user: each for user, each in (others | won).items() if user != NOBODY}
 
 
 def _people_changes(hosted: HostedCup, before: dict[int, bool]) -> list[Statement]:

@@ -35,7 +35,7 @@ def derived(before: Race | None, after: Race) -> list[Derived]:
         changed.append(Derived(people, after.id, [{"user_id": user} for user in after.people]))
     if before is None or before.bets != after.bets:
         changed.append(Derived(stakes, after.id, _stakes(after)))
-    if before is None or before.over != after.over:
+    if before is None or _counts(before) != _counts(after):
         changed.append(Derived(results, after.id, _results(after)))
     return changed
 
@@ -58,8 +58,13 @@ def _stakes(race: Race) -> Rows:
     return [{"guild_id": race.guild_id, "user_id": user, "net": points} for user, points in net.items()]
 
 
+def _counts(race: Race) -> bool:
+    """Whether it belongs in the standings. A cup's race that is run again does not."""
+    return race.over and not (race.cup and race.abandoned)
+
+
 def _results(race: Race) -> Rows:
-    if not race.over or not queries.winners(race.game):
+    if not _counts(race) or not queries.winners(race.game):
         return []
     rules = games.rules_of(race.game)
     standings = queries.standings(race.game)

@@ -28,8 +28,14 @@ def require_runners(race: Race, actor: Actor) -> list[str]:
     """The runners that the actor controls, of which there must be one."""
     if runners := race.runners_of(actor.id):
         return runners
-    way_out = "Tap Join first." if race.game.phase == "lobby" else "The GM can /gm add or /gm substitute you."
-    raise Refusal(f"You have no runner in this race. {way_out}")
+    raise no_runner(race)
+
+
+def no_runner(race: Race) -> Refusal:
+    way_in = "Tap Enter on the cup's message." if race.cup else "Tap Join first."
+    if race.game.phase != "lobby":
+        way_in = "The GM can /gm add or /gm substitute you."
+    return Refusal(f"You have no runner in this race. {way_in}")
 
 
 def require_member(race: Race, runner: str) -> Member:

@@ -31,4 +31,5 @@ class Backend:
         self.bookmaker = Bookmaker(self.table, self.advisor, self.locks, database)
         self.prepared = PreparedRaces(database, self.locks)
         self.cups = Cups(CupStore(database, store.owned), store, self.locks)
+        self.table.check_with_cup = self.cups.require_one_heat
         self.eraser = Eraser(self.table, self.cups, store, self.locks, database, workers, clock)

@@ -70,6 +70,8 @@ def _holds(race: Race, ping: Ping) -> bool:
             return bool(_rulings(race))
         case "coaching":
             return ping.about[0] in race.coaching_asked
+        case "cup":
+            return race.game.phase == "lobby"
     return True
 
 

@@ -33,7 +33,16 @@ def act(draft: Draft, action: Action, rolls: TypedDice | None = None) -> Events:
     access.require_performer(draft.race, draft.actor, action)
     if rolls and not draft.race.options.real_dice:
         raise Refusal("This race does not use real dice any more. Leave the die out, and I roll it.")
-    return carry_out(draft, action, rolls)
+    before = draft.race
+    events = carry_out(draft, action, rolls)
+    if before.cup and not before.is_gm(draft.actor.id) and _changed_teams(before, draft.race):
+        raise Refusal("In a cup, only the GM can change the teams.")
+    return events
+
+
+def _changed_teams(before: Race, after: Race) -> bool:
+    old, new = queries.members(before.game), queries.members(after.game)
+    return any(old[each].entrant != new[each].entrant for each in old.keys() & new.keys())
 
 
 def carry_out(draft: Draft, action: Action, rolls: TypedDice | None = None) -> Events:

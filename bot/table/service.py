@@ -60,6 +60,8 @@ class Table:
         self.on_change: Callable[[Change[Any]], None] = lambda change: None
         self.on_wake_time: Callable[[int, float], None] = lambda race_id, wake_at: None
         self.on_over: Callable[[Race], None] = lambda race: None  # a race has ended, or is reopened
+        # Raises a Refusal if a race's cup forbids a change.
+        self.check_with_cup: Callable[[Draft], Awaitable[None]] | None = None
         self._store = store
         self._advisor = advisor
         self._locks = locks
@@ -194,6 +196,8 @@ class Table:
         if inspect.isawaitable(result):
             result = await result
         removals.update(draft)
+        if actor and self.check_with_cup:
+            await self.check_with_cup(draft)
         pace.advance(draft, self._advisor.best, self._settings.round_seconds)
         log_limit.require_room(draft)
         fitting.note_change(draft, busy=self._advisor.busy(race))

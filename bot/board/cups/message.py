@@ -50,7 +50,7 @@ def _result(now: CupAndRaces) -> Text:
         return ""
     if not now.champions:
         return md.bold("The cup has ended without a champion.")
-    names, seats = now.cup.names, now.hosted.seats
+    names, seats = words.names_in(now.cup), now.hosted.seats
     verb = "is the champion" if len(now.champions) == 1 else "share the cup"
     players = [md.mention(seats[each]) for each in now.champions if each in seats]
     return md.join(" ", [md.bold(f"{few(names[each] for each in now.champions)} {verb}!"), *players])

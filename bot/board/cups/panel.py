@@ -9,7 +9,7 @@ from bot.board.cups import words
 from bot.board.cups.message import go_on_button, tap
 from bot.board.text import counted, duration, listed
 from bot.records.cup import CupAndRaces, HostedCup
-from engine.cups import entries, progress, series
+from engine.cups import entries, knockout, progress, series
 from engine.cups.naming import TEAM_NAMES, has_teams, heat_name, round_name
 from engine.cups.state import SERIES_LENGTHS, Heat
 from engine.input.names import LONGEST_NAME
@@ -27,6 +27,7 @@ def home(now: CupAndRaces, news: str = "") -> list[Component]:
     menus = (
         ("cup-race", "Change a race's course or teams…", _races_to_come(now) if going else []),
         ("cup-rerun", "Run a race again…", _races_to_rerun(now)),
+        ("cup-readmit", "Let someone back in…", _removed(hosted) if entries.takes_entries(cup) else []),
     )
     buttons = [
         *go_on_button(now),
@@ -41,12 +42,19 @@ def home(now: CupAndRaces, news: str = "") -> list[Component]:
     ]
 
 
+def _removed(hosted: HostedCup) -> list[Item]:
+    """Latest first, as a menu may not hold them all."""
+    return [Item(str(user), name) for user, name in hosted.removed.items()][::-1]
+
+
 def _races_to_come(now: CupAndRaces) -> list[Item]:
-    cup = now.cup
-    last = len(cup.courses) if cup.kind == "series" else max(len(cup.courses), len(cup.rounds) + 1)
+    cup, drawn = now.cup, len(now.cup.rounds)
+    last = len(cup.courses)
+    if cup.kind == "knockout" and drawn:  # only the next round is sure to be run
+        last = drawn if knockout.is_final(cup, drawn - 1) else drawn + 1
     return [
         Item(str(index), round_name(cup, index), words.course(cup.course(index)))
-        for index in range(len(cup.rounds), last)
+        for index in range(drawn, last)
     ]
 
 
@@ -113,7 +121,9 @@ def npcs_form(hosted: HostedCup) -> Form:
 
 
 def removal_form(hosted: HostedCup) -> Form:
-    name = ui.field("name", "Entrant's name", hint="It counts as a withdrawal", longest=LONGEST_NAME)
+    name = ui.field(
+        "name", "Entrant's name", hint="They stay out until you let them back in", longest=LONGEST_NAME
+    )
     return Form("Remove an entrant", control_id("cup-remove-typed", hosted.id), [name])
 
 

@@ -69,14 +69,15 @@ def _entrants(now: CupAndRaces, names: Names) -> list[Text]:
 
 def _table(now: CupAndRaces, names: Names) -> list[Text]:
     if not now.results:
-        return [f"{listed(names[each] for each in now.cup.active)} start level."]
+        return [f"{listed(names[each] for each in now.cup.active)} start level."] * (now.champions is None)
     run = sorted(heat.round for heat in now.results)
     lines: list[Text] = []
     for row in series.table(now.cup, now.results):
         each_race = " + ".join(
             "–" if (points := row.points[race]) is None else words.score(points) for race in run
         )
-        line = md.code(str(row.rank or "–")) + f" {names[row.id]} · " + md.bold(words.score(row.total))
+        total = md.bold(words.score(row.total)) + (" point" if 0 < row.total <= 1 else " points")
+        line = md.code(str(row.rank or "–")) + f" {names[row.id]} · " + total
         lines.append(line + f" ({each_race})" * (len(run) > 1) + " · withdrawn" * (not row.rank))
     return lines
 
@@ -89,7 +90,10 @@ def _needs(now: CupAndRaces, names: Names) -> list[Text]:
     sides = now.sides(Heat(last)) or (
         series.teams(cup, now.results, last) if in_teams else tuple((each,) for each in cup.active)
     )
-    found = needs(series.table(cup, now.results), sides, in_teams=in_teams)
+    table = series.table(cup, now.results)
+    found = needs(table, sides, in_teams=in_teams)
+    if len(sides) > 1 and found == [Need(row.id, 1, {}) for row in table if row.rank]:
+        return [md.bold("Whoever wins the last race takes the cup.")]
     lines = [md.bullet(_need(each, names, len(sides), in_teams=in_teams)) for each in found[:MOST_NEEDS]]
     if more := found[MOST_NEEDS:]:
         lines.append(md.bullet(f"{few(names[each.id] for each in more)} can still win it too."))

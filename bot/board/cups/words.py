@@ -1,6 +1,8 @@
 """The phrases that a cup's message, picture and panel share."""
 
-from bot.board.text import Names, clip, distinct_names, dotted
+from collections import Counter
+
+from bot.board.text import Names, called_name, clip, distinct_names, dotted
 from engine import games, queries
 from engine.cups.state import Cup
 from engine.state import RaceState
@@ -10,7 +12,13 @@ LONGEST_COURSE = 60
 
 
 def names_in(cup: Cup) -> Names:
-    return distinct_names(cup.names, LONGEST_NAME)
+    """The names that people would use, unless two would then be alike."""
+    called = {each.id: called_name(each.name, person=not each.npc) for each in cup.contenders}
+    uses = Counter(name.casefold() for name in called.values())
+    unique = {
+        key: name if uses[called[key].casefold()] > 1 else called[key] for key, name in cup.names.items()
+    }
+    return distinct_names(unique, LONGEST_NAME)
 
 
 def score(points: float) -> str:

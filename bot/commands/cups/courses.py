@@ -16,6 +16,7 @@ from engine import games, queries
 from engine.cups.naming import has_teams
 from engine.cups.state import Heat
 from engine.errors import Refusal
+from engine.looks import scenery_of
 from engine.state import RaceState
 
 # Each title suggests another scenery, and so another deck of obstacles.
@@ -46,7 +47,10 @@ async def _choices(call: Call, now: CupAndRaces) -> dict[Item, RaceState]:
         for number, (label, lobby) in enumerate(commands_for(rules.key).presets().items())
     }
     for saved in await call.services.prepared.known_to(call.actor):
-        offered[Item(str(saved.id), saved.name, f"A saved {games.rules_of(saved.lobby).name}")] = saved.lobby
+        lobby = saved.lobby
+        if saved.private:  # the cup's message lists its courses by title
+            lobby = replace(lobby, title="The GM's own course", scenery=scenery_of(lobby))
+        offered[Item(str(saved.id), saved.name, f"A saved {games.rules_of(lobby).name}")] = lobby
     return {
         item: lobby
         for item, lobby in offered.items()

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import Component, Item, Style, control_id
@@ -53,10 +51,10 @@ async def run_as(call: Call, cup_id: str) -> None:
     character = picked_from(offered, call.picked[0])
 
     def swap(now: CupAndRaces) -> HostedCup:
-        entrant = edits.own_entrant(now.hosted, call.actor.id)
+        edits.own_entrant(now.hosted, call.actor.id)
         if not entries.takes_entries(now.cup):
             raise Refusal("This cup's entries have closed, so your character stays as it is.")
-        return replace(now.hosted, cup=entries.change_character(now.cup, entrant, character))
+        return edits.run_as(call.actor.id, character, now)
 
     hosted = await change(call, cup_id, swap)
     await call.reply.replace(_entered(call, hosted, offered))

@@ -32,7 +32,8 @@ async def show_panel(call: Call, cup_id: str) -> None:
 @control("cup-next", race=False)
 async def go_on(call: Call, cup_id: str, drawn: str) -> None:
     await change_as_gm(call, cup_id, lambda now: edits.go_on(now, int(drawn), call.services.clock.now()))
-    await call.reply.confirm("The cup goes on. Its message shows what is next.")
+    news = "On to the next race." if int(drawn) else "The entrants are being called to the start."
+    await call.reply.confirm(news)
 
 
 @control("cup-npcs", race=False)
@@ -46,7 +47,8 @@ async def add_npcs(call: Call, cup_id: str) -> None:
     await read_as_gm(call, cup_id)
     count = whole_number(call.typed["count"], 1, max(MOST_ENTRANTS.values()))
     names = npcs.read_names(call.typed["names"], count)
-    added: list[str] = []
+    listed: list[str] = []
+    matched: list[str] = []
 
     def add(now: CupAndRaces) -> HostedCup:
         cup, rules = now.cup, games.rules_of(now.hosted.spare_course)
@@ -54,11 +56,13 @@ async def add_npcs(call: Call, cup_id: str) -> None:
             creature = creatures.creature(name)
             character = creature or rules.ready_made(name or free_name(cup.names.values()))
             cup, entrant = entries.enter(cup, character, npc=True, matched=not creature)
-            added.append(cup.contender(entrant).name)
+            (listed if creature else matched).append(cup.contender(entrant).name)
         return replace(now.hosted, cup=cup)
 
     now = await change_as_gm(call, cup_id, add)
-    await call.reply.replace(panel.home(now, f"Added {few(added, 6)}."))
+    kinds = ((listed, "with the listed numbers"), (matched, "matched to the players"))
+    news = " ".join(f"Added {few(added, 6)}, {numbers}." for added, numbers in kinds if added)
+    await call.reply.replace(panel.home(now, news))
 
 
 @control("cup-remove", race=False)
@@ -74,8 +78,14 @@ async def remove(call: Call, cup_id: str) -> None:
 
     before = await read_as_gm(call, cup_id)
     news = f"{before.cup.names[find(before)]} is out of the cup."
-    now = await change_as_gm(call, cup_id, lambda now: edits.withdraw(now.hosted, find(now)))
+    now = await change_as_gm(call, cup_id, lambda now: edits.remove(now.hosted, find(now)))
     await call.reply.replace(panel.home(now, news))
+
+
+@control("cup-readmit", race=False)
+async def let_back_in(call: Call, cup_id: str) -> None:
+    now = await change_as_gm(call, cup_id, lambda now: edits.let_back_in(now.hosted, int(call.picked[0])))
+    await call.reply.replace(panel.home(now, "They can tap Enter again."))
 
 
 @control("cup-settings", race=False)
@@ -126,6 +136,8 @@ async def rerun(call: Call, cup_id: str, race_id: str) -> None:
     await services.cups.change(
         int(cup_id), call.actor, lambda now: edits.run_again(now, int(race_id), services.clock.now())
     )
+    if any(race.id == int(race_id) for race in now.races.values()):  # which takes it out of the standings
+        await call.table.change(int(race_id), None, lambda draft: draft.set(abandoned=True))
     await call.reply.confirm("That race will be run again.")
 
 

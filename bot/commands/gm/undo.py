@@ -36,11 +36,18 @@ async def preview(call: Call, steps: Range[int, 1, 100000] = 1) -> None:
         steps: How many. The default is 1
     """
     race = await call.race_as_gm()
+    await _require_reopenable(call, race)
     # The earliest entry is the lobby's opening, which stays.
     undoable = (await call.services.store.steps(race.id, int(steps) + 2))[:-1]
     if not undoable:
         raise Refusal("Nothing has happened in this race yet, so there is nothing to undo.")
     await _offer(call, race, undoable[: int(steps)], further=len(undoable) > int(steps))
+
+
+async def _require_reopenable(call: Call, race: Race) -> None:
+    await call.services.cups.require_reopenable(race)
+    if race.over and await call.services.store.superseded(race):
+        raise Refusal("Another race has been opened in this channel since, so this one cannot be reopened.")
 
 
 async def _offer(call: Call, race: Race, steps: Sequence[Entry], *, further: bool, news: str = "") -> None:
@@ -79,13 +86,8 @@ async def confirm(call: Call, first: str, last: str, choices: str) -> None:
     race = await call.race_as_gm()
 
     async def take_back(draft: Draft) -> None:
-        await call.services.cups.require_reopenable(draft.race)
-        store = call.services.store
-        if draft.race.over and await store.superseded(race):
-            raise Refusal(
-                "Another race has been opened in this channel since, so this one cannot be reopened."
-            )
-        log = await store.log(race.id)
+        await _require_reopenable(call, draft.race)
+        log = await call.services.store.log(race.id)
         # Undoing a finish reads the whole log.
         await asyncio.to_thread(undo.undo, draft, log, int(first), int(last), reopen=choices == "reopen")
 

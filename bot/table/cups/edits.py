@@ -32,6 +32,8 @@ def with_cup(hosted: HostedCup, **changes: Any) -> HostedCup:
 
 def enter(hosted: HostedCup, user: int, character: Character) -> HostedCup:
     """Someone who has entered already keeps their character, and comes back if they had withdrawn."""
+    if user in hosted.removed:
+        raise Refusal("The GM took you out of this cup. Ask them to let you back in from its GM panel.")
     if entrant := hosted.entrant_of(user):
         away = hosted.cup.contender(entrant).withdrawn
         return replace(hosted, cup=entries.come_back(hosted.cup, entrant)) if away else hosted
@@ -46,11 +48,29 @@ def own_entrant(hosted: HostedCup, user: int) -> str:
     return entrant
 
 
+def run_as(user: int, character: Character, now: CupAndRaces) -> HostedCup:
+    """Changes a person's character, if they are one of the cup's entrants."""
+    if entrant := now.hosted.entrant_of(user):
+        return replace(now.hosted, cup=entries.change_character(now.cup, entrant, character))
+    return now.hosted
+
+
 def withdraw(hosted: HostedCup, entrant: str) -> HostedCup:
     cup = entries.withdraw(hosted.cup, entrant)
     return replace(
         hosted, cup=cup, seats={key: user for key, user in hosted.seats.items() if key in cup.names}
     )
+
+
+def remove(hosted: HostedCup, entrant: str) -> HostedCup:
+    """A withdrawal that the entrant's player cannot take back until the GM lets them."""
+    if user := hosted.seats.get(entrant):
+        hosted = replace(hosted, removed={**hosted.removed, user: hosted.cup.names[entrant]})
+    return withdraw(hosted, entrant)
+
+
+def let_back_in(hosted: HostedCup, user: int) -> HostedCup:
+    return replace(hosted, removed={each: name for each, name in hosted.removed.items() if each != user})
 
 
 def go_on(now: CupAndRaces, drawn: int, at: float) -> HostedCup:
@@ -122,4 +142,4 @@ def without_person(hosted: HostedCup, user: int) -> HostedCup:
         )
     if hosted.gm == user:
         hosted = with_cup(replace(hosted, gm=NOBODY), courses=tuple(map(queries.public, hosted.cup.courses)))
-    return hosted
+    return let_back_in(hosted, user)

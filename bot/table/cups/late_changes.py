@@ -40,8 +40,15 @@ async def _follow(backend: Backend, now: CupAndRaces, booking: Booking) -> Booki
 
 def _is_behind(hosted: HostedCup, booking: Booking, race: Race) -> bool:
     if race.game.phase == "lobby":
-        return set(progress.field(hosted.cup, booking.heat)) != set(booking.lanes)
+        return set(_field(hosted, booking, race)) != set(booking.lanes)
     return bool(_withdrawn_but_awaited(hosted, race))
+
+
+def _field(hosted: HostedCup, booking: Booking, race: Race) -> list[str]:
+    """Who should be booked. Whoever the GM took out of the race stays as they are, so out of it."""
+    removed = {entrant for entrant, user in hosted.seats.items() if user in race.removed}
+    entered = (each for each in progress.field(hosted.cup, booking.heat) if each not in removed)
+    return [*entered, *(each for each in booking.lanes if each in removed)]
 
 
 def _withdrawn_but_awaited(hosted: HostedCup, race: Race) -> list[int]:
@@ -55,7 +62,7 @@ def _catch_up(hosted: HostedCup, booking: Booking, draft: Draft) -> Booking:
         for user in _withdrawn_but_awaited(hosted, draft.race):
             draft.set_attendance(user, autopilot=True)
         return booking
-    field, lanes = progress.field(hosted.cup, booking.heat), dict(booking.lanes)
+    field, lanes = _field(hosted, booking, draft.race), dict(booking.lanes)
     for entrant in booking.lanes.keys() - field:
         if (lane := lanes.pop(entrant)) in queries.members(draft.race.game):
             playing.carry_out(draft, Withdraw(lane))

@@ -20,7 +20,10 @@ from engine.errors import Refusal
 
 # How long a lobby stays open, for people to find it and for bets, unless the GM starts it sooner.
 LOBBY_SECONDS = {"series": 15 * 60, "knockout": 60}
-CHANNEL_BUSY = "The next race opens once the race in this channel is over."
+CHANNEL_BUSY = (
+    "The next race opens once the race in this channel is over. "
+    "A lobby that does not start within 15 minutes is closed for it."
+)
 CHANNEL_SHUT = "The next race opens once I can post in this channel again."
 
 Access = Literal["open", "shut", "gone"]

@@ -14,7 +14,7 @@ from bot.records.cup import CupAndRaces, HostedCup
 from bot.records.race import Race
 from bot.table.backend import Backend
 from bot.table.cups.late_changes import follow_entries
-from bot.table.cups.opener import Channels, Opener
+from bot.table.cups.opener import CHANNEL_BUSY, Channels, Opener
 from bot.table.cups.service import NoSuchCup
 from bot.table.cups.watchdog import Watchdog
 from bot.table.timers import RETRY_SECONDS, RaceTimers
@@ -33,6 +33,7 @@ class CupScheduler:
         self._cups, self._locks, self._clock = backend.cups, backend.locks, backend.clock
         self._opener, self._watchdog = Opener(backend, channels), Watchdog(backend, channels)
         self._timers = RaceTimers(backend.cups.store, backend.clock, self._wake, self.look_at_all)
+        self._waiting_for_channel: dict[int, int] = {}  # cups, by the channel that another race holds
         backend.cups.on_change = self.look_at
         backend.table.on_over = self._race_ended_or_reopened
 
@@ -53,8 +54,8 @@ class CupScheduler:
         self._timers.expect(cup_id, self._clock.now())
 
     def _race_ended_or_reopened(self, race: Race) -> None:
-        if race.cup:
-            self.look_at(race.cup)
+        if cup_id := race.cup or self._waiting_for_channel.pop(race.channel_id, 0):
+            self.look_at(cup_id)
 
     async def _wake(self, cup_id: int) -> None:
         try:
@@ -71,7 +72,10 @@ class CupScheduler:
         delay, live_before = None, set(now.live)
         if self._may_open(now):
             self.on_look(cup_id)  # the draw shows at once, though its threads take a while
+            await self._watchdog.clear_channel(now.hosted)
             delay = await self._opener.open_heats(now)
+            if delay == CHANNEL_BUSY:
+                self._waiting_for_channel[now.hosted.channel_id] = cup_id
             now = await self._cups.read(cup_id)
         wake_times = await self._watch_races(now)
         in_new_threads = any(

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,9 +14,12 @@ from bot.runtime.recent import Recent
 from bot.store.cups import CupStore
 from bot.store.errors import Conflict
 from bot.store.races import RaceStore
+from bot.table.cups import edits
+from bot.table.draft import Draft
 from bot.table.locks import Locks
 from bot.table.service import Overtaken, Repeated
 from engine.cups import progress
+from engine.cups.naming import heat_name
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -53,6 +57,9 @@ class Cups:
                 raise Repeated("That cup has already been opened.")
             if hosted.channel_id in live:
                 raise ChannelHasCup(live[hosted.channel_id])
+            latest = await self._races.latest_in_channel(hosted.guild_id, hosted.channel_id)
+            if latest and (race := await self._races.load(latest)) and race.cup in live.values():
+                raise Refusal("This thread is for a heat of another cup. Start yours in another channel.")
             if len(live) >= MOST_CUPS:
                 raise Refusal(
                     f"This server already has {MOST_CUPS} cups going, which is the limit. "
@@ -103,6 +110,33 @@ class Cups:
         async with self._locks.cup(cup_id):
             self._live.drop(cup_id)
             await self.store.delete(cup_id)
+
+    async def follow_character(self, before: Race, after: Race, user: int) -> None:
+        """Keeps for the rest of a cup the character that a player has changed in one of its lobbies."""
+        if not (after.cup and after.game.phase == "lobby"):
+            return
+        for old, new in zip(before.own_runners(user), after.own_runners(user), strict=False):
+            if new.character != old.character:
+                with suppress(NoSuchCup):
+                    await self.change(after.cup, None, partial(edits.run_as, user, new.character))
+
+    async def require_one_heat(self, draft: Draft) -> None:
+        """Refuses a seat to someone who is running in another heat of the race's cup, or has yet to."""
+        race = draft.race
+        newcomers = set(race.seats.values()) - set(draft.before.seats.values())
+        if not (race.cup and newcomers and (hosted := await self.store.load(race.cup))):
+            return
+        now = await self.with_races(hosted)
+        others = {heat: set(each.seats.values()) for heat, each in now.live.items() if each.id != race.id}
+        for heat in now.unopened if now.cup.kind == "knockout" else ():
+            others[heat] = {
+                hosted.seats[each] for each in progress.field(now.cup, heat) if each in hosted.seats
+            }
+        for heat, users in others.items():
+            if users & newcomers:
+                raise Refusal(
+                    f"That player is in {heat_name(now.cup, heat)}, and nobody can be in two heats at once."
+                )
 
     async def require_reopenable(self, race: Race) -> None:
         """Refuses to undo the end of a race that its cup has moved on from. Hold the race's lock."""

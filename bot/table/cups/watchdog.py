@@ -17,6 +17,7 @@ from engine.errors import Refusal
 
 LEAST_PATIENCE_SECONDS = 10 * 60
 DEADLINES_OF_PATIENCE = 3
+OTHER_LOBBY_SECONDS = 15 * 60
 
 
 def patience(hosted: HostedCup, race: Race) -> float:
@@ -42,6 +43,19 @@ class Watchdog:
         elif race.channel_id != hosted.channel_id:
             await self.abandon(race.id)  # nobody can play in its thread, so it is run again in another
         return now + patience(hosted, race)
+
+    async def clear_channel(self, hosted: HostedCup) -> None:
+        """Ends any other race that has kept a cup's next one waiting for too long."""
+        latest = await self._races.latest_in_channel(hosted.guild_id, hosted.channel_id)
+        race = await self._races.load(latest) if latest else None
+        if race is None or race.over or race.cup:
+            return
+        if race.game.phase == "lobby":  # tapping its buttons buys it no time
+            due = min(race.active_at, hosted.next_at or race.active_at) + OTHER_LOBBY_SECONDS
+        else:
+            due = max(race.active_at, self.up_since) + patience(hosted, race)
+        if due <= self._clock.now():
+            await self.abandon(race.id)
 
     async def abandon(self, race_id: int) -> None:
         await self._change(race_id, hosting.abandon)

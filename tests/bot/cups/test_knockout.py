@@ -56,8 +56,8 @@ async def test_a_knockout_of_20_ends_with_a_champion_though_one_thread_is_delete
     assert set(now.cup.rounds[1][0]) == through
 
     with cup.inside(first[2]):
-        refusal = await room.tap(room.gm, "Undo", (await room.slash(room.gm, "gm undo")).response)
-        assert "next round has been drawn" in room.said(refusal)
+        assert "next round has been drawn" in room.said(await room.slash(room.gm, "gm undo"))
+    assert not any(each["custom_id"].startswith("cup-race") for each in room.controls(await cup.panel()))
 
     now = await wait_for(room, cup, lambda now: now.champions)
     assert all(now.results[Heat(1)].places[each] == 1 for each in now.champions)
@@ -111,6 +111,14 @@ async def test_whoever_withdraws_is_asked_first_and_is_left_out_of_the_next_draw
     now = await wait_for(room, cup, lambda now: len(now.cup.rounds) == 2)
     assert now.hosted.entrant_of(room.wren.id) not in now.cup.rounds[1][0]
     assert now.races[Heat(1)].active_at - now.races[Heat(0)].active_at < 6 * 60, "nobody waited for them"
+
+
+async def test_a_heat_takes_no_runner_from_another_and_its_thread_no_second_cup(room, cup):
+    now = await knockout(room, cup, room.wren, npcs=10)
+    with cup.inside(next(race for race in now.live.values() if not race.seats)):
+        assert "two heats at once" in room.said(await room.slash(room.gm, "gm add", player=room.wren))
+        assert "Moss is in" in room.said(await room.slash(room.gm, "gm add", player=room.moss))
+        assert "a heat of another cup" in room.said(await room.slash(room.moss, "cup new"))
 
 
 async def test_a_full_lobby_becomes_a_knockout_with_its_runners_entered(room, cup):

@@ -67,6 +67,8 @@ def test_the_picture_of_the_largest_cup_is_at_most_about_twice_as_tall_as_wide(k
 
 async def test_npcs_are_named_for_a_cup_as_for_a_race(room, cup):
     await cup.open()
-    await cup.fill_in("Add NPCs", names="2 wolves, Old Nan")
+    panel = await cup.panel()
+    await room.submit(room.gm, await room.tap(room.gm, "Add NPCs", panel), names="2 wolves, Old Nan")
+    assert "Wolf 2, with the listed numbers. Added Old Nan, matched to the players." in room.text(panel)
     entered = [(each.name, each.matched) for each in (await cup.now()).cup.contenders]
     assert entered == [("Wolf", False), ("Wolf 2", False), ("Old Nan", True)]

@@ -41,7 +41,7 @@ async def test_a_series_of_a_foot_race_a_relay_and_a_saved_course_adds_up_after_
     assert "Now: Race 1" in cup.text
     await room.slash(room.gm, "gm adjust", target="Fen", what="distance", value="59")
     await room.slash(room.gm, "gm end")
-    assert "1 Fen · 5\n2 Wren · 2\n3 Moss · 1\n4 Tarn · 0" in cup.text
+    assert "1 Fen · 5 points\n2 Wren · 2 points\n3 Moss · 1 point\n4 Tarn · 0 points" in cup.text
     assert cup.message == room.messages[-1]
     assert room.files(cup.message)["cup.png"].startswith(b"\x89PNG")
 
@@ -63,7 +63,7 @@ async def test_a_series_of_a_foot_race_a_relay_and_a_saved_course_adds_up_after_
     assert (await room.race()).game.goal == 300
     await end_at(room, Moss=250, Fen=240, Tarn=230, Wren=220)
     assert "Moss is the champion!" in cup.text
-    assert "1 Moss · 15½ (1 + 4½ + 10)\n2 Fen · 9 (5 + 0 + 4)\n3 Wren · 6½ (2 + 4½ + 0)" in cup.text
+    assert "1 Moss · 15½ points (1 + 4½ + 10)\n2 Fen · 9 points (5 + 0 + 4)\n3 Wren · 6½ points" in cup.text
     assert f"Cups won\n<@{room.moss.id}> · 1 cup" in room.said(await room.slash(room.fen, "race standings"))
 
     await undo(room)
@@ -106,6 +106,7 @@ async def test_another_race_can_be_run_between_two_and_the_next_waits_for_it(roo
     await cup.tap(room.gm, "Next race")
     assert "opens once the race in this channel is over" in cup.text
     await room.slash(room.tarn, "gm end")
+    assert (await room.race()).cup
     await cup.tap(room.fen, "Enter")
     race = await room.race()
     assert set(race.seats.values()) == {room.wren.id, room.moss.id, room.fen.id}
