@@ -11,7 +11,7 @@ from bot.records.race import Race
 from bot.store.characters import CharacterStore, Saved
 from bot.table import access, hosting, playing
 from bot.table.draft import Draft
-from engine import games, queries
+from engine import creatures, games, queries
 from engine.actions import Enter
 from engine.characters import SYSTEMS, Character
 from engine.errors import Refusal
@@ -94,9 +94,9 @@ async def player(call: Call, person: Person, team: str | None = None) -> Callabl
 
 
 async def substitute(call: Call, lane: str, newcomer: Person | str) -> Callable[[Draft], str]:
-    """The change that gives a lane to a person, or to an NPC of that name who keeps the lane's numbers."""
+    """The change that gives a lane to a person, or to an NPC, who keeps its numbers if not listed."""
     person = None if isinstance(newcomer, str) else newcomer
-    brought, note = await _brought_by(call, person) if person else (None, "")
+    brought, note = _listed(newcomer) if isinstance(newcomer, str) else await _brought_by(call, newcomer)
 
     def step_in(draft: Draft) -> str:
         if person:
@@ -107,6 +107,12 @@ async def substitute(call: Call, lane: str, newcomer: Person | str) -> Callable[
         return f"{character.name} steps in.{note}"
 
     return step_in
+
+
+def _listed(name: str) -> tuple[Character | None, str]:
+    if creature := creatures.creature(name):
+        return changed(creature, name=name), f" They have the numbers of the listed {creature.name}."
+    return None, " That is not a listed creature, so the numbers stay as they were."
 
 
 def _former_character(race: Race, user: int) -> Character | None:

@@ -26,9 +26,11 @@ from engine.state import RaceState
 MOST_OF_EACH = 24
 MOST_DESCRIBED = 3
 LONGEST_SUGGESTION = 100
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a dozen": 12, "a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBERS, 1)}
 _COUNTED = (
-    re.compile(r"(?P<count>\d{1,2}) ?[x×]? (?P<name>.+)"),
-    re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d{1,2})"),
+    re.compile(rf"(?P<count>\d+|{'|'.join(_COUNTS)}) ?[x×]? (?P<name>.+)", re.IGNORECASE),
+    re.compile(r"(?P<name>.+) [x×] ?(?P<count>\d+)"),
 )
 
 
@@ -42,7 +44,9 @@ class _Added(NamedTuple):
 async def suggestions(call: Call) -> list[str]:
     """Completes the last name in a list of `names`. What is typed comes first, as any name will do."""
     typed = call.interaction.namespace.names or ""
-    last = re.split(r", *|(?<=\d) ", typed)[-1]
+    last = re.split(r", *", typed)[-1]
+    if counted := _COUNTED[0].fullmatch(last):
+        last = counted["name"]
     completed = (typed.removesuffix(last) + name for name in creatures.suggestions(last))
     offered = {name_key(each): each for each in (typed.strip(), *completed)}
     return [each for each in offered.values() if 0 < len(each) <= LONGEST_SUGGESTION]
@@ -75,11 +79,12 @@ def read_names(typed: str, count: int) -> list[str]:
 
 
 def _names_in(typed: str) -> list[str]:
-    """Reads "Bramble", "3 wolves" or "Wolf x3"."""
+    """Reads "Bramble", "3 wolves", "three wolves" or "Wolf x3"."""
     name, count = clean_name(typed), 1
     for match in filter(None, (pattern.fullmatch(name) for pattern in _COUNTED)):
         if creatures.creature(match["name"]):
-            name, count = match["name"], whole_number(match["count"], 1, MOST_OF_EACH)
+            name = match["name"]
+            count = _COUNTS.get(match["count"].lower()) or whole_number(match["count"], 1, MOST_OF_EACH)
     creature = creatures.creature(name)
     if creature and (name_key(name) == name_key(creature.name) or name.endswith(("s", "men"))):
         name = creature.name

@@ -69,7 +69,7 @@ async def substitute(
     Args:
         runner: Who steps out
         player: The player who steps in, with their saved character or a ready-made one
-        npc: Or the name of an NPC who steps in, with the same numbers
+        npc: Or an NPC's name. A listed creature brings its own numbers, and anyone else keeps these
     """
     race = await call.race_as_gm()
     lane = lookup.find("runner", runner, lookup.runner_ids(race.game))

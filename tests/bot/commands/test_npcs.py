@@ -1,9 +1,11 @@
 import pytest
 
 from bot.commands.game_commands import commands_for
+from bot.commands.npcs import read_names
 from bot.store.characters import CharacterStore
 from engine import games, queries
 from engine.characters import Character4e
+from engine.errors import BadInput
 from tests.bot.commands.panel.test_panel import fill_in, panel
 
 
@@ -58,3 +60,25 @@ async def test_an_npc_among_4e_runners_is_a_4e_runner_of_their_level(room):
     await room.slash(room.gm, "gm npc", names="Dobbin", athletics=3)
     dobbin = (await characters(room))["Dobbin"]
     assert (dobbin.level, dobbin.athletics, dobbin.acrobatics) == (10, 3, 9)
+
+
+def test_a_count_before_a_creature_may_be_a_word():
+    assert read_names("Three wolves, two apes, a wolf", 1) == ["Wolf"] * 3 + ["Ape"] * 2 + ["Wolf"]
+    assert read_names("a dozen wolves", 1) == ["Wolf"] * 12
+    assert read_names("Two Rivers, A Stranger", 1) == ["Two Rivers", "A Stranger"]
+
+
+@pytest.mark.parametrize("typed", ["0 wolves", "100 wolves", "Wolf x100"])
+def test_a_count_out_of_range_is_refused_and_is_no_name(typed):
+    with pytest.raises(BadInput, match="from 1 to 24"):
+        read_names(typed, 1)
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+async def test_a_listed_creature_steps_in_with_its_own_numbers_and_anyone_else_keeps_the_lanes(room, game):
+    await room.open(room.wren, command=commands_for(game).opens_with, start=False)
+    said = room.said(await room.slash(room.gm, "gm substitute", runner="Wren", npc="Griffon"))
+    assert "the listed Griffon" in said
+    said = room.said(await room.slash(room.gm, "gm substitute", runner="Griffon", npc="Old Nan"))
+    assert "not a listed creature" in said
+    assert (await characters(room))["Old Nan"].speed == 16
