@@ -41,13 +41,22 @@ PROFICIENCIES = (0, 20)
 ARMOUR_CLASSES = (0, 50)
 HIT_POINTS = (1, 2000)
 BARD_LEVELS = (0, 20)
+OTHER_MOVES = ("push", "pass", "help")  # whose buttons stand beside a trick's
+
+
+def _trick_name(typed: str) -> str:
+    name = typed and clean_name(typed)
+    if fold(name) in OTHER_MOVES:
+        raise BadInput(f"{quoted(name)} is another button's name. Call the trick something else.")
+    return name
+
 
 Modifier = Annotated[int, between(*MODIFIERS)]
 AbilityModifier = Annotated[int, between(*ABILITY_MODIFIERS)]
 Skill = Annotated[str, one_of("skill", SKILLS)]
 Ability = Annotated[str, BeforeValidator(read_ability)]
 Trick = Annotated[str, BeforeValidator(lambda word: word and known_word("trick", word, TRICKS))]
-TrickName = Annotated[str, AfterValidator(lambda name: name and clean_name(name))]
+TrickName = Annotated[str, AfterValidator(_trick_name)]
 ClassName = Annotated[str, AfterValidator(lambda text: text and read_classes(text).main)]
 
 
@@ -210,8 +219,9 @@ def speed_text(character: Character) -> str:
     """The speed for people to read, which says when it is assumed."""
     if isinstance(character, Character4e):
         return f"speed {character.speed} ({character.speed * FEET_PER_SQUARE} ft)"
-    walking = f"{character.walking_feet} ft" + " (assumed)" * (not character.speed_feet)
+    walking, assumed = f"{character.walking_feet} ft", ["assumed"] * (not character.speed_feet)
     if character.flying and character.is_faster_flying:
         limit = "the most that a race allows; " * (character.racing_feet != character.fly_feet)
-        return f"flying speed {character.racing_feet} ft ({limit}walks {walking})"
-    return f"speed {walking}" + f" (can fly {character.fly_feet} ft)" * bool(character.fly_feet)
+        return f"flying speed {character.racing_feet} ft ({limit}walks {', '.join([walking, *assumed])})"
+    notes = assumed + [f"can fly {character.fly_feet} ft"] * bool(character.fly_feet)
+    return f"speed {walking}" + f" ({'; '.join(notes)})" * bool(notes)

@@ -11,9 +11,10 @@ from engine.errors import BadInput
 NO_TOKEN = """\
 DISCORD_TOKEN is not set. To get one:
   1. Open https://discord.com/developers/applications and choose New Application.
-  2. On its Bot page, choose Reset Token and copy the token.
-  3. Copy .env.example to .env in this folder, and paste the token after DISCORD_TOKEN=
-  4. Start again, and open the invite link that is printed."""
+  2. On its Installation page, set Install Link to None. On its Bot page, turn off Public Bot.
+  3. On the same page, choose Reset Token and copy the token.
+  4. Copy .env.example to .env in this folder, and paste the token after DISCORD_TOKEN=
+  5. Start again, and open the invite link that is printed."""
 
 
 def default(context: typer.Context) -> None:

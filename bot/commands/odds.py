@@ -24,6 +24,7 @@ ASSUMPTIONS = (
     "if everyone plays their best, or follows the plan that a race file or a temperament gives them. "
     "Nothing secret goes into these, and they do not foresee stunts."
 )
+_FATES = {"caught": "You have been caught.", "escaped": "You have escaped."}
 
 
 async def _race_with_odds(call: Call) -> Race:
@@ -71,6 +72,9 @@ async def advise(call: Call) -> None:
     entrant = next((members[runner].entrant for runner in runners if members[runner].entrant), None)
     if entrant is None:
         raise Refusal("You are not running in this race. /race odds shows everyone's chances.")
+    status = next(each.status for each in queries.standings(race.game) if each.id == entrant)
+    if status in _FATES:
+        raise Refusal(f"{_FATES[status]} /race odds shows everyone's chances.")
     forecast = await call.services.advisor.advice(race, entrant)
     own = [each for each in queries.decisions(race.game) if each.runner in runners and not each.automatic]
     decision = next((each for each in own if len(forecast.advice.get(each.id, {})) > 1), None)

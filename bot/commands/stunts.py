@@ -58,7 +58,8 @@ async def ask(call: Call) -> None:
     ]
     if race.options.real_dice:
         fields.append(ui.field("d20", "Your d20", "", DIE_HINT, required=False))
-    await call.reply.ask(Form("Your one stunt this race", control_id("stunt-typed", race.id, runner), fields))
+    submit = control_id("stunt-typed", race.id, runner, dc)
+    await call.reply.ask(Form("Your one stunt this race", submit, fields))
 
 
 def _aim_label(game: RaceState, runner: str, aim: Aim) -> str:
@@ -69,7 +70,7 @@ def _aim_label(game: RaceState, runner: str, aim: Aim) -> str:
 
 
 @control("stunt-typed")
-async def attempt(call: Call, runner: str) -> None:
+async def attempt(call: Call, runner: str, shown_dc: str = "") -> None:
     typed = call.typed
     aim, _, target = typed["aim"][0].partition(":")
     stunt = stunts.Stunt(runner, typed["words"], typed["skill"][0], aim, target)
@@ -79,6 +80,8 @@ async def attempt(call: Call, runner: str) -> None:
     def edit(draft: Draft) -> Events:
         if _performer(draft.race, draft.actor) != runner:
             raise Refusal("That runner is no longer yours. Tap Stunt again.")
+        if shown_dc not in ("", str(dc := stunts.difficulty(draft.race.game))):
+            raise Refusal(f"The DC has gone from {shown_dc} to {dc}, so nothing is rolled. Tap Stunt again.")
         return playing.act(draft, stunt, rolls)
 
     await call.change(

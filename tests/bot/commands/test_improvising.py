@@ -133,3 +133,17 @@ async def test_peoples_own_words_go_with_their_data_and_the_race_still_verifies(
     assert not [
         line for line in check_export(files["race.json"], race.seeds[0].commitment) if "as given" in line
     ]
+
+
+async def test_a_stunt_is_not_rolled_against_another_dc_than_its_form_showed(room):
+    await start(room)
+    form = await room.tap(room.wren, "Stunt")
+    await room.slash(room.gm, "gm adjust", target="course", what="stunt_dc", value="30")
+    assert "from 1 to 30" in room.said(await room.submit(room.wren, form, words="I leap"))
+    assert not (await room.race()).game.stunts_used
+
+
+async def test_my_odds_tells_a_runner_who_is_out_of_a_chase_what_became_of_them(room):
+    await start(room, "chase new")
+    await ruling(room, next(iter((await room.race()).runners_of(room.wren.id))), "caught")
+    assert "You have been caught." in room.said(await room.tap(room.wren, "My odds"))
