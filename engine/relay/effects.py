@@ -32,7 +32,7 @@ def helps(effect: Effect) -> bool:
 def stunt_terms(race: Relay, runner: str) -> StuntTerms:
     name, team = conscious_member(race, runner).name, race.team_of(runner)
     if team is None:
-        raise Refusal(f"Stunts are for runners, and {name} is only watching. Tap Take part instead.")
+        raise Refusal(f"Stunts are for runners, and {name} is only watching. Tap Spell/Cheer instead.")
     if team.status != "running":
         raise Refusal("Your race is run, so it is too late for a stunt.")
     # What is gained at a line counts on the next leg.

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from engine.dice import Die
 from engine.effects import Effect
 from engine.events import Event
-from engine.relay.labels import UNSEEN
 from engine.relay.state import Attempt, Leg, Obstacle, Pit, Roll, Spell, Zone
 
 
@@ -137,11 +136,8 @@ class ObstacleSkipped(Event, frozen=True):
     team: str
     obstacle: Obstacle
 
-    def veiled(self) -> Self:
-        return replace(
-            self,
-            obstacle=Obstacle(key=UNSEEN) if self.obstacle.hidden else self.obstacle.veiled(),
-        )
+    def veiled(self) -> Self | None:
+        return None if self.obstacle.hidden else replace(self, obstacle=self.obstacle.veiled())
 
 
 class ZoneChanged(Event, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine.input.words import fold
 
-OPEN_TRACK, RIBBON_SEARCH, UNSEEN = "open-track", "ribbon-search", "unseen"
+OPEN_TRACK, RIBBON_SEARCH = "open-track", "ribbon-search"
 OBSTACLE_LABELS = {
     "broken-ground": "Broken ground",
     "passing-opponents": "Passing opponents",
@@ -14,7 +14,6 @@ OBSTACLE_LABELS = {
     "high-altitude": "High altitude",
     OPEN_TRACK: "Open track",
     RIBBON_SEARCH: "Ribbon search",
-    UNSEEN: "Something unseen",
 }
 TRACK_LABELS = {
     "tilting-yard": "Tilting-yard ring",

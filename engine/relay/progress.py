@@ -25,12 +25,13 @@ def past(team: Team, obstacle: Obstacle) -> Team:
 
 
 def use_skips(play: Play, team: Team) -> None:
+    """A hidden obstacle costs no skip, as the loss of one would give it away."""
     while team.skips and not play.race.at_line(team):
         leg = play.race.legs[team.leg]
         obstacle = rule.obstacle_faced(leg, searching=False, dropped=team.dropped, met=team.met)
         if obstacle.key == OPEN_TRACK:
             return
-        team = play.set_team(past(team, obstacle), skips=team.skips - 1)
+        team = play.set_team(past(team, obstacle), skips=team.skips - (not obstacle.hidden))
         play.tell(ObstacleSkipped(team.id, obstacle))
 
 

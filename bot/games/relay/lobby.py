@@ -19,18 +19,13 @@ def team(race: Relay, each: Team, names: Names) -> str:
 
 
 def fitting(race: Relay) -> list[str]:
-    """What has been fitted to the field, in one sentence. Empty if nothing follows it."""
+    """How long a course that follows the field should take. Empty if nothing follows it."""
     if not race.fit:
         return []
     rounds = counted(max(round(race.fit.rounds), 1), "round")
     if race.fit.rounds > race.fit.limit:
         return [f"Even at its easiest, expect a winner of this course in about {rounds}."]
-    fitted = (
-        ["tracks"] * any(leg.deal_track for leg in race.legs)
-        + ["lengths"] * any(leg.fit_length for leg in race.legs)
-        + [f"DC {race.dc}"] * race.fit_dc
-    )
-    return [f"Fitted to the party: {listed(fitted[::-1])}, for a winner in about {rounds}."]
+    return [f"The course suits your party. Expect a winner in about {rounds}."]
 
 
 def rivalry(race: Relay) -> list[str]:

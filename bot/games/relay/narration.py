@@ -1,5 +1,7 @@
 """A relay's events as sentences, each with its arithmetic."""
 
+from itertools import takewhile
+
 from bot.board.text import Names, capitalised, counted, dotted, listed, number, signed, working
 from bot.board.view import Line, Weight
 from bot.games.relay import commentary, words
@@ -10,6 +12,7 @@ from engine.relay import arithmetic as rule
 from engine.relay import events
 from engine.relay.effects import ON_A_TEAM
 from engine.relay.labels import OBSTACLE_LABELS, TRACK_LABELS
+from engine.relay.progress import shifted
 from engine.relay.state import Attempt, Relay
 
 _TABLES = {"legs": "Number of legs", "track": "Track", "obstacle": "Obstacle", "obstacles": "Obstacles"}
@@ -20,7 +23,7 @@ def narrate(event: Event, entry: StoryEntry, names: Names) -> Line | None:
         _running(event, entry, names)
         or _order(event, names)
         or _fighting(event, names)
-        or _support(event, names)
+        or _support(event, entry, names)
         or _course(event, names)
     )
 
@@ -155,7 +158,7 @@ def _blow(attacker: str, victim: str, rolled: str, hit: bool, damage: events.Dam
     return Line(f"{attacker} {harm}.", f"{rolled} · {f'{terms} = ' * bool(terms)}{damage.total} damage")
 
 
-def _support(event: Event, names: Names) -> Line | None:
+def _support(event: Event, entry: StoryEntry, names: Names) -> Line | None:
     match event:
         case events.Cheered(bard, runner, sides):
             return Line(f"🎵 {names[bard]} cheers {names[runner]} on, with a d{sides} of inspiration.")
@@ -169,12 +172,30 @@ def _support(event: Event, names: Names) -> Line | None:
         case events.Sneaked(caster, roll, dc, caught):
             seen = "catch" if caught else "fail to notice"
             return Line(f"The judges {seen} {names[caster]} casting.", f"{words.roll(roll)} vs DC {dc}")
+        case events.Affected(team, _, effect) if effect.kind == "progress":
+            return Line(f"For {names[team]}: {_progress_given(event, entry)}.", weight=Weight.NEWS)
         case events.Affected(team, runner, effect):
             target = names[team if effect.kind in ON_A_TEAM else runner]
             return Line(f"For {target}: {words.effect(effect)}.", weight=Weight.NEWS)
         case events.ObstacleSkipped(team, obstacle):
             return Line(f"{obstacle.name} is behind {names[team]}, with no roll.")
     return None
+
+
+def _progress_given(event: events.Affected, entry: StoryEntry) -> str:
+    """What an effect on Progress came to, as none is kept beyond the end of a leg."""
+    race = entry.before
+    assert isinstance(race, Relay)
+    team = race.team(event.team)
+    for earlier in takewhile(lambda each: each is not event, entry.events):
+        if isinstance(earlier, events.Affected) and (earlier.team, earlier.effect.kind) == (
+            team.id,
+            "progress",
+        ):
+            team = shifted(race, team, earlier.effect.amount)
+    if race.at_line(team):
+        return f"{words.effect(event.effect)} towards their start on the next leg"
+    return f"{signed(shifted(race, team, event.effect.amount).progress - team.progress)} Progress"
 
 
 def _course(event: Event, names: Names) -> Line | None:

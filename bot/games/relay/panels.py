@@ -1,4 +1,4 @@
-"""The private menus behind a relay's Teams and Take part buttons, and the GM's for spells and pits."""
+"""The private menus behind a relay's Teams and Spell/Cheer buttons, and the GM's for spells and pits."""
 
 from collections.abc import Collection, Iterable
 
@@ -71,7 +71,7 @@ def support_panel(race: Relay, race_id: int, coachable: Collection[str], bard: s
     if race.spells != "banned":
         advice.append(": ".join(words.SETTINGS["spells"][1][race.spells]) + ".")
         panel += _menu(control_id("relay-cast", race_id), "Cast a spell on…", _runners(race))
-    return [lines(advice or ["There is nothing to do from the sidelines just now."], "Take part"), *panel]
+    return [lines(advice or ["There is nothing to do just now."], "From the sidelines"), *panel]
 
 
 def spell_form(race_id: int, target: str, name: str) -> Form:

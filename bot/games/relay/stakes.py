@@ -1,12 +1,15 @@
 """What each of a relay's choices means for the runner who has to make it."""
 
-from bot.board.text import Names, signed
+from msgspec.structs import replace
+
+from bot.board.text import Names, percent, signed
 from bot.board.view import Stakes
 from bot.games.relay import narration, words
 from engine.decisions import Decision
 from engine.relay import arithmetic as rule
 from engine.relay import turn
 from engine.relay.decisions import EXCHANGING, PICKING
+from engine.relay.odds import rolls
 from engine.relay.state import Relay, Runner, Team
 from engine.relay.tables import EXCHANGE_CHECK
 
@@ -44,27 +47,56 @@ def _check(race: Relay, team: Team, *, strikes: bool) -> Stakes:
         + " Prone, so half the Progress." * holder.prone
     )
     goal = "the finish" if team.leg == len(race.legs) - 1 else f"the end of leg {team.leg + 1}"
+    chances = "" if obstacle.secret_dc else _chances(race, team, modifier, dc)
     return Stakes(
         f"{rule.left_of_leg(race, team)} Progress to {goal}.",
-        (PUSHING if race.push else EARNING, *[STRIKING] * strikes),
-        (numbers, *filter(None, [obstacle.description])),
+        [PUSHING if race.push else EARNING] * obstacle.secret_dc + [STRIKING] * strikes,
+        list(filter(None, [numbers, chances, obstacle.description])),
+        brief=chances,
     )
+
+
+def _chances(race: Relay, team: Team, modifier: int, dc: int) -> str:
+    """Each option's chance of success, and the Progress that a success brings on average."""
+
+    def option(label: str, *, pushed: bool = False) -> str:
+        successes = _successes(race, team.holder, rolls.CHECK, modifier - rule.check_dc(dc, pushed=pushed))
+        gains = (
+            share * min(rule.progress_gained(row, 0, prone=team.holder.prone, pushed=pushed), left)
+            for row, share in successes
+        )
+        chance = sum(share for _, share in successes)  # never 0, as a natural 20 succeeds
+        return f"{label}: {percent(chance)} for ~{sum(gains) / chance:.0f}"
+
+    left = rule.left_of_leg(race, team)
+    if race.push:
+        return f"{option('Pass')} Progress. {option('Push', pushed=True)}."
+    return f"{option('Roll')} Progress."
+
+
+def _successes(race: Relay, runner: Runner, purpose: int, margin: int) -> list[tuple[int, float]]:
+    """Each good outcome of a roll with its chance, before any Luck or inspiration is spent."""
+    conditions = rolls.conditions_of(race, replace(runner, luck=0, inspiration=0))
+    spread = rolls.spread_of(conditions, purpose, margin, earns_luck=False)
+    return [(row, share) for packed, share in spread.items() if (row := rolls.OUTCOME.read(packed)) > 0]
 
 
 def _exchange(race: Relay, team: Team, receiver: Runner, names: Names) -> Stakes:
-    drop = (
-        "disqualifies the team" if race.bad_exchange == "disqualify" else f"starts at {signed(rule.DROPPED)}"
+    drop = "the team is out" if race.bad_exchange == "disqualify" else f"you start at {signed(rule.DROPPED)}"
+    modifier = receiver.character.modifier(EXCHANGE_CHECK)
+    chance = sum(
+        share for _, share in _successes(race, receiver, rolls.EXCHANGE, modifier - race.exchange_dc)
     )
-    modifier = signed(receiver.character.modifier(EXCHANGE_CHECK))
+    check = f"{EXCHANGE_CHECK} {signed(modifier)}{_edges(receiver)} vs DC {race.exchange_dc}"
     return Stakes(
         f"take the baton from {names[team.holder.id]} running, or standing?",
         (
-            f"Standing is safe, and starts leg {team.leg + 2} at 0 Progress. Running starts it at +1 or "
-            f"+2 on a success, and −1 on a failure. 5 under is a drop, which {drop}"
-            + " and sets off the tube" * (race.baton == "tube")
+            f"Standing is safe: you start at 0 Progress. Running, you start at +1 or "
+            f"+2 on a success, and −1 on a failure. Miss by 5 and you drop it: {drop}"
+            + ", and the tube goes off" * (race.baton == "tube")
             + ".",
         ),
-        (f"Running: {EXCHANGE_CHECK} {modifier}{_edges(receiver)} vs DC {race.exchange_dc}.",),
+        (f"Running: {percent(chance)}, {check}.",),
     )
 
 

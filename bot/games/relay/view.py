@@ -25,19 +25,19 @@ next obstacle's, or else the track's own. An obstacle is behind you, pass or fai
 **Progress:** 1 for meeting the DC, 2 for beating it, 3 for 5 over, and 5 for 10 over or a natural 20. A \
 failure or a natural 1 earns nothing, and costs any setback. A prone runner earns half.
 - **Push:** the DC is 5 higher, and the Progress is doubled.
-- **Pass:** run at a steady pace.
+- **Pass:** run at a steady pace, and keep the baton.
 
 **At the end of a leg** the next runner takes the baton:
 - **Standing:** safe, and the leg starts at 0.
-- **Running:** WIS (Insight). Start at +2 for 5 over the DC, +1 for meeting it and −1 for missing it. 5 \
-under is a **drop**, for −2.
+- **Running:** WIS (Insight). Start at +2 for 5 over the DC, +1 for meeting it and −1 for missing it. \
+Missing by 5 is a **drop**, for −2.
 
 **Batons.** The ribbon must be found on each leg. A dropped tube knocks those near it prone. The wand's \
 charges pay for its holder's spells.
 
 **Not holding the baton?** Once a race, try a **Stunt** of your own: win 2 Progress, or give a rival team \
-disadvantage. If it fails, your team has disadvantage. **Take part** lets you cast a spell, cheer as a bard \
-or, if you are not racing, coach an NPC.
+disadvantage. If it fails, your team has disadvantage. **Spell/Cheer** lets you cast a spell, cheer as a \
+bard or, if you are not racing, coach an NPC.
 -# From a Kobold Press article on fantasy relay races. Pushing and the rulings are ours.""")
 
 
@@ -132,7 +132,7 @@ class RelayView(GameView[Relay]):
 
         if state.phase == "lobby":
             return [opens("Teams", "relay-teams")]
-        buttons = [opens("Take part", "relay-support")]
+        buttons = [opens("Spell/Cheer", "relay-support")]
         if state.declared:
             buttons.append(opens("Rule on a spell (GM)", "relay-spells", style=Style.GO))
         for place, pit in enumerate(state.pits, 1):

@@ -1,6 +1,6 @@
 """The forecast for a whole relay: chances, autopilot's choice, and advice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from engine import queries
 from engine.decisions import Decision
@@ -18,11 +18,16 @@ from engine.relay.turn import PASS, PUSH
 
 def forecast(race: Relay, advise: Collection[str], effort: Effort) -> Forecast:
     """The odds of a public race that has a field and is not over."""
-    odds = FieldOdds(lined_up(race), effort)
+    spent = _after_spending(race, advise, effort)
+    if race.pending and not race.member(race.pending.runner).npc:  # a player is taken to choose the best
+        team = race.pending.team
+        odds = max(spent.values(), key=lambda each: tuple(each.places(each.best, each.teams.index(team))))
+    else:
+        odds = FieldOdds(lined_up(race), effort)
     chances, rounds, samples = odds.chances(odds.best)
     advice, reachable = {}, {}
     for decision in queries.decisions(race):
-        if decision.entrant in advise and (places := _places(odds, decision)):
+        if decision.entrant in advise and (places := _places(odds, decision, spent)):
             advice[decision.id] = {option: float(each[0]) for option, each in places.items()}
             if left := best_in_reach(places):
                 reachable[decision.id] = left
@@ -46,11 +51,17 @@ def _safe_and_bold(decision: Decision) -> tuple[str, str]:
     return (STANDING, RUNNING) if decision.moment.startswith(EXCHANGING) else (PASS, PUSH)
 
 
-def _places(odds: FieldOdds, decision: Decision) -> dict[str, Floats]:
+def _after_spending(race: Relay, advise: Collection[str], effort: Effort) -> dict[str, FieldOdds]:
+    """The odds after each option for a roll in hand, unless it is an NPC's and nobody asks for advice."""
+    if not race.pending or (race.member(race.pending.runner).npc and race.pending.team not in advise):
+        return {}
+    return {option.id: FieldOdds(race, effort, spending=option.id) for option in queries.due(race)[0].options}
+
+
+def _places(odds: FieldOdds, decision: Decision, spent: Mapping[str, FieldOdds]) -> dict[str, Floats]:
     """By option, the chance of each place or a better one. Strikes and popcorn picks are not weighed."""
     team, offered = odds.teams.index(decision.entrant), [option.id for option in decision.options]
     if decision.moment.startswith(SPENDING):
-        spent = {option: FieldOdds(odds.race, odds.effort, spending=option) for option in offered}
         return {option: each.places(each.best, team) for option, each in spent.items()}
     at_line = decision.moment.startswith(EXCHANGING)
     return {

@@ -133,8 +133,8 @@ def test_an_exchange_has_its_check_and_stakes_and_the_course_is_not_repeated():
     state = next(each.state for each in history if each.state.at_line(each.state.teams[0]))
     text, _ = board_of(state, seats={"r2": 7})
 
-    assert "Running: WIS (Insight) +3 vs DC 13." in text
-    assert "Standing is safe" in text and "a drop, which starts at −2" in text
+    assert "Running: 55%, WIS (Insight) +3 vs DC 13." in text
+    assert "Standing is safe" in text and "you drop it: you start at −2" in text
     assert "The long road" not in text
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from engine import games, stunts
+from engine import games, queries, stunts
 from engine.actions import Withdraw
 from engine.characters import Character5e
 from engine.errors import Refusal
-from engine.relay.events import Carried
+from engine.relay.events import Carried, ObstacleSkipped
 from engine.relay.members import Watch
 from engine.relay.support import Cast
 from engine.rulings import Ruling
@@ -88,3 +88,12 @@ def test_a_spell_that_its_target_resists_is_still_cast_and_paid_for():
     track = Track(baton="wand").do(Cast("r1", "Grease", 1, "r3"))
     race = track.do(Ruling(("r3",), "prone", skill="dex_save", dc=12, answers=1), ruling=12).race
     assert (race.declared, race.team("t1").charges, race.member("r3").prone) == ((), 8, False)
+
+
+def test_a_skip_looks_the_same_to_players_with_a_hidden_obstacle_as_without():
+    trap = {"name": "Trap", "check": "DEX save", "hidden": True}
+    plain, trapped = (
+        Track(legs=legs(8, obstacles=each)).do(Ruling(("r1",), "skip")) for each in ([], [trap])
+    )
+    assert queries.public(trapped.race) == queries.public(plain.race)
+    assert [event.veiled() for event in trapped.told(ObstacleSkipped)] == [None]

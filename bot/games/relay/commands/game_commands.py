@@ -1,6 +1,7 @@
 """The relay's side of the commands that all games share."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any, ClassVar, Literal
 
 from discord.app_commands import Range
@@ -14,20 +15,23 @@ from bot.discord.routing import CommandOption
 from bot.games.relay import words
 from bot.games.relay.commands.new import built
 from engine.actions import Action
-from engine.checks import ABILITIES, SKILLS, Check
+from engine.checks import ABILITIES, SKILLS, Check, read_checks
 from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_description, name_key
 from engine.input.numbers import changed_number
 from engine.input.validation import checked
+from engine.input.words import fold
 from engine.relay.file import ObstacleKeys, obstacle_of
 from engine.relay.obstacles import ROLLED, ClearDrop, DropObstacle, ListObstacle, MoveObstacle
 from engine.relay.ready_made import ready_made
 from engine.relay.state import Obstacle, Relay
 from engine.relay.tables import OBSTACLES
 from engine.relay.teams import AddRivals
+from engine.skills import skill_name
 
 _DROP = "drop"
+_USUAL_CHECK = "Athletics or Acrobatics"
 _READY_MADE_NOTES = {
     "all-rounder": "No weak spot",
     "brawler": "Strong and tough: swims, heat and thin air",
@@ -94,9 +98,7 @@ class RelayCommands(GameCommands[Relay]):
             raise Refusal("The race has not started. Tap GM, then Obstacle, to put one on a leg.")
         base = ROLLED
         if request.name or request.skill:
-            base = obstacle_of(
-                checked(ObstacleKeys, {"name": request.name or "Obstacle", "check": request.skill})
-            )
+            base = obstacle_of(checked(ObstacleKeys, _name_and_check(request)))
         obstacle = replace(
             base,
             dc=request.dc,
@@ -129,6 +131,17 @@ class RelayCommands(GameCommands[Relay]):
         if to is not None:
             raise Refusal("A dropped obstacle belongs to no leg. Leave out the leg to clear it.")
         return ClearDrop(int(number))
+
+
+def _name_and_check(request: ObstacleRequest) -> dict[str, str | None]:
+    """Supplies whichever was left out. A name that is spelt like a listed one is taken to mean that."""
+    if not request.name:
+        return {
+            "name": f"Test of {skill_name(read_checks(request.skill or '')[0].key)}",
+            "check": request.skill,
+        }
+    is_listed = get_close_matches(fold(request.name), map(fold, OBSTACLES), cutoff=0.85)
+    return {"name": request.name, "check": request.skill or (None if is_listed else _USUAL_CHECK)}
 
 
 def _obstacles(race: Relay) -> list[tuple[str, str, Obstacle]]:

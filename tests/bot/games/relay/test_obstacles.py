@@ -7,7 +7,7 @@ TRAP = {"name": "Tripwire", "skill": "DEX save", "dc": 47, "hidden": True, "secr
 
 async def all_that_a_player_can_see(room):
     seen = []
-    for label in ("Take part", "GM", "Log"):
+    for label in ("Spell/Cheer", "GM", "Log"):
         seen.append(json.dumps(room.components((await room.tap(room.wren, label)).response)))
     seen.append(repr(await room.suggest(room.wren, "gm move", "obstacle")))
     seen.append(room.said(await room.slash(room.wren, "gm secrets")))
@@ -62,3 +62,19 @@ async def test_a_typed_die_is_the_turns_one_roll_and_the_obstacle_that_was_shown
     await room.submit(room.wren, await room.tap(room.wren, "Roll"), check="12")
     assert "Tripwire: d20 12 (manual)" in room.everything_public
     assert (await relay(room)).team("t1").met == 0
+
+
+async def test_an_obstacle_needs_only_a_name_or_only_a_check(room):
+    await open_relay(room)
+    await room.slash(room.gm, "gm obstacle", name="Hay cart")
+    await room.slash(room.gm, "gm obstacle", skill="DEX (Stealth)")
+    cart, test = (await relay(room)).team("t1").dropped
+    assert (cart.name, [check.key for check in cart.checks]) == ("Hay cart", ["athletics", "acrobatics"])
+    assert test.name == "Test of Stealth"
+
+
+async def test_the_board_says_what_a_ruling_gave_and_not_what_was_asked(room):
+    await open_relay(room)
+    form = await room.tap(room.gm, "Ruling", (await room.tap(room.gm, "GM")).response)
+    await room.submit(room.gm, form, runners=["r1"], effect=["gain"], amount="100")
+    assert "For Foxes: +8 Progress." in room.text()

@@ -17,7 +17,7 @@ async def approve(room, effect, **typed):
 
 async def test_a_coach_makes_an_npcs_choices(room, dice):
     await open_relay(room, progress="doubling")
-    await pick(room, room.tarn, "relay-coach", "r4", await panel(room, room.tarn, "Take part"))
+    await pick(room, room.tarn, "relay-coach", "r4", await panel(room, room.tarn, "Spell/Cheer"))
     await let_them_coach(room)
     dice(check=[1, 20], exchange=[20])
     await room.tap(room.wren, "Roll")
@@ -44,21 +44,21 @@ async def test_a_spectators_cheer_turns_a_failure_into_progress(room, dice):
 
 async def test_only_a_bard_is_offered_a_cheer(room):
     await open_relay(room)
-    assert "cheer" not in str(room.components(await panel(room, room.wren, "Take part"))).lower()
+    assert "cheer" not in str(room.components(await panel(room, room.wren, "Spell/Cheer"))).lower()
     await room.slash(room.gm, "gm adjust", target="Wren", what="bard_level", value="1")
-    await pick(room, room.wren, "relay-cheer", "r2", await panel(room, room.wren, "Take part"))
+    await pick(room, room.wren, "relay-cheer", "r2", await panel(room, room.wren, "Spell/Cheer"))
     assert "Wren cheers Moss on" in room.text()
 
 
 async def test_a_spectator_is_offered_a_cheer_only_if_their_own_character_is_a_bard(room):
     await open_relay(room)
-    assert "bard" not in room.text(await panel(room, room.spectator, "Take part"))
+    assert "bard" not in room.text(await panel(room, room.spectator, "Spell/Cheer"))
     await room.slash(room.spectator, "relay cast", spell="Gust", circle=1, target="Bran")
-    assert "bard" not in room.text(await panel(room, room.spectator, "Take part"))
+    assert "bard" not in room.text(await panel(room, room.spectator, "Spell/Cheer"))
 
     sheet = ("lute.csv", b"Name,CHA modifier,Bard level\nLute,+3,1\n")
     await room.tap(room.fen, "Save", (await room.slash(room.fen, "character import", file=sheet)).response)
-    assert "As a bard" in room.text(await panel(room, room.fen, "Take part"))
+    assert "As a bard" in room.text(await panel(room, room.fen, "Spell/Cheer"))
 
 
 async def test_recasting_a_spell_leaves_one_line_on_the_board(room):
@@ -81,7 +81,7 @@ async def test_a_refused_cheer_spends_nothing_and_adds_nobody(room):
 
 async def test_a_spell_awaits_approval_through_a_restart_and_then_changes_the_race(room):
     await open_relay(room, baton="wand")
-    form = await pick(room, room.wren, "relay-cast", "r1", await panel(room, room.wren, "Take part"))
+    form = await pick(room, room.wren, "relay-cast", "r1", await panel(room, room.wren, "Spell/Cheer"))
     await room.submit(room.wren, form, spell="Longstrider", circle="2")
     assert "Awaiting the GM: Wren's Longstrider (circle 2, 3 charges) on Wren" in room.text()
 
@@ -173,7 +173,7 @@ async def test_a_spell_that_is_turned_down_leaves_the_board(room):
 
 
 async def offered(room, member, control):
-    menus = room.controls(await panel(room, member, "Take part"))
+    menus = room.controls(await panel(room, member, "Spell/Cheer"))
     return [
         row["label"] for menu in menus if menu["custom_id"].startswith(control) for row in menu["options"]
     ]

@@ -37,7 +37,7 @@ async def test_a_relay_reaches_its_end_under_every_order_and_baton(room, dice, o
 async def test_the_first_minute_needs_no_options_and_one_tap_for_a_rival_team(room):
     await room.open(room.wren, command="relay new", start=False)
     await room.tap(room.gm, "Add rival")
-    assert "Fitted to the party: DC 10" in room.text()
+    assert "The course suits your party" in room.text() and "DC 10" in room.text()
     await room.tap(room.gm, "Start")
     assert [len(team.runners) for team in (await relay(room)).teams] == [2, 2]
     assert {"Push", "Pass"} <= set(room.labels())
@@ -93,7 +93,7 @@ async def test_the_largest_relay_with_the_longest_names_still_fits(room):
     # Popcorn order adds a menu of teams. It comes last, as it makes each check of the lobby a sampled one.
     await pick(room, room.gm, "relay-set", "popcorn", await gm_page(room, "Legs and rules"), "order")
     await room.tap(room.gm, "Start")
-    await room.tap(room.gm, "Take part")
+    await room.tap(room.gm, "Spell/Cheer")
     for label in ("Legs and rules", "Pits"):
         await gm_page(room, label)
     await room.take_turn()

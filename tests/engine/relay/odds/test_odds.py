@@ -178,6 +178,15 @@ def test_a_runner_who_may_spend_inspiration_is_advised_on_each_option():
     assert advice["keep"] != pytest.approx(advice["inspiration"])
 
 
+def test_the_board_takes_a_player_to_make_the_best_of_a_roll_in_hand():
+    wall = {"name": "Wall", "check": "Athletics", "dc": 30, "secret_dc": True}
+    track = Track(legs=legs(6, obstacles=[wall])).adjust("r1", inspiration=6).step(check=2)
+    race = track.race.with_member(replace(track.race.member("r1"), npc=False))
+    advice = chances.forecast(race, frozenset({"t1"})).advice[track.due.id]
+    assert advice["keep"] > advice[track.due.default]
+    assert chances.forecast(race).chances["t1"].first == pytest.approx(advice["keep"])
+
+
 def test_exchanges_of_equal_worth_go_to_standing():
     race = at_an_exchange(relay([4, 4], {}))
     assert list(chances.choices(race).values()) == ["standing"]
