@@ -21,7 +21,6 @@ from engine import reducer
 from engine.actions import Start
 from engine.characters import Character, Character5e, at_best_speed, speed_text
 from engine.creatures import known_creature
-from engine.errors import Refusal
 from engine.footrace.mounts import Mount
 from engine.footrace.moves import TRICKS
 from engine.footrace.state import OnFoot, Runner
@@ -46,7 +45,7 @@ def _runner(race: Race, actor: Actor, runner_id: str) -> Runner:
     reducer.require_phase(game, Start)
     own = [each.id for each in race.own_runners(actor.id)]
     if not (runner_id or own):
-        raise Refusal("You have no runner in this race. Tap Join first.")
+        raise access.no_runner(race)
     if runner_id and runner_id not in own:
         access.require_gm(race, actor)
     return game.runner(runner_id or own[0])
