@@ -5,9 +5,7 @@ from msgspec import Struct
 from engine.state import Events, RaceState
 
 
-class StoryEntry(Struct, frozen=True, dict=True):
-    """The board keeps its words for an entry in the entry's `__dict__`, so that they go when it does."""
-
+class StoryEntry(Struct, frozen=True):
     events: Events  # veiled
     before: RaceState  # public, like `after`
     after: RaceState

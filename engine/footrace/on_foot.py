@@ -15,7 +15,7 @@ from engine.events import Event
 from engine.footrace import courses, effects, hurdles, mounts, ready_made, runners, turn
 from engine.footrace.arithmetic import is_within
 from engine.footrace.events import Ran
-from engine.footrace.moves import HELP, PASS, PUSH, TRICK, TRICKS
+from engine.footrace.moves import HELP, PASS, PUSH, TRICK, TRICKS, Move
 from engine.footrace.state import OnFoot, R, Runner
 from engine.real_dice import RealRoll
 from engine.rules import Rules
@@ -36,7 +36,14 @@ class OnFootRules(Rules[R]):
         return (_decision(state, r, due=r.round_start == leading) for r in state.yet_to_run())
 
     def ordered(self, state: R, decision: Decision, orders: Orders) -> str | None:
-        return _planned(state, state.runner(decision.runner), orders) if orders else None
+        if not orders:
+            return None
+        # They change the runner's plan, or say yes or no to an option outright.
+        plan: dict[str, Any] = {
+            key: int(orders[key]) for key in ("push_within", "trick_within") if key in orders
+        }
+        runner = replace(state.runner(decision.runner), **plan)
+        return _planned(state, runner, state.open_moves(runner), orders)
 
     def roster(self, state: R) -> tuple[Member, ...]:
         return tuple(map(_member, state.runners))
@@ -143,19 +150,17 @@ def _decision(race: OnFoot, runner: Runner, *, due: bool) -> Decision:
         entrant=runner.id,
         due=due,
         options=tuple(Option(key, labels[key]) for key in _BUTTON_ORDER if key in labels),
-        default=_planned(race, runner, {}),
+        default=_planned(race, runner, moves, {}),
         advised=len(moves) > 1 and runner.push_within is None,
         automatic=len(moves) == 1,
         barred=barred,
     )
 
 
-def _planned(race: OnFoot, runner: Runner, orders: Orders) -> str:
-    """Orders change the runner's plan, or say yes or no to an option outright."""
-    plan: dict[str, Any] = {key: int(orders[key]) for key in ("push_within", "trick_within") if key in orders}
-    runner = replace(runner, **plan)
+def _planned(race: OnFoot, runner: Runner, moves: Sequence[Move], orders: Orders) -> str:
+    """The boldest of these moves that the orders, or else the runner's plan, call for."""
     return next(
         move.option
-        for move in reversed(race.open_moves(runner))
+        for move in reversed(moves)
         if orders.get(move.option, move == PASS or is_within(runner.distance, race.goal, runner.within(move)))
     )

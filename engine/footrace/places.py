@@ -1,6 +1,7 @@
 """When nothing is left to play for, and how far a turn can take a runner."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from engine.footrace import arithmetic as rule
 from engine.footrace.moves import Move, Stride, yards_moved
@@ -43,16 +44,19 @@ def least_distance(race: OnFoot, runner: Runner) -> int:
 
 
 def possible_moves(race: OnFoot, runner: Runner) -> Iterator[int]:
-    """The yards that each choice and roll of their next turn would give."""
+    """The yards that each choice and roll of their next turn could give."""
     for move in race.open_moves(runner):
-        for _, stride in move.strides():
+        for stride in filter(None, (move.stride, move.missed)):
             yield from reach(race, runner, move, stride)
 
 
-def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> list[int]:
+def reach(race: OnFoot, runner: Runner, move: Move, stride: Stride) -> tuple[int, ...]:
     """The yards that each face of the move's die would give, least first."""
     runner = runner.rested() if move.rests else runner
-    totals = (
-        rule.check_total(face, race.move_bonus(runner), runner.penalty + move.cost) for face in move.faces()
-    )
-    return [yards_moved(total, stride, winded=runner.winded, jog=race.jog) for total in totals]
+    net = rule.check_total(0, race.move_bonus(runner), runner.penalty + move.cost)
+    return _yards(net, move.faces(), stride, runner.winded, race.jog)
+
+
+@lru_cache(1024)
+def _yards(net: int, faces: range, stride: Stride, winded: bool, jog: int) -> tuple[int, ...]:
+    return tuple(yards_moved(face + net, stride, winded=winded, jog=jog) for face in faces)
