@@ -12,6 +12,7 @@ from bot.board.view import Line, Weight
 from bot.records.story import StoryEntry
 
 ALWAYS_SHOWN = 3  # of the tapper's lines, and again of the vital ones
+MOST_UNTOLD = 8  # lines left out, past which the board points to the Log
 ENTRIES_WITHOUT_A_TAP, ENTRIES_BEFORE_A_TAP = 6, 2
 LONGEST_LINE, LONGEST_DESCRIPTION = 400, 160
 SKIPPED = md.small("… more in the Log")
@@ -142,8 +143,9 @@ def _styled(items: Sequence[_Item]) -> list[Text]:
             lines.append(md.small(md.italic(clip(line.description, LONGEST_DESCRIPTION))))
         if line.working and (item.in_full or not sentence):
             lines.append(md.small(_with_its_end(line.working)))
-    # The standings say enough of any other line.
-    skipped = any(item.line.weight == Weight.VITAL and not (item.shown or item.old) for item in items)
+    # The standings say enough of a few other lines.
+    untold = [item.line.weight for item in items if not (item.shown or item.old)]
+    skipped = Weight.VITAL in untold or len(untold) > MOST_UNTOLD
     return [*lines, SKIPPED] if skipped else lines
 
 

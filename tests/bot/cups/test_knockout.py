@@ -46,7 +46,7 @@ async def test_a_knockout_of_20_ends_with_a_champion_though_one_thread_is_delete
     await room.wait(60)
     room.env.backend.delete_channel(first[0].channel_id)
     await lock(room, first[1].channel_id)
-    now = await wait_for(room, cup, lambda now: len(now.cup.rounds) == 2)
+    now = await wait_for(room, cup, lambda now: Heat(1) in now.races)
     for number, lost in enumerate(first[:2]):
         again = now.races[Heat(0, number)]
         assert again.channel_id != lost.channel_id
@@ -108,7 +108,7 @@ async def test_whoever_withdraws_is_asked_first_and_is_left_out_of_the_next_draw
     await knockout(room, cup, room.wren, npcs=10)
     await room.wait(60)
     await room.tap(room.wren, "Withdraw", (await cup.tap(room.wren, "Withdraw")).response)
-    now = await wait_for(room, cup, lambda now: len(now.cup.rounds) == 2)
+    now = await wait_for(room, cup, lambda now: Heat(1) in now.races)
     assert now.hosted.entrant_of(room.wren.id) not in now.cup.rounds[1][0]
     assert now.races[Heat(1)].active_at - now.races[Heat(0)].active_at < 6 * 60, "nobody waited for them"
 

@@ -67,4 +67,4 @@ async def test_a_result_tells_the_last_tap_and_the_winning_turn_however_long_the
     await room.slash(room.gm, "gm adjust", target="Wren", what="penalty", value="31")
     await room.tap(room.wren, "Pass")
     assert (await room.race()).over
-    assert {"Wren", "Bran"} <= set(re.findall(r"^\*\*(\w+)\*\* \w", room.markdown(), re.MULTILINE))
+    assert {"Wren", "Bran"} <= set(re.findall(r"^(?:-# )?\*\*(\w+)\*\* \w", room.markdown(), re.MULTILINE))
