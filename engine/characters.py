@@ -215,6 +215,10 @@ def system_of(keys: Iterable[str]) -> str:
     return "5e" if "abilities" in map(fold, keys) else "4e"
 
 
+def systems_text(systems: Iterable[str]) -> str:
+    return " or ".join(SYSTEMS[system] for system in systems)
+
+
 def speed_text(character: Character) -> str:
     """The speed for people to read, which says when it is assumed."""
     if isinstance(character, Character4e):

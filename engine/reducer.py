@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine import rulings, stunts
 from engine.actions import Action, Adjust, End, Enter, Start, Step, Substitute, Withdraw
-from engine.characters import SYSTEMS
+from engine.characters import systems_text
 from engine.dice import Dice, Seed, SeededDice
 from engine.errors import Refusal
 from engine.events import Adjusted, Ended, Finished, RoundBegan, Won
@@ -70,7 +70,7 @@ def _reduce(state: S, action: Action, dice: Dice) -> tuple[S, Events]:
         case rulings.Ruling():
             return rulings.rule(state, action, dice)
         case Enter(character) | Substitute(_, character) if character.system not in rules.systems:
-            takes = " or ".join(SYSTEMS[system] for system in rules.systems)
+            takes = systems_text(rules.systems)
             raise Refusal(f"A {rules.name} takes {takes} characters, and {character.name} is not one.")
         case Withdraw(runner) if state.phase == "lobby" and runner in state.figures:
             # The lane may go to the next person who joins.

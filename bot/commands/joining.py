@@ -14,7 +14,7 @@ from bot.store.characters import Saved
 from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import games
-from engine.characters import SYSTEMS
+from engine.characters import systems_text
 from engine.errors import Refusal
 
 MOST_NAMED = 3
@@ -87,7 +87,7 @@ def _offer(call: Call, race: Race, usable: list[Saved], passed_over: list[Saved]
     lines = ["You are running as " + md.bold(name) + ". Pick another here if you like."]
     if passed_over:
         rules = games.rules_of(race.game)
-        takes = listed((SYSTEMS[system] for system in rules.systems), "or")
+        takes = systems_text(rules.systems)
         names = listed(clip(each.character.name, 40) for each in passed_over[:MOST_NAMED])
         lines.append(md.lines(f"A {rules.name} takes {takes} characters, so I could not use {names}."))
     if not usable:

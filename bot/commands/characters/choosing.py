@@ -1,19 +1,22 @@
 """Finding and remembering a person's characters, for /character and for the lobby."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import msgspec
 
 from bot.board.components import Item
-from bot.board.text import clip, listed
+from bot.board.text import clip
 from bot.commands import lookup
 from bot.discord.call import Call, Person
+from bot.records.race import Race
 from bot.store.characters import CharacterStore, Saved, identity
 from engine import games
-from engine.characters import SYSTEMS, Character, with_choices_of
+from engine.characters import SYSTEMS, Character, systems_text, with_choices_of
 from engine.errors import BadInput, Refusal, quoted
 from engine.input.names import clean_name, name_key
+from engine.rules import Rules
 
 NONE_YET = "Save one with /character new or /character import."
 
@@ -39,6 +42,28 @@ async def own(call: Call, systems: Collection[str] = SYSTEMS) -> list[Item]:
     return [Item(str(each.id), label(each.character)) for each in saved if each.character.system in systems]
 
 
+async def race_here(call: Call) -> Race | None:
+    try:
+        return await call.race()
+    except Refusal:
+        return None
+
+
+async def joinable_games(call: Call) -> list[Rules[Any]]:
+    """The game of this channel's race or, if none is open, every game."""
+    race = await race_here(call)
+    return [games.rules_of(race.game)] if race and not race.over else games.all_rules()
+
+
+async def what_join_does(call: Call, saved: Sequence[Character]) -> str:
+    """A sentence on which of these characters, who were just saved, Join will use."""
+    joinable = await joinable_games(call)
+    if usable := [each for each in saved if any(each.system in rules.systems for rules in joinable)]:
+        return f"Join will use {usable[0].name}."
+    game, takes = joinable[0].name, systems_text(joinable[0].systems)
+    return f"A {game} takes {takes} characters, so Join cannot use {saved[0].name} in this one."
+
+
 async def fitting(call: Call) -> list[Item]:
     """Completes an option with those that can run this channel's race."""
     return await own(call, games.rules_of((await call.race()).game).systems)
@@ -54,7 +79,7 @@ async def named(call: Call, typed: str, systems: Collection[str] = SYSTEMS) -> S
         matches = [each for each in saved if name_key(each.character.name) == name_key(name)]
     usable, first = [each for each in matches if each.character.system in systems], matches[0].character
     if not usable:
-        takes = listed((SYSTEMS[system] for system in systems), "or")
+        takes = systems_text(systems)
         raise Refusal(f"{first.name} is a {SYSTEMS[first.system]} character, and this race takes {takes}.")
     if len(usable) > 1:
         raise BadInput(f"You have more than one {quoted(first.name)}. Pick one of the suggestions.")

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from bot.board import components as ui
 from bot.board.components import Form, control_id
-from bot.board.text import few, listed
+from bot.board.text import few
 from bot.commands import lookup
-from bot.commands.characters.choosing import characters_of, fingerprint
+from bot.commands.characters.choosing import characters_of, fingerprint, what_join_does
 from bot.commands.characters.forms import form_for, read_form
 from bot.commands.characters.preview import MOST_NAMED, SavedByIdentity, preview, replaced_by
 from bot.commands.characters.saved import buttons_for, character_group
@@ -22,7 +22,7 @@ from bot.table.draft import Draft
 from bot.table.service import Change
 from engine import games
 from engine.actions import Enter, Temperament
-from engine.characters import SYSTEMS, Character, at_best_speed, with_choices_of
+from engine.characters import SYSTEMS, Character, at_best_speed, systems_text, with_choices_of
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
 from engine.input.validation import changed
@@ -60,7 +60,7 @@ async def import_npcs(
     sheet = await _read(call, file)
     rules, first = games.rules_of(race.game), sheet.characters[0].character
     if first.system not in rules.systems:
-        takes = listed((SYSTEMS[system] for system in rules.systems), "or")
+        takes = systems_text(rules.systems)
         raise BadInput(f"{file.filename} is for {SYSTEMS[first.system]}, and a {rules.name} takes {takes}.")
     await _hold(call, sheet, destination)
 
@@ -177,7 +177,7 @@ async def confirm(call: Call, upload: str, replacing: str = "") -> None:
         else:
             new = _in_place_of_namesakes(new, saved) if replacing else _beside_namesakes(new, saved)
             await characters_of(call).save(new, call.services.clock.now())
-            news = f"Saved {few((each.name for each in new), MOST_NAMED)}. Join will use {new[0].name}."
+            news = f"Saved {few((each.name for each in new), MOST_NAMED)}. {await what_join_does(call, new)}"
         await characters_of(call).delete([each.id for each in taken])
 
     async def answer() -> None:

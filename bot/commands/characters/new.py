@@ -33,10 +33,8 @@ def _named_system(word: str) -> str:
 
 async def _likely_system(call: Call, saved: list[Saved]) -> str:
     """That of the character used last, or else 5e, among those that the channel's race takes."""
-    try:
-        systems = games.rules_of((await call.race()).game).systems
-    except Refusal:
-        systems = tuple(SYSTEMS)
+    race = await choosing.race_here(call)
+    systems = games.rules_of(race.game).systems if race else tuple(SYSTEMS)
     likely = (*(each.character.system for each in saved), Character5e.system, *systems)
     return next(system for system in likely if system in systems)
 
@@ -65,7 +63,7 @@ async def new(call: Call, game: str | None = None) -> None:
 async def take_new(call: Call, system: str) -> None:
     character = read_form(system, call.typed)
     if await choosing.keep(call, character):
-        note = md.small("Saved. Join will use it.")
+        note = md.small(f"Saved. {await choosing.what_join_does(call, [character])}")
         await call.reply.show([ui.text(*numbers(character), note), *await buttons_for(call, character)])
     else:
         await ask_before_replacing(call, character, "You already have a character of this name.")

@@ -39,9 +39,7 @@ async def buttons_for(call: Call, character: Character) -> list[Component]:
 
 async def _run_as_button(call: Call, saved: Saved) -> list[Component]:
     """One, if the player is in this channel's lobby as someone else or with other numbers."""
-    try:
-        race = await call.race()
-    except Refusal:
+    if not (race := await choosing.race_here(call)):
         return []
     running = [each.character for each in race.own_runners(call.actor.id)]
     fits = race.game.phase == "lobby" and saved.character.system in games.rules_of(race.game).systems
@@ -87,9 +85,8 @@ async def show(call: Call) -> None:
     saved = [each.character for each in stored]
     if not saved:
         raise Refusal(f"You have no saved character. {choosing.NONE_YET}")
-    joining = [
-        next((each for each in saved if each.system in rules.systems), None) for rules in games.all_rules()
-    ]
+    joinable = await choosing.joinable_games(call)
+    joining = [next((each for each in saved if each.system in rules.systems), None) for rules in joinable]
     headings = [
         md.bold(clip(each.name, 50)) + f" · {each.system}" + " · Join uses this one" * (each in joining)
         for each in saved

@@ -366,3 +366,19 @@ async def test_a_preview_shows_every_skill_that_is_more_than_its_ability(room):
     sheet = ("ash.csv", b"Name,WIS modifier,Skills,Expertise,Arcana\nAsh,+3,Survival,Nature,+1\n")
     said = room.said(await room.slash(room.wren, "character import", file=sheet))
     assert "Arcana +1, Nature +4, Survival +5" in said
+
+
+async def test_join_is_not_promised_a_character_whom_the_open_race_does_not_take(room):
+    await room.slash(room.gm, "relay new")
+    preview = await room.slash(room.wren, "character import", file=ISOLDE)
+    imported = room.said(await room.tap(room.wren, "Save", preview.response))
+    assert imported == (
+        "Saved Isolde. A relay takes 5e or Tales of the Valiant characters, "
+        "so Join cannot use Isolde in this one."
+    )
+    assert "Join cannot use Elmar" in room.said(await create(room, room.wren, "Elmar", "4e"))
+    assert "Join uses" not in room.said(await room.slash(room.wren, "character list"))
+
+    assert "Join will use Quill." in room.said(await create(room, room.wren, "Quill", "5e"))
+    await room.slash(room.gm, "gm end")
+    assert "Join will use Tam." in room.said(await create(room, room.wren, "Tam", "4e"))
