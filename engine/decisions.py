@@ -47,5 +47,5 @@ def runner_of(decision_id: str) -> str:
     return decision_id.rpartition("/")[2]
 
 
-# A player's private standing orders, under the names in `Rules.orders`.
+# A player's private standing orders, by name. `Rules.ordered` reads them.
 Orders = Mapping[str, bool | int | str]

@@ -13,7 +13,6 @@ from bot.discord.routing import CommandOption
 from engine import games, queries
 from engine.actions import Action, Enter
 from engine.characters import Character
-from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.names import free_name
 from engine.state import RaceState, S
@@ -49,7 +48,7 @@ class GameCommands(ABC, Generic[S]):
 
     def ready_mades(self, state: S, name: str) -> dict[str, ReadyMade]:
         """What a player with no character picks from, by key. Join gives them the first."""
-        return {key: ReadyMade(each, "") for key, each in games.rules_of(state).ready_mades(name).items()}
+        return {"all-rounder": ReadyMade(games.rules_of(state).ready_made(name), "")}
 
     def teams(self, state: S, runner: str = "") -> list[Item]:
         """The teams or sides that a runner can be entered for. That of `runner` is chosen."""
@@ -67,10 +66,6 @@ class GameCommands(ABC, Generic[S]):
     def npc(self, like: Character, own: Mapping[str, Any]) -> Character:
         """An NPC with the numbers given to /gm npc, and the rest of `like`."""
         return like
-
-    def orders(self, own: Mapping[str, Any]) -> Orders:
-        """The standing orders given to /race autopilot."""
-        return own
 
     def obstacle_place(self, state: S) -> Component:
         """The field of the obstacle's form that says where it goes. `drop` finds what was typed in `own`."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from bot.board import components as ui
 from bot.board import layout
 from bot.board.components import Form, control_id
-from bot.commands.game_commands import commands_of, options_of_all_games, own_options
+from bot.commands.game_commands import options_of_all_games, own_options
 from bot.discord.call import Call
 from bot.discord.routing import control, gm_group, race_group, slash
 from bot.records.race import Rolls
@@ -121,8 +121,7 @@ async def autopilot(call: Call, mode: Literal["on", "off"] | None = None, **give
     Args:
         mode: on: best play (the default). off: cancels autopilot and standing orders
     """
-    game = (await call.race()).game
-    orders = commands_of(game).orders(own_options(game, "race autopilot", given))
+    orders = own_options((await call.race()).game, "race autopilot", given)
     if not orders:
         await switch_autopilot(call, mode or "on")
         return

@@ -199,9 +199,6 @@ def set_autopilot(draft: Draft, on: bool) -> None:
 
 
 def set_orders(draft: Draft, orders: Orders) -> None:
-    rules = games.rules_of(draft.race.game)
-    if not orders.keys() <= set(rules.orders):
-        raise Refusal(f"That order is for another game, and this is a {rules.name}.")
     set_autopilot(draft, on=False)
     draft.set_attendance(draft.actor.id, orders=orders)
 

@@ -1,6 +1,6 @@
 """The part of a game's interface that follows from the foot race's turn, for any game that takes it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,10 +12,11 @@ from engine.dice import Claim
 from engine.effects import Affect, Effect, EffectOption
 from engine.errors import Refusal
 from engine.events import Event
-from engine.footrace import courses, effects, hurdles, mounts, ready_made, runners, turn
+from engine.footrace import courses, effects, hurdles, mounts, runners, turn
 from engine.footrace.arithmetic import is_within
 from engine.footrace.events import Ran
 from engine.footrace.moves import HELP, PASS, PUSH, TRICK, TRICKS, Move
+from engine.footrace.ready_made import champion
 from engine.footrace.state import OnFoot, R, Runner
 from engine.real_dice import RealRoll
 from engine.rules import Rules
@@ -29,7 +30,10 @@ class OnFootRules(Rules[R]):
     systems = ("4e", "5e")
     scripted_rolls = ("athletics", "endurance", "acrobatics", *(key for key in TRICKS if TRICKS[key].missed))
     scripted_choices = (PUSH.key, TRICK, HELP.key)
-    orders = ("push_within", "trick_within", HELP.key)
+
+    ready_made = staticmethod(champion)
+    course_name = staticmethod(courses.name)
+    course_key = staticmethod(courses.key)
 
     def decisions(self, state: R) -> Iterable[Decision]:
         leading = state.turn_comes_from()
@@ -60,12 +64,6 @@ class OnFootRules(Rules[R]):
             runners=tuple(runners.renamed(r, character) if r.id == runner else r for r in state.runners),
         )
 
-    def ready_made(self, name: str) -> Character:
-        return ready_made.champion(name)
-
-    def ready_mades(self, name: str) -> Mapping[str, Character]:
-        return ready_made.ready_mades(name)
-
     def real_rolls(self, state: R, decision: Decision, option: str) -> Sequence[RealRoll]:
         runner = state.runner(decision.runner)
         move = turn.chosen(runner, option)
@@ -77,12 +75,6 @@ class OnFootRules(Rules[R]):
         if yards and not all(stride.clears for _, stride in move.strides()):
             rolls.append(RealRoll("acrobatics", "Hurdle", yards))
         return rolls
-
-    def course_name(self, state: R) -> str:
-        return courses.name(state)
-
-    def course_key(self, state: R) -> str:
-        return courses.key(state)
 
     def claims(self, event: Event) -> Iterable[Claim]:
         if isinstance(event, Ran):

@@ -1,15 +1,15 @@
 """The foot race, behind the interface that every game has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from engine.actions import Action, Start, Step
-from engine.adjustable import Adjustable
 from engine.dice import Dice
 from engine.effects import StuntTerms
-from engine.footrace import adjustables, courses, effects, file, fitting, places, turn
+from engine.footrace import courses, effects, file, fitting, places, turn
+from engine.footrace.adjustables import adjust, adjustables
 from engine.footrace.arithmetic import finish_order
 from engine.footrace.events import FootRaceEvent, Ran
 from engine.footrace.on_foot import OnFootRules, amend
@@ -25,8 +25,10 @@ class FootRaceRules(OnFootRules[FootRace]):
     state = FootRace
     events = FootRaceEvent
 
-    def read(self, data: Mapping[str, Any]) -> FootRace:
-        return file.read(data)
+    read = staticmethod(file.read)
+    refreshed = staticmethod(courses.refreshed)
+    adjustables = staticmethod(adjustables)
+    settled = staticmethod(places.settled)
 
     def apply(self, state: FootRace, action: Action, dice: Dice) -> tuple[FootRace, Events]:
         match action:
@@ -43,9 +45,6 @@ class FootRaceRules(OnFootRules[FootRace]):
         state, following = turn.carry_on(state)
         return state, (*events, *following)
 
-    def refreshed(self, lobby: FootRace) -> FootRace:
-        return courses.refreshed(lobby)
-
     def entrants(self, state: FootRace) -> tuple[Entrant, ...]:
         return tuple(
             Entrant(
@@ -59,19 +58,13 @@ class FootRaceRules(OnFootRules[FootRace]):
             for runner in state.runners
         )
 
-    def adjustables(self, state: FootRace, target: str) -> tuple[Adjustable, ...]:
-        return adjustables.adjustables(state, target)
-
     def adjust(self, state: FootRace, target: str, setting: str, value: int) -> tuple[FootRace, Events]:
-        after, events = turn.carry_on(adjustables.adjust(state, target, setting, value))
+        after, events = turn.carry_on(adjust(state, target, setting, value))
         return after, (*courses.hurdles_lost(state, after), *events)
 
     def stunt_terms(self, state: FootRace, runner: str) -> StuntTerms:
         rivals = (each for each in state.field if each.id != runner)
         return effects.stunt_terms(state, state.runner(runner), (), rivals)
-
-    def settled(self, state: FootRace) -> bool:
-        return places.settled(state)
 
     def rematch(self, state: FootRace) -> FootRace:
         return self.refreshed(courses.rematch(state))

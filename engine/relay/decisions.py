@@ -36,7 +36,7 @@ def decisions(race: Relay) -> tuple[Decision, ...]:
 def ordered(race: Relay, decision: Decision, orders: Orders) -> str | None:
     if decision.moment.startswith(EXCHANGING):
         return str(orders["exchange"]) if "exchange" in orders else None
-    if not (decision.moment.isdigit() and (orders.get("roll") or "push_from" in orders)):
+    if not (decision.moment.isdigit() and orders.keys() - {"exchange"}):  # any other order rolls for them
         return None
     if not race.push:
         return ROLL

@@ -1,34 +1,23 @@
 """The relay, behind the interface that all games share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from engine.actions import Action, Enter, Start, Step, Substitute, Withdraw
-from engine.adjustable import Adjustable
 from engine.characters import Character, Character5e
-from engine.decisions import Decision, Orders
-from engine.dice import Claim, Dice
-from engine.effects import Affect, EffectOption, StuntTerms
+from engine.dice import Dice
+from engine.effects import Affect, EffectOption
 from engine.errors import Refusal
-from engine.events import Event, Started
-from engine.real_dice import RealRoll
-from engine.relay import (
-    adjustables,
-    decisions,
-    effects,
-    file,
-    members,
-    obstacles,
-    records,
-    support,
-    turn,
-    verifying,
-)
+from engine.events import Started
+from engine.relay import file, members, obstacles, records, support, turn, verifying
+from engine.relay.adjustables import adjust, adjustables
+from engine.relay.decisions import decisions, ordered, real_rolls
+from engine.relay.effects import OPTIONS, stunt_terms
 from engine.relay.events import Carried, Exchanged, RelayEvent, Struck
 from engine.relay.play import Play, RelayAction
-from engine.relay.ready_made import READY_MADES, ready_made
+from engine.relay.ready_made import ready_made
 from engine.relay.state import Relay
 from engine.rules import Rules
 from engine.state import Entrant, Events, Member
@@ -42,10 +31,20 @@ class RelayRules(Rules[Relay]):
     name = "relay"
     systems = ("5e",)
     scripted_rolls = ("check", "exchange", "save", "initiative")
-    orders = ("roll", "exchange", "push_from")
 
-    def read(self, data: Mapping[str, Any]) -> Relay:
-        return file.read(data)
+    read = staticmethod(file.read)
+    decisions = staticmethod(decisions)
+    ordered = staticmethod(ordered)
+    public = staticmethod(obstacles.as_players_know_it)
+    adjustables = staticmethod(adjustables)
+    ready_made = staticmethod(ready_made)
+    stunt_terms = staticmethod(stunt_terms)
+    real_rolls = staticmethod(real_rolls)
+    settled = staticmethod(turn.is_settled)
+    rematch = staticmethod(records.rematch)
+    course_name = staticmethod(records.course_name)
+    course_key = staticmethod(records.course_key)
+    claims = staticmethod(verifying.claims)
 
     def apply(self, state: Relay, action: Action, dice: Dice) -> tuple[Relay, Events]:
         play = Play(state, dice)
@@ -73,12 +72,6 @@ class RelayRules(Rules[Relay]):
         members.lapse(play)
         return play.result()
 
-    def decisions(self, state: Relay) -> tuple[Decision, ...]:
-        return decisions.decisions(state)
-
-    def ordered(self, state: Relay, decision: Decision, orders: Orders) -> str | None:
-        return decisions.ordered(state, decision, orders)
-
     def roster(self, state: Relay) -> tuple[Member, ...]:
         runners = (
             Member(r.id, r.character, t.id, r.withdrawn, r.npc, rival=t.side == "rival")
@@ -103,15 +96,9 @@ class RelayRules(Rules[Relay]):
             for team in state.teams
         )
 
-    def public(self, state: Relay) -> Relay:
-        return obstacles.as_players_know_it(state)
-
-    def adjustables(self, state: Relay, target: str) -> tuple[Adjustable, ...]:
-        return adjustables.adjustables(state, target)
-
     def adjust(self, state: Relay, target: str, setting: str, value: int) -> tuple[Relay, Events]:
         play = Play(state)
-        adjustables.adjust(play, target, setting, value)
+        adjust(play, target, setting, value)
         members.regroup(play, state)
         turn.carry_on(play)
         members.lapse(play)
@@ -123,38 +110,11 @@ class RelayRules(Rules[Relay]):
                 return state.with_member(replace(member, character=character))
         return state
 
-    def ready_made(self, name: str) -> Character5e:
-        return ready_made(name)
-
-    def ready_mades(self, name: str) -> Mapping[str, Character]:
-        return {kind: ready_made(name, kind) for kind in READY_MADES}
-
     def effects(self, state: Relay) -> Sequence[EffectOption]:
-        return effects.OPTIONS
-
-    def stunt_terms(self, state: Relay, runner: str) -> StuntTerms:
-        return effects.stunt_terms(state, runner)
+        return OPTIONS
 
     def awaiting_gm(self, state: Relay) -> int:
         return len(state.declared)
-
-    def real_rolls(self, state: Relay, decision: Decision, option: str) -> Sequence[RealRoll]:
-        return decisions.real_rolls(state, decision, option)
-
-    def settled(self, state: Relay) -> bool:
-        return turn.is_settled(state)
-
-    def rematch(self, state: Relay) -> Relay:
-        return records.rematch(state)
-
-    def course_name(self, state: Relay) -> str:
-        return records.course_name(state)
-
-    def course_key(self, state: Relay) -> str:
-        return records.course_key(state)
-
-    def claims(self, event: Event) -> Iterable[Claim]:
-        return verifying.claims(event)
 
     def report(self, history: Sequence[tuple[Relay, Events]]) -> dict[str, Any]:
         last = history[-1][0]

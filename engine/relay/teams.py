@@ -29,11 +29,10 @@ class AddRivals(RelayAction, frozen=True):
     """A whole team of NPCs who match the players, as large as the largest."""
 
     adjusts = True
-    temperament: Temperament = "best"
 
     def perform(self, play: Play) -> None:
         size = full_size(play.race)
-        _fill(play, new_team(play, None, "rival", *PLANS[self.temperament]), size, matched=True)
+        _fill(play, new_team(play, None, "rival"), size, matched=True)
 
 
 class SetTeam(RelayAction, frozen=True):

@@ -63,5 +63,5 @@ def entry(game: RaceState, contender: Contender, team: str | None) -> Enter:
     """A character whose system the game does not take runs on ready-made numbers, under their own name."""
     rules, character = games.rules_of(game), contender.character
     if character.system not in rules.systems:
-        character = next(iter(rules.ready_mades(character.name).values()))
+        character = rules.ready_made(character.name)
     return Enter(character, team=team, npc=contender.npc, matched=contender.matched)

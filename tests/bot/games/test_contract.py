@@ -63,8 +63,9 @@ def test_its_parts_are_found_by_its_key(rules, lobby):
     assert commands_for(rules.key).opens_with in commands
 
 
-def test_its_ready_made_characters_are_of_a_system_that_it_takes(rules):
-    offered = [rules.ready_made("Wren"), *rules.ready_mades("Wren").values()]
+def test_its_ready_made_characters_are_of_a_system_that_it_takes(rules, lobby):
+    menu = commands_for(rules.key).ready_mades(lobby, "Wren")
+    offered = [rules.ready_made("Wren"), *(each.character for each in menu.values())]
     assert {each.system for each in offered} <= set(rules.systems)
 
 

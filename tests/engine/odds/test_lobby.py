@@ -115,7 +115,9 @@ def test_the_rival_for_an_empty_field_is_ready_made(race):
     assert members
     for member in members:
         assert member.name in NPC_NAMES
-        assert member.character in games.rules_of(race).ready_mades(member.name).values()
+        assert member.character in (
+            each.character for each in commands_of(race).ready_mades(race, member.name).values()
+        )
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,8 @@ def test_a_rematch_keeps_no_field_that_is_not_the_courses():
 
 
 def test_a_rematch_keeps_its_rivals_and_their_plans():
-    race = after(lobby(party(3)), AddRivals("reckless"), Adjust("r4", "ac", "19"), Start(), 3)
+    owls = (Enter(ready_made(name), "reckless", "Owls", matched=True) for name in ("Ash", "Elm", "Yew"))
+    race = after(lobby(party(3)), *owls, Adjust("r4", "ac", "19"), Start(), 3)
     (rivals,) = (team for team in RULES.rematch(race).teams if team.side == "rival")
     assert (rivals.push_from, rivals.progress, rivals.holder.character.ac) == (1, 0, 19)
     assert [each.matched for each in rivals.runners] == [False, True, True]

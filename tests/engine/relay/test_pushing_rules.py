@@ -10,7 +10,6 @@ from engine.relay.events import Carried, Hesitated
 from engine.relay.obstacles import DropObstacle
 from engine.relay.ready_made import ready_made
 from engine.relay.tables import OBSTACLES
-from engine.relay.teams import AddRivals
 from tests.engine.relay.track import Track, legs, team
 
 FIT = {"name": "Wren", "abilities": {"str": 6}}
@@ -55,16 +54,17 @@ def test_a_plan_or_a_standing_order_pushes_while_enough_of_the_leg_is_left(progr
     free = Track(push=True).adjust("t1", progress=progress)
     ordered = games.rules_of(free.race).ordered
     assert free.due.advised and ordered(free.race, free.due, {"push_from": 4}) == pace
-    assert ordered(free.race, free.due, {"roll": True}) == "pass"
+    assert ordered(free.race, free.due, {"auto_roll": True}) == "pass"
+    assert ordered(free.race, free.due, {"roll": True}) == "pass"  # as formats 1 and 2 stored it
     assert ordered(free.race, free.due, {"exchange": "running"}) is None
 
 
 @pytest.mark.parametrize(("temperament", "pace"), [("cautious", "pass"), ("reckless", "push")])
 def test_a_temperament_is_a_plan_for_pushing_too(temperament, pace):
-    for action in (AddRivals(temperament), Enter(ready_made("Ash"), temperament, "Owls")):
-        track = Track(push=True, teams=[team("Foxes", "Wren")]).do(action).step(check=2)
-        for progress in (-500, 7):
-            assert track.adjust("t2", progress=progress).due.default == pace
+    rival = Enter(ready_made("Ash"), temperament, "Owls")
+    track = Track(push=True, teams=[team("Foxes", "Wren")]).do(rival).step(check=2)
+    for progress in (-500, 7):
+        assert track.adjust("t2", progress=progress).due.default == pace
 
 
 @pytest.mark.parametrize("secret", [{"hidden": True}, {"secret_dc": True}])

@@ -16,7 +16,6 @@ from bot.games.relay import words
 from bot.games.relay.commands.new import built
 from engine.actions import Action
 from engine.checks import ABILITIES, SKILLS, Check, read_checks
-from engine.decisions import Orders
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_description, name_key
 from engine.input.numbers import changed_number
@@ -89,9 +88,6 @@ class RelayCommands(GameCommands[Relay]):
             return labelled("On which leg?", select("leg", "Leg", legs))
         teams = (Item(team.name, team.name) for team in state.running())
         return labelled("Who meets it next?", optional(select("team", "Every team", teams)))
-
-    def orders(self, own: Mapping[str, Any]) -> Orders:
-        return {name.removeprefix("auto_"): value for name, value in own.items()}
 
     def drop(self, state: Relay, request: ObstacleRequest, own: Mapping[str, Any]) -> Action:
         if state.phase == "lobby" and "leg" not in own:

@@ -10,6 +10,7 @@ from engine.footrace import file
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle
 from engine.footrace.odds import tailwind, work
+from engine.footrace.ready_made import ready_mades
 from engine.footrace.state import Hurdle
 from engine.odds import chances, lobby
 from tests.support.footrace import athlete
@@ -150,8 +151,7 @@ def test_npcs_alone_are_sure_to_finish_and_one_whom_the_gm_adjusts_is_matched_no
 
 
 def test_the_ready_made_runners_are_close_on_the_flat_and_the_acrobat_is_best_over_hurdles():
-    offered = games.rules_for("footrace").ready_mades
-    runners = [offered(key)[key] for key in offered("Anyone")]
+    runners = [ready_mades(key)[key] for key in ready_mades("Anyone")]
     assert list(firsts(lobby_of(runners)).values()) == pytest.approx([0.25] * 4, abs=0.07)
     over_hurdles = firsts(lobby_of(runners, "hurdles"))
     assert max(over_hurdles, key=over_hurdles.get) == "r4"
