@@ -81,6 +81,9 @@ class Worth(NamedTuple):
         level, behind = self.field._locate(ranks)
         return worth(self.first[level], finished, self.beaten[behind])
 
+    def of_first_place(self, ranks: Ints) -> Floats:
+        return self.first[self.field._locate(ranks)[0]]
+
 
 def best_in_reach(places: Mapping[str, Floats]) -> Reachable | None:
     """What is left to play for, from `Comparison.places` after each option. None if that is first place."""

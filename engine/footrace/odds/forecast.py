@@ -1,6 +1,6 @@
 """The odds, advice and autopilot of a whole foot race."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from threading import Lock
 
@@ -14,12 +14,21 @@ from engine.footrace.odds.situation import Situation, finish_rank, spent_rank
 from engine.footrace.odds.solver import Policy, Solver
 from engine.footrace.state import FootRace, Runner
 from engine.odds.budget import BOARD, Effort
-from engine.odds.comparison import Comparison, Results, Worth, best_in_reach, ending_in, expected_rounds
+from engine.odds.comparison import (
+    Comparison,
+    Floats,
+    Ints,
+    Results,
+    best_in_reach,
+    ending_in,
+    expected_rounds,
+)
 from engine.odds.forecasts import Chance, Forecast
 from engine.state import LAST_ROUND
 
 # The best play looks ahead until a hundredth of the runner's hope is left at stake, within these limits.
 _LEAST_AT_STAKE, _MOST_AT_STAKE = 1e-6, 5e-5
+_UNDECIDED = 3e-3  # the same, where only the chances of first place are wanted
 
 _KEPT_RESULTS = 1_000_000  # ranks, which is about 150 runners in default races
 
@@ -53,7 +62,7 @@ class FieldOdds:
         self.work = effort.sampling if plans is None else plans + (best_play or 0)
 
     def forecast(self, decisions: Sequence[Decision] = (), advise: Collection[str] = ()) -> Forecast:
-        results = self._by_lane(self._expected_results())
+        results = self._by_lane(self._expected_results(self._to_the_end))
         field, advice, reachable = Comparison(results), {}, {}
         for decision in (each for each in decisions if each.entrant in advise):
             lane, options = self._lanes[decision.runner], self._after_each_option(decision)
@@ -73,6 +82,12 @@ class FieldOdds:
             reachable=reachable,
         )
 
+    def first_places(self) -> list[float]:
+        """By runner, the forecast's chance of first place. Nobody is followed once that is all but decided."""
+        results = self._by_lane(self._expected_results(self._while_first_is_open))
+        field = Comparison(results)
+        return [sum(field.first_place(lane, each)) for lane, each in enumerate(results)]
+
     def choices(self, decisions: Sequence[Decision]) -> dict[str, str]:
         """Autopilot's option for each of these that is due, unless the plan must do."""
         return {
@@ -81,21 +96,27 @@ class FieldOdds:
             if decision.due and decision.advised and (runner := self._playing_best.get(decision.runner))
         }
 
-    def _expected_results(self) -> dict[str, Results]:
+    def _expected_results(self, playing_best: Callable[[str], Results]) -> dict[str, Results]:
         """By runner, for those still running."""
         if not self._is_exact:
             distinct = list(dict.fromkeys(self._running.values()))
             sampled = dict(zip(distinct, sample(distinct, self._samples), strict=True))
             return {lane: sampled[runner] for lane, runner in self._running.items()}
-        negligible = self._effort.negligible
         twins = {runner: lane for lane, runner in self._playing_best.items()}
-        best = {
-            each: solver_for(each).results(negligible, self._best_play(lane)) for each, lane in twins.items()
-        }
+        best = {runner: playing_best(lane) for runner, lane in twins.items()}
         return {
-            lane: best[runner] if lane in self._playing_best else planned(runner, negligible)
+            lane: best[runner] if lane in self._playing_best else planned(runner, self._effort.negligible)
             for lane, runner in self._running.items()
         }
+
+    def _to_the_end(self, lane: str) -> Results:
+        return solver_for(self._running[lane]).results(self._effort.negligible, self._best_play(lane))
+
+    def _while_first_is_open(self, lane: str) -> Results:
+        runner, worth = self._running[lane], self._planned_field.worth(self._lanes[lane])
+        turns = _turns_that_matter(runner, worth.of_first_place(_best_finishes(runner)), _UNDECIDED)
+        solver = solver_for(runner)
+        return solver.results(self._effort.negligible, solver.best_play(worth, turns), turns=turns)
 
     def _after_each_option(self, decision: Decision) -> dict[str, Results]:
         """The runner's results after each option, playing on as the chances assume."""
@@ -117,7 +138,8 @@ class FieldOdds:
             field, number = self._planned_field, self._lanes[lane]
             hope = sum(field.first_place(number, planned(runner, BOARD.negligible)))
             worth = field.worth(number)
-            turns = _turns_that_matter(runner, worth, hope)
+            too_little = min(max(hope / 100, _LEAST_AT_STAKE), _MOST_AT_STAKE)
+            turns = _turns_that_matter(runner, worth.of(_best_finishes(runner), finished=True), too_little)
             self._policies[runner] = solver_for(runner).best_play(worth, turns)
         return self._policies.get(runner, ())
 
@@ -141,14 +163,16 @@ class FieldOdds:
         return Results(np.array([rank]), np.ones(1), float(finished), ending_in(self._race.round))
 
 
-def _turns_that_matter(runner: Situation, worth: Worth, hope: float) -> int:
-    """How far ahead the best play must look, given the runner's chance of first place under their plan."""
-    rounds = np.arange(runner.round, LAST_ROUND + 1)
-    prizes = worth.of(finish_rank(rounds, runner.goal, runner.goal), finished=True)  # the most, by turn
-    too_little = min(max(hope / 100, _LEAST_AT_STAKE), _MOST_AT_STAKE)
+def _best_finishes(runner: Situation) -> Ints:
+    """By turn, the best rank that finishing in it could have."""
+    return np.asarray(finish_rank(np.arange(runner.round, LAST_ROUND + 1), runner.goal, runner.goal))
+
+
+def _turns_that_matter(runner: Situation, prizes: Floats, too_little: float) -> int:
+    """How far ahead the best play must look, given the most that finishing in each turn is worth."""
 
     def turns_needed(results: Results) -> int:
-        running = results.last_rounds[::-1].cumsum()[::-1][rounds]  # the chance of taking each turn
+        running = results.last_rounds[::-1].cumsum()[::-1][runner.round :]  # the chance of taking each turn
         return max(int((running * prizes > too_little).sum()), 1)
 
     own = planned(runner, BOARD.negligible)

@@ -58,7 +58,7 @@ def _chances(lobby: FootRace, yards: Yards) -> tuple[Floats, float]:
     """By runner, the chance of first place with these head starts, and then the work that it took."""
     runners = tuple(runner.starting_at(yard) for runner, yard in zip(lobby.field, yards, strict=True))
     odds = FieldOdds(turn.start(replace(lobby, runners=runners))[0], _EFFORT)
-    return np.array([chance.first for chance in odds.forecast().chances.values()]), odds.work
+    return np.array(odds.first_places()), odds.work
 
 
 def _worth_of_each_yard(lobby: FootRace, runner: Runner, speed: float) -> Floats:

@@ -36,17 +36,16 @@ class Situation(NamedTuple):
 
     @classmethod
     def of(cls, race: OnFoot, runner: Runner) -> Self:
-        has_run = runner.last_round >= race.round
+        has_run, ahead = runner.last_round >= race.round, race.hurdles_ahead(runner)
+        kinds = {(each.skills, each.tailwind): each for each in ahead}  # a long course has many of each
+        bonuses = {kind: race.hurdle_bonus(runner, hurdle) for kind, hurdle in kinds.items()}
         return cls(
             goal=race.goal,
             jog=race.jog,
             move_bonus=race.move_bonus(runner),
             endurance_bonus=race.endurance_bonus(runner),
             starting_penalty=runner.athlete.starting_penalty,
-            hurdles=tuple(
-                HurdleAhead(hurdle.yard, race.hurdle_bonus(runner, hurdle), hurdle.dc)
-                for hurdle in race.hurdles_ahead(runner)
-            ),
+            hurdles=tuple(HurdleAhead(h.yard, bonuses[h.skills, h.tailwind], h.dc) for h in ahead),
             moves=runner.repertoire,
             plan=tuple(map(runner.within, runner.repertoire)),
             round=race.round + has_run,

@@ -75,19 +75,21 @@ class Solver:
         self._open = self._open_moves(first_round=False)
         self._plan = self._planned(self._open)
 
-    def results(self, negligible: float, policy: Policy = (), opening: int | None = None) -> Results:
-        """How the race ends if they follow `policy` while it lasts, and then their plan.
+    def results(
+        self, negligible: float, policy: Policy = (), opening: int | None = None, turns: int = LAST_ROUND
+    ) -> Results:
+        """How the race ends if they follow `policy` while it lasts, then their plan, and stop after `turns`.
 
         `opening` overrules both on the next turn. A case as unlikely as `negligible` stops where it is.
         """
-        runner, table = self.runner, self._table
+        runner, table, turns = self.runner, self._table, min(turns, self.runner.turns_left)
         cases = _Whereabouts(np.array([self._condition]), np.array([self._spot]), np.ones(1))
         finishes: list[tuple[Ints, Floats]] = []  # by turn: ranks, and their chances
         stopped = np.zeros(len(self._yard))  # by spot
         running = np.zeros(LAST_ROUND + 2)  # by round, the chance that they take a turn in it
-        for turn in range(runner.turns_left + 1):
+        for turn in range(turns + 1):
             stops = table.spent[cases.conditions] | (cases.chances <= negligible)
-            if turn == runner.turns_left or cases.chances @ ~stops <= negligible * ALL_BUT_OVER:
+            if turn == turns or cases.chances @ ~stops <= negligible * ALL_BUT_OVER:
                 stopped += tally(cases.spots, cases.chances, len(stopped))
                 break
             stopped += tally(cases.spots, cases.chances * stops, len(stopped))
