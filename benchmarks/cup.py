@@ -24,9 +24,9 @@ from benchmarks.harness.party import Party
 from benchmarks.harness.payloads import Message, Person
 from benchmarks.harness.stored import Stored
 from benchmarks.harness.stub import answered
-from bot.records.cup import CupAndRaces
+from bot.records.cup import CupAndRaces, HostedCup
 from bot.records.race import Race
-from bot.store.cups import unpack_cup
+from bot.store.codec import unpack
 
 CHANNEL, SMALL_RACE_CHANNEL = 1, 1 + payloads.CHANNELS_PER_SERVER
 GM = Person(5_000_000, "Gamemaster")
@@ -81,7 +81,7 @@ class _StoredCup(Stored):
     def now(self) -> CupAndRaces:
         with self.one_view():
             [(body,)] = self._rows("SELECT body FROM cups")
-            return CupAndRaces(unpack_cup(body), {race.id: race for race in self.races()})
+            return CupAndRaces(unpack(HostedCup, body), {race.id: race for race in self.races()})
 
 
 class _Heat(Party):

@@ -9,7 +9,6 @@ from bot.records.log import Entry
 from bot.records.notes import Seated
 from bot.records.race import NOBODY, Race
 from engine import games, queries
-from engine.characters import Character
 from engine.events import Entered, Event, Ruled, Stunted
 from engine.input.validation import changed
 from engine.names import free_name
@@ -35,7 +34,9 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
     """`inherited` are runners whom they left behind in this channel's earlier races."""
     owned, everyone = _owned(log, user, inherited)
     taken = {*queries.names(race.game).values(), *(name for _, name in everyone)}
-    stand_ins = _StandIns({lane for lane, _ in frozenset().union(*owned)}, taken)
+    stand_ins: dict[str, str] = {}  # a name for each lane
+    for lane in sorted({lane for lane, _ in frozenset().union(*owned)}):
+        stand_ins[lane] = free_name([*taken, *stand_ins.values()], STAND_IN)
 
     scrubbed = (
         replace(
@@ -43,14 +44,14 @@ def without(race: Race, log: Sequence[Entry], user: int, inherited: Runners = fr
             actor=NOBODY if entry.actor == user else entry.actor,
             events=tuple(map(_without_words, entry.events)) if entry.actor == user else entry.events,
             seats=_unseated(entry.seats, user),
-            game=stand_ins.put_in(entry.game, theirs),
+            game=_renamed(entry.game, theirs, stand_ins),
         )
         for entry, theirs in zip(log, owned, strict=True)
     )
     hosts = [host for host in (race.gm, *race.cohosts) if host != user] or [NOBODY]
     after = replace(
         race,
-        game=stand_ins.put_in(race.game, owned[-1]),
+        game=_renamed(race.game, owned[-1], stand_ins),
         gm=hosts[0],
         cohosts=tuple(hosts[1:]),
         rematch_by=NOBODY if race.rematch_by == user else race.rematch_by,
@@ -104,23 +105,11 @@ def _unseated(seats: Mapping[str, int], user: int) -> dict[str, int]:
     return {runner: seated for runner, seated in seats.items() if seated != user}
 
 
-class _StandIns:
-    """The same characters under other names, one name for each lane."""
-
-    def __init__(self, lanes: set[str], taken: set[str]) -> None:
-        self._names: dict[str, str] = {}
-        for lane in sorted(lanes):
-            self._names[lane] = free_name([*taken, *self._names.values()], STAND_IN)
-        self._latest: dict[str, tuple[Character, Character]] = {}  # making one validates it, which is slow
-
-    def put_in(self, state: RaceState, theirs: Runners) -> RaceState:
-        rules = games.rules_of(state)
-        for member in rules.roster(state):
-            if (member.id, member.name) in theirs:
-                state = rules.recast(state, member.id, self._for(member.id, member.character))
-        return state
-
-    def _for(self, lane: str, character: Character) -> Character:
-        if lane not in self._latest or self._latest[lane][0] != character:
-            self._latest[lane] = character, changed(character, name=self._names[lane], trick_name="")
-        return self._latest[lane][1]
+def _renamed(state: RaceState, theirs: Runners, stand_ins: Mapping[str, str]) -> RaceState:
+    """With the same characters under the names that stand in for their lanes."""
+    rules = games.rules_of(state)
+    for member in rules.roster(state):
+        if (member.id, member.name) in theirs:
+            character = changed(member.character, name=stand_ins[member.id], trick_name="")
+            state = rules.recast(state, member.id, character)
+    return state

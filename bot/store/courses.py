@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, insert, select
 
 from bot.records.race import Actor
-from bot.store.codec import FORMAT, pack, unpack_state
+from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.schema import courses
 from engine import games, queries
@@ -37,7 +37,7 @@ async def saved_courses(database: Database, viewer: Actor) -> list[SavedCourse]:
     """Those that the viewer may know of, as they may know them. Their own come first, and then by name."""
     mine = courses.c.user_id == viewer.id
     query = select(courses).where(courses.c.guild_id == viewer.guild_id, mine | ~courses.c.private)
-    found = ((row, unpack_state(row.body)) for row in await database.rows(query))
+    found = ((row, unpack(RaceState, row.body)) for row in await database.rows(query))
     known = (
         SavedCourse(
             row.key, row.user_id, lobby if row.user_id == viewer.id else queries.public(lobby), row.private

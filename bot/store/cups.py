@@ -1,19 +1,14 @@
 """Cups. Each is one row, beside a row for each of its people, which says whether they won it."""
 
-import operator
-from functools import cache, reduce
-from typing import Any
-
 from sqlalchemy import ColumnElement, bindparam, case, delete, func, insert, select, true, update
 
 from bot.records.cup import HostedCup
 from bot.records.race import NOBODY
-from bot.store.codec import FORMAT, pack, unpack_as
+from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
 from bot.store.database.statements import Row, Statement
 from bot.store.quota import require_room
 from bot.store.schema import cup_people, cups
-from engine import games
 
 _CREATE = insert(cups)
 # A version that has moved becomes NULL, which the table refuses, as asyncpg counts no rows.
@@ -47,7 +42,7 @@ class CupStore:
 
     async def load(self, cup_id: int) -> HostedCup | None:
         rows = await self._database.rows(select(cups.c.body).filter_by(id=cup_id))
-        return unpack_cup(rows[0].body) if rows else None
+        return unpack(HostedCup, rows[0].body) if rows else None
 
     async def delete(self, cup_id: int) -> None:
         async with self._database.transaction() as connection:
@@ -81,18 +76,6 @@ class CupStore:
 
     async def _ids(self, *among: ColumnElement[bool]) -> list[int]:
         return [row.id for row in await self._database.rows(select(cups.c.id).where(*among))]
-
-
-def unpack_cup(body: bytes) -> HostedCup:
-    hosted: HostedCup = unpack_as(_stored_type(*games.GAMES), body)
-    return hosted
-
-
-@cache
-def _stored_type(*keys: str) -> Any:
-    """A cup's courses can be of any of these games."""
-    any_course = reduce(operator.or_, (games.rules_for(key).state for key in keys))
-    return HostedCup[any_course]  # type: ignore[valid-type]
 
 
 def _row(hosted: HostedCup) -> Row:

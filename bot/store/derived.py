@@ -1,15 +1,13 @@
 """Rows that are worked out from a race, so that questions across races need not open each one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from sqlalchemy import Table, bindparam, delete, insert
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Table, UpdateBase, bindparam, delete, insert
 
 from bot.records.race import NOBODY, Race
-from bot.store.database.statements import Row, Statement, execute
+from bot.store.database.statements import Row
 from bot.store.schema import people, results, stakes
+from bot.store.writes import Write
 from engine import games, queries
 
 Rows = list[Row]
@@ -20,35 +18,21 @@ _STATEMENTS = {
 }
 
 
-class Derived(NamedTuple):
-    """All of one race's rows in one table."""
+def derived(before: Race | None, after: Race) -> Write:
+    """Rewrites the race's rows in each table where they differ from `before`, or in all if that is None."""
+    write: dict[UpdateBase, Rows] = {}
 
-    table: Table
-    race_id: int
-    rows: Rows
+    def rewrite(table: Table, rows: Rows) -> None:
+        clear, fill = _STATEMENTS[table]
+        write[clear], write[fill] = [{"race": after.id}], [row | {"race_id": after.id} for row in rows]
 
-
-def derived(before: Race | None, after: Race) -> list[Derived]:
-    """What differs from `before`, or everything if that is None."""
-    changed = []
     if before is None or before.people != after.people:
-        changed.append(Derived(people, after.id, [{"user_id": user} for user in after.people]))
+        rewrite(people, [{"user_id": user} for user in after.people])
     if before is None or before.bets != after.bets:
-        changed.append(Derived(stakes, after.id, _stakes(after)))
+        rewrite(stakes, _stakes(after))
     if before is None or _counts(before) != _counts(after):
-        changed.append(Derived(results, after.id, _results(after)))
-    return changed
-
-
-def replacing(changed: Sequence[Derived]) -> Iterator[Statement]:
-    for table, (clear, fill) in _STATEMENTS.items():
-        if own := [each for each in changed if each.table is table]:
-            yield Statement(clear, [{"race": each.race_id} for each in own])
-            yield Statement(fill, [row | {"race_id": each.race_id} for each in own for row in each.rows])
-
-
-async def rewrite_derived(connection: AsyncConnection, before: Race | None, after: Race) -> None:
-    await execute(connection, replacing(derived(before, after)))
+        rewrite(results, _results(after))
+    return write
 
 
 def _stakes(race: Race) -> Rows:

@@ -6,12 +6,16 @@ from sqlalchemy import bindparam, delete, select, update
 
 from bot.records.log import Entry
 from bot.records.race import NOBODY, Race
-from bot.store.codec import FORMAT, pack, unpack, unpack_state
+from bot.store.codec import FORMAT, pack, unpack
 from bot.store.database import Database
-from bot.store.derived import rewrite_derived
+from bot.store.database.statements import execute
+from bot.store.derived import derived
+from bot.store.packed import unpack_log
 from bot.store.races import Conflict, race_row
 from bot.store.schema import characters, courses, entries, people, races, results, stakes
+from bot.store.writes import statements
 from engine import queries
+from engine.state import RaceState
 
 # Other servers' turns are saved between one batch and the next.
 RACES_IN_A_BATCH = 50
@@ -35,7 +39,7 @@ async def races_since(database: Database, guild_id: int, channel_id: int, first:
 
 async def opening_entry(database: Database, race_id: int) -> Entry | None:
     rows = await database.rows(select(entries.c.body).filter_by(race_id=race_id, number=1))
-    return unpack(Entry, rows[0].body) if rows else None
+    return unpack_log(rows[0])[0] if rows else None
 
 
 async def rewrite_race(database: Database, before: Race, after: Race, changed: Mapping[int, bytes]) -> None:
@@ -49,7 +53,7 @@ async def rewrite_race(database: Database, before: Race, after: Race, changed: M
             await connection.execute(
                 update(entries).filter_by(race_id=before.id, number=bindparam("entry")), bodies
             )
-        await rewrite_derived(connection, None, after)
+        await execute(connection, statements([derived(None, after)]))
 
 
 async def delete_belongings(database: Database, user: int) -> None:
@@ -58,7 +62,7 @@ async def delete_belongings(database: Database, user: int) -> None:
         await connection.execute(delete(characters).filter_by(user_id=user))
         await connection.execute(delete(courses).filter_by(user_id=user, private=True))
         for row in (await connection.execute(select(courses).filter_by(user_id=user))).all():
-            orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack_state(row.body)))}
+            orphaned = {"user_id": NOBODY, "body": pack(queries.public(unpack(RaceState, row.body)))}
             await connection.execute(update(courses).filter_by(guild_id=row.guild_id, key=row.key), orphaned)
 
 

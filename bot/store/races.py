@@ -16,7 +16,7 @@ from bot.store.errors import Conflict as Conflict
 from bot.store.packed import WHOLE_EVERY, PackedLog, pack_entries
 from bot.store.quota import require_room
 from bot.store.schema import entries, races
-from bot.store.writes import Write, Writer
+from bot.store.writes import APPEND, CREATE, SAVE, UNDO, UPDATE, Writer
 from engine.state import RaceState
 
 RESULT_PAGE = -1
@@ -71,14 +71,8 @@ class RaceStore:
         await require_room(self._database, race.guild_id)
         place = {"id": race.id, "guild_id": race.guild_id, "channel_id": race.channel_id}
         rows = entry_rows(race.id, log)
-        await self._writer.write(
-            race.id,
-            Write(
-                created=[place | race_row(race) | {"log_bytes": _size(rows)}],
-                appended=rows,
-                derived=derived(None, race),
-            ),
-        )
+        created = place | race_row(race) | {"log_bytes": _size(rows)}
+        await self._writer.write(race.id, {CREATE: [created], APPEND: rows, **derived(None, race)})
 
     async def save(
         self, before: Race, after: Race, log: Sequence[Entry], undo_from: int | None = None
@@ -88,19 +82,14 @@ class RaceStore:
         rows = entry_rows(after.id, log, before.game)
         saved = race_row(after) | {"race": before.id, "seen": before.version, "added": _size(rows)}
         saved["next"] = saved.pop("version")
+        undone = [] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}]
         await self._writer.write(
-            after.id,
-            Write(
-                saved=[saved],
-                undone=[] if undo_from is None else [{"race": after.id, "first": undo_from, "undone": True}],
-                appended=rows,
-                derived=derived(before, after),
-            ),
+            after.id, {SAVE: [saved], UNDO: undone, APPEND: rows, **derived(before, after)}
         )
 
     async def load(self, race_id: int) -> Race | None:
         row = await self._rows.ask(race_id)
-        return _race(row) if row else None
+        return unpack(Race, row.snapshot) if row else None
 
     async def _read_together(self, race_ids: list[int]) -> list[Any]:
         """After a restart every race is read at once, on its first click."""
@@ -162,7 +151,7 @@ class RaceStore:
 
     async def mark_posted(self, race_id: int, posted: Posted) -> None:
         row = {"race": race_id, "board_message": posted.message, "board_page": posted.page}
-        await self._writer.write(race_id, Write(marked=[row]))
+        await self._writer.write(race_id, {UPDATE: [row]})
 
     async def unannounced(self) -> list[int]:
         """Races whose page never reached its channel, and then those whose last edit may not have."""
@@ -178,16 +167,12 @@ async def stored_races(connection: AsyncConnection, *among: ColumnElement[bool])
     """Every race that meets the conditions, a batch at a time."""
     query = first = _STORED.where(*among).order_by(races.c.id).limit(RACES_IN_A_BATCH)
     while rows := (await connection.execute(query)).all():
-        yield [_race(row) for row in rows]
+        yield [unpack(Race, row.snapshot) for row in rows]
         query = first.where(races.c.id > rows[-1].id)
 
 
 def _size(rows: Sequence[dict[str, Any]]) -> int:
     return sum(len(row["body"]) for row in rows)
-
-
-def _race(row: Any) -> Race:
-    return unpack(Race, row.snapshot)
 
 
 def race_row(race: Race) -> dict[str, Any]:
@@ -204,15 +189,14 @@ def race_row(race: Race) -> dict[str, Any]:
 
 def entry_rows(race_id: int, log: Sequence[Entry], before: RaceState | None = None) -> list[dict[str, Any]]:
     """`before` is the game as it stood before these entries."""
-    return [_entry_row(race_id, *pair) for pair in zip(log, pack_entries(log, before), strict=True)]
-
-
-def _entry_row(race_id: int, entry: Entry, body: bytes) -> dict[str, Any]:
-    return {
-        "race_id": race_id,
-        "number": entry.number,
-        "undoable": entry.kind != "note",
-        "undone": entry.undone,
-        "format": FORMAT,
-        "body": body,
-    }
+    return [
+        {
+            "race_id": race_id,
+            "number": entry.number,
+            "undoable": entry.kind != "note",
+            "undone": entry.undone,
+            "format": FORMAT,
+            "body": body,
+        }
+        for entry, body in zip(log, pack_entries(log, before), strict=True)
+    ]

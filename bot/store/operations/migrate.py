@@ -12,10 +12,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.codec import FORMAT
 from bot.store.database import Database
 from bot.store.database.statements import execute
-from bot.store.derived import derived, replacing
+from bot.store.derived import derived
 from bot.store.errors import Unsuitable
 from bot.store.races import stored_races
 from bot.store.schema import entries, metadata
+from bot.store.writes import statements
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ def _upgrade(connection: Connection, database: Database) -> tuple[str | None, st
 async def _rederive(connection: AsyncConnection) -> None:
     """Works out the derived rows afresh. No migration can, as only the last leaves rows that we can read."""
     async for batch in stored_races(connection):
-        await execute(connection, replacing([rows for race in batch for rows in derived(None, race)]))
+        await execute(connection, statements(derived(None, race) for race in batch))
 
 
 async def _require_known_formats(database: Database) -> None:

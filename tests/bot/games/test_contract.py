@@ -11,7 +11,8 @@ from bot.board.view import view_for
 from bot.commands.game_commands import commands_for
 from bot.commands.tree import all_commands
 from bot.records.log import Entry, dice_in
-from bot.store.codec import pack, unpack
+from bot.store.codec import pack
+from bot.store.packed import unpack_log
 from engine import games, queries, reducer
 from engine.actions import COURSE, Action, Enter, Start, Step
 from engine.dice import Seed, SeededDice
@@ -80,7 +81,7 @@ def test_an_action_that_it_does_not_know_is_refused(lobby):
 
 def test_every_entry_comes_back_from_storage_and_can_be_told(log):
     for entry in log:
-        assert unpack(Entry, pack(entry)) == entry
+        assert unpack_log([pack(entry)]) == [entry]
     assert all(tell(entry, earlier.game) for earlier, entry in itertools.pairwise(log))
 
 

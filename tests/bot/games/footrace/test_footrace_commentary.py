@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.board.story import log_lines, tell
 from bot.games.footrace.commentary import PHRASES
-from bot.records.log import Entry
-from bot.store.codec import pack, unpack
+from bot.store.codec import pack
+from bot.store.packed import unpack_log
 from engine.events import RoundBegan, Spent
 from engine.footrace.events import Ran
 from engine.footrace.moves import TRICKS
@@ -236,5 +236,5 @@ def test_no_secret_is_told_and_every_sum_adds_up(logs):
 
 def test_it_reads_the_same_from_storage_and_uses_the_gms_description(logs):
     told = [list(log_lines(log)) for log in logs[:10]]
-    assert [list(log_lines(unpack(Entry, pack(entry)) for entry in log)) for log in logs[:10]] == told
+    assert [list(log_lines(unpack_log(map(pack, log)))) for log in logs[:10]] == told
     assert "↳ It fills the lane." in itertools.chain(*told)
