@@ -1,7 +1,7 @@
 """The numbers that a race needs from a character sheet, for each system."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
@@ -70,8 +70,12 @@ def _known_fields(kind: Any, data: dict[str, Any], *more: str) -> dict[str, Any]
     return keys
 
 
-def _known_skills_4e(given: Any) -> Any:
-    return known_keys(given, OTHER_SKILLS_4E, "skill") if isinstance(given, dict) else given
+def _keyed_by(kind: str, known: Collection[str]) -> BeforeValidator:
+    return BeforeValidator(lambda given: known_keys(given, known, kind) if isinstance(given, dict) else given)
+
+
+Totals4e = Annotated[dict[str, Modifier], _keyed_by("skill", OTHER_SKILLS_4E)]
+Totals5e = Annotated[dict[str, Modifier], _keyed_by("check", [*checks_by_key(), "initiative"])]
 
 
 @dataclass(frozen=True, kw_only=True, config=LAZY)
@@ -86,9 +90,7 @@ class Character4e(Typed):
     athletics: Modifier
     endurance: Modifier
     acrobatics: Modifier
-    totals: Annotated[dict[str, Modifier], BeforeValidator(_known_skills_4e)] = dataclasses.field(
-        default_factory=dict, hash=False
-    )
+    totals: Totals4e = dataclasses.field(default_factory=dict, hash=False)
     """Those of `OTHER_SKILLS_4E` that the sheet gave."""
     class_name: ClassName = ""
     trick: Trick = ""  # the player's own choice, in place of the one that their class brings
@@ -108,10 +110,6 @@ def _all_six(given: Any) -> Any:
     return {ability: modifiers.get(ability, 0) for ability in ABILITY_NAMES}
 
 
-def _known_totals(given: Any) -> Any:
-    return known_keys(given, [*checks_by_key(), "initiative"], "check") if isinstance(given, dict) else given
-
-
 @dataclass(frozen=True, kw_only=True, config=LAZY)
 class Character5e(Typed):
     """A 5e or Tales of the Valiant character. `totals` override the modifiers derived from the rest."""
@@ -127,9 +125,7 @@ class Character5e(Typed):
     expertise: tuple[Skill, ...] = ()
     saves: tuple[Ability, ...] = ()
     initiative: Modifier | None = None
-    totals: Annotated[dict[str, Modifier], BeforeValidator(_known_totals)] = dataclasses.field(
-        default_factory=dict
-    )
+    totals: Totals5e = dataclasses.field(default_factory=dict)
     ac: Annotated[int, between(*ARMOUR_CLASSES)] = 13
     hp: Annotated[int, between(*HIT_POINTS)] = 20
     bard_level: Annotated[int, between(*BARD_LEVELS)] = 0

@@ -69,12 +69,17 @@ def read_ability(word: object) -> str:
     return known_word("ability", short.get(str(word).strip().casefold(), word), ABILITIES)
 
 
-def read_checks(text: str) -> tuple[Check, ...]:
-    """Reads `DEX (Acrobatics)`, `CON save`, `Athletics` or `STR`, with `or` between choices."""
-    choices = re.split(r" or ", " ".join(text.casefold().split()))
+def choices_in(text: str) -> list[str]:
+    """The checks in a text that has `or` between them."""
+    choices = re.split(r" or ", " ".join(text.split()), flags=re.IGNORECASE)
     if len(choices) > MOST_CHOICES:
         raise BadInput(f"A check offers at most {MOST_CHOICES} choices.")
-    return tuple(_read_check(choice.removesuffix(" check")) for choice in choices)
+    return choices
+
+
+def read_checks(text: str) -> tuple[Check, ...]:
+    """Reads `DEX (Acrobatics)`, `CON save`, `Athletics` or `STR`, with `or` between choices."""
+    return tuple(_read_check(choice.removesuffix(" check")) for choice in choices_in(text.casefold()))
 
 
 def _read_check(text: str) -> Check:

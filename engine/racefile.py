@@ -6,6 +6,7 @@ import tomllib
 from engine.errors import BadInput
 from engine.games import GAMES, rules_for
 from engine.input.files import HUGE_NUMBER, decode
+from engine.input.validation import blaming
 from engine.input.words import fold, known_word
 from engine.state import RaceState
 
@@ -74,9 +75,7 @@ def read_race(data: bytes) -> RaceState:
     if rules_key is None:
         lines = " or ".join(f'rules = "{key}"' for key in GAMES)
         raise BadInput(f"rules: This key is missing. Begin the file with {lines}.")
-    try:
+    with blaming("rules"):
         rules = rules_for(known_word("game", keys.pop(rules_key), GAMES))
-    except BadInput as error:
-        raise BadInput(f"rules: {error}") from None
     state: RaceState = rules.read(keys)
     return state

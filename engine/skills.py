@@ -1,11 +1,10 @@
 """Checks by their keys, for a character of either system, who may have to make do with the nearest."""
 
-import re
 from collections.abc import Collection
 
 from engine.characters import OTHER_SKILLS_4E, Character, Character5e
-from engine.checks import MOST_CHOICES, checks_by_key, read_checks
 from engine.checks import SKILLS as SKILLS_5E
+from engine.checks import checks_by_key, choices_in, read_checks
 from engine.errors import BadInput, unknown
 from engine.input.words import fold, known_word
 
@@ -71,10 +70,7 @@ def skills_of(character: Character) -> tuple[str, ...]:
 
 def read_skills(text: object) -> tuple[str, ...]:
     """The keys of a check that may offer a choice, such as "Athletics or CHA (Intimidation)"."""
-    choices = re.split(r" or ", " ".join(str(text).split()), flags=re.IGNORECASE)
-    if len(choices) > MOST_CHOICES:
-        raise BadInput(f"A check offers at most {MOST_CHOICES} choices.")
-    return tuple(dict.fromkeys(map(read_skill, choices)))
+    return tuple(dict.fromkeys(map(read_skill, choices_in(str(text)))))
 
 
 def read_skill(text: object) -> str:

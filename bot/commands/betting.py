@@ -1,7 +1,6 @@
 """/race bet: a private menu of prices, then a stake."""
 
 from collections.abc import Callable
-from zlib import crc32
 
 from discord.app_commands import Range
 
@@ -12,7 +11,7 @@ from bot.board.components import Form, Item, Style, control_id
 from bot.board.text import clip, counted
 from bot.commands import lookup
 from bot.discord.call import Call
-from bot.discord.routing import control, race_group, slash
+from bot.discord.routing import control, mark, race_group, slash
 from bot.table import bets
 from bot.table.bets import LARGEST_STAKE, PRICED_STAKE, Quote
 from bot.table.bookmaker import PriceMoved
@@ -81,7 +80,9 @@ async def take_stake(call: Call, entrant: str, name_mark: str, price: str, stake
     """Takes the bet at the price that was shown or a better one, and otherwise asks again."""
     points = whole_number(stake or call.typed["stake"], 1, LARGEST_STAKE, "point", "pt")
     try:
-        await _take(call, entrant, points, lambda now: _mark(now) == name_mark and now.price >= int(price))
+        await _take(
+            call, entrant, points, lambda now: mark(now.name) == name_mark and now.price >= int(price)
+        )
     except PriceMoved as moved:
         quote = moved.quote
         text = (
@@ -108,12 +109,8 @@ async def _take(call: Call, entrant: str, stake: int, agreed: Callable[[Quote], 
 
 
 def _offer(quote: Quote) -> str:
-    return control_id(quote.entrant, _mark(quote), quote.price)
-
-
-def _mark(quote: Quote) -> str:
-    """Stands for the name, as a lane can pass to someone else while a menu is open."""
-    return f"{crc32(quote.name.encode()):x}"
+    """It holds the name too, as a lane can pass to someone else while a menu is open."""
+    return control_id(quote.entrant, mark(quote.name), quote.price)
 
 
 def _times(price: int) -> str:

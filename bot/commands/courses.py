@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import MENU_OPTIONS, Item, Style, control_id
+from bot.board.components import MENU_OPTIONS, Item, control_id
 from bot.board.text import clip
 from bot.commands import lookup
+from bot.commands.confirming import ask_first
 from bot.commands.game_commands import commands_for
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
@@ -75,10 +76,7 @@ async def save(call: Call, name: Range[str, 1, 80]) -> None:
         question = (
             f"You already have a {games.rules_for(old.game).name} named {quoted(old.name)}. Replace it?"
         )
-        confirm = ui.button("Replace it", control_id("course-replace", race.id, old.id), Style.DANGER)
-        await call.reply.show(
-            [ui.text(question), *ui.rows(confirm, ui.button("Keep it", control_id("keep")))]
-        )
+        await ask_first(call, "Replace it", control_id("course-replace", race.id, old.id), question)
 
 
 @control("course-replace")
@@ -126,9 +124,7 @@ async def delete(call: Call, name: str) -> None:
     """
     course = await named(call, name)
     require_may_delete(course, call.actor)
-    confirm = ui.button("Delete", control_id("course-gone", course.id), Style.DANGER)
-    question = f"Delete {course.name} for good?"
-    await call.reply.show([ui.text(question), *ui.rows(confirm, ui.button("Keep it", control_id("keep")))])
+    await ask_first(call, "Delete", control_id("course-gone", course.id), f"Delete {course.name} for good?")
 
 
 @control("course-gone", race=False)
@@ -136,9 +132,5 @@ async def delete_confirmed(call: Call, course_id: str) -> None:
     course = next((each for each in await _courses(call) if each.id == int(course_id)), None)
     if course is None:
         raise Refusal(GONE)
-    await delete_and_say(call, course)
-
-
-async def delete_and_say(call: Call, course: SavedCourse) -> None:
     await call.services.prepared.delete(course, call.actor)
     await call.reply.confirm(f"{course.name} is deleted. Races that started from it are unchanged.")

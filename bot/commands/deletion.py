@@ -2,10 +2,8 @@
 
 from collections.abc import Awaitable
 
-from bot.board import components as ui
 from bot.board import markdown as md
-from bot.board.components import Style, control_id
-from bot.board.markdown import Text
+from bot.commands.confirming import ask_first
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.store.database import StoreError
@@ -29,11 +27,6 @@ points, and the saved courses.
 data_group = group("data", "Delete what the bot holds")
 
 
-async def _ask(call: Call, question: Text, label: str, name: str) -> None:
-    buttons = ui.button(label, control_id(name), Style.DANGER), ui.button("Keep it", control_id("keep"))
-    await call.reply.show([ui.text(question), *ui.rows(*buttons)])
-
-
 async def _carry_out(call: Call, deletion: Awaitable[None], done: str) -> None:
     try:
         await deletion
@@ -45,14 +38,14 @@ async def _carry_out(call: Call, deletion: Awaitable[None], done: str) -> None:
 @slash(data_group, "delete-mine")
 async def ask_about_mine(call: Call) -> None:
     """Delete your characters, results and bets, and take your name out of every race. It asks first."""
-    await _ask(call, MINE, "Delete my data", "forget-me")
+    await ask_first(call, "Delete my data", "forget-me", MINE)
 
 
 @slash(data_group, "delete-server")
 async def ask_about_the_servers(call: Call) -> None:
     """Delete this server's races, cups, standings and courses. It needs Manage Server, and asks first."""
     access.require_moderator(call.actor)
-    await _ask(call, THE_SERVERS, "Delete the server's data", "forget-server")
+    await ask_first(call, "Delete the server's data", "forget-server", THE_SERVERS)
 
 
 @control("forget-me", race=False)
@@ -65,8 +58,3 @@ async def delete_mine(call: Call) -> None:
 async def delete_the_servers(call: Call) -> None:
     deletion = call.services.eraser.forget_server(call.actor)
     await _carry_out(call, deletion, "This server's data is deleted.")
-
-
-@control("keep", race=False)
-async def keep(call: Call) -> None:
-    await call.reply.confirm("Nothing was deleted.")

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
 from bot.board.components import Component, Item
 from bot.board.text import listed
-from bot.discord.call import Call
+from bot.commands.lookup import offering
 from bot.discord.routing import CommandOption
 from engine import games, queries
 from engine.actions import Action, Enter
@@ -85,7 +85,6 @@ class GameCommands(ABC, Generic[S]):
 
 @cache
 def commands_for(key: str) -> GameCommands[Any]:
-    """The first call imports the game's commands, which declares them."""
     commands: GameCommands[Any] = import_module(f"bot.games.{key}.commands").COMMANDS
     return commands
 
@@ -116,10 +115,7 @@ def game_option(description: str) -> Callable[[], list[CommandOption]]:
     return lambda: [CommandOption("game", Literal[tuple(games.GAMES)], description)]
 
 
-async def teams_or_sides(call: Call) -> list[Item]:
-    """Completes a `team` option."""
-    game = (await call.race()).game
-    return commands_of(game).teams(game)
+teams_or_sides = offering(lambda game: commands_of(game).teams(game))  # completes a `team` option
 
 
 def how_to_open(keys: Sequence[str] = ()) -> str:

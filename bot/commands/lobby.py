@@ -1,5 +1,8 @@
 """The lobby's buttons, Join aside."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
 from bot.board.components import Form, control_id
 from bot.commands.characters import choosing
 from bot.commands.characters.forms import beginner, form_for, read_form
@@ -12,7 +15,7 @@ from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import reducer
-from engine.actions import COURSE, Adjust, Enter, Start
+from engine.actions import COURSE, Action, Adjust, Enter, Start
 from engine.characters import Character
 from engine.errors import Refusal
 
@@ -31,25 +34,27 @@ async def start(call: Call) -> None:
     await call.act(Start(), "They're off!")
 
 
-@control("rival")
-async def add_rival(call: Call) -> None:
-    def enter(draft: Draft) -> None:
+async def act_as_gm(call: Call, actions: Callable[[Any], Iterable[Action]], done: str) -> None:
+    """Answers a lobby button that is the GM's, with the `actions` for the lobby as it then stands."""
+
+    def edit(draft: Draft) -> None:
         access.require_gm(draft.race, call.actor)
         reducer.require_phase(draft.race.game, Start)
-        playing.act(draft, commands_of(draft.race.game).rival(draft.race.game))
+        for action in actions(draft.race.game):
+            playing.act(draft, action)
 
-    await call.change(enter, "A rival has joined.")
+    await call.change(edit, done)
+
+
+@control("rival")
+async def add_rival(call: Call) -> None:
+    await act_as_gm(call, lambda lobby: [commands_of(lobby).rival(lobby)], "A rival has joined.")
 
 
 @control("fix")
 async def fix_course(call: Call, *settings: str) -> None:
-    def adjust(draft: Draft) -> None:
-        access.require_gm(draft.race, call.actor)
-        reducer.require_phase(draft.race.game, Start)
-        for setting, value in zip(settings[::2], settings[1::2], strict=True):
-            playing.act(draft, Adjust(COURSE, setting, value))
-
-    await call.change(adjust, "The course is changed.")
+    fixes = [Adjust(COURSE, *pair) for pair in zip(settings[::2], settings[1::2], strict=True)]
+    await act_as_gm(call, lambda _: fixes, "The course is changed.")
 
 
 @control("numbers")

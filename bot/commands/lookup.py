@@ -1,8 +1,10 @@
 """From the names that people type or pick to the ids of a race."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from bot.board.components import Item
 from bot.discord.call import Call
+from bot.discord.routing import Completion
 from engine import queries
 from engine.actions import COURSE
 from engine.input.words import known_word
@@ -33,17 +35,15 @@ def target_ids(state: RaceState) -> dict[str, str]:
     return participant_ids(state) | {"(the course)": COURSE}
 
 
-async def runners(call: Call) -> list[str]:
-    return list(runner_ids((await call.race()).game))
+def offering(suggest: Callable[[RaceState], Iterable[Item | str]]) -> Completion:
+    """Completes an option with what anyone may know of this channel's race."""
+
+    async def complete(call: Call) -> Iterable[Item | str]:
+        return suggest((await call.race()).game)
+
+    return complete
 
 
-async def entrants(call: Call) -> list[str]:
-    return list(entrant_ids((await call.race()).game))
-
-
-async def participants(call: Call) -> list[str]:
-    return list(participant_ids((await call.race()).game))
-
-
-async def targets(call: Call) -> list[str]:
-    return list(target_ids((await call.race()).game))
+runners, entrants, participants, targets = map(
+    offering, (runner_ids, entrant_ids, participant_ids, target_ids)
+)

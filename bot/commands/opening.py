@@ -14,6 +14,7 @@ from bot.table.draft import Draft
 from engine import games, queries
 from engine.errors import BadInput, Refusal
 from engine.input.names import clean_name
+from engine.input.validation import blaming
 from engine.racefile import read_race, require_race_file_size, spelling_doubt
 from engine.state import RaceState
 
@@ -50,12 +51,10 @@ async def lobby(
 
 
 async def read_file(call: Call, file: discord.Attachment) -> RaceState:
-    try:
+    with blaming(file.filename):
         require_race_file_size(file.size)
         data = await file.read()
         game = await call.services.workers.for_person(call.actor, read_race, data)
-    except Refusal as refusal:
-        raise BadInput(f"{file.filename}: {refusal}") from None
     call.warning = spelling_doubt(data)
     return game
 

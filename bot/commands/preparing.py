@@ -147,11 +147,8 @@ async def share(call: Call, shared: str) -> None:
 
 
 @control("course-delete")
-async def delete(call: Call, sure: str = "") -> None:
+async def ask_to_delete(call: Call) -> None:
     course = await _course(call)
-    if sure:
-        await courses.delete_and_say(call, course)
-        return
-    confirm = ui.button("Delete", control_id("course-delete", course.id, "sure"), Style.DANGER)
+    confirm = ui.button("Delete", control_id("course-gone", course.id), Style.DANGER)
     back = ui.button("Keep it", control_id("panel", course.id))
     await call.reply.replace([ui.text(f"Delete {course.name} for good?"), *ui.rows(confirm, back)])

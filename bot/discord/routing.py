@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
 
 import discord
 
@@ -99,6 +100,11 @@ def control(name: str, *, race: bool = True) -> Callable[[H], H]:
         return handler
 
     return register
+
+
+def mark(shown: str) -> str:
+    """Stands for some text in a control's id, so that its handler can tell whether that has changed."""
+    return f"{crc32(shown.encode()):x}"
 
 
 async def route(interaction: discord.Interaction[Any]) -> None:

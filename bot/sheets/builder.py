@@ -10,6 +10,7 @@ from bot.sheets.sheet import Notes, Sheet, named, not_a_character
 from engine.characters import LEVELS, MODIFIERS, OTHER_SKILLS_4E
 from engine.errors import BadInput
 from engine.input.numbers import whole_number
+from engine.input.validation import blaming
 
 DEEPEST = 100
 MOST_MARKUP = 300_000
@@ -123,7 +124,5 @@ def _total(save: _Save, stat: str) -> int:
             f"This Character Builder save has no total for {stat.title()}. "
             "Finish the character in the Builder and save it again."
         )
-    try:
+    with blaming(stat.title()):
         return whole_number(save.stats[stat], *(LEVELS if stat == "level" else MODIFIERS))
-    except BadInput as error:
-        raise BadInput(f"{stat.title()}: {error}") from None

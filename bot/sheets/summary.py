@@ -3,6 +3,7 @@
 from bot.sheets.characters import ATHLETE_SKILLS, KEPT_CHECKS
 from engine.characters import Character, Character4e, speed_text
 from engine.checks import ABILITIES, SKILLS, Check, checks_by_key
+from engine.skills import skill_name
 
 ALWAYS_SHOWN = ("athletics", "acrobatics", "insight", "perception")
 ONLY_IF_GIVEN = ("class", "fly_feet", "flying", "trick", "trick_name")
@@ -25,7 +26,7 @@ def describe(character: Character) -> list[str]:
     return [
         *_class_and_trick(character),
         ", ".join(f"{ability.upper()} {modifier:+}" for ability, modifier in character.abilities.items()),
-        ", ".join(f"{_label(check)} {character.modifier(check):+}" for check in skills),
+        ", ".join(f"{skill_name(check.key)} {character.modifier(check):+}" for check in skills),
         "Saves: " + ", ".join(f"{save.ability.upper()} {character.modifier(save):+}" for save in saves),
         f"Initiative {character.initiative_modifier:+}, proficiency {character.proficiency:+}, "
         f"AC {character.ac}, HP {character.hp}, {speed_text(character)}{bard}",
@@ -39,10 +40,6 @@ def _class_and_trick(character: Character) -> list[str]:
         f"{label}: {text}" for label, text in (("Class", character.class_name), ("Trick", trick)) if text
     ]
     return [". ".join(parts)] * bool(parts)
-
-
-def _label(check: Check) -> str:
-    return str(check).partition("(")[2].rstrip(")") if check.key == check.skill else str(check)
 
 
 def runner_keys(character: Character) -> dict[str, object]:

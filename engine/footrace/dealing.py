@@ -10,8 +10,9 @@ from engine.dice import shuffled
 from engine.errors import Refusal
 from engine.footrace.athletes import Athlete
 from engine.footrace.decks import DECKS, Card
-from engine.footrace.ready_made import all_rounder
+from engine.footrace.matching import party_of
 from engine.footrace.state import Hurdle, OnFoot, R
+from engine.input.numbers import clamped
 from engine.looks import scenery_of
 from engine.skills import DCS, PASSES_ON
 
@@ -45,13 +46,7 @@ def another(race: OnFoot, yard: int | None = None) -> Hurdle:
 
 def usual_dc(race: OnFoot, skills: Sequence[str]) -> int:
     """The DC that the middle player passes on a 9 when fresh, with no tailwind."""
-    dc = PASSES_ON + median_low(_fresh(athlete, skills) for athlete in _party(race))
-    return min(max(dc, DCS[0]), DCS[1])
-
-
-def _party(race: OnFoot) -> list[Athlete]:
-    given = [runner.athlete for runner in race.players or race.field if not runner.matched]
-    return given or [Athlete.of(all_rounder("Anyone"))]
+    return clamped(PASSES_ON + median_low(_fresh(athlete, skills) for athlete in party_of(race)), DCS)
 
 
 def _fresh(athlete: Athlete, skills: Sequence[str]) -> int:

@@ -12,6 +12,7 @@ from engine.footrace import arithmetic as rule
 from engine.footrace.athletes import STEERING, Athlete
 from engine.footrace.ready_made import all_rounder
 from engine.footrace.state import OnFoot
+from engine.input.numbers import clamped
 from engine.input.speeds import FEET_PER_SQUARE
 
 # How each NPC in turn departs from the middle, in speed, Endurance and Acrobatics. Athletics makes it even.
@@ -40,10 +41,14 @@ def matches(race: OnFoot, only: str | None = None) -> dict[str, Athlete]:
     return made
 
 
+def party_of(race: OnFoot) -> list[Athlete]:
+    given = [runner.athlete for runner in race.players or race.field if not runner.matched]
+    return given or [Athlete.of(all_rounder("Anyone"))]
+
+
 def middle_of(race: OnFoot) -> list[Athlete]:
     """The middle one or two of the players' field, by speed over the course."""
-    given = [runner.athlete for runner in race.players or race.field if not runner.matched]
-    ranked = sorted(given or [Athlete.of(all_rounder("Anyone"))], key=lambda each: mean_move(race, each))
+    ranked = sorted(party_of(race), key=lambda each: mean_move(race, each))
     return ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
 
 
@@ -100,7 +105,7 @@ def _between(middle: Sequence[Athlete], name: str, speed: int, endurance: int, a
         net = fmean(modifier(each) - each.starting_penalty for each in middle)
         return round(net) + like.starting_penalty
 
-    squares = _within(SPEEDS, median_low(each.mover.speed for each in middle) + speed)
+    squares = clamped(median_low(each.mover.speed for each in middle) + speed, SPEEDS)
     moving = (
         round(fmean(each.speed_bonus for each in middle)) - replace(like.mover, speed=squares).speed_bonus
     )
@@ -109,9 +114,9 @@ def _between(middle: Sequence[Athlete], name: str, speed: int, endurance: int, a
         name=name,
         level=like.mover.level,
         speed=squares,
-        athletics=_within(MODIFIERS, halfway(lambda each: each.move_modifier) + moving),
-        endurance=_within(MODIFIERS, halfway(lambda each: each.mover.endurance) + endurance),
-        acrobatics=_within(MODIFIERS, halfway(lambda each: each.mover.acrobatics) + acrobatics),
+        athletics=clamped(halfway(lambda each: each.move_modifier) + moving, MODIFIERS),
+        endurance=clamped(halfway(lambda each: each.mover.endurance) + endurance, MODIFIERS),
+        acrobatics=clamped(halfway(lambda each: each.mover.acrobatics) + acrobatics, MODIFIERS),
         sheet_5e=sheet and Character5e(name=name, abilities=sheet.abilities),
     )
 
@@ -131,7 +136,7 @@ def _evened(race: OnFoot, athlete: Athlete, target: float) -> Athlete:
         return round(abs(mean_move(race, each) - target), 6)
 
     def nearest(each: Athlete, skill: str) -> Athlete:
-        tried = (_within(MODIFIERS, getattr(each, skill) + step) for step in (0, 1, -1))
+        tried = (clamped(getattr(each, skill) + step, MODIFIERS) for step in (0, 1, -1))
         return min((replace(each, **{skill: number}) for number in tried), key=miss)
 
     while (nearer := nearest(athlete, "athletics")) != athlete:
@@ -148,7 +153,3 @@ def _with_sheet(athlete: Athlete) -> Athlete:
     feet = athlete.speed * FEET_PER_SQUARE
     abilities = athlete.sheet_5e.abilities
     return Athlete.of(Character5e(name=athlete.name, abilities=abilities, totals=totals, speed_feet=feet))
-
-
-def _within(limits: tuple[int, int], number: int) -> int:
-    return min(max(number, limits[0]), limits[1])

@@ -12,8 +12,6 @@ from engine.footrace.moves import MOVES, TRICK, Move, yards_given, yards_moved
 from engine.footrace.state import Hurdle, OnFoot, R, Runner
 from engine.state import LAST_ROUND, Events
 
-PUSH, PASS = "push", "pass"
-
 
 def start(race: R) -> tuple[R, Events]:
     race, events = carry_on(under_way(race))

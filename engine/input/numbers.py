@@ -53,6 +53,11 @@ def between(low: int, high: int, *units: Units) -> BeforeValidator:
     return BeforeValidator(lambda value: whole_number(value, low, high, *units))
 
 
+def clamped(number: int, limits: tuple[int, int]) -> int:
+    """The nearest to it that is in range."""
+    return min(max(number, limits[0]), limits[1])
+
+
 def _plain(text: str) -> str:
     return " ".join(text.casefold().replace("−", "-").replace("–", "-").split())
 

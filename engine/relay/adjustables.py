@@ -19,7 +19,8 @@ from engine.relay.effects import BONUS_DICE
 from engine.relay.members import require_no_result, set_numbers
 from engine.relay.play import Play
 from engine.relay.progress import use_skips
-from engine.relay.state import BARKER_TARGETS, DCS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
+from engine.relay.state import BARKER_TARGETS, LENGTHS, WAND_CHARGES, Relay, Runner, Team
+from engine.skills import DCS
 
 LEAST_PROGRESS = -1000
 MOST_SKIPS = 20

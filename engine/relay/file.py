@@ -21,8 +21,9 @@ from engine.relay.course import SETTINGS, set_leg
 from engine.relay.lobby import following_field
 from engine.relay.obstacles import ListObstacle
 from engine.relay.play import Play, require_range
-from engine.relay.state import DCS, LENGTHS, MOST_LEGS, NEVER, SETBACKS, USUAL_DC, Leg, Obstacle, Relay, Zone
+from engine.relay.state import LENGTHS, MOST_LEGS, NEVER, SETBACKS, USUAL_DC, Leg, Obstacle, Relay, Zone
 from engine.relay.zones import AddZone
+from engine.skills import DCS
 
 DC = Annotated[int, between(*DCS, "DC")]
 Mark = Annotated[int, between(0, LENGTHS[1], "Progress")]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.characters import MODIFIERS, Character5e
 from engine.checks import ABILITIES, Check
+from engine.input.numbers import clamped
 from engine.relay import tables
 from engine.relay.arithmetic import best_check
 from engine.relay.dealing import Players, players_by_leg
@@ -53,8 +54,8 @@ def _match(
         proficiency=player.proficiency,
         skills=player.skills,
         saves=player.saves,
-        initiative=_in_range(player.initiative_modifier + (nth + 1) % 3 - 1),
-        totals={key: _in_range(total) for key, total in totals.items()},
+        initiative=clamped(player.initiative_modifier + (nth + 1) % 3 - 1, MODIFIERS),
+        totals={key: clamped(total, MODIFIERS) for key, total in totals.items()},
         ac=player.ac,
         hp=player.hp,
     )
@@ -89,7 +90,3 @@ def _totals(player: Character5e, theirs: Leg, own: Leg, lean: int) -> dict[str, 
 
 def _obstacle_checks(leg: Leg) -> Iterator[Checks]:
     return (obstacle.checks for obstacle in leg.obstacles if not obstacle.hidden)
-
-
-def _in_range(modifier: int) -> int:
-    return min(max(modifier, MODIFIERS[0]), MODIFIERS[1])

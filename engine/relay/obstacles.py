@@ -10,8 +10,9 @@ from engine.relay.course import leg_ahead, leg_at, put_leg, set_leg
 from engine.relay.events import ObstacleChanged
 from engine.relay.play import Play, RelayAction, require_range, still_running
 from engine.relay.progress import use_skips
-from engine.relay.state import DCS, SETBACKS, Obstacle, Relay, Team
+from engine.relay.state import SETBACKS, Obstacle, Relay, Team
 from engine.relay.tables import OBSTACLES
+from engine.skills import DCS
 
 MOST_LISTED = 50
 MOST_DROPPED = 10

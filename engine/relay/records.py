@@ -12,7 +12,10 @@ from engine.relay.state import Leg, Relay, RelayCourse, Runner, Team
 
 
 def rematch(race: Relay) -> Relay:
-    return _lobby(race, [_rested(team) for team in race.field])
+    teams = tuple(map(_rested, race.field))
+    ids = {each for team in teams for each in (team.id, *(runner.id for runner in team.runners))}
+    figures = {each: figure for each, figure in race.figures.items() if each in ids}
+    return following_field(replace(_as_set(race), teams=teams, figures=figures))
 
 
 def course_name(race: Relay) -> str:
@@ -42,12 +45,6 @@ def course_key(race: Relay) -> str:
 def _known_legs(race: Relay) -> tuple[Leg, ...]:
     """As players knew them at the start, so without a hidden obstacle that has since appeared."""
     return as_players_know_it(_as_set(race)).legs
-
-
-def _lobby(race: Relay, teams: list[Team]) -> Relay:
-    ids = {each for team in teams for each in (team.id, *(runner.id for runner in team.runners))}
-    figures = {each: figure for each, figure in race.figures.items() if each in ids}
-    return following_field(replace(_as_set(race), teams=tuple(teams), figures=figures))
 
 
 def _rested(team: Team) -> Team:

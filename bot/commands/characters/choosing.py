@@ -1,6 +1,5 @@
 """Finding and remembering a person's characters, for /character and for the lobby."""
 
-import zlib
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from bot.board.components import Item
 from bot.board.text import clip
 from bot.commands import lookup
 from bot.discord.call import Call, Person
+from bot.discord.routing import mark
 from bot.records.race import Race
 from bot.store.characters import CharacterStore, Saved, identity
 from engine import games
@@ -88,7 +88,7 @@ async def named(call: Call, typed: str, systems: Collection[str] = SYSTEMS) -> S
 
 def fingerprint(*characters: Character) -> str:
     """Lets an old button tell whether the characters that it was shown for are still the saved ones."""
-    return f"{zlib.crc32(msgspec.json.encode(characters)):x}"
+    return mark(msgspec.json.encode(characters).decode())
 
 
 async def keep(call: Call, character: Character) -> bool:

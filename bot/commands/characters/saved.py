@@ -8,6 +8,7 @@ from bot.board.text import clip
 from bot.commands.characters import choosing
 from bot.commands.characters.choosing import characters_of
 from bot.commands.characters.forms import form_for, read_form
+from bot.commands.confirming import ask_first
 from bot.discord.call import Call
 from bot.discord.routing import control, group, slash
 from bot.sheets import describe
@@ -130,10 +131,8 @@ async def ask_to_delete(call: Call, character: str) -> None:
         character: Which
     """
     saved = await choosing.named(call, character)
-    shown = choosing.fingerprint(saved.character)
-    confirm = ui.button("Delete", control_id("character-delete", saved.id, shown), Style.DANGER)
-    buttons = ui.rows(confirm, ui.button("Keep it", control_id("keep")))
-    await call.reply.show([ui.text("Delete this character?", *numbers(saved.character)), *buttons])
+    deleting = control_id("character-delete", saved.id, choosing.fingerprint(saved.character))
+    await ask_first(call, "Delete", deleting, "Delete this character?", *numbers(saved.character))
 
 
 @control("character-delete", race=False)

@@ -1,6 +1,5 @@
 """The GM changes the course, and any number."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from discord.app_commands import Range
@@ -16,19 +15,11 @@ from bot.discord.call import Call
 from bot.discord.routing import gm_group, slash
 
 
-async def _obstacle_names(call: Call) -> Sequence[str]:
-    return commands_of((await call.race()).game).obstacle_names
-
-
-async def _obstacle_skills(call: Call) -> Sequence[str]:
-    return commands_of((await call.race()).game).obstacle_skills
-
-
 @slash(
     gm_group,
     "obstacle",
-    name=_obstacle_names,
-    skill=_obstacle_skills,
+    name=lookup.offering(lambda game: commands_of(game).obstacle_names),
+    skill=lookup.offering(lambda game: commands_of(game).obstacle_skills),
     more_options=options_of_all_games("gm obstacle"),
 )
 async def obstacle(

@@ -1,6 +1,5 @@
 """The GM changes who is running."""
 
-import zlib
 from functools import partial
 from typing import Any
 
@@ -14,7 +13,7 @@ from bot.commands.game_commands import options_of_all_games, own_options, teams_
 from bot.commands.panel import pages
 from bot.commands.panel.showing import change_and_show, show
 from bot.discord.call import Call
-from bot.discord.routing import control, gm_group, slash
+from bot.discord.routing import control, gm_group, mark, slash
 from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import queries, reducer
@@ -82,11 +81,7 @@ def _everyones_ids(game: RaceState) -> dict[str, str]:
     return {name: key for key, name in pages.everyone(game).items()}
 
 
-async def _everyone(call: Call) -> list[str]:
-    return list(_everyones_ids((await call.race()).game))
-
-
-@slash(gm_group, "numbers", runner=_everyone)
+@slash(gm_group, "numbers", runner=lookup.offering(_everyones_ids))
 async def ask_numbers(call: Call, runner: str) -> None:
     """Change a runner's name and numbers in one form.
 
@@ -106,7 +101,7 @@ async def ask_for_numbers(call: Call, runner: str) -> None:
     race = await call.race_as_gm()
     member = access.require_member(race, runner)
     reducer.rehearse(race.game, Substitute(member.id, member.character))
-    submit = control_id("renumbered", race.id, member.id, member.character.system, _name_mark(member.name))
+    submit = control_id("renumbered", race.id, member.id, member.character.system, mark(member.name))
     await call.reply.ask(Form(member.name, submit, form_for(member.character)))
 
 
@@ -117,7 +112,7 @@ async def take_numbers(call: Call, runner: str, system: str, shown: str = "") ->
     def change(draft: Draft) -> str:
         access.require_gm(draft.race, draft.actor)
         member = access.require_member(draft.race, runner)
-        if shown not in ("", _name_mark(member.name)):
+        if shown not in ("", mark(member.name)):
             raise Refusal(f"{member.name} has that place now, so nothing is changed. Open their own form.")
         character = read_form(system, call.typed, member.character)
         playing.act(draft, Substitute(runner, at_best_speed(character) if member.npc else character))
@@ -127,11 +122,6 @@ async def take_numbers(call: Call, runner: str, system: str, shown: str = "") ->
         await change_and_show(call, change, page=partial(pages.runner, runner_id=runner))
     else:
         await call.change(change)
-
-
-def _name_mark(name: str) -> str:
-    """Tells a submitted form whose it was, in few enough characters for a control's id."""
-    return f"{zlib.crc32(name.encode()):x}"
 
 
 @slash(gm_group, "remove", runner=lookup.participants)

@@ -13,9 +13,10 @@ from bot.discord.routing import control
 from bot.records.race import Race
 from bot.table import access, playing
 from bot.table.draft import Draft
-from engine.errors import BadInput, Refusal
+from engine.errors import Refusal
 from engine.input.names import LONGEST_DESCRIPTION, LONGEST_NAME
 from engine.input.numbers import whole_number
+from engine.input.validation import blaming
 from engine.skills import DCS
 
 MOST_CHECKS = 3
@@ -55,10 +56,8 @@ async def drop_obstacle(call: Call) -> None:
     secrecy, skill = typed.pop("secrecy", ()), " or ".join(typed.pop("skill", ())) or None
     given = {key: text for key, value in typed.items() if (text := "".join(value).strip())}
     name, _, description = given.pop("name", "").partition("\n")
-    try:
+    with blaming("DC"):
         dc = whole_number(given.pop("dc"), *DCS, "DC") if "dc" in given else None
-    except BadInput as error:
-        raise BadInput(f"DC: {error}") from None
     request = ObstacleRequest(name, skill, dc, "hidden" in secrecy, "secret_dc" in secrecy, description)
     await change_and_show(call, lambda draft: drop(draft, request, given))
 

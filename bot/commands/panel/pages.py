@@ -1,13 +1,12 @@
 """What each page of the panel shows. Only the GM sees these, so they hold the course's secrets."""
 
-import zlib
-
 from bot.board import components as ui
 from bot.board import markdown as md
 from bot.board.components import MENU_OPTIONS, Component, Item, Style, control_id
 from bot.board.text import capitalised, clip, dotted, few
 from bot.board.view import view_of
 from bot.commands.game_commands import commands_of
+from bot.discord.routing import mark
 from bot.records.race import Race
 from bot.table.playing import has_run
 from engine import games, queries, reducer, rulings
@@ -75,7 +74,7 @@ def home(race: Race) -> list[Component]:
 
 def turn_mark(game: RaceState) -> str:
     """Tells this turn from every other, in few enough characters for a control's id."""
-    return f"{game.round}.{zlib.crc32(' '.join(each.id for each in queries.due(game)).encode()):x}"
+    return f"{game.round}.{mark(' '.join(each.id for each in queries.due(game)))}"
 
 
 def _next_turn(race: Race) -> Component:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from pydantic.alias_generators import to_camel
+
 from bot.sheets.characters import OtherNumbers, adventurer, proficiency_at, score_modifier, share
 from bot.sheets.foundry.actor import Actor
 from bot.sheets.foundry.black_flag_bonuses import Bonuses
@@ -69,7 +71,7 @@ class _Sheet:
         if check.save:
             own, shared = f"abilities.{ABILITY_NAMES[check.ability]}.save.proficiency", ["saves"]
         elif check.skill:
-            own, shared = f"proficiencies.skills.{_code(check.skill)}.proficiency", ["checks", "skills"]
+            own, shared = f"proficiencies.skills.{to_camel(check.skill)}.proficiency", ["checks", "skills"]
         else:
             own, shared = "proficiencies.base.checks", []
         keys = (own, *(f"proficiencies.base.{kind}" for kind in shared))
@@ -82,7 +84,7 @@ class _Sheet:
         facts = {"ability": ABILITY_NAMES[check.ability], "proficiency": training}
         rolls = [facts | {"type": "ability-save" if check.save else "ability-check"}]
         if check.skill and not self.actor.is_npc:
-            rolls.append(facts | {"type": "skill-check", "skill": _code(check.skill)})
+            rolls.append(facts | {"type": "skill-check", "skill": to_camel(check.skill)})
         trained = share(self.proficiency, training, round_up)
         return self.modifiers[check.ability] + trained + self.bonuses.total(*rolls)
 
@@ -98,8 +100,3 @@ class _Sheet:
             {"type": "initiative", "proficiency": training},
         )
         return actor.variables[f"abilities.{name}.mod"] + trained + bonus
-
-
-def _code(skill: str) -> str:
-    first, *rest = skill.split("_")
-    return first + "".join(word.title() for word in rest)

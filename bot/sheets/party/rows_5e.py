@@ -13,7 +13,7 @@ from engine.characters import Character5e
 from engine.checks import ABILITIES, SKILLS, read_ability
 from engine.errors import BadInput
 from engine.input.classes import Classes, read_classes
-from engine.input.validation import changed, checked
+from engine.input.validation import blaming, changed, checked
 from engine.input.words import known_word
 
 SCORES = (1, 30)
@@ -75,10 +75,8 @@ def _words(cell: Cell | None, read: Callable[[str], str]) -> list[str]:
     text = re.sub(
         r"sleight\s+of\s+hand|animal\s+handling", lambda name: "_".join(name[0].split()), cell.text.lower()
     )
-    try:
+    with blaming(cell.heading):
         return list(dict.fromkeys(read(word) for word in re.findall(r"[\w-]+", text) if word != "and"))
-    except BadInput as error:
-        raise cell.refusal(str(error)) from None
 
 
 def _abilities(row: Row, notes: Notes) -> dict[str, int]:

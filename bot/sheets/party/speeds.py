@@ -9,6 +9,7 @@ from bot.sheets.party.table import Cell, Row
 from bot.sheets.sheet import Notes, named
 from engine.errors import BadInput
 from engine.input.speeds import FEET_PER_SQUARE, FLYING_FEET, SPEEDS, stated_feet, walking_and_flying
+from engine.input.validation import blaming
 
 SPEED_NUMBERS = (0, FLYING_FEET[1])
 EITHER_UNIT = (10, 15, 20)
@@ -39,12 +40,10 @@ def _cells(row: Row) -> tuple[Cell | None, Cell | None]:
     """The walking and flying speeds, from their own columns or from one that holds both."""
     if not (cell := row.cells.get("speed")):
         return None, row.cells.get("fly")
-    try:
+    with blaming(cell.heading):
         walking, flying = (
             cell._replace(text=text) if text else None for text in walking_and_flying(cell.text)
         )
-    except BadInput as error:
-        raise cell.refusal(str(error)) from None
     return walking, row.cells.get("fly", flying)
 
 

@@ -13,6 +13,7 @@ from bot.sheets.sheet import MOST_CHARACTERS, named, not_a_character, plain, req
 from engine.checks import ABILITIES
 from engine.errors import BadInput
 from engine.input.numbers import whole_number
+from engine.input.validation import blaming
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -31,10 +32,8 @@ class Cell(NamedTuple):
     text: str
 
     def whole(self, limits: tuple[int, int]) -> int:
-        try:
+        with blaming(self.heading):
             return whole_number(_unformatted(self.text), *limits)
-        except BadInput as error:
-            raise self.refusal(str(error)) from None
 
     def refusal(self, cause: str) -> BadInput:
         return BadInput(f"{self.heading}: {cause}")

@@ -8,7 +8,8 @@ from engine.dice import D20, Dice, Die, Key, Seed, SeededDice
 from engine.relay import arithmetic as rule
 from engine.relay import boosts, members, turn
 from engine.relay.play import Play
-from engine.relay.state import DCS, Relay
+from engine.relay.state import Relay
+from engine.skills import DCS
 
 Starts = list[tuple[float, Relay]]  # each with its chance
 _MOST_PATHS = 600

@@ -1,6 +1,6 @@
 """The course editor's menus and forms. All are the GM's."""
 
-from bot.board.components import Component, control_id
+from bot.board.components import control_id
 from bot.board.text import listed
 from bot.discord.call import Call
 from bot.discord.routing import control
@@ -29,10 +29,7 @@ def _filled_in(call: Call) -> dict[str, object]:
 
 
 async def _edit_leg(call: Call, leg: str, *actions: Action) -> None:
-    def panel(relay: Relay, race_id: int) -> list[Component]:
-        return editor.leg_panel(relay, race_id, int(leg))
-
-    await act_and_show(call, panel, *actions)
+    await act_and_show(call, lambda relay, race_id: editor.leg_panel(relay, race_id, int(leg)), *actions)
 
 
 async def _leg_as_gm(call: Call, leg: str) -> tuple[Relay, int, int]:
