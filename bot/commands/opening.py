@@ -1,14 +1,16 @@
 """Opening a race of any game: from options, a file, a saved course or the last race."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import discord
+from discord.app_commands import Range
 from msgspec.structs import replace
 
 from bot.commands import courses
 from bot.discord.call import Call
-from bot.discord.routing import control, race_group, slash
-from bot.records.race import NOBODY
+from bot.discord.routing import CommandOption, control, race_group, slash
+from bot.records.race import NOBODY, Options, Pace
 from bot.table import access
 from bot.table.draft import Draft
 from engine import games, queries
@@ -18,36 +20,34 @@ from engine.input.validation import blaming
 from engine.racefile import read_race, require_race_file_size, spelling_doubt
 from engine.state import RaceState
 
-describe_shared_options = discord.app_commands.describe(
-    title="The race's name",
-    file="A race file (.toml), in place of the course options",
-    pace="live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines",
-    odds="Show live odds (default: yes)",
-    real_dice="Players roll their own dice and type the results (default: no)",
-)
+
+def shared_options(game: str) -> Callable[[], list[CommandOption]]:
+    """For the `more_options` of a game's `new` command. Pass them on to `open_lobby`."""
+    bets = CommandOption("bets", bool, "Let spectators bet play points (default: no)")
+    return lambda: [
+        CommandOption("title", Range[str, 1, 80], "The race's name"),
+        CommandOption("file", discord.Attachment, "A race file (.toml), in place of the course options"),
+        CommandOption("pace", Pace, "live: 2 minutes a turn. post: 24 hours a round. manual: no deadlines"),
+        CommandOption("odds", bool, "Show live odds (default: yes)"),
+        *[bets] * games.rules_for(game).has_places,
+        CommandOption("real_dice", bool, "Players roll their own dice and type the results (default: no)"),
+    ]
 
 
-async def lobby(
-    call: Call,
-    title: str | None,
-    file: discord.Attachment | None,
-    saved: str | None,
-    build: Callable[[], RaceState],
-    *,
-    altered: bool,
-) -> RaceState:
-    """The file's lobby, the saved course's, or else what `build` makes of the options."""
+async def open_lobby(
+    call: Call, saved: str | None, build: Callable[[], RaceState], shared: Mapping[str, Any], *, altered: bool
+) -> None:
+    """Opens the file's lobby, the saved course's, or else what `build` makes of the game's own options."""
+    given = {name: value for name, value in shared.items() if value is not None}
+    title, file = given.pop("title", None), given.pop("file", None)
     if (file and saved) or ((file or saved) and altered):
         source = "race file" if file else "saved course"
         raise BadInput(f"A {source} sets the whole course. Give it or the other course options, not both.")
-    game = (
-        await read_file(call, file)
-        if file
-        else (await courses.named(call, saved)).lobby
-        if saved
-        else build()
-    )
-    return replace(game, title=clean_name(title)) if title else game
+    if file:
+        game = await read_file(call, file)
+    else:
+        game = (await courses.named(call, saved)).lobby if saved else build()
+    await call.open_race(replace(game, title=clean_name(title)) if title else game, Options(**given))
 
 
 async def read_file(call: Call, file: discord.Attachment) -> RaceState:

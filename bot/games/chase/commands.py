@@ -1,9 +1,8 @@
 """The commands that belong to the chase alone. Obstacles, NPCs and standing orders are the foot race's."""
 
 from functools import partial
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-import discord
 from discord.app_commands import Range
 
 from bot.board.components import Component, Form, Item, button, control_id, field
@@ -15,7 +14,6 @@ from bot.discord.routing import CommandOption, control, group, slash
 from bot.games.footrace.commands import mounts
 from bot.games.footrace.commands.game_commands import FootRaceCommands
 from bot.games.footrace.commands.new import course_keys, deal_for
-from bot.records.race import Options, Pace
 from bot.table import access, playing
 from bot.table.draft import Draft
 from engine import queries, reducer
@@ -75,8 +73,8 @@ class ChaseCommands(FootRaceCommands[Chase]):
     for_gm=True,
     course=courses.names_for("chase"),
     mount=mounts.suggestions,
+    more_options=opening.shared_options("chase"),
 )
-@opening.describe_shared_options
 async def new(
     call: Call,
     preset: Literal["flee", "pursue", "boulder"] | None = None,
@@ -86,11 +84,7 @@ async def new(
     hurdles: Range[str, 1, 1000] | None = None,
     tailwind: Range[int, 0, 30] | None = None,
     mount: Range[str, 1, 80] | None = None,
-    title: Range[str, 1, 80] | None = None,
-    file: discord.Attachment | None = None,
-    pace: Pace = "live",
-    odds: bool = True,
-    real_dice: bool = False,
+    **shared: Any,
 ) -> None:
     """Open a lobby for a chase: flee the guards, run down a thief or outrun a boulder.
 
@@ -104,15 +98,8 @@ async def new(
         tailwind: A bonus to every check. The default fits the players
     """
     keys = course_keys(hurdles, goal=goal, gap=gap, tailwind=tailwind, mounts=mount)
-    game = await opening.lobby(
-        call,
-        title,
-        file,
-        course,
-        lambda: chase_file.preset(preset or "flee", keys, deal_for(call)),
-        altered=bool(preset or keys),
-    )
-    await call.open_race(game, Options(pace=pace, odds=odds, real_dice=real_dice))
+    build = partial(chase_file.preset, preset or "flee", keys, deal_for(call))
+    await opening.open_lobby(call, course, build, shared, altered=bool(preset or keys))
 
 
 @control("chase-side")

@@ -2,16 +2,15 @@
 
 import re
 import zlib
+from functools import partial
 from typing import Any, Literal
 
-import discord
 from discord.app_commands import Range
 
 from bot.commands import courses, opening
 from bot.discord.call import Call
 from bot.discord.routing import race_group, slash
 from bot.games.footrace.commands import mounts
-from bot.records.race import Options, Pace
 from engine.footrace import file as race_file
 from engine.footrace.state import GOALS
 from engine.input.numbers import IN_YARDS, whole_number
@@ -30,8 +29,14 @@ def _yards_in(text: str) -> list[int]:
         ]
 
 
-@slash(race_group, "new", for_gm=True, course=courses.names_for("footrace"), mount=mounts.suggestions)
-@opening.describe_shared_options
+@slash(
+    race_group,
+    "new",
+    for_gm=True,
+    course=courses.names_for("footrace"),
+    mount=mounts.suggestions,
+    more_options=opening.shared_options("footrace"),
+)
 async def new(
     call: Call,
     preset: Literal["mounted", "sprint", "hurdles", "200 yards"] | None = None,
@@ -39,14 +44,9 @@ async def new(
     goal: Range[int, 10, 2000] | None = None,
     hurdles: Range[str, 1, 1000] | None = None,
     mount: Range[str, 1, 80] | None = None,
-    title: Range[str, 1, 80] | None = None,
     tailwind: Range[int, 0, 30] | None = None,
     jog: Range[int, 0, 100] | None = None,
-    file: discord.Attachment | None = None,
-    pace: Pace = "live",
-    odds: bool = True,
-    bets: bool = False,
-    real_dice: bool = False,
+    **shared: Any,
 ) -> None:
     """Open a lobby for a foot race, for 5e or 4e characters, with you as its GM.
 
@@ -58,22 +58,14 @@ async def new(
         mount: What everyone rides: a creature, or a kind to be dealt, such as dinosaurs
         tailwind: A bonus to every check. The default fits the players. 0 is the rules as written
         jog: House rule: every move is at least this many yards
-        bets: Let spectators bet play points (default: no)
     """
     if preset is None and tailwind == 0:  # the rules as written have no tricks or head starts either
         preset = "sprint"
     keys = course_keys(
         hurdles, classic=preset not in (None, "mounted"), goal=goal, tailwind=tailwind, jog=jog, mounts=mount
     )
-    game = await opening.lobby(
-        call,
-        title,
-        file,
-        course,
-        lambda: race_file.preset(preset or "default", keys, deal_for(call)),
-        altered=bool(preset or keys),
-    )
-    await call.open_race(game, Options(pace, odds, bets, real_dice))
+    build = partial(race_file.preset, preset or "default", keys, deal_for(call))
+    await opening.open_lobby(call, course, build, shared, altered=bool(preset or keys))
 
 
 def course_keys(hurdles: str | None, *, classic: bool = False, **given: Any) -> dict[str, Any]:

@@ -1,15 +1,14 @@
 """/relay new."""
 
 from collections.abc import Sequence
+from typing import Any
 
-import discord
 from discord.app_commands import Range
 
 from bot.commands import courses, opening
 from bot.discord.call import Call
 from bot.discord.routing import slash
 from bot.games.relay.commands.common import relay_group
-from bot.records.race import Options, Pace
 from bot.table.undo import new_seed
 from engine import reducer
 from engine.actions import Action
@@ -19,8 +18,13 @@ from engine.relay.file import read
 from engine.relay.state import Baton, Order, Relay, Scheme, SpellPolicy, System
 
 
-@slash(relay_group, "new", for_gm=True, course=courses.names_for("relay", *courses.BUILT_IN))
-@opening.describe_shared_options
+@slash(
+    relay_group,
+    "new",
+    for_gm=True,
+    course=courses.names_for("relay", *courses.BUILT_IN),
+    more_options=opening.shared_options("relay"),
+)
 async def new(
     call: Call,
     course: Range[str, 1, 80] | None = None,
@@ -31,13 +35,8 @@ async def new(
     dc: Range[int, 1, 60] | None = None,
     system: System | None = None,
     spells: SpellPolicy | None = None,
-    title: Range[str, 1, 80] | None = None,
-    file: discord.Attachment | None = None,
-    pace: Pace = "live",
-    odds: bool = True,
-    bets: bool = False,
-    real_dice: bool = False,
     fit: bool = True,
+    **shared: Any,
 ) -> None:
     """Open a lobby for a 5e or Tales of the Valiant relay, with you as its GM.
 
@@ -51,7 +50,6 @@ async def new(
         system: tov is Tales of the Valiant, with Luck. The default is 5e
         spells: The default is allowed, each with your approval
         fit: False gives the classic course: DC 13, legs of 8, Athletics on open track, and no pushing
-        bets: Let spectators bet play points (default: no)
     """
     course = course and course.casefold()
     saved = None if course in courses.BUILT_IN else course
@@ -60,8 +58,7 @@ async def new(
     steps += [SetRule(name, value) for name, value in rules.items() if value] + [SetLegs(legs)] * bool(legs)
     steps += [RollCourse(("tracks", "obstacles"))] * (course == "rolled")
     altered = bool(dc or steps or not fit)
-    game = await opening.lobby(call, title, file, saved, lambda: built(dc, steps, fit=fit), altered=altered)
-    await call.open_race(game, Options(pace, odds, bets, real_dice))
+    await opening.open_lobby(call, saved, lambda: built(dc, steps, fit=fit), shared, altered=altered)
 
 
 def built(dc: int | None = None, steps: Sequence[Action] = (), *, fit: bool = True) -> Relay:
