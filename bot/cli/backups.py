@@ -15,6 +15,8 @@ from engine.errors import BadInput
 if TYPE_CHECKING:
     from bot.store.database import Database
 
+BACKUPS = "backups"  # the folder beside the database
+
 
 def backup(
     to: Annotated[
@@ -26,8 +28,8 @@ def backup(
     from bot.store.database.files import unused_name
     from bot.store.operations.backup import back_up
 
-    _, file = _sqlite("Back it up with: pg_dump --format=custom --file=homestretch.dump NAME")
-    target = _named_target(to, file) if to else unused_name(file.parent / "backups" / file.name, "backup")
+    _, file = _sqlite()
+    target = _named_target(to, file) if to else unused_name(file.parent / BACKUPS / file.name, "backup")
     with _failing_with("No backup was made"):
         races = back_up(file, target)
     print(f"Backed up and checked {_races(races)}: {target.absolute()}")
@@ -40,7 +42,9 @@ def restore(
     from bot.store.operations import backup
     from bot.table.restoring import reseed
 
-    database, file = _sqlite("Restore into an empty database with: pg_restore --dbname=NAME homestretch.dump")
+    database, file = _sqlite()
+    if not backup_file.exists() and (usual := file.parent / BACKUPS / backup_file).exists():
+        backup_file = usual
     if backup_file.resolve() == file:
         raise BadInput(f"{backup_file} is the database itself. Name a backup of it.")
     try:
@@ -49,7 +53,7 @@ def restore(
             races, aside = asyncio.run(backup.restore(backup_file, file, reseed))
     finally:
         asyncio.run(database.close())
-    print(f"Restored {_races(races)} to {file}. Those under way have fresh dice")
+    print(f"Restored {_races(races)} to {file}. Any that were under way have fresh dice.")
     if aside:
         print(f"The database that was there is now {aside}")
 
@@ -96,13 +100,13 @@ def _named_target(typed: str, file: Path) -> Path:
     return target
 
 
-def _sqlite(instead: str) -> tuple["Database", Path]:
+def _sqlite() -> tuple["Database", Path]:
     from bot.runtime.settings import load_settings
     from bot.store.database import Database
 
     database = Database(load_settings().database_url)
     if not database.file:
-        raise BadInput(f"This database is PostgreSQL, which has its own tools. {instead}")
+        raise BadInput("This database is PostgreSQL. Use pg_dump and pg_restore, as docs/scaling.md shows.")
     return database, database.file
 
 

@@ -21,8 +21,11 @@ THREADS = (
 
 def doctor() -> None:
     """Check the token, the commands, the database and its migrations, and print the invite link."""
+    from importlib.metadata import version
+
     from bot.runtime.settings import load_settings
 
+    print(f"Homestretch {version('homestretch')}")
     settings = load_settings()
     start_logging("CRITICAL")
     if not all([asyncio.run(_check_database(settings)), asyncio.run(_check_token(settings))]):

@@ -30,8 +30,8 @@ def plain(markdown):
 
 class _Env(simcord.Env):
     async def _settle_internal(self, **options):
-        """Looks often for the bot to be idle: simcord's own 50 ms would be most of each tap."""
-        await super()._settle_internal(**{**options, "idle": 0.002})
+        """simcord's own 50 ms between looks is most of a tap, and its 5 s too little for a slow start."""
+        await super()._settle_internal(**{**options, "idle": 0.002, "timeout": self.settle_timeout})
 
 
 class Room:

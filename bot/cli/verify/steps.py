@@ -21,7 +21,6 @@ IMPROVISED = "Not checked: that people tried these stunts and made these rulings
 NOTES = "Not checked: the table's notes, such as pauses and missed deadlines, which change no result."
 SECRET_DC = "Not checked: whether a roll met a secret DC, as no export holds one."
 CUT_SHORT = "Not checked: that nothing more happened before the race was ended early."
-MOST_NAMED = 6
 
 
 class Unchecked(NamedTuple):
@@ -102,12 +101,10 @@ def _taken_as_given(step: ExportedStep, where: Path, round_number: int) -> Itera
     if _has_secret_dc(plain(step.events)):
         yield Unchecked(None, SECRET_DC)
     if step.given or step.changes:
-        parts = [*(_named(step, at) for at in step.given), *(_spelt(each.at) for each in step.changes)]
-        listed = ", ".join(parts[:MOST_NAMED]) + f" and {len(parts) - MOST_NAMED} more" * (
-            len(parts) > MOST_NAMED
+        what = (
+            "what a change by the GM did" if step.choices is None else "what a turn that met a secret came to"
         )
-        why = "an act that cannot be replayed" if step.choices is None else "a turn that met a secret"
-        text = f"Not checked: in round {round_number}, log[{where[1]}] is {why}. Taken as given: {listed}."
+        text = f"Not checked: {what} in round {round_number}, which is step {where[1]} of the export's log."
         yield Unchecked((*where, "changes"), text)
         yield from (Unchecked((*where, "events", *at), text) for at in step.given)
 
@@ -116,11 +113,7 @@ def _named(step: ExportedStep, at: Path) -> str:
     """A place in a step's events, under the name of its event."""
     index, *inner = at
     event = step.events[index] if isinstance(index, int) and index < len(step.events) else None
-    return _spelt((type(event).__name__, *inner)) if event else "the end of a step"
-
-
-def _spelt(at: Path) -> str:
-    return ".".join(map(str, at))
+    return ".".join(map(str, (type(event).__name__, *inner))) if event else "the end of a step"
 
 
 def _has_secret_dc(value: Any) -> bool:

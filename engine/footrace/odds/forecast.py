@@ -83,7 +83,7 @@ class FieldOdds:
         )
 
     def first_places(self) -> list[float]:
-        """By runner, the forecast's chance of first place. Nobody is followed once that is all but decided."""
+        """By runner, as in the forecast, but with nobody followed once first place is all but decided."""
         results = self._by_lane(self._expected_results(self._while_first_is_open))
         field = Comparison(results)
         return [sum(field.first_place(lane, each)) for lane, each in enumerate(results)]

@@ -35,7 +35,7 @@ async def test_a_backup_of_a_running_bot_is_restored_once_it_has_gone_and_play_g
     assert "another Homestretch is running" in output
 
     host.kill()  # which leaves the last click in the write-ahead log
-    status, output = await homestretch("restore", backup, DATABASE_URL=url)
+    status, output = await homestretch("restore", backup.name, DATABASE_URL=url)
     assert status == 0
     [replaced] = host.folder.glob("*before-restore*.sqlite3")
     assert str(replaced) in output
@@ -144,7 +144,7 @@ async def test_after_a_move_to_postgresql_its_own_tools_back_up_and_restore(
     assert "Copied and verified 2 races" in output
     status, output = await homestretch("backup", DATABASE_URL=postgres_url)
     assert status == 2
-    assert "pg_dump --format=custom" in output
+    assert "Use pg_dump and pg_restore, as docs/scaling.md shows" in output
 
     for tool in (
         ["pg_dump", "--format=custom", "--file=dump", postgres_url],
