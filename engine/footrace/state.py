@@ -127,13 +127,8 @@ class Runner(Struct, frozen=True, omit_defaults=True, gc=False):
 class Fitted(Struct, frozen=True, omit_defaults=True):
     """Why a lobby was fitted as it was. Each is a chance by runner, and empty where nothing was fitted."""
 
-    # Of finishing from the start line, never pushing: with no tailwind, for whoever needs the most; and with
-    # the strongest, for all whom that was fitted to.
-    finish_unaided: Mapping[str, float] = {}
-    finish: Mapping[str, float] = {}
-    # Of first place, without the head starts and with them.
-    first_unaided: Mapping[str, float] = {}
-    first: Mapping[str, float] = {}
+    finish: Mapping[str, float] = {}  # of finishing at a steady pace, where the tailwind is the strongest
+    first_unaided: Mapping[str, float] = {}  # of first place, without the head starts
 
 
 class OnFoot(RaceState, frozen=True, kw_only=True):

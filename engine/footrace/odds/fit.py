@@ -11,8 +11,8 @@ from engine.footrace.state import TAILWINDS, Fitted, FootRace, OnFoot
 def fit(lobby: FootRace) -> Fit | None:
     action = fit_runners(lobby)
     if lobby.even_odds and lobby.field:
-        yards, unaided, aided = head_starts.even(apply_fit(lobby, action))
-        fitted = replace(action.fitted or Fitted(), first_unaided=unaided, first=aided)
+        yards, unaided = head_starts.even(apply_fit(lobby, action))
+        fitted = replace(action.fitted or Fitted(), first_unaided=unaided)
         action = replace(action, head_starts=yards, fitted=fitted)
     return None if apply_fit(lobby, action) == lobby else action
 
@@ -22,21 +22,15 @@ def fit_runners(lobby: OnFoot) -> Fit:
     if not lobby.fit_tailwind:
         return Fit(lobby.tailwind, {}, matches(lobby), None)
     given = [runner for runner in lobby.players or lobby.field if not runner.matched]
-    least, neediest = tailwind.least(lobby, given)
+    least = tailwind.least(lobby, given)
     action = Fit(least, {}, matches(replace(lobby, tailwind=least)), None)
     lobby = apply_fit(lobby, action)
     served = lobby.players or lobby.field
     if not served:
         return action
     if len(served) > len(given):  # with no players it serves the matched NPCs too, now that they have numbers
-        least, neediest = tailwind.least(lobby, served)
-    unaided = {runner.id: tailwind.finishing(lobby, runner, 0) for runner in neediest}
-    aided = {
-        runner.id: tailwind.finishing(lobby, runner, least) for runner in served if least == TAILWINDS[1]
-    }
-    return replace(action, tailwind=least, fitted=Fitted(_rounded_down(unaided), _rounded_down(aided)))
-
-
-def _rounded_down(chances: dict[str, float]) -> dict[str, float]:
-    """Short to store, and never taken past the mark that they had to reach."""
-    return {runner: int(chance * 10_000) / 10_000 for runner, chance in chances.items()}
+        least = tailwind.least(lobby, served)
+    short = served if least == TAILWINDS[1] else ()
+    # Rounded down, to be short to store and never past the mark that they had to reach.
+    finish = {each.id: int(tailwind.finishing(lobby, each, least) * 10_000) / 10_000 for each in short}
+    return replace(action, tailwind=least, fitted=Fitted(finish))

@@ -25,8 +25,8 @@ _EFFORT = replace(BOARD, sampling=BOARD.sampling / 3)
 _MOST_SHIFT = 15  # yards that the whole field may be moved up, so that nobody's right place is at a hurdle
 
 
-def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float], dict[str, float]]:
-    """By runner: the head starts, and the chances of first place without them and with them."""
+def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float]]:
+    """By runner: the head starts, and the chances of first place without them."""
     share, level = 1 / len(lobby.field), (0,) * len(lobby.field)
     chances, work = _chances(lobby, level)
     tried = {level: chances}
@@ -48,10 +48,8 @@ def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float], dict[str, f
         shortfalls = np.array([deviations(share) - deviations(chance) for chance in tried[yards]])
         stride *= 0.6 if shortfalls @ last < -0.5 * last @ last else 1  # the last step went much too far
         wanted, last = wanted + stride * shortfalls, shortfalls
-    best = min(tried, key=miss)
-    lanes = [runner.id for runner in lobby.field]
-    unaided, aided = (dict(zip(lanes, tried[each].round(4).tolist(), strict=True)) for each in (level, best))
-    return dict(zip(lanes, best, strict=True)), unaided, aided
+    lanes, best = [runner.id for runner in lobby.field], min(tried, key=miss)
+    return dict(zip(lanes, best, strict=True)), dict(zip(lanes, chances.round(4).tolist(), strict=True))
 
 
 def _chances(lobby: FootRace, yards: Yards) -> tuple[Floats, float]:

@@ -1,6 +1,7 @@
 """The least tailwind with which everyone is all but sure to finish."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,22 +19,18 @@ _NEGLIGIBLE = BOARD.negligible / 100  # what is dropped counts as not finishing
 _USUAL = 7  # where the search begins
 
 
-def least(lobby: OnFoot, runners: Sequence[Runner]) -> tuple[int, list[Runner]]:
-    """The strongest, if none will do. With it comes the runner who needs all of it, if anyone needs any."""
-    tailwind, neediest = TAILWINDS[0], []
-    calm = replace(lobby, tailwind=0)
+def least(lobby: OnFoot, runners: Sequence[Runner]) -> int:
+    """The strongest, if none will do."""
+    tailwind, calm = TAILWINDS[0], replace(lobby, tailwind=0)
     # Slowest first, so that each of the rest takes one try.
-    for runner in sorted(runners, key=lambda each: mean_move(calm, each.athlete)):
-        if tailwind < TAILWINDS[1] and (needed := _least_for(lobby, runner, tailwind)) > tailwind:
-            tailwind, neediest = needed, [runner]
-    return tailwind, neediest
+    for tried, runner in enumerate(sorted(runners, key=lambda each: mean_move(calm, each.athlete))):
+        is_enough = partial(_is_sure_to_finish, lobby, runner)
+        tailwind = first_that(range(tailwind, TAILWINDS[1] + 1), tailwind if tried else _USUAL, is_enough)
+    return tailwind
 
 
-def _least_for(lobby: OnFoot, runner: Runner, lowest: int) -> int:
-    def is_enough(tailwind: int) -> bool:
-        return finishing(lobby, runner, tailwind) >= SURE_TO_FINISH
-
-    return lowest if is_enough(lowest) else first_that(range(lowest + 1, TAILWINDS[1] + 1), _USUAL, is_enough)
+def _is_sure_to_finish(lobby: OnFoot, runner: Runner, tailwind: int) -> bool:
+    return finishing(lobby, runner, tailwind) >= SURE_TO_FINISH
 
 
 def finishing(lobby: OnFoot, runner: Runner, tailwind: int) -> float:

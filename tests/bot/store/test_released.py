@@ -124,6 +124,8 @@ def test_no_default_has_changed():
     released |= json.loads((RELEASED / "format-2-defaults.json").read_text())
     for gone in ("Ran.pushed", "Runner.pushed", "Chase.paces", "Race.last_act"):  # see format3
         del released[gone]
+    for gone in ("Fitted.first", "Fitted.finish_unaided"):  # a lobby's by-products, which nothing shows
+        del released[gone]
     now = json.loads(json.dumps(defaults()))
     assert {key: now.get(key, "gone") for key in released} == released
 

@@ -40,9 +40,6 @@ def test_the_tailwind_is_the_least_that_gets_every_player_home_and_the_lobby_doe
     race = lobby_of(party(size, size), preset)
     assert min(never_pushing(race, race.tailwind).values()) >= 0.95
     assert min(never_pushing(race, race.tailwind - 1).values()) < 0.95
-    ((neediest, unaided),) = race.fitted.finish_unaided.items()
-    assert never_pushing(race, race.tailwind - 1)[neediest] < 0.95
-    assert unaided == pytest.approx(never_pushing(race, 0)[neediest], abs=1e-4)
     assert chances.fit(race) is None
     assert lobby.check_course(race).warning == ""
 
@@ -54,7 +51,6 @@ def test_the_tailwind_is_the_least_that_gets_every_player_home_and_the_lobby_doe
 def test_the_tailwind_gets_a_plodder_home_before_the_last_round(goal, numbers, jog):
     race = fitted(footrace(goal, numbers, jog=jog), Adjust(COURSE, "fit_tailwind", "yes"))
     assert never_pushing(race, race.tailwind)["r1"] >= 0.95 > never_pushing(race, race.tailwind - 1)["r1"]
-    assert race.fitted.finish_unaided == pytest.approx(never_pushing(race, 0), abs=2e-4)
 
 
 def test_a_field_too_large_for_exact_chances_of_finishing_gets_about_the_same_tailwind(monkeypatch):
@@ -105,8 +101,7 @@ def test_evened_odds_are_within_three_points_of_an_equal_share(preset, seed, siz
     uneven = lobby_of(party(seed, size), preset, even_odds=False)
     race = fitted(uneven, EVEN_THE_ODDS)
     assert firsts(race) == pytest.approx(dict.fromkeys(firsts(race), 1 / size), abs=0.03)
-    assert race.fitted.first == pytest.approx(firsts(race), abs=0.005)
-    assert race.fitted.first_unaided == pytest.approx(firsts(uneven), abs=0.005)
+    assert race.fitted.first_unaided == pytest.approx(firsts(uneven), abs=0.001)
     assert chances.fit(race) is None
 
 
@@ -161,5 +156,5 @@ def test_a_race_too_large_to_work_out_is_still_fitted_once():
     runners = ((n % 5, n % 7, 0) for n in range(12))
     race = fitted(footrace(1500, *runners, hurdles=list(range(50, 1500, 50)), tailwind="auto"), EVEN_THE_ODDS)
     assert 9 <= race.tailwind <= 20
-    assert max(race.fitted.first.values()) < max(race.fitted.first_unaided.values()) / 2
+    assert max(firsts(race).values()) < max(race.fitted.first_unaided.values()) / 2
     assert chances.fit(race) is None
