@@ -102,7 +102,7 @@ def _buttons(now: CupAndRaces) -> list[Component]:
     hosted = now.hosted
     reading = (tap(hosted, "Rules", "cup-rules"), tap(hosted, "GM", "cup-panel"))
     if now.champions is not None:
-        return ui.rows(*reading)
+        return ui.rows(tap(hosted, "Another cup", "cup-again", style=Style.PRIMARY), *reading)
     label, name = ("Enter", "cup-enter") if entries.takes_entries(now.cup) else ("Where am I?", "cup-where")
     own = (tap(hosted, label, name, style=Style.PRIMARY), tap(hosted, "Withdraw", "cup-withdraw"))
     return [*ui.rows(*own), *ui.rows(*go_on_button(now), *reading)]

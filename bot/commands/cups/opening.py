@@ -1,4 +1,4 @@
-"""Opening a cup: with /cup new, or from a lobby that has filled up."""
+"""Opening a cup: with /cup new, after another, or from a lobby that has filled up."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -7,6 +7,7 @@ from discord.app_commands import Range
 from msgspec.structs import replace
 
 from bot.board.cups.message import cup_message
+from bot.commands.cups.changing import read_as_gm
 from bot.commands.cups.courses import default_courses
 from bot.discord.call import Call
 from bot.discord.permissions import require_posting
@@ -63,6 +64,26 @@ async def new(
     courses = default_courses(races or (USUAL_RACES if kind == "series" else KNOCKOUT_ROUNDS))
     hosted = _hosted(call, kind, title or TITLES[kind], courses, Options(pace=pace, bets=bets))
     hosted = edits.with_cup(hosted, prize=clean_name(prize) if prize else "")
+    await _create(call, hosted)
+    await _announce(call, hosted)
+
+
+@control("cup-again", race=False)
+async def again(call: Call, cup_id: str) -> None:
+    """Opens a cup like one that is over. A series keeps its entrants, and a knockout asks its server anew."""
+    old = (await read_as_gm(call, cup_id)).hosted
+    courses = old.cup.courses
+    if call.actor.id != old.gm:  # or a moderator would learn the GM's secrets
+        courses = tuple(map(queries.public, courses))
+    hosted = _hosted(call, old.cup.kind, old.cup.title, [emptied(each) for each in courses], old.options)
+    staying = {
+        each.id: each for each in old.cup.contenders if old.cup.kind == "series" and not each.withdrawn
+    }
+    hosted = replace(
+        edits.with_cup(hosted, contenders=tuple(staying.values())),
+        seats={entrant: user for entrant, user in old.seats.items() if entrant in staying},
+        break_seconds=old.break_seconds,
+    )
     await _create(call, hosted)
     await _announce(call, hosted)
 

@@ -195,3 +195,31 @@ async def test_an_entrant_whom_the_gm_removes_gets_nothing_for_the_newcomer_in_t
     await room.slash(room.gm, "gm npc", names="Guest")
     await end_at(room, Wren=56, Guest=58)
     assert await totals(cup) == [("Wren", 1), ("Moss", 0)]
+
+
+async def test_another_cup_keeps_those_who_stayed_and_deals_the_courses_afresh(room, cup):
+    await cup.open(room.wren, room.moss, room.tarn, npcs=1, races=2, title="Harvest Cup", prize="A ham")
+    await cup.tap(room.gm, "Start the cup")
+    await end_at(room, Wren=90)
+    await cup.tap(room.tarn, "Withdraw")
+    await cup.tap(room.gm, "Next race")
+    await end_at(room, Wren=90)
+    old, result = (await cup.now()).cup, cup.message
+
+    await room.tap(room.gm, "Another cup", result)
+    opened = cup.messages[-1]
+    cup.id = int(room.controls(opened)[0]["custom_id"].split(":")[1])
+    new = (await cup.now()).hosted
+
+    assert (new.cup.title, new.cup.prize, new.cup.rounds) == ("Harvest Cup", "", ())
+    assert {new.cup.names[each]: user for each, user in new.seats.items()} == {
+        "Wren": room.wren.id,
+        "Moss": room.moss.id,
+    }
+    assert [each.npc for each in new.cup.contenders] == [False, False, True]
+    for before, after in zip(old.courses, new.cup.courses, strict=True):
+        assert before.scenery == after.scenery and before.hurdles != after.hurdles
+    assert "Wren is the champion!" in room.text(cup.messages[0])
+    assert "already has a cup" in room.said(await room.tap(room.gm, "Another cup", result))
+    await room.tap(room.gm, "Start the cup", cup.messages[-1])
+    assert len((await room.race()).game.field) == 3
