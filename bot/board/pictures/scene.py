@@ -12,6 +12,7 @@ from bot.board.history import ranks
 from bot.board.pictures.art.colours import KITS, Colour
 from bot.board.pictures.art.poses import Pose
 from bot.board.pictures.art.signs import Sign
+from bot.board.story import short_names
 from engine import games, queries
 from engine.state import RaceState, Status
 
@@ -124,12 +125,12 @@ def _scenes_of(game: str) -> ModuleType:
 def entries(state: RaceState) -> dict[str, Entry]:
     """Everyone still in the race, in the order entered. A withdrawal changes nobody's colour."""
     standing = {entrant.id: entrant for entrant in queries.standings(state)}
-    ranked = ranks(state)
+    ranked, names = ranks(state), short_names(state)
     level = set(ranked.values()) == {1}
     return {
         entrant.id: Entry(
             id=entrant.id,
-            name=entrant.name,
+            name=names[entrant.id],
             colour=KITS[number % len(KITS)],
             status=entrant.status,
             rank=standing[entrant.id].place if level else ranked.get(entrant.id),

@@ -222,3 +222,8 @@ def test_every_state_is_drawn_as_a_field_is_removed_one_by_one(lobby, rounds, or
     files = [draw_track(state).png for state in itertools.chain([lobby], (m.state for m in history))]
     for file in (*files, draw_chart(charted), draw_replay(history, 2**23)):
         Image.open(io.BytesIO(file)).load()
+
+
+def test_a_lane_has_the_name_that_the_board_uses():
+    lobby = foot_race(["Randal (Human Fighter)", "Moss"])
+    assert [lane.entry.name for lane in scene_of(lobby).lanes] == ["Randal", "Moss"]
