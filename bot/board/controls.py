@@ -15,14 +15,15 @@ from engine.state import Entrant, RaceState
 DETAILS = "Course and dice"
 
 
-def lobby_controls(race: Race, state: RaceState, outlook: CourseCheck | None) -> list[Component]:
+def lobby_controls(
+    race: Race, state: RaceState, standings: Sequence[Entrant], outlook: CourseCheck | None
+) -> list[Component]:
     fixes = (
         button(
             fix.label, control_id("fix", race.id, *(part for setting in fix.adjustables for part in setting))
         )
         for fix in (outlook.fixes[:BUTTONS_IN_ROW] if outlook else ())
     )
-    standings = queries.standings(state)
     can_bet = race.takes_bets and bool(standings)
     can_be_knockout = games.rules_of(state).has_places and not has_teams(state)
     is_full = can_be_knockout and len(standings) >= MOST_IN_A_RACE

@@ -19,7 +19,7 @@ from bot.board.news import news
 from bot.board.phone import rows_of
 from bot.board.standings import MOST_IN_LARGE_PRINT, field
 from bot.board.story import short_names
-from bot.board.text import clip, duration, few
+from bot.board.text import Names, clip, duration, few
 from bot.board.view import view_of
 from bot.board.waiting import own_stakes, waiting
 from bot.records.race import Race
@@ -27,7 +27,7 @@ from bot.records.story import StoryEntry
 from engine import queries
 from engine.decisions import Decision
 from engine.odds.forecasts import CourseCheck, Forecast
-from engine.state import RaceState
+from engine.state import Entrant, RaceState
 
 TRACK_FILE = "track.png"
 REPLAY_FILE = "replay.gif"
@@ -35,7 +35,7 @@ COLOURS = {"lobby": 0x5865F2, "running": 0x2E9E5B, "over": 0xE3B23C}
 # In characters. The story has what these leave.
 FIELD_TEXT, FOOT_TEXT, LONGEST_LINE = 2100, 1300, 200
 # In rows of a phone: what the standings, the story and the foot share, and the story's least and most.
-SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 19, 4, 12
+SCREEN_ROWS, FEWEST_STORY_ROWS, MOST_STORY_ROWS = 17, 4, 12
 COURSE_ROWS = 6
 MOST_NOTES, MOST_SEEDS = 5, 10
 
@@ -56,12 +56,12 @@ def board(race: Race, extras: Extras) -> list[Component]:
     standings, names = queries.standings(state), short_names(state)
     forecast = extras.outlook.forecast if extras.outlook and extras.outlook.forecast.chances else None
     if state.phase == "lobby":
-        foot = _lobby_foot(race, state, extras.outlook, forecast)
-        buttons = controls.lobby_controls(race, state, extras.outlook)
+        foot = _lobby_foot(race, extras.outlook, _notes(state, forecast, names))
+        buttons = controls.lobby_controls(race, state, standings, extras.outlook)
         notes: Text = ""
     else:
-        foot, buttons = _foot(race, state)
-        notes = md.lines(*_notes(state, forecast if race.options.odds else None))
+        foot, buttons = _foot(race, state, standings, names)
+        notes = md.lines(*_notes(state, forecast if race.options.odds else None, names))
     title = md.heading(f"{state.title} · {_stage(state)}")
     heading = md.lines(title, _course(state), extras.notice and md.small(extras.notice))
     status = md.fit([line for line in foot if line], FOOT_TEXT)
@@ -149,14 +149,15 @@ def _course(state: RaceState) -> Text:
     return md.lines(*(md.small(clip(line, LONGEST_LINE)) for line in shown))
 
 
-def _notes(state: RaceState, forecast: Forecast | None) -> list[Text]:
-    notes = unless_faulty(lambda: view_of(state).notes(state, forecast, short_names(state)), ())
+def _notes(state: RaceState, forecast: Forecast | None, names: Names) -> list[Text]:
+    notes = unless_faulty(lambda: view_of(state).notes(state, forecast, names), ())
     return [md.small(clip(line, LONGEST_LINE)) for line in notes[:MOST_NOTES] if line]
 
 
-def _foot(race: Race, state: RaceState) -> tuple[list[Text], list[Component]]:
+def _foot(
+    race: Race, state: RaceState, standings: Sequence[Entrant], names: Names
+) -> tuple[list[Text], list[Component]]:
     """The text and the buttons at the foot of a race that has started."""
-    standings, names = queries.standings(state), short_names(state)
     result = unless_faulty(lambda: view_of(state).result(state, standings, names), ())
     clipped = [clip(line, LONGEST_LINE) for line in result]
     foot = [*map(md.bold, clipped[:1]), *map(md.small, clipped[1:]), *outcome_lines(race)]
@@ -169,10 +170,8 @@ def _foot(race: Race, state: RaceState) -> tuple[list[Text], list[Component]]:
     return foot, controls.live_controls(race, state, standings, choices)
 
 
-def _lobby_foot(
-    race: Race, state: RaceState, outlook: CourseCheck | None, forecast: Forecast | None
-) -> list[Text]:
-    options, lines = race.options, _notes(state, forecast)
+def _lobby_foot(race: Race, outlook: CourseCheck | None, notes: Sequence[Text]) -> list[Text]:
+    options, lines = race.options, [*notes]
     if outlook and outlook.warning:
         lines.insert(0, "⚠️ " + md.bold(clip(outlook.warning, 300)))
     each = "a round" if options.pace == "post" else "a turn"

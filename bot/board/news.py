@@ -10,10 +10,11 @@ from bot.board.story import narrate, short_names
 from bot.board.text import clip
 from bot.board.view import Line, Weight
 from bot.records.story import StoryEntry
+from engine.events import Adjusted
 
 ALWAYS_SHOWN = 3  # of the tapper's lines, and again of the vital ones
 MOST_UNTOLD = 8  # lines left out, past which the board points to the Log
-ENTRIES_WITHOUT_A_TAP, ENTRIES_BEFORE_A_TAP = 6, 2
+ENTRIES_WITHOUT_A_TAP = 6
 LONGEST_LINE, LONGEST_DESCRIPTION = 400, 160
 SKIPPED = md.small("… more in the Log")
 
@@ -23,7 +24,7 @@ class _Item:
     line: Line
     round: int
     own: bool  # it is part of the latest tap's result
-    old: bool  # it came before that tap, so an earlier board has shown it
+    tapper: bool  # it is about a runner of whoever made that tap, who may share an entry with level runners
     shown: bool = False
     in_full: bool = False
     small: bool = False  # its sentence is in small print
@@ -31,41 +32,41 @@ class _Item:
 
 def news(story: Sequence[StoryEntry], rows: float, room: int) -> Text:
     """Tells the story within about `rows` rows of a phone, and strictly within `room` characters."""
-    # Level runners share an entry, and the one who tapped looks for their own turn.
-    tappers = {short_names(each.after).get(runner) for each in story if each.own for runner in each.tapped_by}
-    items = _without_stale(_recent(story), tappers)
+    items = _without_stale(_recent(story))
     _demote_overtaken(items)
-    rows -= _show_essentials([item for item in items if not item.old], tappers)
+    rows -= _show_essentials(items)
     for item in items:  # where the essentials overflow, only the tapper's own stays in large print
-        item.small = item.old or (rows < 0 and item.shown and not item.in_full)
+        item.small = rows < 0 and item.shown and not item.in_full
     _fill(items, rows)
     return md.fit(_styled(items), room, SKIPPED) if room > md.size(SKIPPED) else ""
 
 
 def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
-    """The lines that might be shown, oldest first."""
-    tap = next((n for n, entry in enumerate(story) if entry.own), None)
-    first = len(story) - ENTRIES_WITHOUT_A_TAP if tap is None else tap - ENTRIES_BEFORE_A_TAP
-    return [
-        _Item(line, entry.before.round, entry.own, old=n < (tap or 0))
-        for n, entry in enumerate(story)
-        # A turn from before the tap's round no longer says how things stand.
-        if n >= first and (tap is None or entry.before.round >= story[tap].before.round or n > tap)
-        for line in narrate(entry, short_names(entry.after))
-        if not line.log_only
-    ]
+    """The lines that might be shown, oldest first. An earlier board has shown those from before the tap."""
+    first = next((n for n, entry in enumerate(story) if entry.own), -ENTRIES_WITHOUT_A_TAP)
+    # The GM's changes come in quick runs, which nobody could read one board at a time.
+    while first > 0 and any(isinstance(event, Adjusted) for event in story[first - 1].events):
+        first -= 1
+    tapped_by = {runner for entry in story if entry.own for runner in entry.tapped_by}
+    items: list[_Item] = []
+    for entry in story[first:]:
+        names = short_names(entry.after)
+        tappers = {names.get(runner) for runner in tapped_by}
+        lines = (line for line in narrate(entry, names) if not line.log_only)
+        items += [_Item(line, entry.before.round, entry.own, line.who in tappers) for line in lines]
+    return items
 
 
-def _without_stale(items: Sequence[_Item], tappers: set[str | None]) -> list[_Item]:
+def _without_stale(items: Sequence[_Item]) -> list[_Item]:
     """Drops a turn once its runner has had another, which takes on its weight. The tapper's own stays."""
     kept: list[_Item] = []
     latest: dict[str, _Item] = {}
     for item in reversed(items):
         is_turn = item.line.who and item.line.working
         later = latest.setdefault(item.line.who, item) if is_turn else item
-        if (item.own and item.line.who in tappers) or item.round == later.round:
+        if (item.own and item.tapper) or item.round == later.round:
             kept.append(item)
-        elif not item.old:
+        else:
             later.line = later.line._replace(weight=max(later.line.weight, item.line.weight))
     return kept[::-1]
 
@@ -78,16 +79,16 @@ def _demote_overtaken(items: Sequence[_Item]) -> None:
             item.line = item.line._replace(weight=Weight.USUAL)
 
 
-def _show_essentials(fresh: Sequence[_Item], tappers: set[str | None]) -> float:
+def _show_essentials(items: Sequence[_Item]) -> float:
     """Shows the tap's result and the latest vital lines, whatever their height, and returns that height."""
-    own = [item for item in fresh if item.line.who in tappers]
-    own = own or [item for item in fresh if item.own][: 1 if _is_opening(fresh) else None]
-    vital = [item for item in reversed(fresh) if item.line.weight == Weight.VITAL and item not in own]
+    own = [item for item in items if item.tapper]
+    own = own or [item for item in items if item.own][: 1 if _is_opening(items) else None]
+    vital = [item for item in reversed(items) if item.line.weight == Weight.VITAL and item not in own]
     for item in (*own[:ALWAYS_SHOWN], *vital[:ALWAYS_SHOWN]):
         item.shown = True
     if first_roll := next((item for item in own[:ALWAYS_SHOWN] if item.line.working), None):
         first_roll.in_full = True
-    return sum([_sentence_rows(i.line) * i.shown + _small_rows(i.line) * i.in_full for i in fresh])
+    return sum([_sentence_rows(i.line) * i.shown + _small_rows(i.line) * i.in_full for i in items])
 
 
 def _is_opening(items: Sequence[_Item]) -> bool:
@@ -98,14 +99,14 @@ def _is_opening(items: Sequence[_Item]) -> bool:
 def _fill(items: Sequence[_Item], rows: float) -> None:
     """Spends the rows that are left: on weightier lines first, and among equals on later ones."""
     latest_first = items[::-1]
-    ranked = sorted(latest_first, key=lambda item: (item.old, -max(item.line.weight, item.own * Weight.NEWS)))
+    ranked = sorted(latest_first, key=lambda item: -max(item.line.weight, item.own * Weight.NEWS))
     for item in ranked:
         if not item.shown:
             # Skipping one for a shorter would leave an earlier line without the later one that undid it.
             if _sentence_rows(item.line) > rows:
                 break
             item.shown, rows = True, rows - _sentence_rows(item.line)
-        if item.line.weight == Weight.NEWS and not item.old:
+        if item.line.weight == Weight.NEWS:
             rows -= _show_small_print(item, rows)
     for item in ranked:
         rows -= _show_small_print(item, rows)
@@ -130,11 +131,8 @@ def _small_rows(line: Line) -> float:
 
 def _styled(items: Sequence[_Item]) -> list[Text]:
     lines: list[Text] = []
-    last_round = 0
     for item in (item for item in items if item.shown):
-        if last_round and item.round != last_round:
-            lines.append(md.small(f"Round {item.round}"))
-        last_round, line = item.round, item.line
+        line = item.line
         if sentence := clip(line.sentence, LONGEST_LINE):
             opens = line.who and sentence.startswith(line.who)
             styled = md.bold(line.who) + sentence[len(line.who) :] if opens else sentence
@@ -144,7 +142,7 @@ def _styled(items: Sequence[_Item]) -> list[Text]:
         if line.working and (item.in_full or not sentence):
             lines.append(md.small(_with_its_end(line.working)))
     # The standings say enough of a few other lines.
-    untold = [item.line.weight for item in items if not (item.shown or item.old)]
+    untold = [item.line.weight for item in items if not item.shown]
     skipped = Weight.VITAL in untold or len(untold) > MOST_UNTOLD
     return [*lines, SKIPPED] if skipped else lines
 

@@ -68,7 +68,8 @@ def _told(
     for line in narrate(StoryEntry(happened, before, after), names):
         lines += [line.sentence] * bool(line.sentence)
         if not brief:
-            lines += [f"↳ {part}" for part in (line.description, line.full_working or line.working) if part]
+            working = line.full_working() if line.full_working else line.working
+            lines += [f"↳ {part}" for part in (line.description, working) if part]
     return lines
 
 

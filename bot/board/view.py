@@ -1,7 +1,7 @@
 """What the board needs from each game. The defaults suit a race with places and a winner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache
 from importlib import import_module
@@ -11,7 +11,7 @@ from bot.board import placings
 from bot.board.components import Component
 from bot.board.history import History
 from bot.board.markdown import Markdown
-from bot.board.text import Names, counted
+from bot.board.text import Names
 from bot.records.story import StoryEntry
 from engine import games
 from engine.decisions import Decision
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     description: str = ""  # the GM's own words for the place
     log_only: bool = False
     weight: Weight = Weight.USUAL
-    full_working: str = ""  # for the log, where `working` leaves out some sums
+    full_working: Callable[[], str] | None = None  # for the log, where `working` leaves out some sums
     topic: str = ""  # of the vital lines on one topic, such as who leads, only the latest stays vital
 
 
@@ -86,10 +86,7 @@ class GameView(ABC, Generic[S]):
 
     def notes(self, state: S, forecast: Forecast | None, names: Names) -> list[str]:
         """Small print: what a lobby has fitted to its field and why, or what is under way in the race."""
-        if not (forecast and state.phase == "lobby"):
-            return []
-        rounds = counted(max(round(forecast.rounds), 1), "round")
-        return [f"Expect about {rounds}."]
+        return []
 
     def odds(
         self, state: S, standings: Sequence[Entrant], forecast: Forecast, *, in_full: bool = False

@@ -28,7 +28,7 @@ from engine.state import Entrant
 RULES_PAGE = md.authored("""\
 ## The chase
 The **quarry** start ahead, and **escape** by reaching the goal. At the end of each round, any who are \
-level with or behind the farthest **pursuer** are **caught**. ⚠️ says who is in danger this round. \
+level with or behind the farthest **pursuer** are **caught**. ⚠️ says who is at risk this round. \
 If every pursuer is spent, the rest get away.
 
 Each round whoever is farthest goes first, and on your turn you choose:
@@ -91,10 +91,10 @@ class ChaseView(OnFootView[Chase]):
         return lobby.numbers(state, entrant)
 
     def notes(self, state: Chase, forecast: Forecast | None, names: Names) -> list[str]:
-        whole_side = _whole_side(state, forecast) if forecast else []
+        whole_side = _whole_side(state, forecast) if forecast else ""
         if state.phase == "lobby":
-            return [*whole_side, *lobby.fitting(state)]
-        return [*_danger(state, forecast, names), *whole_side] if forecast else []
+            return [whole_side, *lobby.fitting(state)]
+        return [dotted([whole_side, _danger(state, forecast, names)])] if forecast else []
 
     def position(self, state: Chase, entrant: Entrant, names: Names) -> Position:
         if hazard := state.hazard(entrant.id):
@@ -152,20 +152,20 @@ def _party_pursues(chase: Chase) -> bool:
     return bool(chase.players) and not any(player.id in chase.quarry for player in chase.players)
 
 
-def _whole_side(chase: Chase, forecast: Forecast) -> list[str]:
+def _whole_side(chase: Chase, forecast: Forecast) -> str:
     """The chance that the players' side wholly gets its way, while it still can."""
     quarry, estimated = chase.on_side("quarry"), bool(forecast.samples)
     fates = {runner.status for runner in quarry}
     if not (chase.at_large() and chase.pursuers()):
-        return []
+        return ""
     if _party_pursues(chase):
         if forecast.none_escape is None or "escaped" in fates:
-            return []
-        aim = "catching them all" if len(quarry) > 1 else "making the catch"
-        return [f"🎯 Chance of {aim}: {percent(forecast.none_escape, estimated=estimated)}"]
+            return ""
+        aim = "All caught" if len(quarry) > 1 else "A catch"
+        return f"🎯 {aim}: {percent(forecast.none_escape, estimated=estimated)}"
     if forecast.together is None or len(quarry) == 1 or "caught" in fates:
-        return []
-    return [f"🎯 Chance that all escape: {percent(forecast.together, estimated=estimated)}"]
+        return ""
+    return f"🎯 All escape: {percent(forecast.together, estimated=estimated)}"
 
 
 def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
@@ -177,11 +177,11 @@ def _pursuing(chase: Chase, pursuer: Runner, where: str) -> str:
     return f"{pursuer.distance} yd · others at {others}" if pursuer == npcs[0] else ""
 
 
-def _danger(chase: Chase, forecast: Forecast, names: Names) -> list[str]:
+def _danger(chase: Chase, forecast: Forecast, names: Names) -> str:
     """Who may well be caught in this round, the likeliest first."""
     risks = sorted(((forecast.caught_now.get(r.id, 0), r.id) for r in chase.at_large()), reverse=True)
     told = [names[lane] for risk, lane in risks if risk >= DANGER]
-    return [f"⚠️ In danger now: {few(told)}"] if told else []
+    return f"⚠️ {few(told)} at risk" if told else ""
 
 
 def _verdict(chase: Chase, away: Sequence[str], held: Sequence[str]) -> str:

@@ -11,7 +11,9 @@ from engine.skills import skill_name
 
 
 def of_turn(ran: Ran, race: OnFoot, names: Names, *, in_full: bool) -> str:
-    """Every roll of a turn. Unless `in_full`, only the move and a trip have their sums written out."""
+    """Every roll of a turn. Unless `in_full`, only the move and a trip have their sums written out,
+    and Endurance is told only when it fails.
+    """
     runner = race.runner(ran.runner)
     athlete, move = runner.athlete, MOVES[ran.choice]
     label = runner.trick_label if move.is_trick else "Move" if move == PASS else move.name
@@ -42,10 +44,11 @@ def _move(ran: Ran, athlete: Athlete, jog: int) -> str:
 
 def _endurance(roll: Roll, athlete: Athlete, *, in_full: bool) -> str:
     tires, winded = bool(rule.tires(roll.total)), bool(rule.is_winded(roll.total))
+    if not (in_full or tires):
+        return ""
     rolled = _sum(roll, "Endurance", athlete) if in_full else f"Endurance {number(roll.total)}"
-    against = f" vs DC {rule.ENDURANCE_DC}" * (in_full or tires)
     cost = f" {signed(-rule.TIRING_COST)} tired" + ", winded" * winded if tires else ""
-    return f"{rolled}{against} {_mark(not tires)}{cost}"
+    return f"{rolled} vs DC {rule.ENDURANCE_DC} {_mark(not tires)}{cost}"
 
 
 def _jump(jump: Jump, athlete: Athlete, *, in_full: bool) -> str:

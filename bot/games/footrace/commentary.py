@@ -1,6 +1,7 @@
 """One sentence for each turn on foot. This picks what to say, and phrases.toml has the words."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ def line(
         who=names[ran.runner],
         description=jump.hurdle.description if jump else "",
         weight=max(weight, Weight.NEWS) if feat or (jump and jump.tripped) else weight,
-        full_working=arithmetic.of_turn(ran, before, names, in_full=True),
+        full_working=partial(arithmetic.of_turn, ran, before, names, in_full=True),
     )
 
 

@@ -19,8 +19,7 @@ def head_starts(race: OnFoot, names: Names) -> list[str]:
     if not unaided:
         return ["⚖️ Head starts even the odds."]
     best = max(unaided, key=unaided.__getitem__)
-    why = f"Without them, {names[best]} would win {percent(unaided[best])} of the time."
-    return [f"⚖️ Head starts even the odds. {why}"]
+    return [f"⚖️ Head starts even the odds, or {names[best]} would win {percent(unaided[best])} of the time."]
 
 
 def trick_button(race: OnFoot, race_id: int) -> list[Component]:

@@ -73,10 +73,6 @@ class OnFootView(GameView[R]):
             f"{state.goal:,} yd",
             _at_yards("hurdle", yards),
             _obstacles(ahead, by_name=state.phase == "lobby"),
-            state.phase == "lobby"
-            and state.deal
-            and any(h.follows for h in named)
-            and "dealt to suit who joins",
             state.jog and f"every move is at least {state.jog} yd",
         )
         lines = [dotted(headline)]
@@ -119,9 +115,10 @@ class OnFootView(GameView[R]):
             return Position(f"{runner.distance} yd · spent")
         moved = " ✓" * (state.phase == "running" and runner.last_round == state.round)
         in_hand = f" {words.TRICK_MARK}" * bool(runner.trick and not runner.trick_used)
-        tired = runner.strain > 0 and f"tired {signed(-runner.strain)}"
-        conditions = (tired, runner.winded and "winded", runner.tripped and "tripped")
-        return Position(dotted([f"{runner.distance} yd{moved}{in_hand}", *conditions]))
+        tired = [f"tired {signed(-runner.strain)}"] * (runner.strain > 0)
+        conditions = ", ".join(tired + ["winded"] * runner.winded + ["tripped"] * runner.tripped)
+        marks = moved + in_hand or "," * bool(conditions)
+        return Position(f"{runner.distance} yd{marks} {conditions}".rstrip())
 
 
 class FootRaceView(OnFootView[FootRace]):

@@ -110,7 +110,8 @@ class RelayView(GameView[Relay]):
 
     def notes(self, state: Relay, forecast: Forecast | None, names: Names) -> list[str]:
         if state.phase == "lobby":
-            return (lobby.fitting(state) or super().notes(state, forecast, names)) + lobby.rivalry(state)
+            length = [f"Expect about {counted(max(round(forecast.rounds), 1), 'round')}."] if forecast else []
+            return (lobby.fitting(state) or length) + lobby.rivalry(state)
         waiting = [names[team.id] for team in state.yet_to_go()]
         to_go = listed(waiting) if state.order == "popcorn" else " → ".join(waiting)
         ready = (

@@ -38,28 +38,35 @@ def test_the_awaited_runners_trick_has_their_name_for_it_and_the_others_can_choo
 
     assert list(buttons)[:4] == ["Push", "Pass", "Misty Step", "Choose early"]
     assert buttons["Misty Step"]["custom_id"] == "own-choice:1:2:trick:r1"
-    assert "Hay cart in 10 yd: Arcana +3 vs DC 11, or trip." in text
+    assert "Hay cart in 10 yd: Arcana +3 vs DC 11, or trip. Misty Step skips it." in text
 
 
 @pytest.mark.parametrize(
     ("trick", "changes", "stakes"),
     [
-        ("blink", {}, "Blink, once: a sure 25 yd, skipping the Hay cart."),
-        ("blink", {"winded": True}, "Blink, once: a sure 12 yd, skipping the Hay cart."),
+        ("blink", {}, "Blink, once: a sure 25 yd."),
+        ("blink", {"winded": True}, "Blink, once: a sure 12 yd."),
         ("burst", {"strain": 4}, "Burst, once: ~23 yd."),
-        ("second-wind", {"strain": 4, "winded": True}, "Second wind, once: ~23 yd, and sheds your −4."),
-        ("shortcut", {}, "Shortcut, once: 50% for ~40 yd, skipping the Hay cart; else ~8 yd."),
+        ("second-wind", {"strain": 4, "winded": True}, "Second wind, once: ~23 yd, sheds −4."),
+        ("shortcut", {}, "Shortcut, once: 50% for ~40, else ~8."),
     ],
 )
 def test_a_tricks_stakes_are_in_the_runners_own_numbers(trick, changes, stakes):
     assert stakes in board_of(in_round_2({"trick": trick}, {}, {}, **changes), seats=SEATS)[0]
 
 
+def test_a_shortcut_may_skip_an_obstacle_that_a_burst_does_not():
+    shortcut, burst = (
+        board_of(in_round_2({"trick": trick}, {}, {}), seats=SEATS)[0] for trick in ("shortcut", "burst")
+    )
+    assert "or trip. Shortcut may skip it." in shortcut and "skip" not in burst
+
+
 def test_several_who_are_awaited_each_have_their_trick_and_their_numbers():
     text, buttons = board_of(in_round_2(*PARTY), seats=SEATS, options=Options("post"))
 
     assert {"Misty Step", "Burst", "Shortcut", "My options"} <= buttons.keys()
-    assert "Moss: Pass ~16 yd · Push ~20 (tires −2) · Burst ~31" in text
+    assert "Moss: Pass ~16 yd · Push ~20 (tires −2) · Burst ~31 · Hay cart in 20 yd" in text
     assert re.search("Tarn: .* Shortcut ~40 or ~8", text)
 
 

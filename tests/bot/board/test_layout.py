@@ -12,7 +12,7 @@ from bot.records.race import Attendance, Options, Race
 from bot.records.story import StoryEntry
 from engine import queries, reducer
 from engine.actions import COURSE, Adjust
-from engine.dice import Seed, SeededDice
+from engine.dice import QueuedDice, Seed, SeededDice
 from engine.games import rules_for
 from engine.names import NPC_NAMES
 from engine.odds.chances import fit
@@ -123,9 +123,21 @@ def test_a_choice_has_its_stakes_its_person_and_no_favourite():
     text, buttons = board_of(play(foot_race(["Wren"], hurdles=[40], tailwind=2))[1].state)
 
     assert "Waiting for Wren (<@7>)" in text
-    assert re.search(r"Pass: ~\d+ yd. Push: ~\d+ yd, but −2 on every roll from now on.", text)
+    assert re.search(r"Pass ~\d+ yd · Push ~\d+, then all rolls −2", text)
     assert re.search(r"Hurdle in \d+ yd: Acrobatics \+\d+ vs DC 15", text)
     assert buttons["Push"]["style"] == buttons["Pass"]["style"]
+
+
+@pytest.mark.parametrize(("die", "told"), [(20, False), (1, True)])
+def test_endurance_is_on_the_board_only_when_it_fails(die, told):
+    dice = QueuedDice({("r1", "endurance"): (die,)}, "manual", SeededDice(Seed("tired")))
+    before, after, *_ = play(foot_race(["Wren"]), dice=dice)
+    story = [StoryEntry(after.events, before.state, after.state, own=True, tapped_by=("r1",))]
+
+    text, _ = board_of(after.state, story)
+
+    assert bool(re.search(r"Move: .* Endurance \d+ vs DC 10 ✗ −2 tired", text)) == told
+    assert ("yd, tired −2" in text) == told and not re.search(r"Endurance \d+.* ✓", text)
 
 
 def test_an_exchange_has_its_check_and_stakes_and_the_course_is_not_repeated():
@@ -154,7 +166,7 @@ def test_a_lobby_says_what_it_fitted_and_why_and_keeps_the_commitment_behind_a_b
     text, buttons = board_of(lobby)
 
     assert f"Tailwind: +{lobby.tailwind}, to help all finish." in text
-    assert "Head starts even the odds. Without them, Wren would win" in text
+    assert "Head starts even the odds, or Wren would win" in text
     assert "speed 30 ft (assumed)" in text and Seed("0" * 64).commitment not in text
     assert [buttons[label]["custom_id"] for label in ("Drop head starts", "Rules as written")] == [
         "even:1:no",

@@ -87,3 +87,9 @@ def test_the_roll_that_tripped_a_runner_is_shown_to_its_end_however_many_came_be
     text = shown([tapped(StoryEntry(turn.events, start.state, turn.state))])
 
     assert re.search(r" · d20 1 \(manual\) \+ 9 Acrobatics.* vs DC 15 ✗$", text)
+
+
+def test_turns_from_before_the_tap_are_left_to_the_log():
+    history = play(foot_race(["Wren", "Moss"], goal=400))[1:4]
+    first, second = (StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history))
+    assert shown([first, tapped(second)], 30) == shown([tapped(second)], 30) != shown([first, second], 30)

@@ -81,7 +81,7 @@ def test_every_sentence_is_true_keeps_secrets_and_comes_once(preset):
                     if key == "help.given":
                         assert (said["friend"], int(said["given"])) == (names[event.friend], event.given)
                     seen.add(rest)
-                assert "DC 19" not in line.working + line.full_working
+                assert "DC 19" not in line.working + (line.full_working() if line.full_working else "")
                 assert "Tripwire" not in line.sentence or not any(each.hidden for each in now.hurdles)
                 told.append(line.sentence)
         assert len(set(told)) == len(told)
@@ -124,8 +124,7 @@ def test_a_board_names_who_is_in_danger_and_gives_the_whole_partys_chance():
     forecast = Forecast(chances=chances, rounds=5, samples=1000, together=0.31, caught_now=risks)
 
     assert view_of(race).notes(race, forecast, queries.names(race)) == [
-        "⚠️ In danger now: Fen and Wren",
-        "🎯 Chance that all escape: ~31%",
+        "🎯 All escape: ~31% · ⚠️ Fen and Wren at risk"
     ]
 
 

@@ -11,7 +11,7 @@ EXAMPLE = Path(__file__).parents[4] / "examples" / "rooftops.toml"
 async def test_a_preset_is_fitted_played_to_its_replay_and_verified(room, preset):
     await room.open(room.wren, room.moss, command="chase new", preset=preset, start=False)
     assert "Tailwind" in room.text()
-    assert f"Chance {'of making the catch' if preset == 'pursue' else 'that all escape'}: ~" in room.text()
+    assert f"🎯 {'A catch' if preset == 'pursue' else 'All escape'}: ~" in room.text()
     assert "Rules as written" not in room.labels()
     await room.tap(room.gm, "Start")
     assert "escape ~" in room.text()
