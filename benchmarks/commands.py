@@ -24,7 +24,7 @@ from benchmarks.harness.characters import USUAL_KINDS, Kind
 from benchmarks.harness.games import FIRST_GAME, GAMES, every_game, largest_lobby
 from benchmarks.harness.host import Host, hosting
 from benchmarks.harness.party import people_in
-from benchmarks.harness.payloads import CHANNELS_PER_SERVER, server_of
+from benchmarks.harness.payloads import CHANNELS_PER_SERVER, Person, server_of
 from benchmarks.harness.seeding import Group, Played
 from benchmarks.harness.tour import Scope, Tour, Use, Way
 from bot.commands.tree import all_commands
@@ -185,7 +185,9 @@ async def _tour(
     if scene.size == "small":
         await tour.follow(ways.set_ups(player).get((scene.game, scene.stage), ()))
     else:
-        await tour.follow(Way(player, command) for command in SLOWEST)
+        # Someone else asks for each, as one person who asked for them all would be told to wait.
+        askers = (Person(1000 + next(channels), "Asker") for _ in SLOWEST)
+        await tour.follow(map(Way, askers, SLOWEST))
     if scene.stage == "running":
         race, party = await fresh_copy(), group.party(host)
         party.channel, party.replay = race.channel_id, False

@@ -40,8 +40,9 @@ def as_json(state: RaceState, seeds: Sequence[Seed], log: Iterable[Entry]) -> by
     return msgspec.json.encode({"format": EXPORT_FORMAT, **summary(state), "seeds": shown, "log": steps})
 
 
-def as_text(state: RaceState, seeds: Sequence[Seed], log: Sequence[Entry]) -> bytes:
-    return "\n".join([state.title, *seed_lines(state, seeds), "", *log_lines(log), ""]).encode()
+def as_files(state: RaceState, seeds: Sequence[Seed], log: Sequence[Entry]) -> dict[str, bytes]:
+    text = "\n".join([state.title, *seed_lines(state, seeds), "", *log_lines(log), ""])
+    return {"race.json": as_json(state, seeds, log), "race.txt": text.encode()}
 
 
 def seed_lines(state: RaceState, seeds: Sequence[Seed]) -> list[str]:

@@ -1,9 +1,9 @@
 """Looking at a race: its board, log, export and rules."""
 
 from bot.board import components as ui
-from bot.board import export as exporting
 from bot.board import layout
 from bot.board import markdown as md
+from bot.board.export import as_files
 from bot.board.log_pages import log_page
 from bot.board.view import view_for, view_of
 from bot.commands.game_commands import game_option
@@ -62,11 +62,7 @@ async def export(call: Call) -> None:
             "I lack the Attach Files permission here. Ask a server manager for it, or use /race log."
         )
     entries = await call.services.store.log(race.id)
-    writers = {"race.json": exporting.as_json, "race.txt": exporting.as_text}
-    files = {
-        name: await call.services.workers.for_person(call.actor, write, race.game, race.seeds, entries)
-        for name, write in writers.items()
-    }
+    files = await call.services.workers.for_person(call.actor, as_files, race.game, race.seeds, entries)
     if sum(map(len, files.values())) > call.interaction.filesize_limit:
         raise Refusal(
             "This race's export is over the server's upload limit. /race log still shows all of it."

@@ -252,3 +252,13 @@ async def test_a_shorter_goal_says_which_hurdles_it_clears(room):
     await room.open(room.wren, goal=200, hurdles="50, 150")
     said = room.said(await room.slash(room.gm, "gm adjust", target="course", what="goal", value="100"))
     assert said == "The GM changes the goal in yards from 200 to 100.\nThe GM clears the hurdle at 150 yd."
+
+
+async def test_an_export_that_uses_up_a_persons_allowance_of_work_still_arrives_whole(room, monkeypatch):
+    await room.open(room.wren, room.moss)
+    monkeypatch.setattr("bot.runtime.workers.limits.BURST", 0)
+    assert room.files((await room.slash(room.wren, "race export")).response).keys() == {
+        "race.json",
+        "race.txt",
+    }
+    assert "asked for a lot" in room.said(await room.slash(room.wren, "race export"))
