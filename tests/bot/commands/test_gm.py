@@ -257,7 +257,7 @@ async def test_a_shorter_goal_says_which_hurdles_it_clears(room):
 async def test_an_export_that_uses_up_a_persons_allowance_of_work_still_arrives_whole(room, monkeypatch):
     await room.open(room.wren, room.moss)
     monkeypatch.setattr("bot.runtime.workers.limits.BURST", 0)
-    assert room.files((await room.slash(room.wren, "race export")).response).keys() == {
+    assert (await exported(room)).keys() == {
         "race.json",
         "race.txt",
     }
