@@ -206,10 +206,8 @@ class Race(Struct, Generic[GameState], frozen=True, kw_only=True, omit_defaults=
 
     def awaited(self) -> list[Decision]:
         """The decisions that the clock is running on: the turn's, or in play by post the whole round's."""
-        whole_round = self.options.pace == "post"
-        return [
-            d for d in queries.decisions(self.game) if (d.due or whole_round) and not self.standing_choice(d)
-        ]
+        asked = queries.decisions if self.options.pace == "post" else queries.due
+        return [decision for decision in asked(self.game) if not self.standing_choice(decision)]
 
 
 _IN_PERSON = Attendance()
