@@ -57,7 +57,7 @@ def _trick(race: OnFoot, runner: Runner, move: Move, yards: Yards) -> str:
     text = f"{_about(yards)} yd"
     if move.missed:
         chance = next(chance for chance, stride in move.strides() if stride == move.stride)
-        text = f"{percent(chance)} for {_about(yards)}, else {_about(reach(race, runner, move, move.missed))}"
+        text = f"{text} ({percent(chance)}) or {_about(reach(race, runner, move, move.missed))}"
     if move.rests:
         text += f", sheds {signed(-runner.strain)}" if runner.strain > 0 else ". No tiredness to shed yet"
     return f"{words.TRICK_MARK} {runner.trick_label}, once: {text}."

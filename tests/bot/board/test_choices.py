@@ -48,7 +48,7 @@ def test_the_awaited_runners_trick_has_their_name_for_it_and_the_others_can_choo
         ("blink", {"winded": True}, "Blink, once: a sure 12 yd."),
         ("burst", {"strain": 4}, "Burst, once: ~23 yd."),
         ("second-wind", {"strain": 4, "winded": True}, "Second wind, once: ~23 yd, sheds −4."),
-        ("shortcut", {}, "Shortcut, once: 50% for ~40, else ~8."),
+        ("shortcut", {}, "Shortcut, once: ~40 yd (50%) or ~8."),
     ],
 )
 def test_a_tricks_stakes_are_in_the_runners_own_numbers(trick, changes, stakes):
