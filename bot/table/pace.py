@@ -56,15 +56,15 @@ def advance(draft: Draft, autopilot: Autopilot, round_seconds: float) -> None:
     wait: Wait | None = None
     round_seen, turns = draft.before.game.round, 0
     while draft.race.game.phase == "running" and not draft.race.paused:
-        decisions, playing_out = queries.decisions(draft.race.game), draft.race.playing_out
+        playing_out = draft.race.playing_out
         if draft.race.game.round != round_seen:
             round_seen = draft.race.game.round
             if not playing_out:
-                _open_round(draft, decisions, round_seconds)
+                _open_round(draft, round_seconds)
             if draft.race.paused:
                 break
         race = draft.race
-        due = [(decision, race.standing_choice(decision)) for decision in decisions if decision.due]
+        due = [(decision, race.standing_choice(decision)) for decision in queries.due(race.game)]
         if not all(made for _, made in due):
             wait = _wait_for_people(draft, race.awaited())
             wake_at = wait.next_check if wait else None
@@ -139,7 +139,7 @@ def _most_are_absent(race: Race) -> bool:
     return 2 * sum(bool(race.attendance_of(user).missed) for user in players) > len(players)
 
 
-def _open_round(draft: Draft, decisions: Sequence[Decision], round_seconds: float) -> None:
+def _open_round(draft: Draft, round_seconds: float) -> None:
     """Pauses a race that nobody is playing, and holds back a round that asks nobody anything."""
     race = draft.race
     silent = 0 if race.used_this_round else race.silent_rounds + race.missed_this_round
@@ -147,7 +147,7 @@ def _open_round(draft: Draft, decisions: Sequence[Decision], round_seconds: floa
     if silent >= SILENT_ROUNDS_TO_PAUSE and _most_are_absent(race):
         draft.set(paused="idle")
         draft.note(Paused("idle"))
-    elif race.game.round > 1 and all(map(race.standing_choice, decisions)):
+    elif race.game.round > 1 and all(map(race.standing_choice, queries.decisions(race.game))):
         draft.set(hold_until=draft.now + round_seconds)
 
 

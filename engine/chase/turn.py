@@ -9,7 +9,7 @@ from engine.dice import Dice
 from engine.events import Started
 from engine.footrace import turn as on_foot
 from engine.footrace.moves import PASS, Move
-from engine.footrace.places import least_distance, possible_moves
+from engine.footrace.places import is_sure_to_reach, possible_moves
 from engine.footrace.state import Runner
 from engine.state import LAST_ROUND, Events
 
@@ -87,19 +87,18 @@ def settled(chase: Chase) -> bool:
     if all(player.status != "running" for player in chase.players):
         return True
     fleeing = [runner for runner in chase.yet_to_run() if runner.id in chase.quarry]
-    sure_to_reach = max(
-        (
-            *(pursuer.distance for pursuer in chase.pursuers()),
-            *(hazard.distance + hazard.pace for hazard in chase.hazards_yet_to_move()),
-            *(least_distance(chase, runner) for runner in chase.yet_to_run() if runner not in fleeing),
-        ),
-        default=0,
-    )
+    pursuing = [runner for runner in chase.yet_to_run() if runner.id not in chase.quarry]
+    reached = [pursuer.distance for pursuer in chase.pursuers()]
+    reached += [hazard.distance + hazard.pace for hazard in chase.hazards_yet_to_move()]
 
-    def farthest(runner: Runner) -> int:
-        if runner not in fleeing:
-            return runner.distance
-        helped_to = fleeing[0].round_start
-        return max(runner.distance, helped_to) + max(possible_moves(chase, runner))
+    def is_sure_to_be_caught(runner: Runner) -> bool:
+        farthest = runner.distance
+        if runner in fleeing:
+            helped_to = fleeing[0].round_start
+            farthest = max(farthest, helped_to) + max(possible_moves(chase, runner))
+        return farthest < chase.goal and (
+            is_caught(farthest, max(reached, default=0))
+            or any(is_sure_to_reach(chase, pursuer, farthest) for pursuer in pursuing)
+        )
 
-    return all(is_caught(farthest(r), min(sure_to_reach, chase.goal - 1)) for r in chase.at_large())
+    return all(map(is_sure_to_be_caught, chase.at_large()))

@@ -34,13 +34,14 @@ def _surely_next_home(race: OnFoot, waiting: list[Runner]) -> bool:
     runner = waiting[0]
     if len(waiting) > 1 and waiting[1].round_start == runner.round_start:
         return False
-    return least_distance(race, runner) >= race.goal
+    return is_sure_to_reach(race, runner, race.goal)
 
 
-def least_distance(race: OnFoot, runner: Runner) -> int:
-    """The nearest that their next turn could leave them, whatever they choose and roll."""
-    stops = (hurdle.yard for hurdle in race.hurdles_ahead(runner))
-    return min((runner.distance + min(possible_moves(race, runner)), *stops))
+def is_sure_to_reach(race: OnFoot, runner: Runner, yard: int) -> bool:
+    """Whether their next turn takes them that far, whatever they choose and roll."""
+    if any(hurdle.yard < yard for hurdle in race.hurdles_ahead(runner)):
+        return False
+    return all(runner.distance + yards >= yard for yards in possible_moves(race, runner))
 
 
 def possible_moves(race: OnFoot, runner: Runner) -> Iterator[int]:
