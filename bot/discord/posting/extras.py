@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # A board goes out without its picture and odds rather than wait longer than this for them.
 EXTRAS_SECONDS = 5
 # Odds cost several pictures each, so they give way first: when a job would wait this long for a worker.
-ODDS_WAIT_SECONDS = 0.6
+ODDS_WAIT_SECONDS = 0.25
 
 
 class ExtrasMaker:

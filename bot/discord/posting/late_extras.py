@@ -6,8 +6,8 @@ from bot.runtime.workers import Workers
 from bot.table.timers import Clock, Timer
 
 LOOK_SECONDS = 0.1
-AT_ONCE = 12
-SPARE_WAIT_SECONDS = 0.15  # so that a new turn's odds go first
+AT_ONCE = 4
+SPARE_WAIT_SECONDS = 0.1  # so that a new turn's odds go first
 
 
 class LateExtras:
