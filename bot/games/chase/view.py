@@ -33,7 +33,7 @@ If every pursuer is spent, the rest get away.
 
 Each round whoever is farthest goes first, and on your turn you choose:
 - **Pass:** run at a steady pace.
-- **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
+- **Push:** run 50% farther, but take −2 on this and every later roll. Not in round 1, after a trip or \
 while winded.
 - Your ✨ **trick**, once a chase from round 2: **Burst**, **Blink**, **Second wind** or **Shortcut**.
 - **Help**, from round 2: quarry give half their move to the friend farthest behind, who rolls for no \

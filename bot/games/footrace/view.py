@@ -20,10 +20,10 @@ RULES_PAGE = md.authored("""\
 ## The foot race
 First to the goal wins. Each round the leader goes first, and on your turn you choose:
 - **Pass:** run at a steady pace.
-- **Push:** go half as far again, but take −2 on every roll from now on. Not in round 1, after a trip or \
+- **Push:** run 50% farther, but take −2 on this and every later roll. Not in round 1, after a trip or \
 while winded.
 - Your ✨ **trick**, once a race from round 2. **Burst** doubles your move. **Blink** counts your die as 20 \
-and skips obstacles. **Second wind** sheds your tiredness and goes half as far again. **Shortcut** is even \
+and skips obstacles. **Second wind** sheds your tiredness and goes 50% farther. **Shortcut** is even \
 odds of 25 more yards and skipping obstacles, or of half a move.
 
 Then the dice are rolled for you:

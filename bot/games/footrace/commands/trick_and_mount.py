@@ -33,7 +33,7 @@ LONGEST_TRICK_NAME = 24  # it is the label of a button beside Push and Pass
 _WHAT_IT_DOES = {
     "burst": "Double your move",
     "blink": "Your die counts as 20, and you clear the obstacles that you pass",
-    "second-wind": "Shed all tiredness, then move half as far again",
+    "second-wind": "Shed all tiredness, then move 50% farther",
     "shortcut": "An even chance: 25 yards more and past the obstacles, or half your move",
 }
 
