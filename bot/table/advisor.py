@@ -54,8 +54,9 @@ class Advisor:
         state = queries.public(race.game)
         return await self._workers.for_answer(race, chances.forecast, state, frozenset({entrant}))
 
-    async def fit(self, race: Race) -> Action | None:
-        return await self._workers.for_answer(race, chances.fit, queries.public(race.game))
+    async def fit(self, race: Race, *, urgent: bool) -> Action | None:
+        run = self._workers.for_answer if urgent else self._workers.for_board
+        return await run(race, chances.fit, queries.public(race.game))
 
     def best(self, race: Race, decision: Decision) -> str | None:
         """Autopilot's option for a decision that is due, or None until that has been worked out.

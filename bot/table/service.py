@@ -84,10 +84,11 @@ class Table:
     async def story(self, race: Race) -> Story:
         return await self._stories.of(race)
 
-    async def fitted(self, race: Race) -> Race:
-        """The race once its lobby fits its field."""
+    async def fitted(self, race: Race, *, urgent: bool = True) -> Race:
+        """The race once its lobby fits its field. That is `urgent` if the answer to a tap waits for it."""
         while race.unfitted:
-            fit = partial(fitting.apply, lobby=queries.public(race.game), fit=await self._advisor.fit(race))
+            found = await self._advisor.fit(race, urgent=urgent)
+            fit = partial(fitting.apply, lobby=queries.public(race.game), fit=found)
             change = await self.change(race.id, None, fit)
             self.on_change(change)
             race = change.race

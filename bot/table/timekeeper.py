@@ -62,7 +62,7 @@ class Timekeeper:
 
         try:
             if race.unfitted:
-                await self._table.fitted(race)
+                await self._table.fitted(race, urgent=False)
             else:
                 if pace.would_move(race):
                     await self._advisor.prepare(race)

@@ -23,7 +23,7 @@ class _Job:
     server: int
     race: int
     due: float  # the earliest goes first
-    urgent: bool  # it goes before other servers' jobs
+    urgent: bool  # it goes before all that are not
     outcome: asyncio.Future[tuple[Any, float]]
     callers: int = 0
 
@@ -54,6 +54,7 @@ class Pool:
             job = self._jobs[key] = _Job(key[1], server, race, perf_counter() + give_way, urgent, outcome)
             insort(self._waiting.setdefault(server, []), job, key=lambda each: each.due)
             self._hand_out_soon()
+        job.urgent |= urgent
         job.callers += 1
         try:
             return await asyncio.shield(job.outcome)
@@ -81,7 +82,8 @@ class Pool:
         await asyncio.gather(*(worker.stop() for worker in self.workers))
 
     def _next_jobs(self) -> list[_Job]:
-        return [jobs[0] for server, jobs in self._waiting.items() if server not in self._served]
+        queues = (jobs for server, jobs in self._waiting.items() if server not in self._served)
+        return [next((job for job in jobs if job.urgent), jobs[0]) for jobs in queues]
 
     def _turn(self, job: _Job) -> float:
         return max(job.due, self._next_turn.get(job.server) or 0)

@@ -1,6 +1,7 @@
 """Jobs are functions of the standard library, which a worker's process can import."""
 
 import asyncio
+import operator
 import os
 import signal
 import time
@@ -152,6 +153,23 @@ async def test_a_job_that_an_answer_waits_for_goes_before_other_servers_boards()
     answer, *others = await asyncio.gather(workers.for_answer(race(50, 50), time.monotonic_ns), *boards)
     await workers.close()
     assert answer < min(others)
+
+
+async def test_a_job_that_an_answer_waits_for_goes_before_its_own_servers_boards():
+    workers = Workers(1)
+    boards = begin(workers.for_board(race(n, n), time.monotonic_ns) for n in range(1, 41))
+    another_job = workers.for_answer(race(40, 40), operator.call, time.monotonic_ns)
+    answer, *others = await asyncio.gather(another_job, *boards)
+    await workers.close()
+    assert answer < min(others)
+
+
+async def test_a_waiting_job_goes_first_once_an_answer_waits_for_it_too():
+    workers = Workers(1)
+    boards = begin(workers.for_board(race(n, n), time.monotonic_ns) for n in range(1, 41))
+    answer, *others = await asyncio.gather(workers.for_answer(race(40, 40), time.monotonic_ns), *boards)
+    await workers.close()
+    assert answer == others[-1] == min(others)
 
 
 async def test_a_replay_sits_out_a_rush_of_boards_but_not_one_that_lasts(monkeypatch):
