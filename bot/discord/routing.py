@@ -1,6 +1,7 @@
 """Declares commands and controls, routes each control to its handler, and answers what goes wrong in one."""
 
 import logging
+from bisect import insort
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
@@ -78,9 +79,9 @@ def slash(
     """
 
     def register(handler: H) -> H:
-        parent.commands.append(
-            SlashCommand(name, handler, completions, more_options, for_gm or parent.for_gm)
-        )
+        command = SlashCommand(name, handler, completions, more_options, for_gm or parent.for_gm)
+        # By name, or two processes that import in another order would think their commands differ.
+        insort(parent.commands, command, key=lambda each: each.name)
         return handler
 
     return register

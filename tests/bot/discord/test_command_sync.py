@@ -1,4 +1,5 @@
 from bot.board.markdown import COMMAND_IDS
+from bot.commands.tree import all_commands
 from bot.discord import command_sync
 
 
@@ -12,6 +13,12 @@ async def test_a_process_that_sends_nothing_still_makes_commands_tappable(room):
     assert syncs(room) == 1
     shown = await room.slash(room.wren, "race help")
     assert f"</race new:{COMMAND_IDS['race']}>" in room.markdown(shown.response)
+
+
+def test_the_commands_order_does_not_depend_on_which_module_was_imported_first():
+    for group in all_commands():
+        names = [command.name for command in group.commands]
+        assert names == sorted(names)
 
 
 async def test_commands_that_another_program_replaced_are_sent_again(room):
