@@ -17,7 +17,7 @@ from bot.discord.invite import invite_link
 from bot.discord.outages import Outages, WatchedStore
 from bot.discord.services import Services
 from bot.runtime.settings import Settings
-from bot.runtime.stopping import stop_signals
+from bot.runtime.stopping import cancel_and_wait, stop_signals
 from bot.runtime.workers import Workers
 from bot.store.database import Database
 from bot.store.operations.migrate import migrate
@@ -184,10 +184,9 @@ async def serve(settings: Settings) -> None:
                     running.result()
                 log.info("Stopping, once the clicks under way are answered")
             finally:
-                # Cancelling leaves connected shards reading, and keeps any more from being started.
-                running.cancel()
                 told.cancel()
-                await asyncio.wait((running,))
+                # Cancelling leaves connected shards reading, and keeps any more from being started.
+                await cancel_and_wait(running)
                 await bot.close()
     log.info("Stopped")
 
@@ -196,7 +195,8 @@ async def _connect(bot: Homestretch, token: str) -> None:
     bot.services.database.claim()
     await bot.prepare_database()
     await bot.services.database.guard()
-    await asyncio.wait_for(bot.login(token), LOGIN_SECONDS)
+    async with asyncio.timeout(LOGIN_SECONDS):
+        await bot.login(token)
     await connecting.back_off(bot)
     await bot.connect()
     if bot.fatal:

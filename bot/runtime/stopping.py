@@ -1,4 +1,4 @@
-"""What a clean stop needs: the signal to stop, and a count of the clicks under way."""
+"""What a clean stop needs: the signal to stop, and a cancellation that cannot be lost."""
 
 import asyncio
 import contextlib
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 # SIGBREAK is Ctrl+Break on Windows, which service wrappers also send.
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+CANCEL_AGAIN_SECONDS = 2
 
 
 @contextlib.contextmanager
@@ -21,3 +22,9 @@ def stop_signals() -> Iterator[asyncio.Event]:
                 earlier = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
                 undo.callback(signal.signal, number, earlier)
         yield stop
+
+
+async def cancel_and_wait(task: asyncio.Task[None]) -> None:
+    """Once is not enough: discord.py uses `wait_for`, which in Python 3.11 can swallow a cancellation."""
+    while task.cancel():
+        await asyncio.wait((task,), timeout=CANCEL_AGAIN_SECONDS)

@@ -53,14 +53,25 @@ async def test_a_stop_finishes_the_clicks_under_way_and_turns_later_ones_away(ho
 
 
 async def test_a_stop_does_not_wait_for_a_gateway_that_never_says_hello(host):
+    unsent = []
+
     async def never(frame):
-        pass
+        unsent.append(frame)
 
     host.stub._send = never
     host.launch()
-    await until(lambda: "Sent the slash commands" in host.log)
+    await until(lambda: unsent)
     host.process.terminate()
     assert await exit_status(host) == 0
+    assert "Traceback" not in host.log
+
+
+@pytest.mark.parametrize("step", ["discord.Client.login", "discord.gateway.DiscordWebSocket.from_client"])
+async def test_a_stop_is_heeded_just_as_a_step_of_starting_ends(host, step):
+    host.settings["STOP_AFTER"] = step
+    host.launch("tests.support.stopped_while_starting")
+    assert await exit_status(host) == 0
+    assert host.log.endswith("Stopped\n")
     assert "Traceback" not in host.log
 
 
