@@ -53,7 +53,15 @@ def middle_of(race: OnFoot) -> list[Athlete]:
 
 
 def mean_move(race: OnFoot, athlete: Athlete) -> float:
-    """Roughly the yards that they make in a round, over the whole course.
+    """Roughly the yards that they make in a round, over the whole course."""
+    *_, before, last = yards = mean_progress(race, athlete)
+    if last < race.goal:
+        return last / _MOST_ROUNDS
+    return race.goal / (len(yards) - 2 + (race.goal - before) / (last - before))
+
+
+def mean_progress(race: OnFoot, athlete: Athlete) -> tuple[float, ...]:
+    """By the rounds run, roughly how far they have come, until they reach the goal.
 
     It follows their mean penalty where the odds follow every one, so it is quick enough for a click.
     """
@@ -67,17 +75,17 @@ def mean_move(race: OnFoot, athlete: Athlete) -> float:
         if not each.hidden
     )
     penalty = athlete.starting_penalty - race.tailwind
-    return _mean_move(race.goal, race.jog, hurdles, athlete.move_bonus, athlete.mover.endurance, penalty)
+    return _mean_progress(race.goal, race.jog, hurdles, athlete.move_bonus, athlete.mover.endurance, penalty)
 
 
 @lru_cache(1024)
-def _mean_move(
+def _mean_progress(
     goal: int, jog: int, course: tuple[tuple[int, int, int], ...], bonus: int, endurance: int, penalty: float
-) -> float:
+) -> tuple[float, ...]:
     """Each hurdle of the `course` is its yard, its DC and their modifier for it."""
     distance = winded = 0.0
-    hurdles = list(reversed(course))
-    for rounds in range(_MOST_ROUNDS):
+    hurdles, yards = list(reversed(course)), [distance]
+    while distance < goal and len(yards) <= _MOST_ROUNDS:
         best = max(bonus + D20 - penalty, 0)
         faces = min(best, D20)  # those that move them at all
         move = max(faces * (best - (faces - 1) / 2) / D20 * (1 - winded / 2), jog)
@@ -86,10 +94,9 @@ def _mean_move(
         while hurdles and hurdles[-1][0] < distance + move:
             _, dc, modifier = hurdles.pop()
             distance -= move / 2 * _under(dc, modifier - penalty)
-        if distance + move >= goal:
-            return goal / (rounds + (goal - distance) / move)
         distance += move
-    return distance / _MOST_ROUNDS
+        yards.append(distance)
+    return tuple(yards)
 
 
 def _under(total: int, modifier: float) -> float:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.footrace import arithmetic as rule
 from engine.footrace import turn
-from engine.footrace.matching import mean_move
+from engine.footrace.matching import mean_move, mean_progress
 from engine.footrace.odds.forecast import FieldOdds
 from engine.footrace.odds.turn_table import FACES
 from engine.footrace.state import FootRace, Runner
@@ -36,13 +36,19 @@ def even(lobby: FootRace) -> tuple[dict[str, int], dict[str, float]]:
 
     speeds = np.array([mean_move(lobby, runner.athlete) for runner in lobby.field]).clip(min=0.1)
     worths = np.array([_worth_of_each_yard(lobby, *each) for each in zip(lobby.field, speeds, strict=True)])
-    wanted = lobby.goal * (1 - speeds / speeds.max())
+    # The first guess is what each has left when the quickest is home. They are fresher until then than later.
+    rounds = lobby.goal / speeds.max()
+    progress = (mean_progress(lobby, runner.athlete) for runner in lobby.field)
+    wanted = lobby.goal - np.array([np.interp(rounds, range(len(each)), each) for each in progress])
     # The yards that move a chance by a standard deviation grow with the square root of the rounds.
-    stride, last = 6.5 * sqrt(lobby.goal / speeds.max()), np.zeros(len(level))
-    for _ in range(min(int(_WORK / max(work, 1)), _MOST_TRIES) if miss(level) > EVEN else 0):
-        yards = _nearest(worths, wanted)
-        if yards not in tried:
-            tried[yards], _ = _chances(lobby, yards)
+    stride, last = 6.5 * sqrt(rounds), np.zeros(len(level))
+    work_left = _WORK
+    for _ in range(_MOST_TRIES if miss(level) > EVEN else 0):
+        if (yards := _nearest(worths, wanted)) not in tried:
+            if work > work_left:  # a try costs about what the last did
+                break
+            tried[yards], work = _chances(lobby, yards)
+            work_left -= work
         if miss(yards) <= _AIM:
             break
         shortfalls = np.array([deviations(share) - deviations(chance) for chance in tried[yards]])

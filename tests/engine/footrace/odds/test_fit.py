@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 
 import pytest
@@ -6,6 +7,7 @@ from msgspec.structs import replace
 from engine import games, queries
 from engine.actions import COURSE, Adjust, Enter, Start, Withdraw
 from engine.characters import Character5e
+from engine.creatures import creature
 from engine.footrace import file
 from engine.footrace.fitting import AsWritten
 from engine.footrace.hurdles import DropHurdle
@@ -103,6 +105,21 @@ def test_evened_odds_are_within_three_points_of_an_equal_share(preset, seed, siz
     assert firsts(race) == pytest.approx(dict.fromkeys(firsts(race), 1 / size), abs=0.03)
     assert race.fitted.first_unaided == pytest.approx(firsts(uneven), abs=0.001)
     assert chances.fit(race) is None
+
+
+@pytest.mark.parametrize("preset", ["default", "mounted"])
+@pytest.mark.parametrize(
+    "counts", [{"rat": 12, "griffon": 2, "wolf": 2}, {"rat": 4, "griffon": 2, "guard": 3}]
+)
+def test_runners_who_would_tire_long_before_the_goal_are_not_handed_the_race(preset, counts):
+    npcs = [
+        Enter(dataclasses.replace(creature(kind), name=f"{kind} {number}"))
+        for kind, count in counts.items()
+        for number in range(count)
+    ]
+    race = after(lobby_of(party(0, 3), preset), *npcs)
+    race = after(race, chances.fit(race))
+    assert firsts(race) == pytest.approx(dict.fromkeys(firsts(race), 1 / len(race.field)), abs=0.03)
 
 
 def test_head_starts_follow_the_field_into_a_rematch_until_a_second_tap():
