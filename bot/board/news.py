@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.board import markdown as md
 from bot.board.markdown import Text
 from bot.board.phone import rows_in_large, rows_in_small
@@ -52,7 +54,7 @@ def _recent(story: Sequence[StoryEntry]) -> list[_Item]:
     for entry in story[first:]:
         names = short_names(entry.after)
         tappers = {names.get(runner) for runner in tapped_by}
-        lines = (line for line in narrate(entry, names) if not line.log_only)
+        lines = (line for line in narrate(replace(entry, latest=story[-1].after), names) if not line.log_only)
         items += [_Item(line, entry.before.round, entry.own, line.who in tappers) for line in lines]
     return items
 

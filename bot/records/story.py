@@ -11,6 +11,7 @@ class StoryEntry(Struct, frozen=True):
     after: RaceState
     own: bool = False  # it is the result of the latest tap, or the winning turn that has come since
     tapped_by: tuple[str, ...] = ()  # the runners of whoever made that tap
+    latest: RaceState | None = None  # the race as it stands beside the entry's lines, on a board
 
 
 Story = tuple[StoryEntry, ...]  # oldest first

@@ -52,7 +52,7 @@ def caught(event: Caught, entry: StoryEntry, names: Names) -> Line:
 
 
 def _outcome(turn: on_foot.Turn) -> tuple[Clause, Weight]:
-    ran, before, after, names, earlier = turn
+    ran, before, after, names, earlier, _ = turn
     assert isinstance(before, Chase) and isinstance(after, Chase)
     if ran.runner not in after.quarry:
         return _pursuing(ran.runner, before, after, names)

@@ -31,6 +31,7 @@ class Turn(NamedTuple):
     after: OnFoot
     names: Names
     earlier: tuple[Ran, ...]  # those of the level runners whose turns are told first
+    latest: OnFoot  # a line claims no gap that the standings beside it would contradict
 
 
 def line(
@@ -41,10 +42,10 @@ def line(
     phrases: PhraseBook = PHRASES,
 ) -> Line:
     """Tells a turn. `outcome` says where it has left the runner, and how much that matters."""
-    before, after = entry.before, entry.after
-    assert isinstance(before, OnFoot) and isinstance(after, OnFoot)
+    before, after, latest = entry.before, entry.after, entry.latest or entry.after
+    assert isinstance(before, OnFoot) and isinstance(after, OnFoot) and isinstance(latest, OnFoot)
     together = tuple(event for event in entry.events if isinstance(event, Ran))
-    turn = Turn(ran, before, after, names, together[: together.index(ran)])
+    turn = Turn(ran, before, after, names, together[: together.index(ran)], latest)
     cue = Cue(sum([runner.last_round for runner in before.runners]) + len(turn.earlier), shuffle(before))
     (ending, weight), jump = outcome(turn), ran.jumps[-1] if ran.jumps else None
     feat = _feat(turn)
@@ -84,7 +85,7 @@ def spent(event: Spent, entry: StoryEntry, names: Names) -> Line:
 
 def placing(turn: Turn) -> tuple[Clause, Weight]:
     """The outcome of a turn in a race for places."""
-    ran, before, after, names, _ = turn
+    ran, before, after, names, _, latest = turn
     if ran.distance >= after.goal:
         return _finish(turn)
     rivals = [runner for runner in after.field if runner.id != ran.runner]
@@ -103,12 +104,14 @@ def placing(turn: Turn) -> tuple[Clause, Weight]:
         return Clause("outcome.lead.opened", 1, {"yard": ran.distance}), Weight.VITAL
     if news := setback(turn):
         return news, Weight.USUAL
-    if leading and ran.yards:
+    now = {runner.id: runner.distance for runner in latest.runners}
+    if leading and ran.yards and all(now.get(rival.id, 0) < ran.distance for rival in rivals):
         return Clause("outcome.lead.kept", 1, onward(turn).values), Weight.USUAL
-    if level:
+    if level and now.get(level[0].id) == ran.distance:
         return Clause("outcome.level", 0, {"rival": names[level[0].id], "yard": ran.distance}), Weight.USUAL
     nearest = min((rival for rival in ahead if rival.status == "running"), key=_distance, default=None)
-    if nearest and (gap := nearest.distance - ran.distance) <= CLOSE_BEHIND:
+    gap = nearest.distance - ran.distance if nearest and now.get(nearest.id) == nearest.distance else 0
+    if nearest and 0 < gap <= CLOSE_BEHIND:
         return Clause("outcome.close", 0, {"rival": names[nearest.id], "gap": gap}), Weight.USUAL
     return onward(turn), Weight.MINOR
 
@@ -228,7 +231,7 @@ def _at_hurdle(jump: Jump, how: str, mood: int) -> Clause:
 
 
 def _finish(turn: Turn) -> tuple[Clause, Weight]:
-    ran, _, after, names, _ = turn
+    ran, _, after, names, *_ = turn
     home = [each for each in queries.standings(after) if each.status == "finished"]
     own = next(each for each in home if each.id == ran.runner)
     place, weight = ordinal(own.place or 0), Weight.VITAL if own.place == 1 else Weight.USUAL

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.board import markdown as md
 from bot.board.news import news
+from bot.games.footrace.commentary import PHRASES
 from bot.records.story import StoryEntry
 from engine import queries
 from engine.chase.state import Caught
@@ -16,6 +17,7 @@ from engine.footrace.events import Ran
 from engine.names import NPC_NAMES
 from tests.bot.board.races import foot_race, play
 from tests.support.chase import chase, played, runner
+from tests.support.commentary import Reader
 from tests.support.room import plain
 
 
@@ -71,6 +73,23 @@ def test_whoever_takes_the_lead_after_a_tap_is_shown(seed):
     first, second, *_ = queries.standings(history[-1].state)
     if first.progress > second.progress:
         assert re.search(f"^{first.name} ", shown([tapped(story[0]), *story[1:]]), re.MULTILINE)
+
+
+def test_the_tappers_line_claims_no_gap_or_lead_that_later_turns_have_changed():
+    reader, claims = Reader(PHRASES), set()
+    for seed, turns in itertools.product(range(12), (1, 3)):
+        history = play(foot_race(NPC_NAMES[:4], goal=200), str(seed))[1:20]
+        steps = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+        for tap, entry in enumerate(steps[:-turns]):
+            story, ran = [tapped(entry), *steps[tap + 1 : tap + turns]], entry.events[0]
+            name = entry.after.runner(ran.runner).name
+            gaps = {r.name: r.distance - ran.distance for r in story[-1].after.runners if r.name != name}
+            key, _, blanks = reader.clauses(shown(story).splitlines()[0], name)[-1]
+            claims.add(key)
+            assert key != "outcome.close" or 0 < gaps[blanks["rival"]] <= 5
+            assert key != "outcome.level" or gaps[blanks["rival"]] == 0
+            assert key != "outcome.lead.kept" or max(gaps.values()) < 0
+    assert claims >= {"outcome.close", "outcome.level", "outcome.lead.kept"}
 
 
 def test_a_turn_gives_way_to_the_same_runners_next():
