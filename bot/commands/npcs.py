@@ -18,7 +18,7 @@ from engine.dice import Seed, SeededDice
 from engine.errors import Refusal
 from engine.input.names import clean_name, name_key
 from engine.input.numbers import whole_number
-from engine.input.validation import changed
+from engine.input.validation import blaming, changed
 from engine.names import free_name
 from engine.skills import RUNNING_SKILLS, plain_modifier, skill_name
 from engine.state import RaceState
@@ -84,7 +84,8 @@ def _names_in(typed: str) -> list[str]:
     for match in filter(None, (pattern.fullmatch(name) for pattern in _COUNTED)):
         if creatures.creature(match["name"]):
             name = match["name"]
-            count = _COUNTS.get(match["count"].lower()) or whole_number(match["count"], 1, MOST_OF_EACH)
+            with blaming(f"The number of {name}"):
+                count = _COUNTS.get(match["count"].lower()) or whole_number(match["count"], 1, MOST_OF_EACH)
     creature = creatures.creature(name)
     if creature and (name_key(name) == name_key(creature.name) or name.endswith(("s", "men"))):
         name = creature.name

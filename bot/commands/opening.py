@@ -62,7 +62,7 @@ async def read_file(call: Call, file: discord.Attachment) -> RaceState:
 @slash(race_group, "rematch")
 @control("rematch")
 async def rematch(call: Call) -> None:
-    """Open a lobby for the same course and runners as the last race here, with fresh dice."""
+    """Open a lobby like the last race here, with the same runners and fresh dice."""
     race = await call.race()
     if race.cup:
         raise Refusal(

@@ -34,7 +34,7 @@ On 5 or under you are also **winded**, and your next move is halved.
 you **trip** there, even from past the goal.
 
 **Stunt:** once a race, at any moment, say what you try and roll any skill, to gain ground or to leave a \
-rival winded. Fail, and you are winded yourself.
+rival winded. Tiredness does not count against it. Fail, and you are winded yourself.
 
 If several finish in one round, whoever began it ahead crosses first. If they began level, the longer \
 move wins. You are **spent** when even a 20 would not move you. In the standings, ✓ marks who has moved \

@@ -70,7 +70,7 @@ def test_a_count_before_a_creature_may_be_a_word():
 
 @pytest.mark.parametrize("typed", ["0 wolves", "100 wolves", "Wolf x100"])
 def test_a_count_out_of_range_is_refused_and_is_no_name(typed):
-    with pytest.raises(BadInput, match="from 1 to 24"):
+    with pytest.raises(BadInput, match=r"number of [Ww]ol.*from 1 to 24"):
         read_names(typed, 1)
 
 
