@@ -37,7 +37,10 @@ def result_of(decision, log):
     for before, entry in pairwise(log):
         if decision.id in entry.choices:
             told = StoryEntry(
-                tuple(public_events(entry)), queries.public(before.game), queries.public(entry.game)
+                tuple(public_events(entry)),
+                queries.public(before.game),
+                queries.public(entry.game),
+                latest=queries.public(log[-1].game),
             )
             lines = [line for line in narrate(told, short_names(entry.game)) if not line.log_only]
             own = [line for line in lines if line.who == queries.names(entry.game)[decision.runner]]

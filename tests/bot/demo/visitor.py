@@ -14,11 +14,12 @@ from bot.board.pictures.scene import WIDTH
 PATIENCE_MS = 30_000
 OUT_OF_VIEW = Path(__file__).with_name("out_of_view.js").read_text(encoding="utf-8")
 IDLE = "() => window.simcordPreview?.ready && !window.simcordPreview.pendingAction"
-# Every run of a test has the same dice.
+# Every run of a test has the same dice and the same dealt course.
 LAUNCH = """\
-import itertools, bot.cli, bot.table.undo
+import itertools, bot.cli, bot.games.footrace.commands.new, bot.table.undo
 numbers = itertools.count(1)
 bot.table.undo.token_hex = lambda size: f"{next(numbers):0{2 * size}x}"
+bot.games.footrace.commands.new.DEALS = 1
 bot.cli.main()
 """
 
