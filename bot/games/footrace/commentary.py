@@ -110,8 +110,8 @@ def placing(turn: Turn) -> tuple[Clause, Weight]:
     if level and now.get(level[0].id) == ran.distance:
         return Clause("outcome.level", 0, {"rival": names[level[0].id], "yard": ran.distance}), Weight.USUAL
     nearest = min((rival for rival in ahead if rival.status == "running"), key=_distance, default=None)
-    gap = nearest.distance - ran.distance if nearest and now.get(nearest.id) == nearest.distance else 0
-    if nearest and 0 < gap <= CLOSE_BEHIND:
+    still_there = nearest and now.get(nearest.id) == nearest.distance
+    if nearest and still_there and (gap := nearest.distance - ran.distance) <= CLOSE_BEHIND:
         return Clause("outcome.close", 0, {"rival": names[nearest.id], "gap": gap}), Weight.USUAL
     return onward(turn), Weight.MINOR
 

@@ -1,6 +1,9 @@
 """Races played through the real engine, for the pictures and the recap to tell."""
 
+from itertools import pairwise
+
 from bot.board.history import Moment
+from bot.records.story import StoryEntry
 from engine import games, queries, reducer
 from engine.actions import Start, Step
 from engine.dice import Seed, SeededDice
@@ -22,6 +25,10 @@ def play(lobby, seed="1", dice=None):
         choices = {decision.runner: decision.default for decision in queries.due(state)}
         history.append(Moment(*reducer.apply(state, Step(choices), dice)))
     return history
+
+
+def story_of(history):
+    return [StoryEntry(after.events, before.state, after.state) for before, after in pairwise(history)]
 
 
 def relay(teams=("Harbour Hares", "Iron Stags", "Moth Lanterns"), **keys):

@@ -17,7 +17,7 @@ from engine.games import rules_for
 from engine.names import NPC_NAMES
 from engine.odds.chances import fit
 from engine.odds.forecasts import Chance, CourseCheck, Fix, Forecast
-from tests.bot.board.races import foot_race, play, relay
+from tests.bot.board.races import foot_race, play, relay, story_of
 from tests.support.payloads import check_limits, walk
 from tests.support.room import plain
 
@@ -101,7 +101,7 @@ def board_of(game, story=(), **keys):
 
 def test_the_taps_own_turn_stays_with_its_arithmetic_however_many_follow():
     history = play(foot_race(NPC_NAMES[:12]))[1:9]
-    story = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+    story = story_of(history)
     first = queries.names(history[0].state)[story[0].events[0].runner]
 
     assert f"\n{first} " not in board_of(history[-1].state, story)[0]

@@ -15,7 +15,7 @@ from engine.chase.state import Caught
 from engine.dice import QueuedDice, Seed, SeededDice
 from engine.footrace.events import Ran
 from engine.names import NPC_NAMES
-from tests.bot.board.races import foot_race, play
+from tests.bot.board.races import foot_race, play, story_of
 from tests.support.chase import chase, played, runner
 from tests.support.commentary import Reader
 from tests.support.room import plain
@@ -69,7 +69,7 @@ def test_quarry_claim_no_lead_that_the_pursuers_then_cut():
 @pytest.mark.parametrize("seed", range(8))
 def test_whoever_takes_the_lead_after_a_tap_is_shown(seed):
     history = play(foot_race(NPC_NAMES[:10], goal=200), str(seed))[1:12]
-    story = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+    story = story_of(history)
     first, second, *_ = queries.standings(history[-1].state)
     if first.progress > second.progress:
         assert re.search(f"^{first.name} ", shown([tapped(story[0]), *story[1:]]), re.MULTILINE)
@@ -79,7 +79,7 @@ def test_the_tappers_line_claims_no_gap_or_lead_that_later_turns_have_changed():
     reader, claims = Reader(PHRASES), set()
     for seed, turns in itertools.product(range(12), (1, 3)):
         history = play(foot_race(NPC_NAMES[:4], goal=200), str(seed))[1:20]
-        steps = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+        steps = story_of(history)
         for tap, entry in enumerate(steps[:-turns]):
             story, ran = [tapped(entry), *steps[tap + 1 : tap + turns]], entry.events[0]
             name = entry.after.runner(ran.runner).name
@@ -94,7 +94,7 @@ def test_the_tappers_line_claims_no_gap_or_lead_that_later_turns_have_changed():
 
 def test_a_turn_gives_way_to_the_same_runners_next():
     history = play(foot_race(["Wren"], goal=400))[:5]
-    story = [StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history)]
+    story = story_of(history)
     assert len(re.findall("^Wren ", shown(story, 30), re.MULTILINE)) == 1
 
 
@@ -110,5 +110,5 @@ def test_the_roll_that_tripped_a_runner_is_shown_to_its_end_however_many_came_be
 
 def test_turns_from_before_the_tap_are_left_to_the_log():
     history = play(foot_race(["Wren", "Moss"], goal=400))[1:4]
-    first, second = (StoryEntry(b.events, a.state, b.state) for a, b in itertools.pairwise(history))
+    first, second = story_of(history)
     assert shown([first, tapped(second)], 30) == shown([tapped(second)], 30) != shown([first, second], 30)

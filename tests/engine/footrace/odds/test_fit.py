@@ -1,4 +1,3 @@
-import dataclasses
 import pickle
 
 import pytest
@@ -14,6 +13,7 @@ from engine.footrace.hurdles import DropHurdle
 from engine.footrace.odds import tailwind, work
 from engine.footrace.ready_made import ready_mades
 from engine.footrace.state import Hurdle
+from engine.input.validation import changed
 from engine.odds import chances, lobby
 from tests.support.footrace import athlete
 from tests.support.odds_races import after, footrace
@@ -113,7 +113,7 @@ def test_evened_odds_are_within_three_points_of_an_equal_share(preset, seed, siz
 )
 def test_runners_who_would_tire_long_before_the_goal_are_not_handed_the_race(preset, counts):
     npcs = [
-        Enter(dataclasses.replace(creature(kind), name=f"{kind} {number}"))
+        Enter(changed(creature(kind), name=f"{kind} {number}"))
         for kind, count in counts.items()
         for number in range(count)
     ]
