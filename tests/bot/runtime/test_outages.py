@@ -3,7 +3,6 @@
 import logging
 from contextlib import asynccontextmanager
 
-import pytest
 from sqlalchemy import text
 
 from bot.discord.outages import LOOK_AGAIN_SECONDS
@@ -13,12 +12,6 @@ from bot.store.errors import Uncertain
 from tests.support.stored import contents, opened
 
 MINUTE = 60
-
-
-@pytest.fixture
-def settings(settings, monkeypatch):
-    monkeypatch.setattr(databases, "PATIENCE_SECONDS", 0.5)
-    return settings
 
 
 @asynccontextmanager

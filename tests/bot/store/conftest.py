@@ -7,8 +7,3 @@ from tests.support.stored import opened
 async def database(database_url):
     async with opened(database_url) as database:
         yield database
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr("bot.store.database.PATIENCE_SECONDS", 1)

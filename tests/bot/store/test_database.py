@@ -67,9 +67,7 @@ async def test_each_race_belongs_to_the_shard_that_discord_gives_its_server(data
         assert sorted(owned) == [number for number, guild in guilds.items() if (guild >> 22) % 5 in ids] != []
 
 
-async def test_every_write_behind_a_lock_gives_up_and_the_next_after_it_works(
-    impatient, database, database_url
-):
+async def test_every_write_behind_a_lock_gives_up_and_the_next_after_it_works(database, database_url):
     await write_value(database, "key", "before")
     async with opened(database_url) as other, other.transaction(long=True) as holder:
         await holder.execute(text("UPDATE key_values SET value = value"))
@@ -89,7 +87,7 @@ async def test_a_connection_that_has_died_is_replaced_without_a_failure(postgres
         assert await read_value(database, "key") == "value"
 
 
-async def test_a_server_that_falls_silent_is_given_up_on_until_it_speaks_again(impatient, postgres_url):
+async def test_a_server_that_falls_silent_is_given_up_on_until_it_speaks_again(postgres_url):
     async with proxied(postgres_url) as proxy, opened(proxy.url) as database:
         proxy.silent = True
         work = write_value(database, "key", "value"), database.rows(select(races))
