@@ -20,7 +20,7 @@ from tests.support.odds_races import after, footrace, relay
 
 Accuracy = namedtuple("Accuracy", "command_line my_odds")
 EXACT, SAMPLED = Accuracy(0.005, 0.005), Accuracy(0.04, 0.04)  # the second is four standard errors
-SEEDED = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+SEEDED = settings(suppress_health_check=list(HealthCheck))
 
 # A jog of 30 keeps four runners level, so that a dead heat is likely.
 DEAD_HEAT = after(footrace(108, *((each, 9, 0) for each in (2, 0, 11, 2)), jog=30), Start(), 3)

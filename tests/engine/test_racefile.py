@@ -74,7 +74,7 @@ values = st.sampled_from(
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(st.integers(0, 8), values, st.integers(0, len(CLEAN)), st.binary(max_size=3))
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(line, value, cut, junk):
     lines = CLEAN.splitlines()

@@ -8,7 +8,7 @@ from engine.input.classes import class_named, read_classes
 from engine.input.speeds import stated_feet, walking_and_flying
 from engine.input.validation import checked
 
-quick = settings(max_examples=150, derandomize=True, deadline=None)
+quick = settings(max_examples=150)
 CLASSES = ["Bard", "Rogue", "Wizard", "Fighter", "Barbarian", "Blood Hunter"]
 
 

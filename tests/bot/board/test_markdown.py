@@ -11,7 +11,7 @@ from bot.board import components as ui
 from bot.board import markdown as md
 from tests.support.room import plain
 
-quick = settings(max_examples=200, derandomize=True, deadline=None)
+quick = settings(max_examples=200)
 awkward = st.text(st.sampled_from("ab1. \n\\*_~|`<>@#[]():-+🐉"), max_size=30)
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.board.text import called_name, clip, distinct_names, length, listed, percent, with_article
 
-quick = settings(max_examples=200, derandomize=True, deadline=None)
+quick = settings(max_examples=200)
 awkward = st.text(st.sampled_from("ab1. \n\\*_~|`<>@#[]():-+🐉"), max_size=30)
 
 

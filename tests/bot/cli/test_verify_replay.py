@@ -106,7 +106,7 @@ def holder(document, path):
     return document
 
 
-@settings(max_examples=80, derandomize=True, deadline=None, phases=[Phase.generate])
+@settings(max_examples=80, phases=[Phase.generate])
 @given(races())
 def test_any_honest_race_passes_with_every_die_accounted_for(race):
     report = checked(race.export())
@@ -114,7 +114,7 @@ def test_any_honest_race_passes_with_every_die_accounted_for(race):
     assert f"All {public} drawn" in report.checked[0]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, phases=[Phase.generate])
+@settings(max_examples=60, phases=[Phase.generate])
 @given(races(), st.data())
 def test_any_single_change_is_caught_or_is_listed_as_unchecked(race, data):
     honest = race.export()

@@ -12,7 +12,7 @@ from bot.sheets.sheet import ACCEPTED, MOST_NOTES
 from engine.errors import BadInput
 from tests.bot.sheets.files import beyond, black_flag, builder, dnd4e, dnd5e, effect, item, modifier, read
 
-QUICK = settings(derandomize=True, deadline=None, max_examples=300)
+QUICK = settings(max_examples=300)
 BONUS = {"type": "bonus", "filter": [{"o": "NOT", "v": {"k": "type", "v": "initiative"}}], "formula": "1"}
 DOCUMENTS = [
     dnd5e(

@@ -20,7 +20,7 @@ def test_the_templates_import_without_a_note(template):
     ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(
     template=st.sampled_from(list(templates().values())),
     separator=st.sampled_from(",;\t"),

@@ -187,9 +187,7 @@ def test_points_are_conserved_through_dead_heats_undo_and_restarts(database_url,
                     await model.check()
 
     @settings(
-        derandomize=True,
         max_examples=30,
-        deadline=None,
         database=None,
         phases=[Phase.explicit, Phase.generate],
         suppress_health_check=list(HealthCheck),

@@ -248,9 +248,7 @@ def test_any_mix_of_play_acts_undo_and_restarts_keeps_every_turn(request, monkey
                 settings=settings(
                     max_examples=12,
                     stateful_step_count=25,
-                    derandomize=True,
                     phases=[Phase.generate],  # shrinking an evening takes minutes
-                    deadline=None,
                     suppress_health_check=list(HealthCheck),
                 ),
             )

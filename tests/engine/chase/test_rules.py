@@ -212,7 +212,7 @@ def meddling(state):
     )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(st.sampled_from(list(file.PRESETS)), st.integers(0, 999), st.data())
 def test_however_the_gm_meddles_a_chase_stays_sound_and_every_quarry_meets_a_fate(preset, seed, data):
     state, dice = file.preset(preset, {"tailwind": 6}), SeededDice(Seed(str(seed)))

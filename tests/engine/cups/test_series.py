@@ -95,7 +95,7 @@ def test_needs_name_the_place_that_is_enough_or_else_the_rivals_who_must_fail():
     ]
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.data(), st.sampled_from([(2, 1), (3, 1), (4, 1), (5, 1), (2, 2), (3, 2)]))
 def test_each_need_is_what_trying_every_finish_shows(data, shape):
     count, size = shape

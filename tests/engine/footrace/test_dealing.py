@@ -29,7 +29,7 @@ def cards(race):
     return {hurdle.card for hurdle in race.hurdles}
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=25)
 @given(st.integers(1, 10**6), st.sampled_from(SCENERIES))
 def test_every_player_shines_at_a_dealt_obstacle_and_the_middle_one_passes_each_on_a_nine(deal, scenery):
     race, shining = lobby(deal, scenery), set()

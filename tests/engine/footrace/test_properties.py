@@ -13,7 +13,7 @@ from engine.footrace.events import Ran
 from engine.footrace.state import FootRace
 from tests.support.footrace import gm_actions, lobbies
 
-quick = settings(max_examples=60, derandomize=True, deadline=None)
+quick = settings(max_examples=60)
 
 
 def play(race, dice, choose, meddle=lambda race: None):

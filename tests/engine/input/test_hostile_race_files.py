@@ -27,7 +27,7 @@ ODD_VALUES = (
     "1979-05-27",
     "9" * 5000,
 )
-QUICK = settings(derandomize=True, deadline=None, max_examples=150)
+QUICK = settings(max_examples=150)
 
 
 @pytest.mark.parametrize("part", ["a.", "a . ", '"a".', "'='.", '"\\"#".', '"".'])

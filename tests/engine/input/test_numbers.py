@@ -54,7 +54,7 @@ def test_the_value_of_an_adjust_is_the_new_value_even_if_negative():
     assert Adjustable("athletics", 4, -100, 100).read("-1") == -1
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text("0123456789+-−=,. ydftDC:", max_size=12))
 def test_whatever_is_typed_gives_a_number_in_range_or_a_refusal(typed):
     try:

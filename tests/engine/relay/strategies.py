@@ -155,7 +155,7 @@ def acts(draw, race):
     return make(*map(draw, arguments))
 
 
-often = settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+often = settings(max_examples=30, suppress_health_check=list(HealthCheck))
 
 
 def meddled(data):

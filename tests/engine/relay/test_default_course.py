@@ -29,7 +29,7 @@ def lobby(players, teams=1):
     return after(read({"fit": True}), *entries)
 
 
-@settings(max_examples=12, derandomize=True, deadline=None)
+@settings(max_examples=12)
 @given(st.integers(2, 4), st.integers(1, 2), st.sampled_from(list(SPREADS)), st.integers(0, 99))
 def test_tracks_are_dealt_so_that_the_players_modifiers_add_up_to_the_most(size, teams, strength, seed):
     race = lobby(party(size * teams, 3, strength, seed), teams)

@@ -166,7 +166,7 @@ def test_every_extreme_is_drawn_at_one_width_in_every_phase(lobby):
         assert 150 < height < 800
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(st.text(st.characters(categories=("L", "M", "N", "P", "S", "Co")), min_size=1, max_size=26))
 def test_any_name_can_be_drawn(name):
     lobby, _ = reducer.apply(foot_race([]), Enter(games.rules_for("footrace").ready_made(name)), None)

@@ -35,7 +35,7 @@ PARTY = (
     (11, 3, 6, {"push_within": 60, "trick": "blink", "trick_within": 35}),
 )
 MID_ROUND = after(footrace(90, *PARTY, hurdles=[30, 62, 64]), Start(), 5)
-SEEDED = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+SEEDED = settings(suppress_health_check=list(HealthCheck))
 
 
 def everyone(race):

@@ -121,8 +121,6 @@ def test_a_hidden_obstacle_changes_nothing_that_is_fitted_even_when_its_leg_goes
 
 @settings(
     max_examples=12,
-    derandomize=True,
-    deadline=None,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],
 )

@@ -53,8 +53,6 @@ def meddled(draw):
 
 @settings(
     max_examples=15,
-    derandomize=True,
-    deadline=None,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],
 )
