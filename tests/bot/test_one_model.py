@@ -20,7 +20,7 @@ from tests.support.odds_races import after, footrace, relay
 
 Accuracy = namedtuple("Accuracy", "command_line my_odds")
 EXACT, SAMPLED = Accuracy(0.005, 0.005), Accuracy(0.04, 0.04)  # the second is four standard errors
-SEEDED = settings(suppress_health_check=list(HealthCheck))
+NO_HEALTH_CHECKS = settings(suppress_health_check=list(HealthCheck))
 
 # A jog of 30 keeps four runners level, so that a dead heat is likely.
 DEAD_HEAT = after(footrace(108, *((each, 9, 0) for each in (2, 0, 11, 2)), jog=30), Start(), 3)
@@ -102,20 +102,20 @@ def assert_one_model(state):
                 )
 
 
-@settings(SEEDED, max_examples=25)
+@settings(NO_HEALTH_CHECKS, max_examples=25)
 @given(some_way_in(foot_races(), 9))
 @example(DEAD_HEAT)
 def test_a_foot_races_figures_agree(race):
     assert_one_model(race)
 
 
-@settings(SEEDED, max_examples=5)
+@settings(NO_HEALTH_CHECKS, max_examples=5)
 @given(some_way_in(relays(), 9))
 def test_a_relays_figures_agree(race):
     assert_one_model(race)
 
 
-@settings(SEEDED, max_examples=5)
+@settings(NO_HEALTH_CHECKS, max_examples=5)
 @given(some_way_in(chases(), 6))
 def test_a_chases_figures_agree(race):
     assert_one_model(race)

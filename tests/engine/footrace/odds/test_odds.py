@@ -35,7 +35,7 @@ PARTY = (
     (11, 3, 6, {"push_within": 60, "trick": "blink", "trick_within": 35}),
 )
 MID_ROUND = after(footrace(90, *PARTY, hurdles=[30, 62, 64]), Start(), 5)
-SEEDED = settings(suppress_health_check=list(HealthCheck))
+NO_HEALTH_CHECKS = settings(suppress_health_check=list(HealthCheck))
 
 
 def everyone(race):
@@ -126,14 +126,14 @@ def assert_sampler_agrees(race):
         assert sampled.finish == pytest.approx(exact.finish, abs=0.025)
 
 
-@settings(SEEDED, max_examples=12)
+@settings(NO_HEALTH_CHECKS, max_examples=12)
 @given(meddled())
 def test_the_solvers_odds_are_the_average_of_its_odds_after_each_way_that_play_can_go(race):
     assume(race.phase == "running" and (outcomes := next_turns(race)))
     assert_odds_average_out(race, outcomes)
 
 
-@settings(SEEDED, max_examples=20)
+@settings(NO_HEALTH_CHECKS, max_examples=20)
 @given(meddled())
 def test_the_sampler_agrees_with_the_solver(race):
     assume(race.phase == "running")
